@@ -1,0 +1,106 @@
+# `make help` lists the targets. Everything built goes under $(BUILD).
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+VERSION := 0.1.0
+BUILD ?= build
+SERVER := $(BUILD)/bernoulli-server
+LIBRARY := $(BUILD)/libbernoulli.a
+SERVER_PARTS := $(BUILD)/libserver.a
+
+# ---- Packages (Debian 12) ----
+
+BUILD_PACKAGES := gcc g++ make libc6-dev libmicrohttpd-dev libcjson-dev r-mathlib librandom123-dev libcsv-dev \
+	zlib1g-dev libunistring-dev libfast-float-dev libdragonbox-dev libjs-chart.js lowdown
+TEST_PACKAGES := libcmocka-dev libcurl4-openssl-dev curl python3 python3-jsonschema python3-yaml
+PACKAGES = $(BUILD_PACKAGES) $(TEST_PACKAGES)
+
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
+define apt_install
+@missing=$$(for package in $(1); do \
+	dpkg-query -W -f='$${Status}\n' $$package 2>/dev/null | grep -q 'ok installed' || echo $$package; done); \
+if [ -n "$$missing" ]; then $(AS_ROOT) apt-get update && \
+	$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $$missing; fi
+endef
+
+# Stops with one line unless the compiler $(1) finds each of the headers $(2).
+define require_headers
+@for header in $(2); do echo "#include <$$header>" | $(1) $(INCLUDES) -E - >/dev/null 2>&1 || \
+	{ echo "$$header or its compiler is missing: run 'make deps'" >&2; exit 1; }; done
+endef
+
+# ---- Flags ----
+
+ifeq ($(origin CC),default)
+CC := gcc
+endif
+CFLAGS ?= -O2 -g
+# Fat objects keep the installed library usable by any compiler.
+LTO ?= $(if $(findstring gcc,$(CC)),-flto=auto -ffat-lto-objects)
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef $(if $(WERROR),-Werror)
+HARDENING ?= -fPIE -fstack-protector-strong -fstack-clash-protection -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
+INCLUDES = -Ilib/include $(addprefix -isystem ,$(wildcard /usr/include/dragonbox-*)) $(CPPFLAGS)
+DEFINES := -D_GNU_SOURCE -DBERNOULLI_VERSION='"$(VERSION)"'
+# No fused multiply-add unless the code asks for one, so that a seed gives the same reply on every CPU.
+COMMON_FLAGS = $(DEFINES) $(INCLUDES) $(WARNINGS) $(HARDENING) $(LTO) -ffp-contract=off -fno-math-errno -pthread
+C_FLAGS = -std=c11 $(COMMON_FLAGS) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
+CXX_FLAGS = -std=c++17 -fno-exceptions -fno-rtti $(COMMON_FLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LTO) -pthread -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
+LIBRARY_LIBS := -lRmath -lm
+SERVER_LIBS := -lmicrohttpd -lcjson -lcsv -lz -lunistring $(LIBRARY_LIBS)
+
+# ---- The library and the server ----
+
+objects_of = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+LIBRARY_SOURCES := $(wildcard lib/src/*.c lib/src/*/*.c)
+SERVER_SOURCES := $(wildcard server/*.c server/*/*.c server/*/*/*.c server/*/*.cpp)
+SERVER_OBJECTS := $(call objects_of,$(filter-out server/main.c,$(SERVER_SOURCES)))
+
+# Each of these adds its own targets, and may add to SERVER_OBJECTS.
+include $(wildcard server/*/*.mk docker/*.mk tests/*.mk tests/*/*.mk)
+
+.PHONY: all run deps clean help
+
+all: $(SERVER) $(LIBRARY) ## build the server and the library
+
+run: $(SERVER) ## serve on 127.0.0.1:8080; pass flags as ARGS="--port 9000"
+	@exec $(SERVER) $(ARGS)
+
+deps: ## install the Debian packages that are missing
+	$(call apt_install,$(PACKAGES))
+
+clean: ## remove everything built
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 20
+
+# Order-only on `deps` when it is a goal, so that `make -j deps run` installs first.
+$(BUILD)/has-libraries: | $(filter deps,$(MAKECMDGOALS))
+	$(call require_headers,$(CC) -xc,microhttpd.h cjson/cJSON.h Rmath.h Random123/philox.h csv.h zlib.h unistr.h)
+	$(call require_headers,$(CXX) -xc++ -std=c++17,fast_float/fast_float.h dragonbox/dragonbox.h)
+	@mkdir -p $(@D) && touch $@
+
+# Includes go one way: the library cannot see the server's headers.
+$(BUILD)/obj/lib/%.o: LOCAL_INCLUDES := -Ilib/src
+$(BUILD)/obj/server/%.o: LOCAL_INCLUDES := -Iserver
+
+$(BUILD)/obj/%.o: %.c | $(BUILD)/has-libraries
+	@mkdir -p $(@D) && echo "CC $<"
+	@$(CC) $(C_FLAGS) $(LOCAL_INCLUDES) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.o: %.cpp | $(BUILD)/has-libraries
+	@mkdir -p $(@D) && echo "CXX $<"
+	@$(CXX) $(CXX_FLAGS) $(LOCAL_INCLUDES) -MMD -MP -c $< -o $@
+
+$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES))
+$(SERVER_PARTS): $(SERVER_OBJECTS)
+$(LIBRARY) $(SERVER_PARTS):
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(SERVER): $(call objects_of,server/main.c) $(SERVER_PARTS) $(LIBRARY)
+	@echo "LINK $@"
+	@$(LINK) $^ $(SERVER_LIBS) -o $@
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
