@@ -26,7 +26,7 @@ endef
 
 # Stops with one line unless the compiler $(1) finds each of the headers $(2).
 define require_headers
-@for header in $(2); do echo "#include <$$header>" | $(1) $(INCLUDES) -E - >/dev/null 2>&1 || \
+@for header in $(2); do echo "#include <$$header>" | $(1) $(DEFINES) $(INCLUDES) -E - >/dev/null 2>&1 || \
 	{ echo "$$header or its compiler is missing: run 'make deps'" >&2; exit 1; }; done
 endef
 
@@ -41,7 +41,7 @@ LTO ?= $(if $(findstring gcc,$(CC)),-flto=auto -ffat-lto-objects)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef $(if $(WERROR),-Werror)
 HARDENING ?= -fPIE -fstack-protector-strong -fstack-clash-protection -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 INCLUDES = -Ilib/include $(addprefix -isystem ,$(wildcard /usr/include/dragonbox-*)) $(CPPFLAGS)
-DEFINES := -D_GNU_SOURCE -DBERNOULLI_VERSION='"$(VERSION)"'
+DEFINES := -D_GNU_SOURCE -DMATHLIB_STANDALONE -DBERNOULLI_VERSION='"$(VERSION)"'
 # No fused multiply-add unless the code asks for one, so that a seed gives the same reply on every CPU.
 COMMON_FLAGS = $(DEFINES) $(INCLUDES) $(WARNINGS) $(HARDENING) $(LTO) -ffp-contract=off -fno-math-errno -pthread
 C_FLAGS = -std=c11 $(COMMON_FLAGS) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)

@@ -6,5 +6,5 @@ format: ## format the C sources
 
 lint-c: ## clang-format and clang-tidy; C_FILES="..." picks files
 	@clang-format --dry-run --Werror $(C_FILES)
-	@echo $(filter %.c,$(C_FILES)) | xargs -r -n 4 -P "$$(nproc)" sh -c \
-		'clang-tidy --quiet "$$@" -- -std=c11 -D_GNU_SOURCE -DBERNOULLI_VERSION=\"0\" $(INCLUDES) $(TEST_INCLUDES)' tidy
+	@echo $(filter %.c,$(C_FILES)) | tr ' ' '\n' | xargs -r -P "$$(nproc)" -I{} clang-tidy --quiet {} -- \
+		-std=c11 -fno-caret-diagnostics $(DEFINES) $(INCLUDES) $(TEST_INCLUDES)
