@@ -1,0 +1,14 @@
+/* All of libbernoulli. Link with -lbernoulli -lRmath -lm. */
+#ifndef BERNOULLI_BERNOULLI_H
+#define BERNOULLI_BERNOULLI_H
+
+#include "bernoulli/diagnostics.h"
+#include "bernoulli/estimate.h"
+#include "bernoulli/interval.h"
+#include "bernoulli/likelihood.h"
+#include "bernoulli/logistic.h"
+#include "bernoulli/scoring.h"
+#include "bernoulli/tally.h"
+#include "bernoulli/types.h"
+
+#endif
