@@ -12,7 +12,7 @@ SERVER_PARTS := $(BUILD)/libserver.a
 # ---- Packages (Debian 12) ----
 
 BUILD_PACKAGES := gcc g++ make libc6-dev libmicrohttpd-dev libcjson-dev r-mathlib librandom123-dev libcsv-dev \
-	zlib1g-dev libunistring-dev libfast-float-dev libdragonbox-dev libjs-chart.js lowdown
+	zlib1g-dev libunistring-dev libxxhash-dev libfast-float-dev libdragonbox-dev libjs-chart.js lowdown
 TEST_PACKAGES := libcmocka-dev libcurl4-openssl-dev curl python3 python3-jsonschema python3-yaml
 PACKAGES = $(BUILD_PACKAGES) $(TEST_PACKAGES)
 
@@ -78,7 +78,7 @@ help: ## list the targets
 
 # Order-only on `deps` when it is a goal, so that `make -j deps run` installs first.
 $(BUILD)/has-libraries: | $(filter deps,$(MAKECMDGOALS))
-	$(call require_headers,$(CC) -xc,microhttpd.h cjson/cJSON.h Rmath.h Random123/philox.h csv.h zlib.h unistr.h)
+	$(call require_headers,$(CC) -xc,microhttpd.h cjson/cJSON.h Rmath.h Random123/philox.h csv.h zlib.h unistr.h xxhash.h)
 	$(call require_headers,$(CXX) -xc++ -std=c++17,fast_float/fast_float.h dragonbox/dragonbox.h)
 	@mkdir -p $(@D) && touch $@
 

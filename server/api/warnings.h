@@ -1,0 +1,32 @@
+/* What a reply tells its reader to beware of. */
+#ifndef API_WARNINGS_H
+#define API_WARNINGS_H
+
+#include "wire/writer.h"
+
+typedef enum {
+    WARNING_MISSING_VALUES,
+    WARNING_BOUNDARY,
+    WARNING_WALD_UNRELIABLE,
+    WARNING_NOT_INDEPENDENT,
+    WARNING_DRIFT,
+    WARNING_SMALL_EXPECTED_COUNTS,
+    WARNING_EXACT_TEST_SKIPPED,
+    WARNING_COLLINEAR,
+    WARNING_CODE_COUNT
+} warning_code;
+
+/* Start from zeroed warnings. */
+typedef struct {
+    unsigned raised;                          /* bit i for code i */
+    const char *subjects[WARNING_CODE_COUNT]; /* optional: what it concerns, such as `groups "a", "b"` */
+} warnings;
+
+void warn(warnings *list, warning_code code);
+/* The message is the subject, a colon, and the code's own text. */
+void warn_about(warnings *list, warning_code code, const char *subject);
+
+/* Writes the member `warnings`. */
+void warnings_write(const warnings *list, writer *out);
+
+#endif

@@ -1,0 +1,14 @@
+#include "wire/decimal.h"
+
+#include <dragonbox/dragonbox.h>
+#include <fast_float/fast_float.h>
+
+decimal decimal_shortest(double value) {
+    auto shortest = jkj::dragonbox::to_decimal(value, jkj::dragonbox::policy::sign::ignore);
+    return {shortest.significand, shortest.exponent};
+}
+
+const char *decimal_parse(const char *text, const char *end, char point, double *value) {
+    return fast_float::from_chars_advanced(text, end, *value, fast_float::parse_options{fast_float::general, point})
+        .ptr;
+}

@@ -1,0 +1,82 @@
+/* The JSON tokenizer. It owns the grammar and every syntax error, takes a body in pieces of any size, and holds no more
+ * of it than one token. The grammar is RFC 8259's, with a byte order mark and Python's NaN and Infinity. */
+#ifndef WIRE_JSON_H
+#define WIRE_JSON_H
+
+#include "wire/limits.h"
+#include "wire/problem.h"
+
+typedef enum {
+    JSON_OBJECT,
+    JSON_ARRAY,
+    JSON_OBJECT_END,
+    JSON_ARRAY_END,
+    JSON_KEY,
+    JSON_STRING,
+    JSON_LONG_STRING, /* over MAX_TOKEN_BYTES, so it has no text: fine in a column that nothing uses */
+    JSON_NUMBER,      /* may be infinite */
+    JSON_TRUE,
+    JSON_FALSE,
+    JSON_NULL,
+    JSON_NAN
+} json_kind;
+
+typedef struct {
+    json_kind kind;
+    /* Of a key or string, decoded: UTF-8 with no NUL in it or after it. Of any other scalar, as it was written.
+     * It lasts until the next token. */
+    const char *text;
+    size_t length;
+    double number;
+} json_token;
+
+typedef struct {
+    json_token token;
+    unsigned depth; /* containers open after `token` */
+    /* The rest is the tokenizer's own. */
+    problem *fault;
+    const char *piece, *at, *end;
+    uint64_t piece_offset, token_offset;
+    uint64_t objects; /* bit d is set where the container at depth d is an object */
+    unsigned char expects, unfinished, escape_length;
+    char escape[sizeof "\\ud83d\\ude00"];
+    size_t held_length;
+    char held[MAX_TOKEN_BYTES + 1];
+} json_parser;
+
+void json_start(json_parser *json, problem *fault);
+/* Gives the next piece, which must stay in place until json_next returns false. */
+void json_feed(json_parser *json, const char *piece, size_t length);
+/* Moves to the next token. False at the end of the piece, and after recording a problem. */
+bool json_next(json_parser *json);
+/* After the last piece: true if the text was one whole value, or nothing but white space. */
+bool json_finish(json_parser *json);
+
+/* How many bytes of the body lie before the next token. */
+uint64_t json_offset(const json_parser *json);
+/* The token as a message shows it: `2`, `"maybe"`, `an object`. */
+const char *json_describe(const json_parser *json);
+
+/* Fast paths, for use after an element of an array. Each passes over as many of the following elements as are ordinary
+ * and lie whole in this piece, maybe none, and leaves the rest and all errors to json_next. */
+
+/* Finite numbers, at most `most` of them. Returns how many. */
+size_t json_next_numbers(json_parser *json, double *values, size_t most);
+
+/* 0, 1, 0.0, 1.0, true, false and null, by the vector kernel. Element i is bit i % 64 of word i / 64. */
+enum { OUTCOME_BATCH_WORDS = 64 };
+typedef struct {
+    size_t count;
+    uint64_t ones[OUTCOME_BATCH_WORDS + 2], gaps[OUTCOME_BATCH_WORDS + 2]; /* a gap is a missing value */
+    bool has_gaps;
+} outcome_batch;
+/* Returns whether it found any. */
+bool json_next_outcomes(json_parser *json, outcome_batch *batch);
+
+/* Something that turns the tokens of one value into data. `take` gets each in turn, in json->token; it may go on to
+ * further tokens itself, up to the last of its value. It returns false to refuse the request. */
+typedef struct value_reader {
+    bool (*take)(struct value_reader *self, json_parser *json);
+} value_reader;
+
+#endif

@@ -1,0 +1,18 @@
+/* The limits on a request that no flag changes. docs/api.md lists them for users. */
+#ifndef WIRE_LIMITS_H
+#define WIRE_LIMITS_H
+
+enum {
+    MAX_OPTION_BYTES = 4 << 20, /* the part of a body that is not bulk data */
+    MAX_NESTING = 32,
+    MAX_TOKEN_BYTES = 1024, /* one number or name */
+    MAX_GROUPS = 100000,
+    MAX_POINTS = 100000,
+    MAX_TERMS = 500,
+    MAX_INCLUDED_ESTIMATES = 10000000,
+    MAX_INCLUDED_SAMPLES = 100000000,
+    MAX_KEPT_OUTCOMES = 1 << 25,
+    MAX_WORK_SECONDS = 30
+};
+
+#endif

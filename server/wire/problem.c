@@ -1,0 +1,84 @@
+#include "wire/problem.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+const problem_type problem_types[PROBLEM_CODE_COUNT] = {
+    [PROBLEM_NONE] = {NULL, NULL, 200},
+    [PROBLEM_MALFORMED_BODY] = {"malformed_body", "Malformed body", 400},
+    [PROBLEM_NOT_FOUND] = {"not_found", "Not found", 404},
+    [PROBLEM_METHOD_NOT_ALLOWED] = {"method_not_allowed", "Method not allowed", 405},
+    [PROBLEM_TOO_LARGE] = {"too_large", "Too large", 413},
+    [PROBLEM_UNSUPPORTED_ENCODING] = {"unsupported_encoding", "Unsupported encoding", 415},
+    [PROBLEM_MISSING_FIELD] = {"missing_field", "Missing field", 422},
+    [PROBLEM_UNKNOWN_FIELD] = {"unknown_field", "Unknown field", 422},
+    [PROBLEM_INVALID_VALUE] = {"invalid_value", "Invalid value", 422},
+    [PROBLEM_NO_DATA] = {"no_data", "No data", 422},
+    [PROBLEM_TOO_MUCH_WORK] = {"too_much_work", "Too much work", 422},
+    [PROBLEM_SEPARATION] = {"separation", "Separation", 422},
+    [PROBLEM_NO_CONVERGENCE] = {"no_convergence", "No convergence", 422},
+    [PROBLEM_BUSY] = {"busy", "Server busy", 503},
+};
+
+static const char *or_empty(const char *text) { return text ? text : ""; }
+
+void problem_record(problem *fault, problem_code code, const char *pointer, const char *format, ...) {
+    if (fault->code != PROBLEM_NONE) return;
+    va_list arguments;
+    va_start(arguments, format);
+    fault->detail = or_empty(arena_vformat(fault->memory, format, arguments));
+    va_end(arguments);
+    fault->code = code;
+    fault->pointer = pointer;
+}
+
+const char *problem_text(problem *fault, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(fault->memory, format, arguments);
+    va_end(arguments);
+    return or_empty(text);
+}
+
+/* RFC 6901 writes ~ as ~0 and / as ~1. */
+const char *pointer_to_member(problem *fault, const char *parent, const char *name) {
+    char *pointer = arena_alloc(fault->memory, strlen(parent) + 2 * strlen(name) + 2);
+    if (!pointer) return "";
+    char *at = stpcpy(stpcpy(pointer, parent), "/");
+    for (; *name; name++) at = *name == '~' ? stpcpy(at, "~0") : *name == '/' ? stpcpy(at, "~1") : mempcpy(at, name, 1);
+    *at = '\0';
+    return pointer;
+}
+
+const char *pointer_to_index(problem *fault, const char *parent, uint64_t index) {
+    return problem_text(fault, "%s/%" PRIu64, parent, index);
+}
+
+const char *quoted_list(problem *fault, const char *const *names, size_t count) {
+    enum { MOST_SHOWN = 20 };
+    const char *list = "";
+    for (size_t i = 0; i < count && i < MOST_SHOWN; i++)
+        list = problem_text(fault, "%s%s\"%s\"", list, i > 0 ? ", " : "", names[i]);
+    return count > MOST_SHOWN ? problem_text(fault, "%s and %zu more", list, count - MOST_SHOWN) : list;
+}
+
+void problem_write(const problem *fault, writer *out) {
+    const problem_type *type = &problem_types[fault->code];
+    char link[64];
+    snprintf(link, sizeof link, "/docs#%s", type->code);
+    write_object(out, NULL);
+    write_text(out, "type", link);
+    write_text(out, "title", type->title);
+    write_count(out, "status", type->status);
+    write_text(out, "code", type->code);
+    write_text(out, "detail", fault->detail);
+    if (fault->pointer) write_text(out, "pointer", fault->pointer);
+    if (fault->position_unit) write_count(out, fault->position_unit, fault->position);
+    if (fault->terms) {
+        write_array(out, "terms");
+        for (size_t i = 0; i < fault->term_count; i++) write_text(out, NULL, fault->terms[i]);
+        write_array_end(out);
+    }
+    write_object_end(out);
+}

@@ -1,0 +1,60 @@
+/* Why a request is refused, and its RFC 9457 document. */
+#ifndef WIRE_PROBLEM_H
+#define WIRE_PROBLEM_H
+
+#include "wire/arena.h"
+#include "wire/writer.h"
+
+typedef enum {
+    PROBLEM_NONE,
+    PROBLEM_MALFORMED_BODY,
+    PROBLEM_NOT_FOUND,
+    PROBLEM_METHOD_NOT_ALLOWED,
+    PROBLEM_TOO_LARGE,
+    PROBLEM_UNSUPPORTED_ENCODING,
+    PROBLEM_MISSING_FIELD,
+    PROBLEM_UNKNOWN_FIELD,
+    PROBLEM_INVALID_VALUE,
+    PROBLEM_NO_DATA,
+    PROBLEM_TOO_MUCH_WORK,
+    PROBLEM_SEPARATION,
+    PROBLEM_NO_CONVERGENCE,
+    PROBLEM_BUSY,
+    PROBLEM_CODE_COUNT
+} problem_code;
+
+typedef struct {
+    const char *code, *title;
+    unsigned status;
+} problem_type;
+extern const problem_type problem_types[PROBLEM_CODE_COUNT];
+
+/* Start from {.memory = ...}. */
+typedef struct {
+    arena *memory;
+    problem_code code;
+    const char *detail, *pointer;
+    /* Members that only some problems have; set them beside the call to reject. */
+    const char *position_unit; /* "offset" or "line" */
+    uint64_t position;
+    const char *const *terms;
+    size_t term_count;
+} problem;
+
+/* Records a problem, unless there is one already. `pointer` is a JSON Pointer into the request, or NULL. The detail
+ * names what is wrong and says what would be right, and must be UTF-8. */
+void problem_record(problem *fault, problem_code code, const char *pointer, const char *format, ...)
+    __attribute__((cold, format(printf, 4, 5)));
+/* The same, for `return reject(...)`. */
+#define reject(...) (problem_record(__VA_ARGS__), false)
+
+/* These build text for a problem. None gives NULL: out of memory they give "", and the reply is `busy` anyway. */
+const char *problem_text(problem *fault, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *pointer_to_member(problem *fault, const char *parent, const char *name);
+const char *pointer_to_index(problem *fault, const char *parent, uint64_t index);
+/* `"a", "b", "c"`, the first twenty only. */
+const char *quoted_list(problem *fault, const char *const *names, size_t count);
+
+void problem_write(const problem *fault, writer *out);
+
+#endif

@@ -1,0 +1,26 @@
+/* A sample, however it was sent. */
+#ifndef WIRE_SAMPLE_H
+#define WIRE_SAMPLE_H
+
+#include "bernoulli/tally.h"
+#include "wire/names.h"
+#include "wire/row_numbers.h"
+
+typedef struct {
+    bern_tally tally; /* all but its counts means nothing unless `ordered` */
+    uint64_t missing;
+    bool ordered;
+    bool listed; /* whether it came outcome by outcome, and not as counts */
+    /* Element i of a list, the missing ones included, is bit i % 64 of word i / 64; a gap is a missing value, and is
+     * not among the ones. Bits past the end are 0. Both are NULL where the outcomes were only tallied. */
+    const uint64_t *ones, *gaps;
+    row_numbers rows;
+} sample;
+
+/* Sample i belongs to names.names[i]. */
+typedef struct {
+    name_set names;
+    sample *samples;
+} group_list;
+
+#endif
