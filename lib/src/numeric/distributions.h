@@ -3,7 +3,7 @@
 #ifndef BERNOULLI_NUMERIC_DISTRIBUTIONS_H
 #define BERNOULLI_NUMERIC_DISTRIBUTIONS_H
 
-#include "bernoulli/types.h"
+#include "numeric/chance.h"
 
 #define BERN_CERTAIN ((bern_p_value){1, 0})
 
@@ -11,6 +11,9 @@ bern_p_value bern_p_from_log(double log_p);
 
 /* min(1, factor * p): a factor of 2 makes one tail a two-sided p-value. */
 bern_p_value bern_p_scaled(bern_p_value p, double factor);
+
+/* min(1, a + b) */
+bern_p_value bern_p_sum(bern_p_value a, bern_p_value b);
 
 /* P(Z > z) for a standard normal Z. */
 bern_p_value bern_normal_tail(double z);
@@ -31,5 +34,17 @@ bern_p_value bern_chi_squared_tail(double statistic, double df);
 double bern_binomial_log_pmf(double x, double n, double p);
 bern_p_value bern_binomial_at_most(double x, double n, double p);
 bern_p_value bern_binomial_at_least(double x, double n, double p);
+
+/* log P(X = x) = peak - drop. The peak is its value at p = x / n, and the drop is the log of the likelihood ratio,
+ * x log(x / np) + y log(y / nq). Each is of modest size where a sum of log-gammas would cancel. */
+double bern_binomial_log_pmf_at(bern_split counts, bern_chance chance);
+double bern_binomial_log_peak(bern_split counts);
+double bern_binomial_drop(bern_split counts, bern_chance chance);
+
+/* P(X >= x), for any whole x. */
+bern_p_value bern_binomial_tail(bern_split counts, bern_chance chance);
+
+/* P(B <= p) for B ~ Beta(x, y), with x and y positive. */
+bern_p_value bern_beta_tail(bern_split shape, bern_chance chance);
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef BERNOULLI_NUMERIC_ROOTS_H
 #define BERNOULLI_NUMERIC_ROOTS_H
 
+#include <stdbool.h>
+
 /* A function's value, with its first two derivatives where they are known. Leave `curvature` 0 for Newton steps in
  * place of Halley's, and `slope` 0 too for secant steps. The value may be infinite, but not NaN. */
 typedef struct {
@@ -15,5 +17,16 @@ typedef bern_slope bern_root_function(double x, const void *context);
  * neither. The search begins at `start`. A step that leaves the bracket or makes too little progress is replaced by
  * halving the number of doubles in the bracket, so it always ends. */
 double bern_root(bern_root_function *f, const void *context, double negative, double positive, double start);
+
+/* The same, but a step no longer than `last_step` ends the search. Halley's method cubes the error, so a caller who
+ * knows the scale of f can save the call that would only confirm the root. */
+double bern_root_until(bern_root_function *f, const void *context, double negative, double positive, double start,
+                       double last_step);
+
+typedef bool bern_count_test(double count, const void *context);
+
+/* The last whole number in first..last that passes a test which holds up to some point and fails after it. `first` is
+ * taken to pass. The calls grow with the logarithm of the distance from `guess`. */
+double bern_last_passing(bern_count_test *passes, const void *context, double first, double last, double guess);
 
 #endif

@@ -1,0 +1,84 @@
+/* The methods whose tail is an incomplete beta function I_p(a, b). Rmath's own quantile prints warnings and fails in
+ * far tails, so the bounds are roots of the tail. */
+#include "interval/methods.h"
+#include "numeric/distributions.h"
+#include "numeric/roots.h"
+
+/* I_p(a, b) - discount P(X = a) = exp(log_tail), where X ~ Binomial(a + b - 1, p). */
+typedef struct {
+    bern_split shape;
+    double discount;
+    double log_tail;
+    double log_peak; /* of the density of the log-odds, p^a q^b / B(a, b) */
+} beta_equation;
+
+/* The log of the left side over the right, against the log-odds. Derivatives are taken relative to I_p. */
+static bern_slope beta_gap(double shift, const void *context) {
+    const beta_equation *equation = context;
+    bern_split shape = equation->shape;
+    bern_chance chance = bern_shifted(shape, shift);
+    double log_tail = bern_beta_tail(shape, chance).log, excess = bern_excess(shape, chance);
+    double slope = exp(equation->log_peak - bern_binomial_drop(shape, chance) - log_tail), bend = slope * excess;
+    if (equation->discount > 0) {
+        double cut = equation->discount * slope / (shape.x * chance.q), score = excess + chance.p;
+        log_tail += log1p(-fmin(cut, equation->discount));
+        slope = (slope - cut * score) / (1 - cut);
+        bend = (bend - cut * (score * score - (shape.n - 1) * chance.p * chance.q)) / (1 - cut);
+    }
+    return (bern_slope){log_tail - equation->log_tail, slope, bend - slope * slope};
+}
+
+/* The Cornish-Fisher expansion of the log-odds of a beta variable, z deviations below its centre. */
+static double approximate_shift(double a, double b, double z) {
+    double over_a = 1 / (2 * fmax(a, 1) - 1), over_b = 1 / (2 * fmax(b, 1) - 1);
+    double over_h = (over_a + over_b) / 2, lambda = (z * z - 3) / 6;
+    return 2 * ((over_b - over_a) * (lambda + 5. / 6 - 2. / 3 * over_h) - z * sqrt(over_h * (1 + lambda * over_h)));
+}
+
+static bern_chance beta_lower(bern_split shape, double discount, const bern_confidence *confidence) {
+    double a = shape.x, b = shape.y, information = a * b / shape.n;
+    beta_equation equation = {shape, discount, confidence->log_alpha - confidence->log_sides,
+                              bern_binomial_log_peak(shape) + log(information)};
+    double start = approximate_shift(a + discount, b - discount, confidence->z);
+    if (discount > 0) start += log((a + discount) / (b - discount) * (b / a));
+    double last_step = 5e-5 / sqrt(information);
+    return bern_shifted(shape, bern_root_until(beta_gap, &equation, -BERN_MAX_SHIFT, BERN_MAX_SHIFT, start, last_step));
+}
+
+/* ---- Clopper-Pearson: P(X >= x) = I_p(x, y + 1) ---- */
+
+static bern_split exact_shape(bern_split counts) { return (bern_split){counts.x, counts.y + 1, counts.n + 1}; }
+
+bern_chance bern_exact_lower(bern_split counts, const bern_confidence *confidence) {
+    if (counts.y == 0) return bern_nth_root(confidence->log_alpha - confidence->log_sides, counts.n);
+    return beta_lower(exact_shape(counts), 0, confidence);
+}
+
+/* ---- Mid-p: P(X > x) + P(X = x) / 2 ---- */
+
+bern_chance bern_mid_p_lower(bern_split counts, const bern_confidence *confidence) {
+    if (counts.y == 0) return bern_nth_root(confidence->log_alpha + (M_LN2 - confidence->log_sides), counts.n);
+    return beta_lower(exact_shape(counts), 0.5, confidence);
+}
+
+/* The mean of P(X >= x) and P(X > x), with a logarithm that keeps its digits near 0 too. */
+bern_p_value bern_mid_p_tail(bern_split counts, bern_chance p0) {
+    bern_p_value with = bern_binomial_tail(counts, p0);
+    bern_p_value without = bern_binomial_tail(bern_split_at(counts.x + 1, counts.n), p0);
+    if (isinf(with.log)) return with;
+    return (bern_p_value){(with.value + without.value) / 2, with.log + log1p(expm1(without.log - with.log) / 2)};
+}
+
+/* ---- Jeffreys: the posterior Beta(x + 1/2, y + 1/2) ---- */
+
+static bern_split jeffreys_shape(bern_split counts) {
+    return (bern_split){counts.x + 0.5, counts.y + 0.5, counts.n + 1};
+}
+
+bern_chance bern_jeffreys_lower(bern_split counts, const bern_confidence *confidence) {
+    return beta_lower(jeffreys_shape(counts), 0, confidence);
+}
+
+bern_p_value bern_jeffreys_tail(bern_split counts, bern_chance p0) {
+    return bern_beta_tail(jeffreys_shape(counts), p0);
+}

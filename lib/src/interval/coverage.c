@@ -1,0 +1,55 @@
+/* Exact coverage. Bounds rise with the count, so the counts whose interval holds p form one range: two searches find
+ * its ends, and two binomial tails its probability. */
+#include "interval/methods.h"
+#include "numeric/distributions.h"
+#include "numeric/roots.h"
+
+typedef struct {
+    bern_lower_bound *lower;
+    const bern_confidence *confidence;
+    double trials;
+    bern_chance p;
+} reach_search;
+
+static bool reaches_down_to_p(double count, const void *context) {
+    const reach_search *search = context;
+    bern_chance bound = search->lower(bern_split_at(count, search->trials), search->confidence), p = search->p;
+    return p.p <= p.q ? bound.p <= p.p : bound.q >= p.q;
+}
+
+/* The greatest count whose lower bound is at most p. Wald's condition, (k - n p)^2 <= z^2 k (n - k) / n, is Wilson's
+ * with the roles of k / n and p exchanged. That solves it for Wald, and is a good guess for the others. */
+static double last_count(bern_lower_bound *lower, double n, bern_chance p, const bern_confidence *confidence) {
+    reach_search search = {lower, confidence, n, p};
+    double guess = n * bern_wilson_lower((bern_split){n * p.q, n * p.p, n}, confidence).q;
+    return bern_last_passing(reaches_down_to_p, &search, 0, n, guess);
+}
+
+static double probability_from(double first, double last, double n, bern_chance p) {
+    return bern_binomial_tail(bern_split_at(first, n), p).value -
+           bern_binomial_tail(bern_split_at(last + 1, n), p).value;
+}
+
+bern_coverage bern_coverage_at(bern_lower_bound *lower, double trials, bern_chance p,
+                               const bern_confidence *confidence) {
+    double n = trials;
+    double first = confidence->alternative == BERN_GREATER ? 0 : n - last_count(lower, n, bern_opposite(p), confidence);
+    double last = confidence->alternative == BERN_LESS ? n : last_count(lower, n, p, confidence);
+    bern_coverage coverage = {(uint64_t)first, (uint64_t)last, 0};
+    if (first > last) return coverage;
+    /* A range to one side of the mean is the difference of the two small tails, not of two near 1. */
+    coverage.probability = first > n * p.p ? probability_from(first, last, n, p)
+                                           : probability_from(n - last, n - first, n, bern_opposite(p));
+    return coverage;
+}
+
+bern_status bern_coverage_of(bern_method method, uint64_t trials, double p, double level, bern_alternative alternative,
+                             bern_coverage *out) {
+    const bern_method_row *row = bern_method_row_of(method);
+    bern_confidence confidence;
+    if (!row || !bern_is_sample((bern_counts){0, trials}) || !bern_is_probability(p) ||
+        !bern_confidence_of(level, alternative, &confidence))
+        return BERN_EDOMAIN;
+    *out = bern_coverage_at(row->lower, (double)trials, bern_chance_of(p), &confidence);
+    return BERN_OK;
+}

@@ -1,0 +1,147 @@
+#include "numeric/distributions.h"
+
+#include <Rmath.h>
+#include <float.h>
+
+#define IMPOSSIBLE ((bern_p_value){0, -INFINITY})
+
+/* Rmath's pbeta is asked only between these two limits. Further out its logarithm can be wrong without notice, and it
+ * prints warnings; for larger shapes the rounding of n p inside it costs digits. */
+#define DEEP_TAIL_DROP 30
+#define LARGE_SHAPE 1e7
+
+bern_p_value bern_p_from_log(double log_p) { return (bern_p_value){exp(log_p), log_p}; }
+
+static bern_p_value p_from_value(double p) { return (bern_p_value){p, log(p)}; }
+
+static bern_p_value p_from_complement(double complement) {
+    return (bern_p_value){1 - complement, complement > 0 ? log1p(-complement) : 0};
+}
+
+static bern_p_value at_most_one(double value, double log_p) {
+    return log_p >= 0 ? BERN_CERTAIN : (bern_p_value){value < 1 ? value : 1, log_p};
+}
+
+bern_p_value bern_p_scaled(bern_p_value p, double factor) {
+    double log_p = p.log + log(factor);
+    return at_most_one(p.value < DBL_MIN ? exp(log_p) : p.value * factor, log_p);
+}
+
+bern_p_value bern_p_sum(bern_p_value a, bern_p_value b) {
+    return isinf(a.log) ? b : at_most_one(a.value + b.value, logspace_add(a.log, b.log));
+}
+
+/* ---- Normal and chi-squared ---- */
+
+bern_p_value bern_normal_tail(double z) {
+    if (z > 37) return bern_p_from_log(pnorm(z, 0, 1, false, true)); /* about to underflow */
+    double smaller = erfc(fabs(z) * M_SQRT1_2) / 2;
+    return z < 0 ? p_from_complement(smaller) : p_from_value(smaller);
+}
+
+double bern_normal_quantile(double tail) { return qnorm(tail, 0, 1, false, false); }
+
+bern_p_value bern_normal_p_value(double z, bern_alternative alternative) {
+    if (alternative == BERN_TWO_SIDED) return bern_p_scaled(bern_normal_tail(fabs(z)), 2);
+    return bern_normal_tail(alternative == BERN_GREATER ? z : -z);
+}
+
+double bern_critical_z(double level, bern_alternative alternative) {
+    if (alternative != BERN_TWO_SIDED) return bern_normal_quantile(1 - level);
+    if (level > 1e-4) return bern_normal_quantile((1 - level) / 2);
+    double z = level / M_SQRT_2dPI; /* 1 - level would round the level away: invert the series of erf */
+    return z + z * z * z / 6;
+}
+
+bern_p_value bern_chi_squared_tail(double statistic, double df) {
+    return bern_p_from_log(pchisq(statistic, df, false, true));
+}
+
+/* ---- The binomial probability, split as in Loader's saddle-point form ---- */
+
+/* dbinom_raw loses digits for x near n, so it is given the smaller count. */
+double bern_binomial_log_peak(bern_split counts) {
+    if (counts.x > counts.y) counts = bern_swapped(counts);
+    bern_chance share = bern_share(counts);
+    return counts.x == 0 ? 0 : dbinom_raw(counts.x, counts.n, share.p, share.q, true);
+}
+
+/* count log(count / mean) - excess, where excess = count - mean. The two terms cancel as the mean nears the count;
+ * there, with v = excess / (count + mean), it is excess v + 2 count (v^3 / 3 + v^5 / 5 + ...). */
+static double cell_drop(double count, double mean, double excess) {
+    if (count == 0) return mean;
+    double v = excess / (count + mean), w = v * v;
+    if (w < 1e-3)
+        return excess * v + 2 * count * v * w * (1. / 3 + w * (1. / 5 + w * (1. / 7 + w * (1. / 9 + w * (1. / 11)))));
+    double ratio = count / mean;
+    return count * (isinf(ratio) ? log(count) - log(mean) : log(ratio)) - excess;
+}
+
+double bern_binomial_drop(bern_split counts, bern_chance chance) {
+    double excess = bern_excess(counts, chance);
+    return cell_drop(counts.x, counts.n * chance.p, excess) + cell_drop(counts.y, counts.n * chance.q, -excess);
+}
+
+double bern_binomial_log_pmf_at(bern_split counts, bern_chance chance) {
+    return bern_binomial_log_peak(counts) - bern_binomial_drop(counts, chance);
+}
+
+double bern_binomial_log_pmf(double x, double n, double p) {
+    return bern_binomial_log_pmf_at(bern_split_at(x, n), bern_chance_of(p));
+}
+
+/* ---- Beta and binomial tails ---- */
+
+/* log I_p(a, b) for p far below the mean: p^a q^b / B(a, b) over the even part of the incomplete beta function's
+ * continued fraction, summed by Lentz's method. Written in terms of a - (a + b) p, nothing in it cancels. */
+static double log_deep_tail(bern_split shape, bern_chance chance, double drop) {
+    double a = shape.x, b = shape.y, p = chance.p, excess = bern_excess(shape, chance);
+    double fraction = a * (excess + 1) / (a + 1), upper = fraction, lower = INFINITY;
+    for (int m = 1; m < 100; m++) {
+        double shared = m * (b - m) * p / (a + 2 * m - 1);
+        double numerator = shared * (a + m - 1) * (shape.n + m - 1) * p / (a + 2 * m - 1);
+        double denominator = m + shared + (a + m) * (excess + 1 + m * (1 + chance.q)) / (a + 2 * m + 1);
+        upper = denominator + numerator / upper;
+        lower = denominator + numerator / lower;
+        fraction *= upper / lower;
+        if (fabs(upper - lower) <= DBL_EPSILON * lower) break;
+    }
+    return bern_binomial_log_peak(shape) - drop + log(a * b / shape.n / fraction);
+}
+
+/* Barndorff-Nielsen's r* = r + log(u / r) / r, from the likelihood root r and the standardised excess u, is standard
+ * normal but for an error of order min(a, b)^(-3/2). Near r = 0 the second term is replaced by its limit. */
+static bern_p_value large_shape_tail(bern_split shape, double excess, double drop) {
+    double spread = sqrt(shape.x * shape.y / shape.n), r = copysign(sqrt(2 * drop), excess);
+    double shift = fabs(r) < 1e-4 ? (shape.x - shape.y) / (3 * shape.n * spread) : log(excess / spread / r) / r;
+    return bern_normal_tail(r + shift);
+}
+
+bern_p_value bern_beta_tail(bern_split shape, bern_chance chance) {
+    if (chance.p == 0) return IMPOSSIBLE;
+    if (chance.q == 0) return BERN_CERTAIN;
+    double excess = bern_excess(shape, chance), drop = bern_binomial_drop(shape, chance);
+    if (drop > DEEP_TAIL_DROP) {
+        if (excess > 0) return bern_p_from_log(log_deep_tail(shape, chance, drop));
+        return p_from_complement(exp(log_deep_tail(bern_swapped(shape), bern_opposite(chance), drop)));
+    }
+    if (shape.x > LARGE_SHAPE && shape.y > LARGE_SHAPE) return large_shape_tail(shape, excess, drop);
+    bool below = excess > 0; /* ask for the tail that lies away from the mean, at the smaller of p and q */
+    double tail = chance.p <= chance.q ? pbeta(chance.p, shape.x, shape.y, below, false)
+                                       : pbeta(chance.q, shape.y, shape.x, !below, false);
+    return below ? p_from_value(tail) : p_from_complement(tail);
+}
+
+bern_p_value bern_binomial_tail(bern_split counts, bern_chance chance) {
+    if (counts.x <= 0) return BERN_CERTAIN;
+    if (counts.y < 0) return IMPOSSIBLE;
+    return bern_beta_tail((bern_split){counts.x, counts.y + 1, counts.n + 1}, chance);
+}
+
+bern_p_value bern_binomial_at_least(double x, double n, double p) {
+    return bern_binomial_tail(bern_split_at(x, n), bern_chance_of(p));
+}
+
+bern_p_value bern_binomial_at_most(double x, double n, double p) {
+    return bern_binomial_tail(bern_split_at(n - x, n), bern_opposite(bern_chance_of(p)));
+}
