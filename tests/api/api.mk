@@ -1,0 +1,12 @@
+# Each tests/api/test_NAME.c is one cmocka program that drives the real server; `make api-NAME` runs it alone.
+API_NAMES := $(patsubst tests/api/test_%.c,%,$(wildcard tests/api/test_*.c))
+EXCHANGES := $(BUILD)/exchanges
+WITH_SERVER = TEST_SERVER='$(strip $(EMULATOR) $(abspath $(SERVER)))'
+
+.PHONY: test-api
+test: test-api
+test-api: $(addprefix api-,$(API_NAMES)) ## run the API tests; api-NAME runs one program
+
+api-%: $(BUILD)/tests/api/test_% $(SERVER)
+	@mkdir -p $(EXCHANGES) && : >$(EXCHANGES)/$*.jsonl
+	@$(WITH_SERVER) TEST_EXCHANGES=$(EXCHANGES)/$*.jsonl $(EMULATOR) $<
