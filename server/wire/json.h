@@ -3,6 +3,7 @@
 #ifndef WIRE_JSON_H
 #define WIRE_JSON_H
 
+#include "wire/kernel/kernel.h"
 #include "wire/limits.h"
 #include "wire/problem.h"
 
@@ -33,8 +34,9 @@ typedef struct {
 typedef struct {
     json_token token;
     unsigned depth; /* containers open after `token` */
-    /* The rest is the tokenizer's own. */
     problem *fault;
+    const outcome_kernel *kernel; /* json_start picks the best; a test may put another */
+    /* The rest is the tokenizer's own. */
     const char *piece, *at, *end;
     uint64_t piece_offset, token_offset;
     uint64_t objects; /* bit d is set where the container at depth d is an object */
@@ -63,14 +65,7 @@ const char *json_describe(const json_parser *json);
 /* Finite numbers, at most `most` of them. Returns how many. */
 size_t json_next_numbers(json_parser *json, double *values, size_t most);
 
-/* 0, 1, 0.0, 1.0, true, false and null, by the vector kernel. Element i is bit i % 64 of word i / 64. */
-enum { OUTCOME_BATCH_WORDS = 64 };
-typedef struct {
-    size_t count;
-    uint64_t ones[OUTCOME_BATCH_WORDS + 2], gaps[OUTCOME_BATCH_WORDS + 2]; /* a gap is a missing value */
-    bool has_gaps;
-} outcome_batch;
-/* Returns whether it found any. */
+/* 0, 1, 0.0, 1.0, true, false and null, by the vector kernel. Returns whether it found any. */
 bool json_next_outcomes(json_parser *json, outcome_batch *batch);
 
 /* Something that turns the tokens of one value into data. `take` gets each in turn, in json->token; it may go on to

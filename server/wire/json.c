@@ -1,0 +1,335 @@
+#include "wire/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "wire/decimal.h"
+#include "wire/json_string.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* What the grammar allows next. The first three come in the order of the bytes of a byte order mark. */
+enum { BODY, MARK_SECOND, MARK_THIRD, VALUE, VALUE_OR_END, KEY, KEY_OR_END, COLON, COMMA_OR_END, NOTHING };
+
+/* The token that the last piece ended in. A word is a number or a literal. */
+enum { NO_TOKEN, IN_WORD, IN_STRING };
+
+enum { SPACE = 1, PUNCTUATION = 2 };
+static const unsigned char byte_classes[256] = {
+    [' '] = SPACE,       ['\n'] = SPACE,      ['\r'] = SPACE,      ['\t'] = SPACE,
+    [','] = PUNCTUATION, [':'] = PUNCTUATION, ['"'] = PUNCTUATION, ['['] = PUNCTUATION,
+    [']'] = PUNCTUATION, ['{'] = PUNCTUATION, ['}'] = PUNCTUATION,
+};
+
+INLINE bool is_digit(char byte) { return (unsigned char)(byte - '0') < 10; }
+INLINE bool ends_word(char byte) { return byte_classes[(unsigned char)byte] != 0; }
+INLINE bool in_object(const json_parser *json) { return json->objects >> json->depth & 1; }
+
+INLINE const char *skip_space(const char *at, const char *end) {
+    while (at < end && byte_classes[(unsigned char)*at] == SPACE) at++;
+    return at;
+}
+
+void json_start(json_parser *json, problem *fault) {
+    memset(json, 0, offsetof(json_parser, held));
+    json->fault = fault;
+    json->kernel = outcome_kernel_best();
+    json->piece = json->at = json->end = "";
+}
+
+void json_feed(json_parser *json, const char *piece, size_t length) {
+    json->piece_offset = json_offset(json);
+    json->piece = json->at = piece;
+    json->end = piece + length;
+}
+
+uint64_t json_offset(const json_parser *json) { return json->piece_offset + (uint64_t)(json->at - json->piece); }
+
+void json_hold(json_parser *json, const char *text, size_t length) {
+    size_t room = sizeof json->held - json->held_length;
+    if (length > room) length = room;
+    memcpy(json->held + json->held_length, text, length);
+    json->held_length += length;
+}
+
+/* ---- Errors ---- */
+
+static bool refuse_at(json_parser *json, problem_code code, uint64_t offset, const char *what) {
+    json->fault->position_unit = "offset";
+    json->fault->position = offset;
+    return reject(json->fault, code, NULL, "at byte %" PRIu64 " of the body: %s", offset, what);
+}
+
+bool json_malformed(json_parser *json, uint64_t offset, const char *what) {
+    return refuse_at(json, PROBLEM_MALFORMED_BODY, offset, what);
+}
+
+static bool too_long(json_parser *json) {
+    return refuse_at(json, PROBLEM_TOO_LARGE, json->token_offset,
+                     problem_text(json->fault, "one number or name may take %d bytes (1 KiB)", MAX_TOKEN_BYTES));
+}
+
+static __attribute__((cold)) bool unexpected(json_parser *json) {
+    static const char *const wanted[] = {
+        [VALUE] = "expected a value (JSON allows no comma after the last)",
+        [VALUE_OR_END] = "expected a value or ]",
+        [KEY] = "expected a name in double quotes (JSON allows no comma after the last member)",
+        [KEY_OR_END] = "expected a name in double quotes, or }",
+        [COLON] = "expected a colon after the name",
+        [NOTHING] = "more follows the end of the JSON value; send one object, with all rows in one array",
+    };
+    const char *what = wanted[json->expects];
+    if (json->expects == COMMA_OR_END) what = in_object(json) ? "expected a comma or }" : "expected a comma or ]";
+    if (json->expects < VALUE)
+        what = "a JSON body is UTF-8 and starts with { or [. For CSV, add the header 'Content-Type: text/csv' and use "
+               "curl's --data-binary, since -d drops line ends. Fields written as name=value go in the query string";
+    return json_malformed(json, json_offset(json), what);
+}
+
+/* ---- Words ---- */
+
+/* The end of the number that starts at `at`, or NULL. This checks only what JSON forbids and decimal_parse allows. */
+INLINE const char *scan_number(const char *at, const char *end, double *value) {
+    enum { EXACT_DIGITS = 15 };
+    const char *digits = at + (*at == '-'), *after = digits;
+    uint64_t integer = 0;
+    for (; after < end && is_digit(*after); after++) integer = 10 * integer + (uint64_t)(*after - '0');
+    if (after == digits || after == end || (*digits == '0' && after > digits + 1)) return NULL;
+    if (*after == '.') {
+        if (after + 1 == end || !is_digit(after[1])) return NULL;
+    } else if (ends_word(*after) && after - digits <= EXACT_DIGITS) {
+        *value = (double)(digits == at ? (int64_t)integer : -(int64_t)integer);
+        return after;
+    }
+    return decimal_parse(at, end, '.', value);
+}
+
+static const char *scan_literal(const char *at, const char *end, json_token *token) {
+    static const struct {
+        const char *text;
+        size_t length;
+        json_kind kind;
+        double number;
+    } literals[] = {
+        {"true", 4, JSON_TRUE, 1},
+        {"false", 5, JSON_FALSE, 0},
+        {"null", 4, JSON_NULL, NAN},
+        {"NaN", 3, JSON_NAN, NAN},
+        {"Infinity", 8, JSON_NUMBER, INFINITY},
+        {"-Infinity", 9, JSON_NUMBER, -INFINITY},
+    };
+#pragma GCC unroll 6
+    for (size_t i = 0; i < sizeof literals / sizeof *literals; i++) {
+        if ((size_t)(end - at) < literals[i].length || memcmp(at, literals[i].text, literals[i].length) != 0) continue;
+        token->kind = literals[i].kind;
+        token->number = literals[i].number;
+        return at + literals[i].length;
+    }
+    return NULL;
+}
+
+/* Whether a scan from `at` to `after` took a whole word, within the limit. */
+INLINE bool is_whole_word(const char *at, const char *after, const char *end) {
+    return after && after < end && ends_word(*after) && after - at <= MAX_TOKEN_BYTES;
+}
+
+/* Reads the word at `at` into the token, if it is valid and what ends it comes before `end`. */
+INLINE bool scan_word(json_parser *json, const char *at, const char *end) {
+    json->token.kind = JSON_NUMBER;
+    const char *after = scan_number(at, end, &json->token.number);
+    if (!after) after = scan_literal(at, end, &json->token);
+    if (!is_whole_word(at, after, end)) return false;
+    json->token.text = at;
+    json->token.length = (size_t)(after - at);
+    json->expects = COMMA_OR_END;
+    return true;
+}
+
+/* Gathers a word that spans pieces, or is wrong. So all errors in words are found here, however the body was cut. */
+static bool continue_word(json_parser *json) {
+    const char *start = json->at;
+    while (json->at < json->end && !ends_word(*json->at)) json->at++;
+    json_hold(json, start, (size_t)(json->at - start));
+    if (json->held_length > MAX_TOKEN_BYTES) return too_long(json);
+    if (json->at == json->end) return false;
+    json->unfinished = NO_TOKEN;
+    json->held[json->held_length] = ' ';
+    return scan_word(json, json->held, json->held + json->held_length + 1) ||
+           json_malformed(json, json->token_offset,
+                          "this is no JSON value; write numbers as 0.5 or 1e-3, text in double quotes, and true, false "
+                          "and null in lower case");
+}
+
+/* ---- Strings ---- */
+
+INLINE bool string_token(json_parser *json, const char *text, size_t length) {
+    bool is_key = json->expects == KEY || json->expects == KEY_OR_END;
+    json->token.kind = is_key ? JSON_KEY : JSON_STRING;
+    json->token.text = text;
+    json->token.length = length;
+    json->expects = is_key ? COLON : COMMA_OR_END;
+    return true;
+}
+
+static bool continue_string(json_parser *json) {
+    if (!json_decode_string(json)) return false;
+    json->unfinished = NO_TOKEN;
+    string_token(json, json->held, json->held_length);
+    if (json->held_length <= MAX_TOKEN_BYTES) return true;
+    if (json->token.kind == JSON_KEY) return too_long(json);
+    json->token = (json_token){.kind = JSON_LONG_STRING, .text = ""};
+    return true;
+}
+
+/* ---- Tokens ---- */
+
+static bool continue_token(json_parser *json) {
+    return json->unfinished == IN_WORD ? continue_word(json) : continue_string(json);
+}
+
+static __attribute__((noinline)) bool read_slowly(json_parser *json, unsigned char kind) {
+    json->token_offset = json_offset(json);
+    json->at += kind == IN_STRING;
+    json->unfinished = kind;
+    json->held_length = 0;
+    return continue_token(json);
+}
+
+INLINE bool read_string(json_parser *json) {
+    const char *text = json->at + 1, *at = text;
+    while (at < json->end && (signed char)*at >= ' ' && *at != '"' && *at != '\\') at++;
+    if (at == json->end || *at != '"' || at - text > MAX_TOKEN_BYTES) return read_slowly(json, IN_STRING);
+    json->at = at + 1;
+    return string_token(json, text, (size_t)(at - text));
+}
+
+static bool open_container(json_parser *json, bool is_object) {
+    if (json->depth == MAX_NESTING)
+        return refuse_at(json, PROBLEM_TOO_LARGE, json_offset(json),
+                         problem_text(json->fault, "nesting may go %d levels deep", MAX_NESTING));
+    json->at++;
+    json->depth++;
+    json->objects = (json->objects & ~(UINT64_MAX << json->depth)) | (uint64_t)is_object << json->depth;
+    json->token.kind = is_object ? JSON_OBJECT : JSON_ARRAY;
+    json->expects = is_object ? KEY_OR_END : VALUE_OR_END;
+    return true;
+}
+
+INLINE bool close_container(json_parser *json) {
+    if (*json->at != (in_object(json) ? '}' : ']')) return unexpected(json);
+    json->at++;
+    json->token.kind = in_object(json) ? JSON_OBJECT_END : JSON_ARRAY_END;
+    json->expects = --json->depth > 0 ? COMMA_OR_END : NOTHING;
+    return true;
+}
+
+INLINE bool read_value(json_parser *json) {
+    char byte = *json->at;
+    if (byte == '"') return read_string(json);
+    if (byte == '{' || byte == '[') return open_container(json, byte == '{');
+    if (ends_word(byte)) return unexpected(json);
+    if (!scan_word(json, json->at, json->end)) return read_slowly(json, IN_WORD);
+    json->at += json->token.length;
+    return true;
+}
+
+/* Moves to the next byte that is not white space, if this piece has one. */
+INLINE bool has_more(json_parser *json) {
+    json->at = skip_space(json->at, json->end);
+    return json->at < json->end;
+}
+
+/* Passes a comma or colon. */
+INLINE bool pass(json_parser *json, unsigned char then_expects) {
+    json->at++;
+    json->expects = then_expects;
+    return has_more(json);
+}
+
+static bool start_body(json_parser *json) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    while (json_offset(json) == json->expects && *json->at == byte_order_mark[json->expects])
+        if (!pass(json, (unsigned char)((json->expects + 1) % 3))) return false;
+    if (json->expects != BODY || (*json->at != '{' && *json->at != '[')) return unexpected(json);
+    return open_container(json, *json->at == '{');
+}
+
+INLINE bool read_key(json_parser *json) { return *json->at == '"' ? read_string(json) : unexpected(json); }
+
+bool json_next(json_parser *json) {
+    if (json->unfinished) return continue_token(json);
+    if (!has_more(json)) return false;
+    char byte = *json->at;
+    switch (json->expects) {
+    case COMMA_OR_END:
+        if (byte != ',') return close_container(json);
+        return in_object(json) ? pass(json, KEY) && read_key(json) : pass(json, VALUE) && read_value(json);
+    case COLON:
+        return byte == ':' ? pass(json, VALUE) && read_value(json) : unexpected(json);
+    case KEY_OR_END:
+        return byte == '}' ? close_container(json) : read_key(json);
+    case KEY:
+        return read_key(json);
+    case VALUE_OR_END:
+        return byte == ']' ? close_container(json) : read_value(json);
+    case VALUE:
+        return read_value(json);
+    case NOTHING:
+        return unexpected(json);
+    default:
+        return start_body(json);
+    }
+}
+
+bool json_finish(json_parser *json) {
+    if (json->expects == NOTHING || json->expects == BODY) return true;
+    return json_malformed(json, json_offset(json),
+                          "the body ends before its JSON does; is a bracket or a quote missing?");
+}
+
+const char *json_describe(const json_parser *json) {
+    const json_token *token = &json->token;
+    switch (token->kind) {
+    case JSON_OBJECT:
+        return "an object";
+    case JSON_ARRAY:
+        return "an array";
+    case JSON_OBJECT_END:
+    case JSON_ARRAY_END:
+        return "empty";
+    case JSON_LONG_STRING:
+        return "a string of over 1 KiB";
+    default: {
+        const char *quote = token->kind == JSON_KEY || token->kind == JSON_STRING ? "\"" : "";
+        return problem_text(json->fault, "%s%.*s%s", quote, (int)token->length, token->text, quote);
+    }
+    }
+}
+
+/* ---- Fast paths ---- */
+
+INLINE bool follows_element(const json_parser *json) { return json->expects == COMMA_OR_END && !in_object(json); }
+
+size_t json_next_numbers(json_parser *json, double *values, size_t most) {
+    if (!follows_element(json)) return 0;
+    const char *done = json->at, *end = json->end;
+    size_t count = 0;
+    for (; count < most; count++) {
+        const char *at = skip_space(done, end);
+        if (at == end || *at != ',' || (at = skip_space(at + 1, end)) == end) break;
+        double value;
+        const char *after = scan_number(at, end, &value);
+        if (!is_whole_word(at, after, end) || !isfinite(value)) break;
+        values[count] = value;
+        done = after;
+    }
+    json->at = done;
+    return count;
+}
+
+bool json_next_outcomes(json_parser *json, outcome_batch *batch) {
+    if (!follows_element(json) || json->at == json->end || *json->at == ']') return false;
+    json->at += json->kernel->scan(json->at, (size_t)(json->end - json->at), batch);
+    return batch->count > 0;
+}

@@ -1,0 +1,76 @@
+#include "wire/json_string.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistr.h>
+
+enum { UNIT_LENGTH = sizeof "\\u0000" - 1 };
+
+static bool bad_escape(json_parser *json, const char *what) {
+    return json_malformed(json, json_offset(json) - json->escape_length, what);
+}
+
+/* Whether the latest byte of an escape fits \uXXXX, or two of those. */
+static bool fits_unicode_escape(char byte, size_t position) {
+    position %= UNIT_LENGTH;
+    return position < 2 ? byte == "\\u"[position] : isxdigit((unsigned char)byte);
+}
+
+static bool continue_unicode_escape(json_parser *json, char byte) {
+    static const char lone_surrogate[] = "this escape is half of a surrogate pair, which is no character";
+    size_t length = json->escape_length;
+    if (!fits_unicode_escape(byte, length - 1))
+        return bad_escape(json, length > UNIT_LENGTH ? lone_surrogate : "JSON has no such escape; write \\ as \\\\");
+    if (length % UNIT_LENGTH != 0) return true;
+
+    json->escape[length] = '\0';
+    uint16_t units[2];
+    size_t unit_count = length / UNIT_LENGTH;
+    for (size_t i = 0; i < unit_count; i++) units[i] = (uint16_t)strtoul(json->escape + i * UNIT_LENGTH + 2, NULL, 16);
+    ucs4_t character;
+    int decoded = u16_mbtoucr(&character, units, unit_count);
+    if (decoded == -2) return true; /* the first half of a pair */
+    if (decoded < 0) return bad_escape(json, lone_surrogate);
+    if (character == 0) return bad_escape(json, "text may not hold \\u0000");
+    uint8_t utf8[4];
+    json_hold(json, (const char *)utf8, (size_t)u8_uctomb(utf8, character, sizeof utf8));
+    json->escape_length = 0;
+    return true;
+}
+
+static bool continue_escape(json_parser *json, char byte) {
+    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    json->escape[json->escape_length++] = byte;
+    const char *letter = json->escape_length == 2 ? memchr(letters, byte, sizeof letters - 1) : NULL;
+    if (!letter) return continue_unicode_escape(json, byte);
+    json_hold(json, &meanings[letter - letters], 1);
+    json->escape_length = 0;
+    return true;
+}
+
+static bool held_text_is_valid(json_parser *json) {
+    if (json->held_length > MAX_TOKEN_BYTES || !u8_check((const uint8_t *)json->held, json->held_length)) return true;
+    return json_malformed(json, json->token_offset, "this string is not UTF-8; save the file as UTF-8");
+}
+
+bool json_decode_string(json_parser *json) {
+    while (json->at < json->end) {
+        const char *run = json->at, *at = run;
+        if (json->escape_length > 0 || *at == '\\') {
+            if (!continue_escape(json, *json->at++)) return false;
+            continue;
+        }
+        if (*at == '"') {
+            json->at++;
+            return held_text_is_valid(json);
+        }
+        while (at < json->end && (unsigned char)*at >= ' ' && *at != '"' && *at != '\\') at++;
+        if (at == run)
+            return json_malformed(json, json_offset(json),
+                                  "a string holds a raw line end or control character; close the string, or escape it");
+        json_hold(json, run, (size_t)(at - run));
+        json->at = at;
+    }
+    return false;
+}

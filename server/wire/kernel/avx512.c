@@ -1,0 +1,18 @@
+#ifdef __x86_64__
+#include <immintrin.h>
+#include <stdint.h>
+
+#define SCAN_OUTCOMES scan_outcomes_avx512
+#define TARGET __attribute__((target("avx512f,avx512bw,bmi,bmi2,popcnt")))
+typedef uint8_t bytes __attribute__((vector_size(64)));
+
+#define look_up(table, indices)                                                                                        \
+    ((bytes)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const void *)(table))), (__m512i)(indices)))
+#define DELAYED(now, before, k)                                                                                        \
+    ((bytes)_mm512_alignr_epi8((__m512i)(now), _mm512_alignr_epi64((__m512i)(now), (__m512i)(before), 6), 16 - (k)))
+#define lanes_equal(a, b) ((uint64_t)_mm512_cmpeq_epi8_mask((__m512i)(a), (__m512i)(b)))
+#define lanes_with(v, bit) ((uint64_t)_mm512_test_epi8_mask((__m512i)(v), _mm512_set1_epi8(1 << (bit))))
+#define select_bits _pext_u64
+
+#include "wire/kernel/scan.h"
+#endif
