@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     name_set names;
     sample *samples;
+    uint64_t ungrouped; /* rows of a table that were left out because their group is missing */
 } group_list;
 
 #endif
