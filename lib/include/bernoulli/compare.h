@@ -1,0 +1,81 @@
+/* Comparisons of two probabilities, from independent groups or from pairs, and of many.
+ *
+ * Domain of every function here: successes <= trials; 1 <= trials <= BERN_MAX_TRIALS, and so for the total of
+ * bern_pairs; 0 < level < 1, and level > 0.5 for one side. BERN_GREATER asks whether the group's probability exceeds
+ * the baseline's: it gives lower bounds, and the upper ones are 1 and infinity. BERN_LESS is its mirror image. */
+#ifndef BERNOULLI_COMPARE_H
+#define BERNOULLI_COMPARE_H
+
+#include "bernoulli/types.h"
+
+typedef struct {
+    double estimate;
+    bern_bounds bounds;
+} bern_effect;
+
+typedef struct {
+    bern_effect difference; /* the group minus the baseline */
+    bern_effect ratio;      /* the group over the baseline; NaN in [0, infinity] if neither has a success */
+    bern_p_value p_value;   /* under 1 - level exactly when 0 is outside the bounds of the difference */
+} bern_comparison;
+
+/* ---- Independent groups ---- */
+
+/* Miettinen and Nurminen's score test, and the intervals that invert it. */
+bern_status bern_compare(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
+                         bern_comparison *out);
+
+/* Bounds that stay valid however often they are looked at: the extremes over the two groups' BERN_ANYTIME intervals,
+ * each at half the error rate. They hold for dependent groups too. The p-value is NaN. */
+bern_status bern_compare_anytime(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
+                                 bern_comparison *out);
+
+/* Fisher's exact test. Two-sided, it is the chance of a table no likelier than the one seen.
+ * NaN where the sum would take over a tenth of a second, which needs about 1e13 successes and as many failures. */
+bern_status bern_fisher_test(bern_counts group, bern_counts baseline, bern_alternative alternative, bern_p_value *out);
+
+/* About how long bern_fisher_test takes on one core. Every other comparison takes a few microseconds at most. */
+double bern_fisher_seconds(bern_counts group, bern_counts baseline);
+
+/* ---- Pairs: two outcomes of each item. The first is the baseline, and the second the group. ---- */
+
+typedef struct {
+    uint64_t both, first_only, second_only, neither; /* items, by which of their outcomes are successes */
+} bern_pairs;
+
+/* Item i is bit i % 64 of word i / 64. `missing` may be NULL. */
+typedef struct {
+    const uint64_t *successes, *missing;
+} bern_outcome_bits;
+
+/* Counts the first `items` items, leaving out those with a missing half. */
+bern_pairs bern_count_pairs(bern_outcome_bits first, bern_outcome_bits second, size_t items);
+
+/* The successes among the first outcomes and among the second, out of all pairs. */
+bern_counts bern_pairs_first(bern_pairs pairs);
+bern_counts bern_pairs_second(bern_pairs pairs);
+
+/* Tango's score test, and the interval for the difference that inverts it. All of the ratio is NaN. */
+bern_status bern_compare_pairs(bern_pairs pairs, double level, bern_alternative alternative, bern_comparison *out);
+
+/* McNemar's exact test: the binomial test of one half on the pairs whose outcomes differ. */
+bern_status bern_mcnemar_test(bern_pairs pairs, bern_alternative alternative, bern_p_value *out);
+
+/* ---- Many groups ---- */
+
+#define BERN_MAX_GROUPS ((size_t)1 << 20)
+
+typedef struct {
+    double statistic, df;
+    bern_p_value p_value;
+    double least_expected; /* the smallest expected count of successes or failures */
+    bool unreliable;       /* that count is under 5, so the statistic may be far from chi-squared */
+} bern_homogeneity;
+
+/* Pearson's test that all groups have one probability. Domain: 2 <= count <= BERN_MAX_GROUPS. */
+bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_homogeneity *out);
+
+/* Holm's adjustment for multiple tests, in place. `workspace` has room for `count` pointers. No p-value may be NaN. */
+void bern_holm(bern_p_value *p_values, size_t count, bern_p_value **workspace);
+
+#endif

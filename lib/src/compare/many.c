@@ -1,0 +1,51 @@
+/* More than one comparison: Pearson's test of homogeneity and Holm's adjustment. */
+#include "compare/shared.h"
+#include "numeric/distributions.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define ENOUGH_EXPECTED 5
+
+/* The sum of (x - n p)^2 / (n p q) at the pooled p = X / N. With 128-bit integers x N - n X is exact, and the statistic
+ * is the sum of (x N - n X)^2 / n, over X (N - X). */
+bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_homogeneity *out) {
+    if (count < 2 || count > BERN_MAX_GROUPS) return BERN_EDOMAIN;
+    bern_wide successes = 0, trials = 0;
+    uint64_t fewest_trials = BERN_MAX_TRIALS;
+    for (size_t i = 0; i < count; i++) {
+        if (!bern_is_sample(groups[i])) return BERN_EDOMAIN;
+        successes += groups[i].successes;
+        trials += groups[i].trials;
+        if (groups[i].trials < fewest_trials) fewest_trials = groups[i].trials;
+    }
+    double sum = 0, ones = (double)successes, zeros = (double)(trials - successes);
+    for (size_t i = 0; i < count; i++) {
+        double excess = (double)(groups[i].successes * trials - groups[i].trials * successes);
+        sum += excess * excess / (double)groups[i].trials;
+    }
+    out->statistic = sum > 0 ? sum / (ones * zeros) : 0;
+    out->df = (double)(count - 1);
+    out->p_value = bern_chi_squared_tail(out->statistic, out->df);
+    out->least_expected = (double)fewest_trials * fmin(ones, zeros) / (double)trials;
+    out->unreliable = out->least_expected < ENOUGH_EXPECTED;
+    return BERN_OK;
+}
+
+static int by_log(const void *left, const void *right) {
+    double a = (*(bern_p_value *const *)left)->log, b = (*(bern_p_value *const *)right)->log;
+    return (a > b) - (a < b);
+}
+
+/* The i-th smallest of m p-values, from i = 0, is multiplied by m - i, and then raised to the largest before it. */
+void bern_holm(bern_p_value *p_values, size_t count, bern_p_value **workspace) {
+    if (count == 0) return;
+    for (size_t i = 0; i < count; i++) workspace[i] = &p_values[i];
+    qsort(workspace, count, sizeof(bern_p_value *), by_log);
+    bern_p_value largest = {0, -INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        bern_p_value scaled = bern_p_scaled(*workspace[i], (double)(count - i));
+        if (scaled.log > largest.log) largest = scaled;
+        *workspace[i] = largest;
+    }
+}
