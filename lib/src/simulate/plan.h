@@ -1,0 +1,24 @@
+/* How an experiment's replicates are drawn: all at once as a histogram (chain.h), or one by one (singles.h).
+ * Either way the lowest and the highest draw come first. They fix the bins, so no draw has to be kept. */
+#ifndef BERNOULLI_SIMULATE_PLAN_H
+#define BERNOULLI_SIMULATE_PLAN_H
+
+#include "bernoulli/simulate.h"
+
+/* A stream for each use of a seed, so that asking for one thing never changes another. */
+enum { BERN_STREAM_COUNTS, BERN_STREAM_ORDER, BERN_STREAM_OUTCOMES };
+
+typedef struct {
+    uint64_t first, mode, last; /* a count outside first..last has a chance under 1e-30 */
+    bool by_chain;
+    double seconds;
+} bern_plan;
+
+bern_plan bern_plan_of(const bern_experiment *experiment);
+
+/* For every step of a long loop: asks once in 65,536. */
+static inline bool bern_stops_at(bern_stop stop, uint64_t step) {
+    return (uint16_t)step == 0 && stop.asked && stop.asked(stop.context);
+}
+
+#endif
