@@ -6,14 +6,14 @@
 
 static bool is_on_boundary(bern_split counts) { return counts.x == 0 || counts.y == 0; }
 
-/* The derivatives are taken at the exact x / n, not at its rounded value. Inside (0, 1) the score is then 0 and
- * -l'' = n^3 / (x y); on the boundary l = n log p or n log q, whose derivatives there are of size n. */
+/* The derivatives are taken at the exact x / n, not at its rounded value. Inside (0, 1) the score is then 0.
+ * On the boundary l = n log p or n log q, whose derivatives there are of size n. */
 bern_status bern_estimate_of(bern_counts counts, bern_estimate *out) {
     if (!bern_is_sample(counts)) return BERN_EDOMAIN;
     bern_split split = bern_split_of(counts);
     bern_chance p_hat = bern_share(split);
     bool boundary = is_on_boundary(split);
-    double n = split.n, information = boundary ? n : n * n * n / (split.x * split.y);
+    double n = split.n, information = boundary ? n : bern_information(split);
     double log_likelihood = bern_log_likelihood(split, p_hat);
     *out = (bern_estimate){
         .p_hat = p_hat.p,

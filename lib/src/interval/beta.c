@@ -37,7 +37,7 @@ static double approximate_shift(double a, double b, double z) {
 
 static bern_chance beta_lower(bern_split shape, double discount, const bern_confidence *confidence) {
     double a = shape.x, b = shape.y, information = a * b / shape.n;
-    beta_equation equation = {shape, discount, confidence->log_alpha - confidence->log_sides,
+    beta_equation equation = {shape, discount, confidence->log_twice_tail - M_LN2,
                               bern_binomial_log_peak(shape) + log(information)};
     double start = approximate_shift(a + discount, b - discount, confidence->z);
     if (discount > 0) start += log((a + discount) / (b - discount) * (b / a));
@@ -50,14 +50,14 @@ static bern_chance beta_lower(bern_split shape, double discount, const bern_conf
 static bern_split exact_shape(bern_split counts) { return (bern_split){counts.x, counts.y + 1, counts.n + 1}; }
 
 bern_chance bern_exact_lower(bern_split counts, const bern_confidence *confidence) {
-    if (counts.y == 0) return bern_nth_root(confidence->log_alpha - confidence->log_sides, counts.n);
+    if (counts.y == 0) return bern_nth_root(confidence->log_twice_tail - M_LN2, counts.n);
     return beta_lower(exact_shape(counts), 0, confidence);
 }
 
 /* ---- Mid-p: P(X > x) + P(X = x) / 2 ---- */
 
 bern_chance bern_mid_p_lower(bern_split counts, const bern_confidence *confidence) {
-    if (counts.y == 0) return bern_nth_root(confidence->log_alpha + (M_LN2 - confidence->log_sides), counts.n);
+    if (counts.y == 0) return bern_nth_root(confidence->log_twice_tail, counts.n);
     return beta_lower(exact_shape(counts), 0.5, confidence);
 }
 
@@ -66,7 +66,8 @@ bern_p_value bern_mid_p_tail(bern_split counts, bern_chance p0) {
     bern_p_value with = bern_binomial_tail(counts, p0);
     bern_p_value without = bern_binomial_tail(bern_split_at(counts.x + 1, counts.n), p0);
     if (isinf(with.log)) return with;
-    return (bern_p_value){(with.value + without.value) / 2, with.log + log1p(expm1(without.log - with.log) / 2)};
+    double log_ratio = fmin(without.log - with.log, 0); /* logs near -1e18 may round the wrong way apart */
+    return (bern_p_value){(with.value + without.value) / 2, with.log + log1p(expm1(log_ratio) / 2)};
 }
 
 /* ---- Jeffreys: the posterior Beta(x + 1/2, y + 1/2) ---- */

@@ -25,7 +25,8 @@ const char *bern_method_name(size_t method) { return method < BERN_METHOD_COUNT 
 bool bern_confidence_of(double level, bern_alternative alternative, bern_confidence *out) {
     bool two_sided = alternative == BERN_TWO_SIDED;
     if (alternative > BERN_GREATER || !(level > (two_sided ? 0 : 0.5) && level < 1)) return false;
-    *out = (bern_confidence){alternative, log1p(-level), two_sided ? M_LN2 : 0, bern_critical_z(level, alternative)};
+    double log_alpha = log1p(-level), log_twice_tail = two_sided ? log_alpha : log(2 * (1 - level));
+    *out = (bern_confidence){alternative, log_alpha, log_twice_tail, bern_critical_z(level, alternative)};
     return true;
 }
 

@@ -9,9 +9,9 @@
 /* A level and an alternative, in the forms that the bounds need. */
 typedef struct {
     bern_alternative alternative;
-    double log_alpha; /* log(1 - level) */
-    double log_sides; /* log 2 or 0: a bound leaves log_alpha - log_sides in its tail */
-    double z;         /* the normal quantile of that tail */
+    double log_alpha;      /* log(1 - level) */
+    double log_twice_tail; /* log of twice the probability that one bound leaves in its tail */
+    double z;              /* the normal quantile of that tail */
 } bern_confidence;
 
 /* Both are called with x > 0 only. A bound may lie below 0. A tail is the p-value against p > p0. */

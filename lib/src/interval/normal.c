@@ -8,11 +8,11 @@ static bern_p_value excess_tail(double excess, double deviation) {
     return bern_normal_tail(excess == 0 ? 0 : excess / deviation);
 }
 
-/* ---- Wald: p_hat - z / sqrt(-l''(p_hat)), where -l''(p_hat) = n / (p_hat q_hat) ---- */
+/* ---- Wald: p_hat - z / sqrt(-l''(p_hat)) ---- */
 
 bern_chance bern_wald_lower(bern_split counts, const bern_confidence *confidence) {
     bern_chance share = bern_share(counts);
-    double margin = confidence->z * sqrt(share.p * share.q / counts.n);
+    double margin = counts.y > 0 ? confidence->z / sqrt(bern_information(counts)) : 0;
     return (bern_chance){share.p - margin, share.q + margin};
 }
 

@@ -46,4 +46,7 @@ static inline double bern_log_likelihood(bern_split s, bern_chance c) {
     return (s.x > 0 ? s.x * bern_chance_log(c) : 0) + (s.y > 0 ? s.y * bern_chance_log(bern_opposite(c)) : 0);
 }
 
+/* -l''(p_hat) = x / p_hat^2 + y / q_hat^2, for positive x and y. */
+static inline double bern_information(bern_split s) { return s.n * s.n * s.n / (s.x * s.y); }
+
 #endif
