@@ -18,6 +18,7 @@ typedef struct {
 } bulk_data;
 
 typedef struct request {
+    const endpoint *target;
     arena *memory;
     problem fault;
     settings settings;

@@ -16,6 +16,11 @@ typedef enum {
     WARNING_CODE_COUNT
 } warning_code;
 
+typedef struct {
+    const char *code, *message;
+} warning_type;
+extern const warning_type warning_types[WARNING_CODE_COUNT];
+
 /* Start from zeroed warnings. */
 typedef struct {
     unsigned raised;                          /* bit i for code i */

@@ -14,6 +14,19 @@ static inline void bits_append(uint64_t *words, size_t length, uint64_t bits) {
     words[length / 64 + 1] = bits >> 1 >> (63 - length % 64);
 }
 
+/* The same for `count` bits of an array, the rest of whose last word is 0. */
+static inline void bits_append_all(uint64_t *words, size_t length, const uint64_t *bits, size_t count) {
+    unsigned shift = length % 64;
+    words += length / 64;
+    uint64_t carried = *words;
+    for (const uint64_t *end = bits + (count + 63) / 64; bits < end; bits++) {
+        uint64_t word = *bits;
+        *words++ = carried | word << shift;
+        carried = word >> 1 >> (63 - shift);
+    }
+    *words = carried;
+}
+
 /* The bits of `word` that `mask` selects, packed at the low end. Takes a step for each bit that the mask drops. */
 static inline uint64_t bits_select(uint64_t word, uint64_t mask) {
     for (uint64_t dropped = ~mask; dropped; dropped = (dropped & (dropped - 1)) >> 1) {

@@ -98,3 +98,11 @@ bool number_is_whole(const char *text, size_t length) {
     if (text < end) number_read(text + 1, (size_t)(end - text - 1), &exponent);
     return is_zero || exponent + (double)(zeros - decimals) >= 0;
 }
+
+bool count_read(const char *text, size_t length, uint64_t *count) {
+    double value;
+    if (!number_read(text, length, &value) || value < 0 || value >= 0x1p53 || !number_is_whole(text, length))
+        return false;
+    *count = (uint64_t)value;
+    return true;
+}

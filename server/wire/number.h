@@ -26,4 +26,8 @@ bool number_read(const char *text, size_t length, double *value);
 /* Whether the text of a number is exactly an integer. 1.00000000000000001 and 1e-999 only round to one. */
 bool number_is_whole(const char *text, size_t length);
 
+/* Whether the text is exactly an integer from 0 to 2^53 - 1, in any spelling. */
+bool count_read(const char *text, size_t length, uint64_t *count);
+#define A_COUNT "a whole number from 0 to 9007199254740991 (2^53 - 1)"
+
 #endif

@@ -1,0 +1,31 @@
+/* The value of a field that is not bulk data, as a cJSON tree in the request's arena. The tree is built from our own
+ * tokens, so that one grammar holds for the whole body. A number, true or false is a raw item that keeps its text, and
+ * so is a value from the query string: the field decides what such text means. */
+#ifndef WIRE_OPTION_H
+#define WIRE_OPTION_H
+
+#include <cjson/cJSON.h>
+
+#include "wire/json.h"
+
+typedef struct {
+    value_reader base;
+    const char *name;
+    cJSON *value; /* complete after the last token */
+    const char *key;
+    struct {
+        cJSON *item;
+        size_t size;
+    } open[MAX_NESTING];
+    unsigned depth;
+} option_reader;
+
+void option_reader_start(option_reader *reader, const char *name);
+
+/* A parameter of the query string: a raw item or, for a list, an array of those. NULL if it is refused. */
+const cJSON *option_from_query(problem *fault, const char *name, const char *text, size_t length, bool is_list);
+
+/* Whether bytes from the query string are UTF-8 with no NUL. */
+bool is_plain_text(const char *text, size_t length);
+
+#endif

@@ -1,0 +1,79 @@
+#include "wire/sample_builder.h"
+
+#include "wire/bits.h"
+
+void sample_begin(sample_builder *builder, arena *memory, sample *result, uint64_t *keepable) {
+    *builder = (sample_builder){.memory = memory, .result = result, .keepable = keepable, .keeping = true};
+    *result = (sample){.listed = true};
+}
+
+static bool append(arena *memory, uint64_t **words, size_t *capacity, size_t length, const uint64_t *bits,
+                   size_t count) {
+    uint64_t *grown = arena_reserve(memory, *words, capacity, (length + count) / 64 + 2, sizeof *grown);
+    if (!grown) return false;
+    if (length == 0) grown[0] = 0;
+    bits_append_all(grown, length, bits, count);
+    *words = grown;
+    return true;
+}
+
+static bool keep(sample_builder *builder, const uint64_t *ones, const uint64_t *gaps, size_t count) {
+    size_t length = builder->result->tally.counts.trials + builder->result->missing;
+    if (count <= *builder->keepable) {
+        *builder->keepable -= count;
+        return append(builder->memory, &builder->ones, &builder->ones_capacity, length, ones, count) &&
+               append(builder->memory, &builder->gaps, &builder->gaps_capacity, length, gaps, count);
+    }
+    arena_release(builder->memory, builder->ones);
+    arena_release(builder->memory, builder->gaps);
+    builder->ones = builder->gaps = NULL;
+    builder->keeping = false;
+    return true;
+}
+
+/* A missing value takes no position, so a word that has some is closed up first. */
+static void tally(sample *result, const uint64_t *ones, const uint64_t *gaps, size_t count) {
+    size_t tallied = 0;
+    for (size_t at = 0; at < count; at += 64) {
+        if (gaps[at / 64] == 0) continue;
+        bern_tally_add(&result->tally, ones + tallied / 64, at - tallied);
+        tallied = count - at < 64 ? count : at + 64;
+        uint64_t present = bits_select(ones[at / 64], ~gaps[at / 64]);
+        unsigned missing = bit_count(gaps[at / 64]);
+        bern_tally_add(&result->tally, &present, tallied - at - missing);
+        result->missing += missing;
+    }
+    bern_tally_add(&result->tally, ones + tallied / 64, count - tallied);
+}
+
+static bool add_words(sample_builder *builder, const uint64_t *ones, const uint64_t *gaps, size_t count) {
+    if (builder->keeping && !keep(builder, ones, gaps, count)) return false;
+    tally(builder->result, ones, gaps, count);
+    return true;
+}
+
+static bool flush(sample_builder *builder) {
+    if (!add_words(builder, &builder->pending_ones, &builder->pending_gaps, builder->pending)) return false;
+    builder->pending_ones = builder->pending_gaps = builder->pending = 0;
+    return true;
+}
+
+bool sample_add(sample_builder *builder, outcome value) {
+    builder->pending_ones |= (uint64_t)(value == OUTCOME_ONE) << builder->pending;
+    builder->pending_gaps |= (uint64_t)(value == OUTCOME_MISSING) << builder->pending;
+    builder->length++;
+    return ++builder->pending < 64 || flush(builder);
+}
+
+bool sample_add_batch(sample_builder *builder, const outcome_batch *batch) {
+    builder->length += batch->count;
+    return (builder->pending == 0 || flush(builder)) && add_words(builder, batch->ones, batch->gaps, batch->count);
+}
+
+bool sample_end(sample_builder *builder) {
+    if (!flush(builder)) return false;
+    builder->result->ones = builder->ones;
+    builder->result->gaps = builder->gaps;
+    builder->result->ordered = !builder->result->rows.unordered;
+    return true;
+}

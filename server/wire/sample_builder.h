@@ -1,0 +1,26 @@
+/* Gathers outcomes into a sample: always into its tally, and into its bits as long as the request may keep them. */
+#ifndef WIRE_SAMPLE_BUILDER_H
+#define WIRE_SAMPLE_BUILDER_H
+
+#include "wire/outcome.h"
+#include "wire/sample.h"
+
+typedef struct {
+    arena *memory;
+    sample *result;
+    uint64_t *keepable; /* how many more outcomes the request may keep as bits */
+    uint64_t length;    /* elements so far, the pending ones included */
+    bool keeping;
+    uint64_t *ones, *gaps;
+    size_t ones_capacity, gaps_capacity;
+    uint64_t pending_ones, pending_gaps; /* single outcomes wait here until they fill a word */
+    unsigned pending;
+} sample_builder;
+
+/* Each of the others returns false when out of memory. */
+void sample_begin(sample_builder *builder, arena *memory, sample *result, uint64_t *keepable);
+bool sample_add(sample_builder *builder, outcome value);
+bool sample_add_batch(sample_builder *builder, const outcome_batch *batch);
+bool sample_end(sample_builder *builder);
+
+#endif

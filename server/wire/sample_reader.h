@@ -1,0 +1,20 @@
+/* Reads a list of outcomes in any of its JSON shapes: an array, an object keyed by row number, or a lone value. */
+#ifndef WIRE_SAMPLE_READER_H
+#define WIRE_SAMPLE_READER_H
+
+#include "wire/sample_builder.h"
+
+typedef struct {
+    value_reader base;
+    sample_builder builder;
+    const char *group; /* its name, or NULL for the field `samples` */
+    unsigned depth;    /* of the containers around the list */
+    enum { SHAPE_LONE, SHAPE_ARRAY, SHAPE_KEYED } shape;
+    bool box_is_full;
+} sample_reader;
+
+/* The value lies inside `depth` containers. `result` is complete after its last token. */
+void sample_reader_start(sample_reader *reader, arena *memory, sample *result, uint64_t *keepable, const char *group,
+                         unsigned depth);
+
+#endif
