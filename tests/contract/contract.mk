@@ -1,0 +1,20 @@
+# Tests that hold the server, openapi.yaml and the manual to each other.
+# Debian's own Python is the one that finds python3-jsonschema and python3-yaml.
+SYSTEM_PYTHON ?= /usr/bin/python3
+RUN_PYTHON = $(WITH_SERVER) BUILD='$(BUILD)' PYTHONPATH=tests/contract $(SYSTEM_PYTHON) -B
+
+.PHONY: test-examples test-clients lint-openapi
+
+test-examples: $(SERVER) | $(BUILD)/has-python-libraries ## run the examples of the README, docs/ and openapi.yaml
+	@$(RUN_PYTHON) -m unittest test_examples
+
+test-clients: all $(NODE_MODULES) | $(BUILD)/has-python-libraries ## run the programs of docs/clients.md; needs Node
+	@$(RUN_PYTHON) -m unittest -v test_clients
+
+lint-openapi: $(NODE_MODULES) ## lint openapi.yaml with Redocly
+	@REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true $(NODE_BIN)/redocly lint --config .redocly.yaml openapi.yaml
+
+$(BUILD)/has-python-libraries: | $(BUILD)/has-libraries
+	@$(SYSTEM_PYTHON) -c 'import jsonschema, yaml' 2>/dev/null || \
+		{ echo "Python's jsonschema or yaml is missing: run 'make deps'" >&2; exit 1; }
+	@touch $@
