@@ -933,13 +933,14 @@ components:
     Simulation:
       type: object
       additionalProperties: false
-      required: [p, trials, replicates, seed, level, mean, variance, bias, share_at_p, theory, histogram, coverage,
-                 warnings]
+      required: [p, trials, replicates, seed, generator, level, mean, variance, bias, share_at_p, theory, histogram,
+                 coverage, warnings]
       properties:
         p: {$ref: "#/components/schemas/Probability"}
         trials: {$ref: "#/components/schemas/Count"}
         replicates: {$ref: "#/components/schemas/Replicates"}
         seed: {$ref: "#/components/schemas/Seed"}
+        generator: {type: string, description: The source of the random bits., examples: [philox4x64-10]}
         level: {$ref: "#/components/schemas/Level"}
         mean: {$ref: "#/components/schemas/Probability"}
         variance: {type: [number, "null"], minimum: 0, description: Divides by replicates - 1; null for one replicate.}

@@ -29,6 +29,9 @@ static bool check_settings(const settings *asked, problem *fault) {
                       "p holds %zu numbers; a simulation takes one, so send a request for each", asked->p.count);
     if (asked->trials == 0)
         return reject(fault, PROBLEM_INVALID_VALUE, "/trials", "trials is 0; each sample needs at least 1");
+    if (asked->replicates == 0 || asked->replicates > BERN_MAX_REPLICATES)
+        return reject(fault, PROBLEM_INVALID_VALUE, "/replicates", "replicates is %.0f; it must be from 1 to 1e12",
+                      (double)asked->replicates);
     if (included_estimates(asked) > MAX_INCLUDED_ESTIMATES)
         return reject(fault, PROBLEM_TOO_LARGE, "/include",
                       "include asks for %.0f estimates, and the limit is %d; lower replicates, or leave include out "
