@@ -71,6 +71,9 @@ paths:
                 summary: One sample
                 value: {samples: [1, 1, 0, 1, 1, 1, 1, 0, 1, 1]}
               counts:
+                summary: Counts
+                value: {successes: 300, trials: 1000}
+              test:
                 summary: Counts, tested against a target
                 value: {successes: 8, trials: 10, method: wilson, alternative: greater, p0: 0.5}
               groups:
@@ -339,7 +342,7 @@ components:
                 p_hat: 0.3
                 std_error: 0.014491
                 log_likelihood: -610.86
-                wald: {lower: 0.2716, upper: 0.3284, clipped: false, coverage: 0.9507}
+                wald: {lower: 0.2716, upper: 0.3284, clipped: false, coverage: 0.95038}
                 interval: {method: exact, lower: 0.27172, upper: 0.32946}
                 diagnostics:
                   score: 0
@@ -380,7 +383,7 @@ components:
             title: Invalid value
             status: 422
             code: invalid_value
-            detail: samples[2] is 2; a sample is 0 or 1
+            detail: samples[2] is 2; a sample is 0 or 1.
             pointer: /samples/2
     Busy:
       description: The server is out of memory or workers for now, or is shutting down. The code is `busy`.
@@ -508,7 +511,7 @@ components:
       properties:
         from: {$ref: "#/components/schemas/Probability"}
         to: {$ref: "#/components/schemas/Probability"}
-        points: {type: integer, minimum: 2, maximum: 100000}
+        points: {type: integer, minimum: 1, maximum: 100000}
     Replicates:
       description: How many samples to draw.
       type: integer
@@ -701,6 +704,7 @@ components:
         p_value_minlike:
           $ref: "#/components/schemas/Probability"
           description: For the two-sided `exact` only, the figure of R's binom.test and SciPy's binomtest.
+        log_p_value_minlike: {$ref: "#/components/schemas/ExtendedNumber"}
     Diagnostics:
       type: object
       additionalProperties: false

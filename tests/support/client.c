@@ -91,11 +91,11 @@ static void read_json(CURL *curl, http_request request, reply *got) {
     log_exchange(request, got, content_type);
 }
 
-static void perform(CURL *curl, reply *got) {
+static void perform(CURL *curl, FILE *sink, reply *got) {
     size_t headers_length = 0;
     FILE *headers = open_memstream(&got->headers, &headers_length), *text = open_memstream(&got->text, &got->length);
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, headers);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, text);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, sink ? sink : text);
     CURLcode result = curl_easy_perform(curl);
     if (result == CURLE_OK)
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &got->status);
@@ -132,8 +132,8 @@ reply *http_try(http_request request) {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request.length);
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body);
     }
-    perform(curl, got);
-    if (got->status) read_json(curl, request, got);
+    perform(curl, request.sink, got);
+    if (got->status && !request.sink) read_json(curl, request, got);
     curl_easy_cleanup(curl);
     curl_slist_free_all(headers);
     return got;

@@ -11,6 +11,7 @@
 #include "support/server.h"
 
 #include <cjson/cJSON.h>
+#include <stdio.h>
 
 /* JSON, or any text, without the backslashes. */
 #define JSON(...) #__VA_ARGS__
@@ -21,6 +22,7 @@ typedef struct {
     size_t length;              /* of a body that is not a C string */
     const char *const *headers; /* WORDS("Name: value"); "Name:" takes one of libcurl's own away */
     const test_server *server;  /* shared_server unless given */
+    FILE *sink;                 /* takes the text of a reply that is too long to keep */
 } http_request;
 
 typedef struct {
