@@ -15,11 +15,13 @@ double bern_binomial_mode(double n, double p) {
 }
 
 bern_binomial_sampler bern_binomial_sampler_of(uint64_t n, double p) {
-    bern_binomial_sampler s = {.n = (double)n, .p = p > 0.5 ? 1 - p : p, .reflected = p > 0.5}; /* 1 - p is exact */
+    bool reflected = p > 0.5; /* and then 1 - p is exact */
+    bern_binomial_sampler s = {.n = (double)n, .p = reflected ? 1 - p : p, .sign = reflected ? -1 : 1};
     s.by_inversion = s.n * s.p < LEAST_MEAN_FOR_REJECTION;
+    s.mode = s.by_inversion ? 0 : bern_binomial_mode(s.n, s.p);
+    s.origin = reflected ? s.n - s.mode : s.mode;
     if (s.by_inversion) return s;
-    s.mode = bern_binomial_mode(s.n, s.p);
-    s.centre = fma(s.n, s.p, -s.mode) + 0.5;
+    s.centre = fma(s.n, s.p, -s.mode);
     s.variance = s.n * s.p * (1 - s.p);
     double deviation = sqrt(s.variance);
     s.b = 1.15 + 2.53 * deviation;
@@ -30,15 +32,15 @@ bern_binomial_sampler bern_binomial_sampler_of(uint64_t n, double p) {
 }
 
 /* Subtracts f(0), f(1), ... from a uniform until it is spent. f(0) goes through log1p, as 1 - p loses a small p. */
-static int64_t draw_by_inversion(const bern_binomial_sampler *s, bern_random *random) {
+static double draw_by_inversion(const bern_binomial_sampler *s, bern_random *random) {
     for (;;) {
         double u = bern_random_uniform(random);
         if (u <= 1 - s->n * s->p) return 0; /* f(0) is at least that */
         double odds = s->p / (1 - s->p), mass = exp(s->n * log1p(-s->p));
-        for (int64_t k = 0; mass > 0; k++) { /* runs out only if rounding left the total short of u */
+        for (int k = 0; mass > 0; k++) { /* runs out only if rounding left the total short of u */
             if (u <= mass) return k;
             u -= mass;
-            mass *= odds * (s->n - (double)k) / (double)(k + 1);
+            mass *= odds * (s->n - k) / (k + 1);
         }
     }
 }
@@ -58,73 +60,61 @@ static inline bool lies_under_pmf(const bern_binomial_sampler *s, double offset,
            bern_binomial_log_pmf(s->mode + offset, s->n, s->p) - bern_binomial_log_pmf(s->mode, s->n, s->p);
 }
 
-static int64_t round_down(double x) {
-    int64_t truncated = (int64_t)x;
-    return truncated - (x < (double)truncated);
-}
-
 /* BTRS (Hormann, 1993): for uniform u in (-1/2, 1/2) and v in (0, 1), with e = 1/2 - |u|, the candidate
- * floor((2a / e + b) u + c) is taken if v alpha / (a / e^2 + b) <= f(candidate) / f(mode).
- * Two departures. The candidate is an offset from the mode, since near 2^53 a double has no fraction to round down.
+ * round((2a / e + b) u + np) is taken if v alpha / (a / e^2 + b) <= f(candidate) / f(mode).
+ * Two departures. The candidate is an offset from the mode, since near 2^53 a double has no fraction to round.
  * And the spare bits of u's word say which slice of (0, 1) holds v, so the rest of v is drawn only when it matters. */
-typedef struct {
-    int64_t offset;
-    double edge;
-    uint64_t slice;
-} candidate;
+static inline double edge_of(uint64_t word) { return 0.5 - fabs(bern_uniform_of(word) - 0.5); }
 
-static inline candidate candidate_of(const bern_binomial_sampler *s, uint64_t word) {
-    double u = bern_uniform_of(word) - 0.5, edge = 0.5 - fabs(u);
-    double x = (2 * s->a / edge + s->b) * u + s->centre;
-    return (candidate){round_down(fabs(x) < 0x1p62 ? x : 0x1p62), edge, word % SLICES};
+static inline double candidate_of(const bern_binomial_sampler *s, uint64_t word) {
+    double offset = (2 * s->a / edge_of(word) + s->b) * (bern_uniform_of(word) - 0.5) + s->centre;
+    return (offset + 0x1.8p52) - 0x1.8p52; /* rounds, in a form that any vector unit has */
 }
 
-/* Holds for up to four candidates in five. */
-static inline bool is_surely_taken(const bern_binomial_sampler *s, candidate c) {
-    return (c.edge >= 0.07) & (c.slice < s->sure_slices);
+/* e >= 0.07 and v <= 0.92 - 4.2 / b: up to four candidates in five. */
+static inline bool is_surely_taken(const bern_binomial_sampler *s, uint64_t word) {
+    const uint64_t margin = (uint64_t)(0.07 * 0x1p64);
+    return (word - margin < -2 * margin) & (word % SLICES < s->sure_slices);
 }
 
-static inline bool is_taken(const bern_binomial_sampler *s, candidate c, bern_random *random) {
-    double v = ((double)c.slice + bern_random_uniform(random)) / SLICES, square = c.edge * c.edge;
-    return lies_under_pmf(s, (double)c.offset, v * s->alpha * square / (s->a + s->b * square));
+static inline bool is_taken(const bern_binomial_sampler *s, uint64_t word, double candidate, bern_random *random) {
+    double v = ((double)(word % SLICES) + bern_random_uniform(random)) / SLICES, square = edge_of(word) * edge_of(word);
+    return lies_under_pmf(s, candidate, v * s->alpha * square / (s->a + s->b * square));
 }
 
-static inline uint64_t successes_of(const bern_binomial_sampler *s, int64_t rarer) {
-    return (uint64_t)(s->reflected ? (int64_t)s->n - rarer : rarer);
+static inline uint64_t successes_of(const bern_binomial_sampler *s, double offset) {
+    return (uint64_t)(int64_t)(s->origin + s->sign * offset);
 }
 
 uint64_t bern_binomial_draw(const bern_binomial_sampler *sampler, bern_random *random) {
     if (sampler->by_inversion) return successes_of(sampler, draw_by_inversion(sampler, random));
     for (;;) {
-        candidate c = candidate_of(sampler, bern_random_word(random));
-        if (is_surely_taken(sampler, c) || is_taken(sampler, c, random))
-            return successes_of(sampler, (int64_t)sampler->mode + c.offset);
+        uint64_t word = bern_random_word(random);
+        double candidate = candidate_of(sampler, word);
+        if (is_surely_taken(sampler, word) || is_taken(sampler, word, candidate, random))
+            return successes_of(sampler, candidate);
     }
 }
 
-/* Three loops with no branch that depends on chance: a CPU guesses those wrong, which costs more than the draw. */
+/* Short loops, which the compiler can vectorise, and in which no branch depends on chance: a CPU guesses such a
+ * branch wrong, and that costs more than the draw. */
 size_t bern_binomial_draw_batch(const bern_binomial_sampler *sampler, bern_random *random, uint64_t *out) {
+    enum { BATCH = BERN_BINOMIAL_BATCH };
     const bern_binomial_sampler s = *sampler; /* a copy, which no store can alias */
     if (s.by_inversion) {
         *out = bern_binomial_draw(sampler, random);
         return 1;
     }
-    candidate candidates[BERN_BINOMIAL_BATCH];
-    bool taken[BERN_BINOMIAL_BATCH];
-    uint16_t doubtful[BERN_BINOMIAL_BATCH];
-    size_t doubts = 0, count = 0;
-    uint64_t words[BERN_BINOMIAL_BATCH];
-    bern_random_fill(random, words, BERN_BINOMIAL_BATCH);
-    for (size_t i = 0; i < BERN_BINOMIAL_BATCH; i++) {
-        candidates[i] = candidate_of(&s, words[i]);
-        taken[i] = is_surely_taken(&s, candidates[i]);
-        doubtful[doubts] = (uint16_t)i;
-        doubts += !taken[i];
-    }
-    for (size_t i = 0; i < doubts; i++) taken[doubtful[i]] = is_taken(&s, candidates[doubtful[i]], random);
-    for (size_t i = 0; i < BERN_BINOMIAL_BATCH; i++) {
-        out[count] = successes_of(&s, (int64_t)s.mode + candidates[i].offset);
-        count += taken[i];
-    }
+    uint64_t words[BATCH];
+    double candidates[BATCH];
+    bool rejected[BATCH] = {0};
+    size_t doubtful[BATCH], doubts = 0, count = 0;
+    bern_random_fill(random, words, BATCH);
+    for (size_t i = 0; i < BATCH; i++) candidates[i] = candidate_of(&s, words[i]);
+    for (size_t i = 0; i < BATCH; i++) doubtful[doubts] = i, doubts += !is_surely_taken(&s, words[i]);
+    for (size_t *i = doubtful; i < doubtful + doubts; i++)
+        rejected[*i] = !is_taken(&s, words[*i], candidates[*i], random);
+    for (size_t i = 0; i < BATCH; i++) candidates[count] = candidates[i], count += !rejected[i];
+    for (size_t i = 0; i < count; i++) out[i] = successes_of(&s, candidates[i]);
     return count;
 }

@@ -7,10 +7,10 @@
 #include <stdbool.h>
 
 typedef struct {
-    double n, p;    /* p is that of the rarer outcome, which is the one counted */
-    bool reflected; /* the rarer outcome is failure */
+    double n, p;         /* p is that of the rarer outcome, which is the one counted */
+    double origin, sign; /* successes = origin + sign * (what is drawn) */
     bool by_inversion;
-    /* For transformed rejection; a, b and alpha are the paper's, and `centre` is its c less the mode. */
+    /* For transformed rejection: `centre` is np less the mode; a, b and alpha shape the hat. */
     double mode, centre, variance, a, b, alpha;
     uint64_t sure_slices;
 } bern_binomial_sampler;

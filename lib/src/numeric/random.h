@@ -27,8 +27,14 @@ static inline uint64_t bern_random_word(bern_random *random) {
     return random->words[random->used++];
 }
 
-/* Strictly between 0 and 1, from the top 52 bits of a word. */
-static inline double bern_uniform_of(uint64_t word) { return ((double)(int64_t)(word >> 12) + 0.5) * 0x1p-52; }
+/* Strictly between 0 and 1, from the top 52 bits of a word: they become the fraction of a double in [1, 2). */
+static inline double bern_uniform_of(uint64_t word) {
+    union {
+        uint64_t bits;
+        double value;
+    } one_to_two = {word >> 12 | UINT64_C(0x3ff) << 52};
+    return one_to_two.value - (1 - 0x1p-53);
+}
 
 static inline double bern_random_uniform(bern_random *random) { return bern_uniform_of(bern_random_word(random)); }
 

@@ -9,8 +9,8 @@ __extension__ typedef __int128 wide;
 
 /* The replicates whose count lies in a range. */
 typedef struct {
-    bern_coverage range;
-    uint64_t hits;
+    uint64_t first, size, hits;
+    double probability;
 } counter;
 
 typedef struct {
@@ -40,11 +40,11 @@ static double chance_of(const bern_experiment *experiment, uint64_t first, uint6
 }
 
 /* The count whose estimate, as a double, is p: the mode or a neighbour, if any. */
-static bern_coverage count_at_p(const bern_experiment *experiment, uint64_t mode) {
+static counter counter_at_p(const bern_experiment *experiment, uint64_t mode) {
     for (uint64_t count = mode - (mode > 0); count <= mode + 1 && count <= experiment->trials; count++)
         if ((double)count / (double)experiment->trials == experiment->p)
-            return (bern_coverage){count, count, chance_of(experiment, count, count)};
-    return (bern_coverage){.first = 1, .last = 0};
+            return (counter){.first = count, .size = 1, .probability = chance_of(experiment, count, count)};
+    return (counter){0};
 }
 
 static void set_extremes(totals *t, uint64_t lowest, uint64_t highest) {
@@ -53,7 +53,7 @@ static void set_extremes(totals *t, uint64_t lowest, uint64_t highest) {
 }
 
 static inline void count_hits(counter *c, bern_frequency drawn) {
-    c->hits += drawn.times * ((drawn.successes >= c->range.first) & (drawn.successes <= c->range.last));
+    c->hits += drawn.times * (drawn.successes - c->first < c->size);
 }
 
 static inline void record(totals *t, bern_frequency drawn) {
@@ -98,7 +98,7 @@ static double squared_deviations(const totals *t, uint64_t replicates) {
 }
 
 static bern_simulated share_of(counter c, uint64_t replicates) {
-    return (bern_simulated){(double)c.hits / (double)replicates, c.range.probability};
+    return (bern_simulated){(double)c.hits / (double)replicates, c.probability};
 }
 
 static void summarise(const bern_experiment *experiment, const totals *t, bern_simulation *out) {
@@ -121,13 +121,16 @@ static void summarise(const bern_experiment *experiment, const totals *t, bern_s
 }
 
 static bern_status find_coverage(const bern_experiment *e, bern_method method, counter *out) {
-    return bern_coverage_of(method, e->trials, e->p, e->level, BERN_TWO_SIDED, &out->range);
+    bern_coverage range = {0};
+    bern_status status = bern_coverage_of(method, e->trials, e->p, e->level, BERN_TWO_SIDED, &range);
+    *out = (counter){range.first, range.first > range.last ? 0 : range.last - range.first + 1, 0, range.probability};
+    return status;
 }
 
 bern_status bern_simulate(const bern_experiment *experiment, bern_stop stop, bern_simulation *out) {
     if (!in_domain(experiment)) return BERN_EDOMAIN;
     bern_plan plan = bern_plan_of(experiment);
-    totals t = {.at_p.range = count_at_p(experiment, plan.mode)};
+    totals t = {.at_p = counter_at_p(experiment, plan.mode)};
     bern_status status = find_coverage(experiment, BERN_WALD, &t.wald);
     if (status == BERN_OK) status = find_coverage(experiment, experiment->method, &t.method);
     if (status == BERN_OK) status = (plan.by_chain ? draw_by_chain : draw_singly)(experiment, stop, &t);
