@@ -1,0 +1,91 @@
+#include "api/table_input.h"
+
+#include "api/response.h"
+#include "wire/sample_builder.h"
+
+csv_options table_csv_options(const settings *given, body_format format) {
+    bool all_are_features = given->model == MODEL_LOGISTIC && !(given->given & FIELD(FEATURES));
+    csv_options options = {
+        .tabs = format == BODY_TSV,
+        .outcome = given->outcome,
+        .trials = given->trials_column,
+        .group_by = given->group_by,
+        .features = given->features.items,
+        .feature_count = given->features.count,
+        .only_named = given->outcome && !all_are_features,
+    };
+    if (given->given & FIELD(HEADER)) options.header = given->header ? HEADER_PRESENT : HEADER_ABSENT;
+    return options;
+}
+
+double table_seconds(const table *data) {
+    const double per_row = 1e-8, per_name = 1e-7;
+    return (double)data->rows * per_row + (double)data->names.count * per_name;
+}
+
+static void add_counts(sample *total, double successes, double trials) {
+    if (isnan(successes)) {
+        total->missing++;
+        return;
+    }
+    total->tally.counts.successes += (uint64_t)successes;
+    total->tally.counts.trials += (uint64_t)trials;
+}
+
+/* Adds each row to the sample that `groups` gives for it, or with no `groups` to the first. */
+static bool add_rows(request *req, const response *rows, const double *groups, sample *samples, size_t count) {
+    uint64_t keepable = 0;
+    sample_builder *builders = arena_alloc(req->memory, count * sizeof *builders);
+    if (!builders) return false;
+    for (size_t i = 0; i < count; i++) sample_begin(&builders[i], req->memory, &samples[i], &keepable);
+    for (size_t i = 0, end = req->bulk.data->rows; i < end; i++) {
+        if (groups && isnan(groups[i])) continue;
+        int group = groups ? (int)groups[i] : 0;
+        double successes = rows->successes[i];
+        if (rows->trials)
+            add_counts(&samples[group], successes, rows->trials[i]);
+        else if (!sample_add(&builders[group], isnan(successes) ? OUTCOME_MISSING : (outcome)successes))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!sample_end(&builders[i])) return false;
+        samples[i].listed = !rows->trials;
+        samples[i].ordered = !rows->trials && rows->ordered;
+    }
+    return true;
+}
+
+bool table_sample(request *req, sample *found) {
+    response rows;
+    return response_read(req, &rows) && add_rows(req, &rows, NULL, found, 1);
+}
+
+static bool refuse_group_count(request *req, const table_column *column) {
+    return reject(&req->fault, PROBLEM_TOO_LARGE, "/group_by",
+                  "column \"%s\" has over %d different values, and a request may have %d groups; is it a column of "
+                  "identifiers?",
+                  column->name, MAX_GROUPS, MAX_GROUPS);
+}
+
+bool table_groups(request *req, group_list *found) {
+    table *data = req->bulk.data;
+    response rows;
+    *found = (group_list){0};
+    if (!response_read(req, &rows)) return false;
+    size_t index = table_find(data, req->settings.group_by), read;
+    if (index < SEVERAL_NAMES && data->columns[index].flaw == FLAW_TOO_MANY_TEXTS)
+        return refuse_group_count(req, &data->columns[index]);
+    table_column *column = column_named(data, req->settings.group_by, "group_by", "/group_by");
+    if (!column || !response_check_apart(req, &rows, column, "/group_by") || !column_fill(data, column) ||
+        !column_read_labels(data, column, &found->names, MAX_GROUPS, &read))
+        return false;
+    if (read < data->rows) return refuse_group_count(req, column);
+    if (found->names.count == 0)
+        return reject(&req->fault, PROBLEM_NO_DATA, "/group_by",
+                      "column \"%s\" holds only missing values; name a column that gives each row's group",
+                      column->name);
+    found->samples = arena_alloc(req->memory, found->names.count * sizeof *found->samples);
+    if (!found->samples || !add_rows(req, &rows, column->cells, found->samples, found->names.count)) return false;
+    for (size_t i = 0; i < data->rows; i++) found->ungrouped += isnan(column->cells[i]) != 0;
+    return true;
+}
