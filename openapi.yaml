@@ -1050,6 +1050,7 @@ components:
         - malformed_body # 400
         - not_found # 404
         - method_not_allowed # 405
+        - timeout # 408
         - too_large # 413
         - unsupported_encoding # 415
         - missing_field # 422, as are the next six

@@ -21,7 +21,7 @@ struct arena {
     header *buffers;
     char *unused;
     size_t room, chunk_size;
-    bool exhausted;
+    bool exhausted, outgrown;
     alignas(ALIGNMENT) char first_chunk[FIRST_CHUNK];
 };
 
@@ -41,7 +41,10 @@ static void *reallocate(memory_budget *budget, void *block, size_t old_size, siz
     return moved;
 }
 
-static void *give_up(arena *memory) {
+static void *give_up(arena *memory, size_t growth) {
+    size_t held = sizeof *memory;
+    for (const header *block = memory->buffers; block; block = block->next) held += block->size;
+    memory->outgrown |= growth > memory->budget->limit - held;
     memory->exhausted = true;
     return NULL;
 }
@@ -53,15 +56,16 @@ arena *arena_create(memory_budget *budget) {
     memory->buffers = NULL;
     memory->unused = memory->first_chunk;
     memory->room = memory->chunk_size = FIRST_CHUNK;
-    memory->exhausted = false;
+    memory->exhausted = memory->outgrown = false;
     return memory;
 }
 
 void *arena_resize(arena *memory, void *buffer, size_t size) {
-    if (size > PTRDIFF_MAX) return give_up(memory);
+    if (size > PTRDIFF_MAX) return give_up(memory, SIZE_MAX);
     header *old = buffer ? (header *)buffer - 1 : NULL;
-    header *block = reallocate(memory->budget, old, old ? old->size : 0, sizeof *block + size);
-    if (!block) return give_up(memory);
+    size_t old_size = old ? old->size : 0;
+    header *block = reallocate(memory->budget, old, old_size, sizeof *block + size);
+    if (!block) return give_up(memory, sizeof *block + size > old_size ? sizeof *block + size - old_size : 0);
     if (!buffer) *block = (header){.next = memory->buffers, .link = &memory->buffers};
     block->size = sizeof *block + size;
     *block->link = block;
@@ -73,7 +77,7 @@ void *arena_reserve(arena *memory, void *buffer, size_t *capacity, size_t count,
     if (buffer && count <= *capacity) return buffer;
     size_t grown = *capacity + *capacity / 2, bytes;
     if (grown < count) grown = count;
-    if (__builtin_mul_overflow(grown, size, &bytes)) return give_up(memory);
+    if (__builtin_mul_overflow(grown, size, &bytes)) return give_up(memory, SIZE_MAX);
     buffer = arena_resize(memory, buffer, bytes);
     if (buffer) *capacity = grown;
     return buffer;
@@ -105,7 +109,7 @@ void *arena_alloc(arena *memory, size_t size) {
 
 void *arena_zeroed(arena *memory, size_t count, size_t size) {
     size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes)) return give_up(memory);
+    if (__builtin_mul_overflow(count, size, &bytes)) return give_up(memory, SIZE_MAX);
     void *block = arena_alloc(memory, bytes);
     return block ? memset(block, 0, bytes) : NULL;
 }
@@ -136,6 +140,7 @@ char *arena_format(arena *memory, const char *format, ...) {
 }
 
 bool arena_exhausted(const arena *memory) { return memory->exhausted; }
+bool arena_outgrew_budget(const arena *memory) { return memory->outgrown; }
 
 void arena_destroy(arena *memory) {
     if (!memory) return;

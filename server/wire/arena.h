@@ -32,6 +32,8 @@ void arena_release(arena *memory, void *buffer);
 void *arena_reserve(arena *memory, void *buffer, size_t *capacity, size_t count, size_t size);
 
 bool arena_exhausted(const arena *memory); /* whether any allocation has failed */
+/* Whether one of those would have failed with the whole budget to itself. */
+bool arena_outgrew_budget(const arena *memory);
 void arena_destroy(arena *memory);
 
 #endif

@@ -9,6 +9,7 @@ const problem_type problem_types[PROBLEM_CODE_COUNT] = {
     [PROBLEM_MALFORMED_BODY] = {"malformed_body", "Malformed body", 400},
     [PROBLEM_NOT_FOUND] = {"not_found", "Not found", 404},
     [PROBLEM_METHOD_NOT_ALLOWED] = {"method_not_allowed", "Method not allowed", 405},
+    [PROBLEM_TIMEOUT] = {"timeout", "Request timeout", 408},
     [PROBLEM_TOO_LARGE] = {"too_large", "Too large", 413},
     [PROBLEM_UNSUPPORTED_ENCODING] = {"unsupported_encoding", "Unsupported encoding", 415},
     [PROBLEM_MISSING_FIELD] = {"missing_field", "Missing field", 422},

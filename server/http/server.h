@@ -1,0 +1,15 @@
+#ifndef HTTP_SERVER_H
+#define HTTP_SERVER_H
+
+#include "http/options.h"
+
+/* Descriptors that the server needs beside one for each of `max_connections`. */
+uint64_t http_spare_descriptors(uint64_t threads);
+/* Memory that an open connection holds, outside --max-memory. */
+enum { HTTP_CONNECTION_BYTES = 32 << 10 };
+
+/* Serves until SIGTERM or SIGINT, and then shuts down in good order. If it cannot start, it says why and gives false.
+ */
+bool http_serve(const http_options *options);
+
+#endif

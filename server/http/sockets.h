@@ -1,0 +1,14 @@
+/* The two ends of --host and --port. Each function says on standard error why it failed. */
+#ifndef HTTP_SOCKETS_H
+#define HTTP_SOCKETS_H
+
+#include "http/options.h"
+
+/* A listening socket that does not block, or -1. */
+int socket_listen(const http_options *options);
+/* Prints `listening on http://HOST:PORT`, with the port that was picked. */
+void socket_announce(int listener, const http_options *options);
+/* Whether the server that was started with these options answers /healthz with 200. */
+bool socket_check_health(const http_options *options);
+
+#endif

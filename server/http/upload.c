@@ -1,0 +1,54 @@
+#include "http/upload.h"
+
+#include <inttypes.h>
+
+/* One piece from the socket can inflate a thousandfold. This much is read in about a millisecond. */
+enum { INFLATED_PER_TURN = 256 << 10 };
+
+static uint64_t max_body(const exchange *ex) { return ex->from->server->options.max_body; }
+
+/* gzip can be longer than what it holds, a little; and without a limit, endless while it holds nothing. */
+static uint64_t max_sent(const exchange *ex) {
+    return ex->headers.encoding == ENCODING_GZIP ? max_body(ex) + max_body(ex) / 8 + 4096 : max_body(ex);
+}
+
+static bool reject_size(exchange *ex) {
+    return reject(&ex->fault, PROBLEM_TOO_LARGE, NULL,
+                  "the body%s is over the limit of %" PRIu64 " bytes (--max-body); send counts, or less at a time",
+                  ex->gzip ? ", once inflated," : "", max_body(ex));
+}
+
+bool upload_begin(exchange *ex) {
+    if (ex->headers.encoding == ENCODING_UNKNOWN)
+        return reject(&ex->fault, PROBLEM_UNSUPPORTED_ENCODING, NULL,
+                      "this Content-Encoding is not supported; send the body as it is, or as gzip");
+    return ex->declared_length <= max_sent(ex) || reject_size(ex);
+}
+
+static bool deliver(exchange *ex, byte_span plain) {
+    ex->body_length += plain.length;
+    if (ex->body_length > max_body(ex)) return reject_size(ex);
+    return plain.length == 0 || call_feed(ex->call, plain.bytes, plain.length);
+}
+
+static bool inflate_some(exchange *ex, byte_span *piece) {
+    if (ex->summary.received + piece->length > max_sent(ex)) return reject_size(ex);
+    if (!ex->gzip) ex->gzip = gzip_begin(ex->memory);
+    if (!ex->gzip) return false;
+    do {
+        byte_span plain;
+        if (!gzip_read(ex->gzip, piece, &plain, &ex->fault) || !deliver(ex, plain)) return false;
+        ex->inflated_this_turn += plain.length;
+    } while (piece->length > 0 ? ex->inflated_this_turn < INFLATED_PER_TURN : gzip_has_more(ex->gzip));
+    if (piece->length > 0) ex->inflated_this_turn = 0;
+    return true;
+}
+
+bool upload_feed(exchange *ex, byte_span *piece) {
+    if (ex->headers.encoding == ENCODING_GZIP) return inflate_some(ex, piece);
+    byte_span whole = *piece;
+    piece->length = 0;
+    return deliver(ex, whole);
+}
+
+bool upload_end(exchange *ex) { return !ex->gzip || gzip_end(ex->gzip, &ex->fault); }

@@ -1,0 +1,111 @@
+#include "http/watchdog.h"
+
+#include <linux/tcp.h>
+#include <math.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+/* How long a connection without a request may stay once its place is wanted. A new one is about to send. */
+static const double NEW_GRACE = 1, IDLE_GRACE = 0.05;
+
+void watchdog_add(watchdog *dog, watch *entry, int socket) {
+    *entry = (watch){.socket = socket, .step = PHASE_COUNT + PHASE_NEW, .link = &dog->first};
+    pthread_mutex_lock(&dog->lock);
+    entry->next = dog->first;
+    if (entry->next) entry->next->link = &entry->next;
+    dog->first = entry;
+    dog->open++;
+    dog->opened++;
+    pthread_mutex_unlock(&dog->lock);
+}
+
+void watchdog_remove(watchdog *dog, watch *entry) {
+    pthread_mutex_lock(&dog->lock);
+    *entry->link = entry->next;
+    if (entry->next) entry->next->link = entry->link;
+    dog->open--;
+    pthread_mutex_unlock(&dog->lock);
+}
+
+static double time_allowed(const http_options *options, phase current) {
+    const double seconds[PHASE_COUNT] = {
+        [PHASE_NEW] = options->header_timeout,   [PHASE_HEADERS] = options->header_timeout,
+        [PHASE_BODY] = options->stall_timeout,   [PHASE_QUEUED] = INFINITY, /* the queue bounds its own length */
+        [PHASE_RUNNING] = options->work_timeout, [PHASE_REPLY] = options->stall_timeout,
+        [PHASE_IDLE] = options->idle_timeout,
+    };
+    return seconds[current];
+}
+
+/* For a reply the kernel is asked: its buffers are so large that a slow reader is long in making room for a write. */
+static uint64_t bytes_moved(const watch *entry, phase current) {
+    if (current != PHASE_REPLY) return entry->received;
+    struct tcp_info info = {0};
+    getsockopt(entry->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info.tcpi_bytes_acked;
+}
+
+/* Each byte moves the deadline on by 1 / min_rate, but never further than a whole timeout from now. That one rule
+ * ends a stall and a drip, and lets any transfer that keeps up the rate take as long as it needs. */
+static void move_deadline(watch *entry, uint64_t step, const http_options *options, double now) {
+    phase current = (phase)(step % PHASE_COUNT);
+    uint64_t bytes = bytes_moved(entry, current);
+    double earned = entry->deadline + (double)(bytes - entry->seen_bytes) / (double)options->min_rate;
+    if (step != entry->seen_step) {
+        earned = INFINITY;
+        entry->since = now;
+        entry->sounded = false;
+    }
+    entry->deadline = fmin(earned, now + time_allowed(options, current));
+    entry->seen_step = step;
+    entry->seen_bytes = bytes;
+}
+
+static int hang_up_events(const watch *entry) {
+    struct pollfd probe = {.fd = entry->socket, .events = POLLRDHUP};
+    return poll(&probe, 1, 0) > 0 ? probe.revents : 0;
+}
+
+/* A client that has left and one that has only finished sending look the same until something is sent to them.
+ * Then the first answers with a reset, which the next sweep sees. */
+static void check_waiting_client(watch *entry) {
+    static const char interim[] = "HTTP/1.1 100 Continue\r\n\r\n";
+    int events = hang_up_events(entry);
+    if (events & (POLLHUP | POLLERR)) {
+        entry->abandoned = true;
+    } else if (events && entry->takes_interim && !entry->sounded && entry->step == entry->seen_step) {
+        entry->sounded = true;
+        send(entry->socket, interim, sizeof interim - 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+    }
+}
+
+static void sweep_one(watch *entry, const http_options *options, double now, sweep_mode mode) {
+    uint64_t step = entry->step;
+    phase current = (phase)(step % PHASE_COUNT);
+    move_deadline(entry, step, options, now);
+    double age = now - entry->since;
+    bool idle = current == PHASE_NEW || current == PHASE_IDLE;
+    bool overdue = now > entry->deadline || mode == SWEEP_ALL ||
+                   (mode == SWEEP_IDLE_TOO && idle && age > (current == PHASE_NEW ? NEW_GRACE : IDLE_GRACE));
+    if (overdue) entry->overdue = step;
+    if (mode == SWEEP_ALL) entry->abandoned = true;
+    if (age == 0 && !overdue) return;
+
+    if (current == PHASE_QUEUED || current == PHASE_RUNNING) {
+
+        check_waiting_client(entry);
+    } else if (current == PHASE_REPLY) {
+        if (overdue) shutdown(entry->socket, SHUT_RDWR);
+    } else if (overdue || ((!idle || age < NEW_GRACE) && hang_up_events(entry))) {
+        /* The daemon reads what has arrived, and then the end. It needs this nudge for a client that has left too:
+         * edge-triggered epoll misses a close that comes together with data. */
+        shutdown(entry->socket, SHUT_RD);
+    }
+}
+
+void watchdog_sweep(watchdog *dog, const http_options *options, double now, sweep_mode mode) {
+    pthread_mutex_lock(&dog->lock);
+    for (watch *entry = dog->first; entry; entry = entry->next) sweep_one(entry, options, now, mode);
+    pthread_mutex_unlock(&dog->lock);
+}

@@ -1,0 +1,21 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "config.h"
+#include "http/server.h"
+#include "http/sockets.h"
+
+enum { EXIT_USAGE = 2 };
+
+int main(int argc, char **argv) {
+    config given;
+    if (argc < 1 || !config_read(&given, (const char *const *)argv + 1, (const char *const *)environ, stderr))
+        return EXIT_USAGE;
+    if (given.help)
+        config_print_help(stdout);
+    else if (given.version)
+        puts("bernoulli-server " BERNOULLI_VERSION);
+    else if (!(given.health_check ? socket_check_health(&given.http) : http_serve(&given.http)))
+        return EXIT_FAILURE;
+    return EXIT_SUCCESS;
+}
