@@ -18,6 +18,8 @@ call *call_begin(const endpoint *target, body_format format, arena *memory) {
     return self;
 }
 
+void call_use_kernel(call *self, const outcome_kernel *kernel) { self->body.json.kernel = kernel; }
+
 static bool still_good(const call *self, bool step_succeeded) {
     return step_succeeded && !arena_exhausted(self->req.memory);
 }

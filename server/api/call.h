@@ -8,6 +8,7 @@
 #define API_CALL_H
 
 #include "bernoulli/types.h"
+#include "wire/kernel/kernel.h"
 #include "wire/problem.h"
 
 typedef struct call call;
@@ -18,6 +19,8 @@ typedef enum { BODY_JSON, BODY_CSV, BODY_TSV } body_format;
 
 /* The call lives in `memory`. NULL when that has no room. */
 call *call_begin(const endpoint *target, body_format format, arena *memory);
+/* Reads arrays with this kernel, and not with the best one that the CPU can run. */
+void call_use_kernel(call *self, const outcome_kernel *kernel);
 /* Both are percent-decoded, and may hold any bytes. `value` is NULL where there was no `=`. */
 bool call_add_query(call *self, const char *key, size_t key_length, const char *value, size_t value_length);
 bool call_feed(call *self, const char *piece, size_t length);
