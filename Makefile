@@ -13,7 +13,7 @@ SERVER_PARTS := $(BUILD)/libserver.a
 
 BUILD_PACKAGES := gcc g++ make libc6-dev libmicrohttpd-dev libcjson-dev r-mathlib librandom123-dev libcsv-dev \
 	zlib1g-dev libunistring-dev libxxhash-dev libfast-float-dev libdragonbox-dev libjs-chart.js lowdown
-TEST_PACKAGES := libcmocka-dev libcurl4-openssl-dev curl python3 python3-jsonschema python3-yaml
+TEST_PACKAGES := libcmocka-dev libcurl4-openssl-dev curl jq python3 python3-jsonschema python3-yaml
 PACKAGES = $(BUILD_PACKAGES) $(TEST_PACKAGES)
 
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)

@@ -12,7 +12,8 @@ typedef struct {
     const char *body;
     size_t body_length;
     const outcome_kernel *kernel; /* the best unless set */
-    /* Each piece has from 1 to this many bytes, drawn from `seed`, in a heap block of its exact size. 0 for one piece. */
+    /* Each piece has from 1 to this many bytes, drawn from `seed`, in a heap block of its exact size. 0 for one piece.
+     */
     size_t longest_piece;
     uint64_t seed;
     double most_seconds; /* if set, costlier work is not run, and the reply is "{}" */

@@ -20,9 +20,9 @@ typedef struct {
 
 /* An array mostly in one client's style, with another spelling or separator about once in `rarity` elements. */
 static const generated *generate(uint64_t *seed, size_t count, uint64_t rarity) {
-    static const char *const spellings[][3] = {{"0", "1", "null"},         {"0.0", "1.0", "null"}, {"false", "true", "null"},
-                                               {"\"no\"", "\"Yes\"", "\"\""}, {"-0", "1e0", "NaN"},  {"[0]", "[1]", "[null]"},
-                                               {"0.00", "1.000", "\"NA\""}};
+    static const char *const spellings[][3] = {
+        {"0", "1", "null"},   {"0.0", "1.0", "null"},   {"false", "true", "null"},  {"\"no\"", "\"Yes\"", "\"\""},
+        {"-0", "1e0", "NaN"}, {"[0]", "[1]", "[null]"}, {"0.00", "1.000", "\"NA\""}};
     static const char *const separators[] = {",", ",", ", ", ",\r\n\t", " ,\n        "};
     static generated array;
     size_t spelling = test_below(seed, 2) * test_below(seed, 3), separator = test_below(seed, COUNT_OF(separators));
@@ -42,7 +42,8 @@ static void assert_sample_holds(const sample *got, const generated *want) {
     uint64_t trials = 0, successes = 0, runs = 0, position_sum = 0, last = 2;
     for (size_t i = 0; i < (want->count + 63) / 64 * 64; i++) {
         uint64_t value = i < want->count ? want->values[i] : OUTCOME_ZERO;
-        if ((got->ones[i / 64] >> i % 64 & 1) + 2 * (got->gaps[i / 64] >> i % 64 & 1) != value) fail_msg("element %zu", i);
+        if ((got->ones[i / 64] >> i % 64 & 1) + 2 * (got->gaps[i / 64] >> i % 64 & 1) != value)
+            fail_msg("element %zu", i);
         if (i >= want->count || value == OUTCOME_MISSING) continue;
         successes += value, position_sum += value * trials++, runs += value != last, last = value;
     }
@@ -75,7 +76,8 @@ static void assert_read_right(const generated *array, const outcome_kernel *kern
 TEST(valid_arrays_give_the_outcomes_they_were_made_from) {
     uint64_t seed = 1;
     for (size_t round = 0; round < 600; round++) {
-        const generated *array = generate(&seed, round < 400 ? round : test_below(&seed, MOST_ELEMENTS), 1 << round % 14);
+        const generated *array =
+            generate(&seed, round < 400 ? round : test_below(&seed, MOST_ELEMENTS), 1 << round % 14);
         EACH_KERNEL(kernel) {
             assert_read_right(array, kernel, array->length);
             assert_read_right(array, kernel, 1 + test_below(&seed, round % 2 ? 20 : 700));
@@ -107,8 +109,10 @@ TEST(damaged_arrays_give_the_same_reply_or_error) {
         size_t length = array->length, at = test_below(&seed, length);
         memcpy(text, array->text, length);
         if (round % 3 == 1) memmove(text + at + 1, text + at, length++ - at);
-        if (round % 3 == 2) memmove(text + at, text + at + 1, --length - at);
-        else text[at] = (char)(round % 2 ? test_random(&seed) : (uint64_t)likely[test_below(&seed, sizeof likely)]);
+        if (round % 3 == 2)
+            memmove(text + at, text + at + 1, --length - at);
+        else
+            text[at] = (char)(round % 2 ? test_random(&seed) : (uint64_t)likely[test_below(&seed, sizeof likely)]);
         assert_all_agree(text, length, test_random(&seed));
     }
 }

@@ -13,10 +13,22 @@ TEST(numbers_print_in_their_shortest_form) {
         double value;
         const char *text;
     } cases[] = {
-        {0, "0"}, {-0.0, "0"}, {0.8, "0.8"}, {-62.5, "-62.5"}, {100000, "100000"}, {0.1 + 0.2, "0.30000000000000004"},
-        {0x1p53 - 1, "9007199254740991"}, {1e16, "1e16"}, {1e-6, "0.000001"}, {7.5e-7, "7.5e-7"},
-        {0.9999999999999999, "0.9999999999999999"}, {5e-324, "5e-324"}, {-DBL_MAX, "-1.7976931348623157e308"},
-        {INFINITY, "Infinity"}, {-INFINITY, "-Infinity"}, {NAN, "NaN"},
+        {0, "0"},
+        {-0.0, "0"},
+        {0.8, "0.8"},
+        {-62.5, "-62.5"},
+        {100000, "100000"},
+        {0.1 + 0.2, "0.30000000000000004"},
+        {0x1p53 - 1, "9007199254740991"},
+        {1e16, "1e16"},
+        {1e-6, "0.000001"},
+        {7.5e-7, "7.5e-7"},
+        {0.9999999999999999, "0.9999999999999999"},
+        {5e-324, "5e-324"},
+        {-DBL_MAX, "-1.7976931348623157e308"},
+        {INFINITY, "Infinity"},
+        {-INFINITY, "-Infinity"},
+        {NAN, "NaN"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) assert_string_equal(number_text(cases[i].value).text, cases[i].text);
 }
@@ -45,10 +57,22 @@ TEST(counts_print_as_printf_does) {
 
 TEST(a_count_is_exactly_whole_and_in_range) {
     static const char *const tens[] = {"10", "10.0", "1e1", "1E+1", "100e-1", "0.001e4", "+10", "10."};
-    static const char *const others[] = {"10.5", "-1", "1e-999", "10.00000000000000000001", "9007199254740992",
-                                         "9007199254740990.5", "1e999", "nan", "inf", "", "+", "1 0", "0x10"};
+    static const char *const others[] = {"10.5",
+                                         "-1",
+                                         "1e-999",
+                                         "10.00000000000000000001",
+                                         "9007199254740992",
+                                         "9007199254740990.5",
+                                         "1e999",
+                                         "nan",
+                                         "inf",
+                                         "",
+                                         "+",
+                                         "1 0",
+                                         "0x10"};
     uint64_t count;
-    for (size_t i = 0; i < COUNT_OF(tens); i++) assert_true(count_read(tens[i], strlen(tens[i]), &count) && count == 10);
+    for (size_t i = 0; i < COUNT_OF(tens); i++)
+        assert_true(count_read(tens[i], strlen(tens[i]), &count) && count == 10);
     for (size_t i = 0; i < COUNT_OF(others); i++) assert_false(count_read(others[i], strlen(others[i]), &count));
 }
 

@@ -23,9 +23,11 @@ static void assert_writes(bool pretty, const char *want) {
 }
 
 TEST(text_is_escaped_and_laid_out) {
-    assert_writes(false, "{\"text\":\"a\\\"\\\\\\u000a\\u001f\xc3\xa9\",\"values\":[null,\"-Infinity\",[]],\"flag\":true}\n");
-    assert_writes(true, "{\n  \"text\": \"a\\\"\\\\\\u000a\\u001f\xc3\xa9\",\n  \"values\": [\n    null,\n    \"-Infinity\",\n"
-                        "    []\n  ],\n  \"flag\": true\n}\n");
+    assert_writes(false,
+                  "{\"text\":\"a\\\"\\\\\\u000a\\u001f\xc3\xa9\",\"values\":[null,\"-Infinity\",[]],\"flag\":true}\n");
+    assert_writes(
+        true, "{\n  \"text\": \"a\\\"\\\\\\u000a\\u001f\xc3\xa9\",\n  \"values\": [\n    null,\n    \"-Infinity\",\n"
+              "    []\n  ],\n  \"flag\": true\n}\n");
 }
 
 TEST(a_spent_budget_stops_the_writer_and_is_paid_back) {

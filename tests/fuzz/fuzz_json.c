@@ -1,0 +1,16 @@
+/* A JSON body gives the same reply through every kernel, whole or in pieces. */
+#include "fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size == 0) return 0;
+    direct_call asked = call_picked_by(data[0]);
+    asked.body = (const char *)data + 1;
+    asked.body_length = size - 1;
+    char *want = checked_reply(asked);
+    for (asked.kernel = outcome_kernels; asked.kernel->name; asked.kernel++) {
+        asked.longest_piece = asked.kernel[1].name ? 400 : 5; /* a vector kernel needs room to do anything */
+        if (asked.kernel->runs_here()) require_reply(asked, want);
+    }
+    free(want);
+    return 0;
+}
