@@ -742,14 +742,16 @@ components:
     GroupsFit:
       type: object
       additionalProperties: false
-      required: [model, level, alternative, groups, homogeneity, comparisons, warnings]
+      required: [model, level, alternative, baseline, paired, groups, homogeneity, comparisons, warnings]
       properties:
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         alternative: {$ref: "#/components/schemas/Alternative"}
+        baseline: {type: [string, "null"], description: Null where there is none to compare with.}
+        paired: {type: boolean}
         groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
         homogeneity:
-          description: Pearson's test that all groups share one p. Null for pairs and for `anytime`.
+          description: Pearson's test that all groups share one p. Null for one group, for pairs and for `anytime`.
           type: [object, "null"]
           additionalProperties: false
           required: [statistic, df, p_value, log_p_value]
@@ -786,6 +788,7 @@ components:
         group: {type: string}
         baseline: {type: string}
         method: {type: string, enum: [miettinen-nurminen, tango, anytime]}
+        pairs: {$ref: "#/components/schemas/Pairs", description: The pairs that were compared. Only for paired groups.}
         difference:
           description: The group's p minus the baseline's.
           type: object
@@ -796,12 +799,14 @@ components:
             lower: {type: number, minimum: -1, maximum: 1}
             upper: {type: number, minimum: -1, maximum: 1}
         ratio:
-          description: The group's p over the baseline's. Null for pairs.
+          description: The group's p over the baseline's. Null for `tango`.
           oneOf: [{$ref: "#/components/schemas/Ratio"}, {type: "null"}]
         p_value: {$ref: "#/components/schemas/MaybeProbability", description: Of the test that the intervals invert.}
         log_p_value: {type: [number, "null"], maximum: 0}
         p_value_holm: {$ref: "#/components/schemas/MaybeProbability", description: Adjusted for all the comparisons.}
+        log_p_value_holm: {type: [number, "null"], maximum: 0}
         p_value_exact: {$ref: "#/components/schemas/MaybeProbability", description: "Fisher's, or McNemar's for pairs."}
+        log_p_value_exact: {type: [number, "null"], maximum: 0}
     Ratio:
       type: object
       additionalProperties: false

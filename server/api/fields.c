@@ -17,10 +17,10 @@ CHOICES(include_name, "estimates", "samples")
 #define SETTING(member, ...) MEMBER(settings, member, __VA_ARGS__)
 
 static const field pairs_members[] = {
-    MEMBER(pairs_setting, both, KIND_COUNT),
-    MEMBER(pairs_setting, first_only, KIND_COUNT),
-    MEMBER(pairs_setting, second_only, KIND_COUNT),
-    MEMBER(pairs_setting, neither, KIND_COUNT),
+    MEMBER(bern_pairs, both, KIND_COUNT),
+    MEMBER(bern_pairs, first_only, KIND_COUNT),
+    MEMBER(bern_pairs, second_only, KIND_COUNT),
+    MEMBER(bern_pairs, neither, KIND_COUNT),
     {0},
 };
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "api/fields.h"
+#include "api/groups.h"
 #include "api/sample_input.h"
 #include "bernoulli/diagnostics.h"
 #include "bernoulli/estimate.h"
@@ -139,4 +140,4 @@ static const form one_sample_form = {
     .answer = answer,
 };
 
-const endpoint fit_endpoint = {"/fit", (const form *const[]){&one_sample_form, NULL}};
+const endpoint fit_endpoint = {"/fit", (const form *const[]){&groups_form, &group_by_form, &pairs_form, &one_sample_form, NULL}};

@@ -2,7 +2,7 @@
 #ifndef API_SETTINGS_H
 #define API_SETTINGS_H
 
-#include "bernoulli/types.h"
+#include "bernoulli/compare.h"
 
 typedef enum {
     FIELD_SAMPLES,
@@ -56,10 +56,6 @@ typedef struct {
 } text_list;
 
 typedef struct {
-    uint64_t both, first_only, second_only, neither;
-} pairs_setting;
-
-typedef struct {
     double from, to;
     uint64_t points;
 } grid_setting;
@@ -74,7 +70,7 @@ typedef struct {
     const char *baseline, *outcome, *success, *trials_column, *group_by; /* NULL unless given */
     text_list features;
     number_list p, coefficients;
-    pairs_setting pairs;
+    bern_pairs pairs;
     grid_setting grid;
 } settings;
 
