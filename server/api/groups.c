@@ -70,7 +70,7 @@ static bool check_pairable(request *req, const group_list *groups, size_t index,
                       "group \"%s\" has length %" PRIu64 " and \"%s\" has length %" PRIu64
                       "; paired arrays have one element an item, with null where an outcome is missing",
                       name, items_in(group), other_name, items_in(other));
-    if (!row_numbers_agree(&group->rows, &other->rows))
+    if (!row_numbers_agree(&group->rows, &other->rows) || group->rows.unordered != other->rows.unordered)
         return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
                       "groups \"%s\" and \"%s\" differ in their row numbers; paired groups list the same rows in the "
                       "same order",
