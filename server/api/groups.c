@@ -2,15 +2,18 @@
 #include "api/groups.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "api/fit.h"
 #include "api/groups_reply.h"
 #include "api/sample_input.h"
 #include "api/table_input.h"
+#include "wire/table/table.h"
 
 #define GROUP_FIELDS (INTERVAL_FIELDS | FIELD(BASELINE) | FIELD(PAIRED))
 #define SECONDS_A_COMPARISON 2e-6
+#define SECONDS_A_LONG_SUM 0.1
 #define SECONDS_A_PAIR 1e-10
 
 static const char *pointer_to_group(request *req, const char *name) {
@@ -127,9 +130,11 @@ static double groups_seconds(const request *req) {
 
 static bool answer_groups(request *req) { return answer_for(req, req->bulk.groups, NULL); }
 
-/* The groups are not known until the table is read. Many comparisons need a baseline, and long sums need counts. */
+/* The groups are not known until the table is read: each row may be one, and a row of counts may need a long sum. */
 static double group_by_seconds(const request *req) {
-    return sample_input_seconds(req) + (is_given(req, FIELD(BASELINE) | FIELD(TRIALS_COLUMN)) ? 0.01 : 0);
+    double groups = req->settings.baseline ? fmin((double)req->bulk.data->rows, MAX_GROUPS) : 2;
+    double sums = req->settings.trials_column ? SECONDS_A_LONG_SUM : 0;
+    return sample_input_seconds(req) + groups * SECONDS_A_COMPARISON + sums;
 }
 
 static bool answer_group_by(request *req) {

@@ -176,15 +176,16 @@ TEST(bad_input_is_refused_by_name) {
              {"paired=true", JSON({"groups": {"a": [1, null], "b": [null, 0]}}), "no_data", "/groups/b", "in both"},
               {"paired=true", JSON({"groups": {"a": {"1": 1, "2": 0}, "b": {"1": 1, "3": 0}}}), "invalid_value",
                                     "/groups/b", "row numbers"},
-               {"paired=true", JSON({"groups": {"a": [1, 0], "b": {"2": 1, "1": 0}}}), "invalid_value", "/groups/b", "order"},
-        {"paired=true", TABLE, "invalid_value", "/paired", "group_by"},
-               {"paired=false", PAIRS, "invalid_value", "/paired", "always"},
-               {"baseline=old", PAIRS, "invalid_value", "/baseline", "\"first\", \"second\""},
-               {"", JSON({"pairs": {"both": 0, "first_only": 0, "second_only": 0, "neither": 0}}), "no_data", "/pairs",
-                          "all 0"},
-                {"", JSON({"pairs": {"both": 9e15, "first_only": 0, "second_only": 0, "neither": 9e15}}),
-                           "invalid_value", "/pairs", "2^53 - 1"},
-                };
+               {"paired=true",
+                JSON({"groups": {"a": [1, 0], "b": {"2": 1, "1": 0}}}), "invalid_value", "/groups/b", "order"},
+                {"paired=true", TABLE, "invalid_value", "/paired", "group_by"},
+                {"paired=false", PAIRS, "invalid_value", "/paired", "always"},
+                {"baseline=old", PAIRS, "invalid_value", "/baseline", "\"first\", \"second\""},
+                {"", JSON({"pairs": {"both": 0, "first_only": 0, "second_only": 0, "neither": 0}}), "no_data", "/pairs",
+                           "all 0"},
+                 {"", JSON({"pairs": {"both": 9e15, "first_only": 0, "second_only": 0, "neither": 9e15}}),
+                            "invalid_value", "/pairs", "2^53 - 1"},
+                 };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const reply *got = POST(formatted("/fit?%s", cases[i].query), cases[i].body);
         expect_problem(got, 422, cases[i].code, cases[i].pointer);
