@@ -9,6 +9,7 @@
 #include "api/groups_reply.h"
 #include "api/sample_input.h"
 #include "api/table_input.h"
+#include "wire/limits.h"
 #include "wire/table/table.h"
 
 #define GROUP_FIELDS (INTERVAL_FIELDS | FIELD(BASELINE) | FIELD(PAIRED))
