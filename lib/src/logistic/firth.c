@@ -1,0 +1,218 @@
+/* Firth's penalised likelihood: its maximum, and its profile along each coefficient.
+ *
+ * The second derivatives of the penalty would cost rows x terms^3. Where the penalty is nearly flat beside the
+ * likelihood, as in large samples, the information Z'WZ stands in for the curvature; elsewhere BFGS updates learn it.
+ * spare[0] holds H, the inverse of that curvature, and spare[1] its value at the maximum. */
+#include <math.h>
+
+#include "logistic/model.h"
+#include "numeric/distributions.h"
+
+enum { MAX_STEPS = 2000, MAX_PROFILE_POINTS = 100 };
+
+#define FREE SIZE_MAX
+
+/* The next step, with the coefficient of term `held` kept as it is. */
+typedef struct {
+    size_t held;                      /* or FREE */
+    double contrast[BERN_MAX_STRIDE]; /* a: that coefficient is a'beta */
+    double path[BERN_MAX_STRIDE];     /* H a / a'H a: how the maximum moves with it */
+    double slope;                     /* of the profile: the Lagrange multiplier */
+    double force[BERN_MAX_STRIDE];    /* score - slope a; the step is H force */
+    double gain;                      /* that the step should bring */
+} ascent;
+
+static void times_inverse(const bern_model *m, const double *x, double *out) {
+    bern_clear(m->space, out);
+    for (size_t j = 0; j < m->space.size; j++) out[j] = bern_dot(m->space, m->spare[0] + j * m->space.stride, x);
+}
+
+static void plan_step(bern_model *m, ascent *next) {
+    bern_space s = m->space;
+    bern_copy(s, next->force, m->score);
+    if (next->held != FREE) {
+        bern_contrast(m, next->held, next->contrast);
+        times_inverse(m, next->contrast, next->path);
+        bern_scale(s, next->path, 1 / bern_dot(s, next->contrast, next->path));
+        next->slope = bern_dot(s, next->path, m->score);
+        bern_add(s, next->force, -next->slope, next->contrast);
+    }
+    times_inverse(m, next->force, m->step);
+    next->gain = bern_dot(s, next->force, m->step) / 2;
+}
+
+/* The BFGS update, after which H fall = step. */
+static void learn_curvature(bern_model *m, const double *fall) {
+    bern_space s = m->space;
+    double image[BERN_MAX_STRIDE], curvature = bern_dot(s, m->step, fall);
+    times_inverse(m, fall, image);
+    double stretch = 1 + bern_dot(s, fall, image) / curvature;
+    for (size_t j = 0; j < s.size; j++) {
+        double *row = m->spare[0] + j * s.stride;
+        bern_add(s, row, (stretch * m->step[j] - image[j]) / curvature, m->step);
+        bern_add(s, row, -m->step[j] / curvature, image);
+    }
+}
+
+/* Whether, over the last step, the penalty's gradient changed by under a twentieth of what the information accounts
+ * for. Both are measured in the whitened basis. */
+static bool penalty_is_flat(const bern_model *m, const double *penalty_fall) {
+    bern_space s = m->space;
+    double fall[BERN_MAX_STRIDE], step[BERN_MAX_STRIDE];
+    bern_lower_times(s, m->whitener, penalty_fall, fall);
+    bern_copy(s, step, m->step);
+    bern_upper_solve(s, m->whitener, step);
+    return 400 * bern_dot(s, fall, fall) <= bern_dot(s, step, step);
+}
+
+/* Takes `step`, which is H force, and brings H up to date. Without a force the value may fall. */
+static bern_status take_step(bern_model *m, const double *force) {
+    bern_space s = m->space;
+    double fall[BERN_MAX_STRIDE], penalty_fall[BERN_MAX_STRIDE];
+    bern_copy(s, fall, m->score);
+    bern_copy(s, penalty_fall, m->penalty_score);
+    double share = bern_advance(m, BERN_PENALTY_FIRTH, force ? m->value : -INFINITY);
+    if (m->stopped) return BERN_ESTOPPED;
+    if (share == 0) return BERN_ENOCONVERGE;
+    bern_add(s, fall, -1, m->score);
+    bern_add(s, penalty_fall, -1, m->penalty_score);
+    if (m->inflation > BERN_SAFE_INFLATION || penalty_is_flat(m, penalty_fall)) {
+        bern_status status = bern_rebase(m, BERN_PENALTY_FIRTH, BERN_SAFE_INFLATION);
+        bern_lower_square(s, m->whitener, m->spare[0]);
+        return status;
+    }
+    if (!force) return BERN_OK;
+    /* Powell's damping: the penalised likelihood is not concave everywhere, and H must stay positive definite. */
+    double expected = share * bern_dot(s, m->step, force), found = bern_dot(s, m->step, fall);
+    if (found < 0.2 * expected) {
+        double kept = 0.8 * expected / (expected - found);
+        bern_scale(s, fall, kept);
+        bern_add(s, fall, (1 - kept) * share, force);
+    }
+    if (expected > 0) learn_curvature(m, fall);
+    return BERN_OK;
+}
+
+/* Climbs until the gain to come is under `tolerance`, or too small to matter to which side of `target` the top is. */
+static bern_status climb(bern_model *m, ascent *next, double tolerance, double target) {
+    double least_gain = INFINITY;
+    for (int steps = 0, idle = 0; steps < MAX_STEPS; steps++) {
+        plan_step(m, next);
+        double gap = isnan(target) ? 0 : fabs(m->value + next->gain - target);
+        if (next->gain <= tolerance + 1e-5 * gap * fmin(gap, 1)) return BERN_OK;
+        idle = next->gain < least_gain ? 0 : idle + 1;
+        least_gain = fmin(least_gain, next->gain);
+        if (idle >= 5 && next->gain < 1e-12) return BERN_OK; /* what is left is rounding */
+        bern_status status = take_step(m, next->force);
+        if (status != BERN_OK) return status;
+        m->iterations++;
+    }
+    return BERN_ENOCONVERGE;
+}
+
+static bern_status climb_freely(bern_model *m) {
+    ascent next = {.held = FREE};
+    bern_measure(m, BERN_PENALTY_FIRTH);
+    bern_status status = bern_rebase(m, BERN_PENALTY_FIRTH, BERN_SAFE_INFLATION / 100);
+    if (status != BERN_OK) return status;
+    bern_lower_square(m->space, m->whitener, m->spare[0]);
+    return climb(m, &next, 1e-22, NAN);
+}
+
+/* There may be several local maxima: one far row makes one near the null model, where that row keeps its weight. So the
+ * climb starts both from there and from where the plain likelihood leads, and the higher top wins. */
+bern_status bern_maximize_firth(bern_model *m) {
+    bern_maximize(m);
+    double first = climb_freely(m) == BERN_OK ? m->value : -INFINITY;
+    bern_copy_position(m, &m->saved, &m->at);
+    bern_move_to_null(m);
+    m->iterations = 0;
+    bern_status status = climb_freely(m);
+    if (isinf(first) || (status == BERN_OK && m->value >= first - 1e-9 * (1 + fabs(first)))) return status;
+    bern_copy_position(m, &m->at, &m->saved);
+    return climb_freely(m);
+}
+
+typedef struct {
+    double value, score[BERN_MAX_STRIDE], penalty_score[BERN_MAX_STRIDE];
+} summit;
+
+/* Returns to the maximum, holds term j, and gives its coefficient in the units of bern_contrast. */
+static double hold(bern_model *m, const summit *top, size_t j, ascent *next) {
+    bern_copy_position(m, &m->at, &m->saved);
+    bern_copy_matrix(m->space, m->spare[0], m->spare[1]);
+    bern_copy(m->space, m->score, top->score);
+    bern_copy(m->space, m->penalty_score, top->penalty_score);
+    next->held = j;
+    plan_step(m, next);
+    return bern_dot(m->space, next->contrast, m->at.beta);
+}
+
+/* Moves the held coefficient to `value` and climbs. A move that must be shortened is made in stages. */
+static bern_status profile_at(bern_model *m, ascent *next, double value, double target) {
+    bern_space s = m->space;
+    for (int stage = 0; stage < MAX_PROFILE_POINTS; stage++) {
+        double from = bern_dot(s, next->contrast, m->at.beta);
+        bern_add(s, m->step, value - from, next->path);
+        bern_status status = take_step(m, NULL);
+        if (status == BERN_OK) status = climb(m, next, 1e-12, target);
+        double left = value - bern_dot(s, next->contrast, m->at.beta);
+        if (status != BERN_OK || fabs(left) <= 0.25 * fabs(value - from) + 1e-12 * fabs(value)) return status;
+    }
+    return BERN_ENOCONVERGE;
+}
+
+/* The signed distance from the estimate at which the profile has fallen by z^2 / 2, starting from Wald's. Newton's
+ * method runs on the square root of twice the fall, which is nearly linear, inside a bracket. */
+static bern_status find_bound(bern_model *m, const summit *top, size_t j, double z, double *distance) {
+    ascent next;
+    double estimate = hold(m, top, j, &next), side = copysign(1, *distance), target = top->value - z * z / 2;
+    double x = fabs(*distance), inside = 0, outside = INFINITY;
+    for (int point = 0; point < MAX_PROFILE_POINTS; point++) {
+        bern_status status = profile_at(m, &next, estimate + side * x, target);
+        if (status != BERN_OK) return status;
+        double root = sqrt(2 * fmax(top->value - m->value - next.gain, 0));
+        double change = (z - root) * root / (-side * next.slope);
+        *(root < z ? &inside : &outside) = x;
+        bool settled = fabs(z - root) <= 1e-5 * z && fabs(change) <= 1e-5 * x;
+        if (settled || outside - inside <= 1e-9 * x) {
+            *distance = side * (settled ? x + change : x);
+            return BERN_OK;
+        }
+        bool bracketed = x + change > inside && x + change < fmin(outside, 3 * x);
+        x = bracketed ? x + change : isinf(outside) ? 3 * x : (inside + outside) / 2;
+    }
+    return BERN_ENOCONVERGE;
+}
+
+static bern_status profile_term(bern_model *m, const summit *top, size_t j) {
+    bern_coefficient *c = &m->coefficients[m->terms[j].index];
+    /* A smaller fall would drown in rounding, and over so short a way the root is linear. */
+    double z = fmax(m->critical_z, 1e-3), scale = m->terms[j].scale;
+    double below = -z * c->std_error / scale, above = -below;
+    bern_status status = find_bound(m, top, j, z, &below);
+    if (status == BERN_OK) status = find_bound(m, top, j, z, &above);
+    if (status != BERN_OK) return status;
+    scale *= m->critical_z / z;
+    c->interval = (bern_bounds){c->estimate + below * scale, c->estimate + above * scale};
+
+    ascent next;
+    hold(m, top, j, &next);
+    status = profile_at(m, &next, 0, NAN);
+    c->p_value = bern_normal_p_value(sqrt(2 * fmax(top->value - m->value - next.gain, 0)), BERN_TWO_SIDED);
+    return status;
+}
+
+bern_status bern_profile_firth(bern_model *m) {
+    bern_space s = m->space;
+    summit top = {.value = m->value};
+    bern_copy(s, top.score, m->score);
+    bern_copy(s, top.penalty_score, m->penalty_score);
+    bern_copy_position(m, &m->saved, &m->at);
+    bern_lower_square(s, m->whitener, m->spare[1]);
+    bern_status status = BERN_OK;
+    for (size_t j = 0; j < s.size && status == BERN_OK; j++) status = profile_term(m, &top, j);
+    bern_copy_position(m, &m->at, &m->saved);
+    bern_measure(m, BERN_PENALTY_NONE); /* predictions need the whitener of the maximum */
+    return m->stopped ? BERN_ESTOPPED : status;
+}

@@ -1,0 +1,105 @@
+/* Passes over the rows, a block at a time. */
+#include <math.h>
+
+#include "logistic/model.h"
+
+#define WORK_BETWEEN_ASKS 5e7
+
+bool bern_should_stop(bern_model *m, double work) {
+    m->work += work;
+    if (m->work > WORK_BETWEEN_ASKS && !m->stopped) {
+        m->work = 0;
+        m->stopped = m->stop.asked && m->stop.asked(m->stop.context);
+    }
+    return m->stopped;
+}
+
+static void fill(double *out, size_t from, size_t to, double value) {
+    for (size_t i = from; i < to; i++) out[i] = value;
+}
+
+bern_block bern_standardized_block(bern_model *m, const double *const *columns, size_t rows, size_t first) {
+    size_t count = bern_block_count(rows, first), intercept = m->design.intercept;
+    bern_block block = {m->cells, m->space.size, bern_round_up(count, BERN_ROW_MULTIPLE)};
+    for (size_t j = 0; j < bern_round_up(block.width, BERN_TILE); j++) {
+        double *out = block.cells + j * BERN_BLOCK_STRIDE;
+        if (j < intercept) {
+            fill(out, 0, BERN_BLOCK_ROWS, 1);
+        } else if (j < block.width) {
+            bern_term term = m->terms[j];
+            m->space.kernel->standardize(columns[term.index - intercept] + first, count, term.scale, term.offset, out);
+        }
+        fill(out, j < block.width ? count : 0, block.length, 0);
+    }
+    m->work += (double)(block.length * (block.width + 20) * (block.width + 20));
+    return block;
+}
+
+bern_block bern_working_block(bern_model *m, const double *const *columns, size_t rows, size_t first) {
+    bern_block block = bern_standardized_block(m, columns, rows, first);
+    if (m->at.rotated) m->space.kernel->transform(block, m->at.rotation, m->space.stride);
+    return block;
+}
+
+/* The block at `first`, with `m->rows` filled in for it. */
+static bern_block linked_block(bern_model *m, size_t first, bern_link_sums *sums) {
+    const bern_design *design = &m->design;
+    const bern_kernel *kernel = m->space.kernel;
+    bern_link_rows *rows = m->rows;
+    bern_block block = bern_working_block(m, design->columns, design->rows, first);
+    size_t count = bern_block_count(design->rows, first);
+    memcpy(rows->successes, design->successes + first, count * sizeof(double));
+    if (design->trials)
+        memcpy(rows->trials, design->trials + first, count * sizeof(double));
+    else
+        fill(rows->trials, 0, BERN_BLOCK_ROWS, 1);
+    fill(rows->successes, count, block.length, 0);
+    fill(rows->trials, count, block.length, 0);
+    kernel->combine(block, m->at.beta, rows->logit);
+    kernel->combine(block, m->step, rows->change);
+    kernel->link(rows, block.length, design->trials != NULL, sums);
+    return block;
+}
+
+void bern_accumulate(bern_model *m) {
+    bern_space s = m->space;
+    m->sums = (bern_link_sums){0};
+    bern_clear(s, m->score);
+    bern_clear_matrix(s, m->gram);
+    for (size_t first = 0; first < m->design.rows && !bern_should_stop(m, 0); first += BERN_BLOCK_ROWS) {
+        bern_block block = linked_block(m, first, &m->sums);
+        s.kernel->weigh(block, m->rows->residual, m->rows->root_weight, m->score);
+        s.kernel->add_gram(block, m->gram, s.stride);
+        if (m->row_values)
+            memcpy(m->row_values + first, m->rows->logit, bern_block_count(m->design.rows, first) * sizeof(double));
+    }
+}
+
+/* Firth's penalty is log det(Z'WZ) / 2, and its gradient the sum of h (1/2 - p) z, where h = w |M z|^2 is the leverage
+ * of a row. The determinant is taken in the standardised basis, so that a rotation leaves the value as it was. */
+static void add_firth_penalty(bern_model *m) {
+    bern_space s = m->space;
+    bern_link_rows *rows = m->rows;
+    bern_link_sums unused = {0};
+    double whitened[BERN_MAX_STRIDE], lengths[BERN_BLOCK_ROWS];
+    bern_clear(s, whitened);
+    for (size_t first = 0; first < m->design.rows && !bern_should_stop(m, 0); first += BERN_BLOCK_ROWS) {
+        bern_block block = linked_block(m, first, &unused);
+        s.kernel->transform(block, m->whitener, s.stride);
+        s.kernel->squares(block, lengths);
+        for (size_t i = 0; i < block.length; i++)
+            rows->residual[i] = rows->root_weight[i] * lengths[i] * rows->root_weight[i] * (0.5 - rows->p[i]);
+        s.kernel->weigh(block, rows->residual, rows->root_weight, whitened);
+    }
+    bern_lower_solve(s, m->whitener, whitened, m->penalty_score);
+    bern_add(s, m->score, 1, m->penalty_score);
+    for (size_t j = 0; j < s.size; j++)
+        m->value -= log(m->whitener[j * s.stride + j] * m->at.rotation[j * s.stride + j]);
+}
+
+void bern_measure(bern_model *m, bern_penalty penalty) {
+    bern_accumulate(m);
+    m->value = -m->sums.half_deviance;
+    m->inflation = bern_whiten(m->space, m->gram, m->whitener);
+    if (penalty == BERN_PENALTY_FIRTH && isfinite(m->inflation)) add_firth_penalty(m);
+}

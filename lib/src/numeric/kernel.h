@@ -1,0 +1,83 @@
+/* The loops over rows that regression and scoring spend their time in. kernel_body.h writes them once, and each
+ * instruction set compiles its own copy. Copies differ in rounding only. */
+#ifndef BERNOULLI_NUMERIC_KERNEL_H
+#define BERNOULLI_NUMERIC_KERNEL_H
+
+#include "bernoulli/types.h"
+
+enum {
+    BERN_BLOCK_ROWS = 256,
+    BERN_BLOCK_STRIDE = BERN_BLOCK_ROWS + 8, /* not a power of two, so that columns fall in different cache sets */
+    BERN_ROW_MULTIPLE = 32,
+    BERN_TILE = 4,
+    BERN_MAX_LANES = 8,
+    BERN_SATURATED_LOGIT = 700 /* beyond this p is taken to be 0 or 1; exp(-709) is no longer a normal number */
+};
+
+static inline size_t bern_round_up(size_t n, size_t multiple) { return (n + multiple - 1) / multiple * multiple; }
+
+/* Some rows of a matrix: column j starts at cells[j * BERN_BLOCK_STRIDE]. `length` is a multiple of BERN_ROW_MULTIPLE,
+ * and columns of zeros fill `width` up to a multiple of BERN_TILE. */
+typedef struct {
+    double *cells;
+    size_t width, length;
+} bern_block;
+
+/* The rows of a block as the logistic function sees them. Rows that are padding have no trials. */
+typedef struct {
+    double logit[BERN_BLOCK_ROWS], successes[BERN_BLOCK_ROWS], trials[BERN_BLOCK_ROWS];
+    double change[BERN_BLOCK_ROWS];      /* of the logit in the latest step */
+    double p[BERN_BLOCK_ROWS];           /* from here on, written by `link` */
+    double residual[BERN_BLOCK_ROWS];    /* successes - trials p */
+    double root_weight[BERN_BLOCK_ROWS]; /* sqrt(trials p (1 - p)) */
+} bern_link_rows;
+
+typedef struct {
+    double loss;          /* minus the log-likelihood of the single trials */
+    double half_deviance; /* the same, less that of a model that fits each row exactly */
+    double squared_error;
+    double moved; /* the largest |change|, but for rows that were saturated and still are */
+} bern_link_sums;
+
+typedef struct {
+    double trials, successes, log_likelihood, squared_error, out_of_range;
+} bern_score_sums;
+
+typedef struct {
+    const char *name;
+    bool (*usable)(void);
+
+    /* These two round `count` up to whole vectors, so the arrays must be padded with zeros to BERN_MAX_LANES. */
+    double (*dot)(const double *x, const double *y, size_t count);
+    void (*add_multiple)(double *sum, double factor, const double *x, size_t count);
+
+    /* max |x / 2 - centre / 2|, which cannot overflow; NaN unless every x is finite. */
+    double (*half_reach)(const double *x, size_t count, double centre);
+    /* out = x scale - offset. */
+    void (*standardize)(const double *x, size_t count, double scale, double offset, double *out);
+
+    /* For each row z of the block: out = z'coefficients; out = z'z; z = lower z, for a lower triangular matrix. */
+    void (*combine)(bern_block block, const double *coefficients, double *out);
+    void (*squares)(bern_block block, double *out);
+    void (*transform)(bern_block block, const double *lower, size_t stride);
+
+    /* score += Z'residual, and then each row of Z is multiplied by its root_weight. */
+    void (*weigh)(bern_block block, const double *residual, const double *root_weight, double *score);
+    /* Adds Z'Z to the lower triangle of `gram`, and to some cells just above it. */
+    void (*add_gram)(bern_block block, double *gram, size_t stride);
+
+    /* `counted` says that a row may have more than one trial. */
+    void (*link)(bern_link_rows *rows, size_t length, bool counted, bern_link_sums *sums);
+    /* Scores 64 outcomes a word, as bern_score_probabilities describes. */
+    void (*score)(const uint64_t *outcomes, const uint64_t *missing, const double *probabilities, size_t words,
+                  bern_score_sums *sums);
+} bern_kernel;
+
+extern const bern_kernel bern_kernel_avx512, bern_kernel_avx2, bern_kernel_baseline;
+
+/* Best first, and ended by NULL. The last one runs on any CPU. */
+extern const bern_kernel *const bern_kernels[];
+
+const bern_kernel *bern_best_kernel(void);
+
+#endif
