@@ -1,20 +1,24 @@
 #include "wire/outcome.h"
 
-#include <strings.h>
-
 #include "wire/number.h"
 
 outcome outcome_of_word(const char *text, size_t length) {
-    /* By length, and then by the outcome that each spells. */
-    static const char *const words[][OUTCOME_INVALID] = {
-        {[OUTCOME_MISSING] = ""}, {"0", "1"}, {"no", NULL, "na"}, {NULL, "yes"}, {NULL, "true"}, {"false"},
-    };
-    if (length >= sizeof words / sizeof *words) return OUTCOME_INVALID;
-    if (length == 1 && (*text | 1) == '1') return (outcome)(*text - '0'); /* no branch on which it is */
-    outcome found = OUTCOME_ZERO;
-    while (found < OUTCOME_INVALID && !(words[length][found] && strncasecmp(text, words[length][found], length) == 0))
-        found++;
-    return found;
+    /* In order of length, which alone picks all but the first. Setting bit 0x20 turns a letter to lower case. */
+    static const struct {
+        char spelling[6];
+        unsigned char meaning;
+    } words[] = {{"na", OUTCOME_MISSING},
+                 {"no", OUTCOME_ZERO},
+                 {"yes", OUTCOME_ONE},
+                 {"true", OUTCOME_ONE},
+                 {"false", OUTCOME_ZERO}};
+    if (length == 0) return OUTCOME_MISSING;
+    if (length == 1) return (*text | 1) == '1' ? (outcome)(*text - '0') : OUTCOME_INVALID;
+    if (length > 5) return OUTCOME_INVALID;
+    size_t word = length - 1 - (length == 2 && (text[1] | 0x20) == 'a');
+    for (size_t i = 0; i < length; i++)
+        if ((text[i] | 0x20) != words[word].spelling[i]) return OUTCOME_INVALID;
+    return words[word].meaning;
 }
 
 outcome outcome_of_token(const json_token *token) {

@@ -1,5 +1,7 @@
 #include "wire/sample_builder.h"
 
+#include <string.h>
+
 #include "wire/bits.h"
 
 void sample_begin(sample_builder *builder, arena *memory, sample *result, uint64_t *keepable) {
@@ -7,13 +9,19 @@ void sample_begin(sample_builder *builder, arena *memory, sample *result, uint64
     *result = (sample){.listed = true};
 }
 
-static bool append(arena *memory, uint64_t **words, size_t *capacity, size_t length, const uint64_t *bits,
-                   size_t count) {
-    uint64_t *grown = arena_reserve(memory, *words, capacity, (length + count) / 64 + 2, sizeof *grown);
-    if (!grown) return false;
-    if (length == 0) grown[0] = 0;
-    bits_append_all(grown, length, bits, count);
-    *words = grown;
+/* Makes room for `count` bits after the first `length`, of which those never written are 0. */
+static bool make_room(arena *memory, bit_buffer *bits, size_t length, size_t count) {
+    uint64_t *words = arena_reserve(memory, bits->words, &bits->capacity, (length + count) / 64 + 2, sizeof *words);
+    if (!words) return false;
+    memset(words + bits->written, 0, (length / 64 + 1 - bits->written) * sizeof *words);
+    bits->words = words;
+    bits->written = (length + count) / 64 + 1;
+    return true;
+}
+
+static bool append(arena *memory, bit_buffer *bits, size_t length, const uint64_t *more, size_t count) {
+    if (!make_room(memory, bits, length, count)) return false;
+    bits_append_all(bits->words, length, more, count);
     return true;
 }
 
@@ -21,12 +29,12 @@ static bool keep(sample_builder *builder, const uint64_t *ones, const uint64_t *
     size_t length = builder->result->tally.counts.trials + builder->result->missing;
     if (count <= *builder->keepable) {
         *builder->keepable -= count;
-        return append(builder->memory, &builder->ones, &builder->ones_capacity, length, ones, count) &&
-               append(builder->memory, &builder->gaps, &builder->gaps_capacity, length, gaps, count);
+        return append(builder->memory, &builder->ones, length, ones, count) &&
+               (!gaps || append(builder->memory, &builder->gaps, length, gaps, count));
     }
-    arena_release(builder->memory, builder->ones);
-    arena_release(builder->memory, builder->gaps);
-    builder->ones = builder->gaps = NULL;
+    arena_release(builder->memory, builder->ones.words);
+    arena_release(builder->memory, builder->gaps.words);
+    builder->ones.words = builder->gaps.words = NULL;
     builder->keeping = false;
     return true;
 }
@@ -34,7 +42,7 @@ static bool keep(sample_builder *builder, const uint64_t *ones, const uint64_t *
 /* A missing value takes no position, so a word that has some is closed up first. */
 static void tally(sample *result, const uint64_t *ones, const uint64_t *gaps, size_t count) {
     size_t tallied = 0;
-    for (size_t at = 0; at < count; at += 64) {
+    for (size_t at = 0; gaps && at < count; at += 64) {
         if (gaps[at / 64] == 0) continue;
         bern_tally_add(&result->tally, ones + tallied / 64, at - tallied);
         tallied = count - at < 64 ? count : at + 64;
@@ -46,6 +54,7 @@ static void tally(sample *result, const uint64_t *ones, const uint64_t *gaps, si
     bern_tally_add(&result->tally, ones + tallied / 64, count - tallied);
 }
 
+/* `gaps` is NULL where there are none. */
 static bool add_words(sample_builder *builder, const uint64_t *ones, const uint64_t *gaps, size_t count) {
     if (builder->keeping && !keep(builder, ones, gaps, count)) return false;
     tally(builder->result, ones, gaps, count);
@@ -67,13 +76,14 @@ bool sample_add(sample_builder *builder, outcome value) {
 
 bool sample_add_batch(sample_builder *builder, const outcome_batch *batch) {
     builder->length += batch->count;
-    return (builder->pending == 0 || flush(builder)) && add_words(builder, batch->ones, batch->gaps, batch->count);
+    return (builder->pending == 0 || flush(builder)) &&
+           add_words(builder, batch->ones, batch->may_have_gaps ? batch->gaps : NULL, batch->count);
 }
 
 bool sample_end(sample_builder *builder) {
     if (!flush(builder)) return false;
-    builder->result->ones = builder->ones;
-    builder->result->gaps = builder->gaps;
+    builder->result->ones = builder->ones.words;
+    builder->result->gaps = builder->gaps.words;
     builder->result->ordered = !builder->result->rows.unordered;
     return true;
 }

@@ -6,13 +6,17 @@
 #include "wire/sample.h"
 
 typedef struct {
+    uint64_t *words;
+    size_t written, capacity; /* in words */
+} bit_buffer;
+
+typedef struct {
     arena *memory;
     sample *result;
     uint64_t *keepable; /* how many more outcomes the request may keep as bits */
     uint64_t length;    /* elements so far, the pending ones included */
     bool keeping;
-    uint64_t *ones, *gaps;
-    size_t ones_capacity, gaps_capacity;
+    bit_buffer ones, gaps;
     uint64_t pending_ones, pending_gaps; /* single outcomes wait here until they fill a word */
     unsigned pending;
 } sample_builder;

@@ -90,8 +90,16 @@ INLINE void write_count(writer *out, const char *key, uint64_t count) {
 void write_bool(writer *out, const char *key, bool value) { write_word(out, key, value ? "true" : "false"); }
 void write_null(writer *out, const char *key) { write_word(out, key, "null"); }
 
-static char *print_escape(char *at, unsigned char byte) {
-    *at++ = '\\';
+#define NEEDS_ESCAPE(byte) (((byte) < ' ') | ((byte) == '"') | ((byte) == '\\'))
+
+static bool any_needs_escape(const char *eight_bytes) {
+    unsigned char bytes __attribute__((vector_size(8)));
+    memcpy(&bytes, eight_bytes, sizeof bytes);
+    return (uint64_t)NEEDS_ESCAPE(bytes) != 0;
+}
+
+static char *print_byte(char *at, unsigned char byte) {
+    if (NEEDS_ESCAPE(byte)) *at++ = '\\';
     if (byte >= ' ') {
         *at++ = (char)byte;
         return at;
@@ -102,17 +110,17 @@ static char *print_escape(char *at, unsigned char byte) {
 }
 
 void write_text(writer *out, const char *key, const char *utf8) {
-    static const char escaped[] =
-        "\"\\\1\2\3\4\5\6\a\b\t\n\v\f\r\16\17\20\21\22\23\24\25\26\27\30\31\32\33\34\35\36\37";
-    char *at = write_raw(out, key, strlen(utf8) * strlen("\\u0000") + 2);
+    size_t length = strlen(utf8);
+    char *at = write_raw(out, key, length * strlen("\\u0000") + 2);
     if (!at) return;
     *at++ = '"';
-    for (;;) {
-        size_t plain = strcspn(utf8, escaped);
-        at = mempcpy(at, utf8, plain);
-        if (utf8[plain] == '\0') break;
-        at = print_escape(at, (unsigned char)utf8[plain]);
-        utf8 += plain + 1;
+    for (const char *end = utf8 + length; utf8 < end;) {
+        if (end - utf8 >= 8 && !any_needs_escape(utf8)) {
+            at = mempcpy(at, utf8, 8);
+            utf8 += 8;
+        } else {
+            at = print_byte(at, (unsigned char)*utf8++);
+        }
     }
     *at++ = '"';
     write_raw_end(out, at);

@@ -11,6 +11,7 @@
 enum { OUTCOME_BATCH_WORDS = 64 };
 typedef struct {
     size_t count;
+    bool may_have_gaps; /* if not, `gaps` is all 0, and need not be read */
     uint64_t ones[OUTCOME_BATCH_WORDS + 2], gaps[OUTCOME_BATCH_WORDS + 2];
 } outcome_batch;
 

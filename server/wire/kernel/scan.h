@@ -106,7 +106,7 @@ INLINE size_t scan_dense(const char *text, size_t length, outcome_batch *batch) 
  * stopped, and whether that is between a value and its comma. */
 INLINE size_t scan_blocks(const char *text, size_t at, size_t length, outcome_batch *batch, bool *in_element) {
     bytes earlier_codes = (bytes){0} + CODE(' ');
-    uint64_t open = 1, value_just_before = 0, faults = 0;
+    uint64_t open = 1, value_just_before = 0, faults = 0, any_gaps = 0;
     size_t count = batch->count;
     char last_block[BLOCK];
     for (; !faults && count < (size_t)64 * OUTCOME_BATCH_WORDS; at += BLOCK) {
@@ -127,8 +127,10 @@ INLINE size_t scan_blocks(const char *text, size_t at, size_t length, outcome_ba
         value_just_before = masks.values >> 63;
         bits_append(batch->ones, count, select_bits(masks.ones, masks.values));
         bits_append(batch->gaps, count, select_bits(masks.gaps, masks.values));
+        any_gaps |= masks.gaps;
         count += bit_count(masks.values);
     }
+    batch->may_have_gaps = any_gaps != 0;
     batch->count = count;
     *in_element = open;
     return at;
