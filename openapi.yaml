@@ -1049,6 +1049,7 @@ components:
         offset: {type: integer, description: "The byte of a JSON body at fault, counted from 0."}
         line: {type: integer, description: "The line of a CSV body at fault, counted from 1."}
         terms: {type: array, items: {type: string}, description: "For `separation`, the terms with no finite estimate."}
+        columns: {type: array, items: {type: string}, description: "Where `outcome` is missing, the columns it may name."}
     ProblemCode:
       type: string
       enum:

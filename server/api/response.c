@@ -190,16 +190,23 @@ static table_column *find_outcome(request *req) {
         table_column *named = column_named(data, req->settings.outcome, "outcome", "/outcome");
         if (!named || *named->name) return named;
     }
+    const char **choices = arena_alloc(req->memory, data->names.count * sizeof *choices);
+    if (!choices) return NULL;
     table_column *only = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < data->names.count; i++)
-        if (!data->columns[i].ignored) only = &data->columns[i], count++;
+    for (size_t i = 0; i < data->names.count; i++) {
+        if (data->columns[i].ignored) continue;
+        only = &data->columns[i];
+        choices[count++] = only->name;
+    }
     if (count == 1 && !req->settings.outcome) return column_check(data, only) ? only : NULL;
     if (count == 0)
         problem_record(&req->fault, PROBLEM_NO_DATA, "/data", "data has no values; a column of outcomes is needed");
     problem_record(&req->fault, PROBLEM_MISSING_FIELD, "/outcome",
-                   "outcome must name the column of outcomes: one of %s%s",
-                   quoted_list(&req->fault, data->names.names, data->names.count), data->advice);
+                   "outcome must name the column of outcomes: one of %s%s", quoted_list(&req->fault, choices, count),
+                   data->advice);
+    req->fault.columns = choices;
+    req->fault.column_count = count;
     return NULL;
 }
 

@@ -40,6 +40,8 @@ typedef struct {
     uint64_t position;
     const char *const *terms;
     size_t term_count;
+    const char *const *columns; /* that `outcome` may name */
+    size_t column_count;
 } problem;
 
 /* Records a problem, unless there is one already. `pointer` is a JSON Pointer into the request, or NULL. The detail
