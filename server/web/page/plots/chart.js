@@ -1,0 +1,102 @@
+// Chart.js in the page's colours.
+/* global Chart */
+import { element } from "../dom.js";
+
+/** @typedef {import("chart.js").ChartConfiguration<any, any, any>} Configuration */
+
+/** @param {string} name of a custom property in base.css */
+function cssValue(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+}
+
+/**
+ * A function, which Chart.js calls at each update, so that a plot follows a change between light and dark.
+ * @param {string} name
+ */
+export function colour(name) {
+  return () => cssValue(name);
+}
+
+Chart.defaults.animation = false;
+Chart.defaults.locale = "en-US";
+Chart.defaults.maintainAspectRatio = false;
+Chart.defaults.font.family = cssValue("sans");
+Chart.defaults.plugins.legend.display = false;
+Chart.defaults.plugins.tooltip.displayColors = false;
+
+function applyColourScheme() {
+  Chart.defaults.color = cssValue("muted");
+  for (const chart of Object.values(Chart.instances)) chart.update();
+}
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", applyColourScheme);
+applyColourScheme();
+
+export function destroyDetachedCharts() {
+  for (const chart of Object.values(Chart.instances)) if (!chart.canvas.isConnected) chart.destroy();
+}
+
+/**
+ * @param {number} value
+ * @param {number} _index
+ * @param {{value: number}[]} ticks
+ */
+function tickText(value, _index, ticks) {
+  const step = ticks.length > 1 ? Math.abs(ticks[ticks.length - 1].value - ticks[0].value) / (ticks.length - 1) : 1;
+  if (Math.abs(value) < step / 1000) return "0";
+  const digits = Math.min(17, Math.max(1, Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(step)) + 2));
+  const rounded = Number(value.toPrecision(digits));
+  const text =
+    Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e7
+      ? rounded.toExponential().replace("e+", "e")
+      : rounded.toLocaleString("en-US", { maximumFractionDigits: 20 });
+  return text.replace(/^-/, "−");
+}
+
+/**
+ * @param {string} title
+ * @param {object} [options] of Chart.js
+ */
+export function numberAxis(title, options) {
+  return {
+    type: "linear",
+    title: { display: true, text: title, color: colour("muted") },
+    grid: { color: colour("line"), drawBorder: false, tickLength: 6, tickColor: "transparent" },
+    ticks: { color: colour("muted"), callback: tickText, maxRotation: 0, maxTicksLimit: 8, autoSkipPadding: 16, includeBounds: false },
+    ...options,
+  };
+}
+
+/**
+ * A plugin that rules a dotted line across the plot.
+ * @param {"x" | "y"} axis
+ * @param {number} value
+ * @returns {import("chart.js").Plugin}
+ */
+export function rule(axis, value) {
+  return {
+    id: `rule-${axis}`,
+    beforeDatasetsDraw({ ctx, chartArea: { left, right, top, bottom }, scales }) {
+      const at = scales[axis].getPixelForValue(value);
+      const [x0, y0, x1, y1] = axis === "x" ? [at, top, at, bottom] : [left, at, right, at];
+      ctx.save();
+      ctx.strokeStyle = cssValue("muted");
+      ctx.lineWidth = 1;
+      ctx.setLineDash([2, 3]);
+      ctx.stroke(new Path2D(`M${x0} ${y0}L${x1} ${y1}`));
+      ctx.restore();
+    },
+  };
+}
+
+/**
+ * @param {string} description for those who cannot see it
+ * @param {Configuration} configuration
+ * @param {Record<string, string | false>} [legend] labels, by the class of their swatch in results.css
+ */
+export function plot(description, configuration, legend = {}) {
+  const canvas = element("canvas", { role: "img", ariaLabel: description });
+  const frame = element("div", { className: "plot" }, canvas);
+  const keys = Object.entries(legend).map(([className, label]) => label && element("li", { className }, label));
+  new Chart(canvas, configuration);
+  return element("figure", {}, keys.length > 0 && element("ul", { className: "legend" }, ...keys), frame);
+}
