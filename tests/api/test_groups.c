@@ -42,8 +42,9 @@ TEST(a_group_is_fitted_as_it_would_be_alone) {
 TEST(one_side_needs_a_named_baseline) {
     expect_problem(POST("/fit?alternative=greater", TRIAL), 422, "missing_field", "/baseline");
     expect_like(POST("/fit?alternative=greater&baseline=control&level=0.975", TRIAL),
-                JSON({"comparisons": [{"difference": {"lower": 0.0528297132458446, "upper": 1}, "ratio": {"upper": "Infinity"},
-            "p_value": 0.004129143964690387, "p_value_exact": 0.006324711129898369}]}),
+                JSON({"comparisons": [{"difference": {"lower": 0.0528297132458446, "upper": 1},
+            "ratio": {"upper": "Infinity"}, "p_value": 0.004129143964690387,
+            "p_value_exact": 0.006324711129898369}]}),
                       1e-12);
 }
 
@@ -83,7 +84,8 @@ TEST(a_sum_that_is_too_long_is_left_out_with_a_warning) {
 }
 
 TEST(anytime_has_bounds_and_no_tests) {
-    const reply *got = POST("/fit?method=anytime", JSON({"groups": {"a": {"successes": 200, "trials": 1000}, "b": {"successes": 300, "trials": 1000}}}));
+    const reply *got = POST("/fit?method=anytime", JSON({"groups": {"a": {"successes": 200, "trials": 1000},
+        "b": {"successes": 300, "trials": 1000}}}));
     expect_like(got,
                 JSON({"homogeneity": null, "comparisons": [{"method": "anytime",
         "difference": {"lower": -0.0027244928960927155, "upper": 0.2007582039087175},
