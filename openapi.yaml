@@ -742,13 +742,14 @@ components:
     GroupsFit:
       type: object
       additionalProperties: false
-      required: [model, level, alternative, baseline, paired, groups, homogeneity, comparisons, warnings]
+      required: [model, level, alternative, baseline, paired, missing, groups, homogeneity, comparisons, warnings]
       properties:
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         baseline: {type: [string, "null"], description: Null where there is none to compare with.}
         paired: {type: boolean}
+        missing: {$ref: "#/components/schemas/Count", description: "Of all groups, and the rows that have no group."}
         groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
         homogeneity:
           description: Pearson's test that all groups share one p. Null for one group, for pairs and for `anytime`.
@@ -827,11 +828,15 @@ components:
         model: {type: string, const: logistic}
         rows: {$ref: "#/components/schemas/Count"}
         missing: {$ref: "#/components/schemas/Count"}
+        trials: {$ref: "#/components/schemas/Count"}
+        successes: {$ref: "#/components/schemas/Count"}
+        intercept: {$ref: "#/components/schemas/Intercept"}
         level: {$ref: "#/components/schemas/Level"}
         penalty: {$ref: "#/components/schemas/Penalty"}
         coefficients: {type: array, items: {$ref: "#/components/schemas/Coefficient"}}
         covariance: {$ref: "#/components/schemas/TermMatrix", description: The inverse of the negative Hessian.}
         log_likelihood: {type: number}
+        penalized_log_likelihood: {type: number, description: "With `firth`: what was maximised."}
         cross_entropy: {type: number}
         deviance: {type: number}
         null_deviance: {type: number}
@@ -929,7 +934,11 @@ components:
         model: {type: string, const: logistic}
         rows: {$ref: "#/components/schemas/Count"}
         missing: {$ref: "#/components/schemas/Count"}
+        trials: {$ref: "#/components/schemas/Count"}
+        successes: {$ref: "#/components/schemas/Count"}
+        intercept: {$ref: "#/components/schemas/Intercept"}
         terms: {type: array, items: {type: string}}
+        coefficients: {$ref: "#/components/schemas/TermValues"}
         log_likelihood: {$ref: "#/components/schemas/ExtendedNumber"}
         cross_entropy: {$ref: "#/components/schemas/ExtendedNumber"}
         brier: {$ref: "#/components/schemas/Probability"}

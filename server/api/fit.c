@@ -5,6 +5,7 @@
 
 #include "api/fields.h"
 #include "api/groups.h"
+#include "api/logistic.h"
 #include "api/sample_input.h"
 #include "bernoulli/diagnostics.h"
 #include "bernoulli/estimate.h"
@@ -140,4 +141,5 @@ static const form one_sample_form = {
     .answer = answer,
 };
 
-const endpoint fit_endpoint = {"/fit", (const form *const[]){&groups_form, &group_by_form, &pairs_form, &one_sample_form, NULL}};
+const endpoint fit_endpoint = {"/fit", (const form *const[]){&groups_form, &group_by_form, &pairs_form,
+                                                             &one_sample_form, &logistic_fit_form, NULL}};

@@ -99,6 +99,13 @@ static bool test_homogeneity(request *req, const group_list *groups, bern_homoge
     return true;
 }
 
+static void write_missing(request *req, const group_list *groups) {
+    uint64_t missing = groups->ungrouped;
+    if (missing > 0) warn(&req->warnings, WARNING_MISSING_VALUES);
+    for (size_t i = 0; i < groups->names.count; i++) missing += groups->samples[i].missing;
+    write_count(&req->out, "missing", missing);
+}
+
 bool groups_reply(request *req, const comparison_list *plan, bool paired) {
     progress *done = arena_zeroed(req->memory, 1, sizeof *done);
     if (!done) return false;
@@ -112,6 +119,7 @@ bool groups_reply(request *req, const comparison_list *plan, bool paired) {
     else
         write_text(&req->out, "baseline", plan->groups->names.names[plan->baseline]);
     write_bool(&req->out, "paired", paired);
+    write_missing(req, plan->groups);
     write_array(&req->out, "groups");
     req->stream = done;
     if (write_piece(req)) req->write_more = write_piece;

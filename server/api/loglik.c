@@ -1,4 +1,6 @@
 /* /loglik: its forms, and the likelihood of one sample at some points. */
+#include "api/log_loss.h"
+#include "api/logistic.h"
 #include "api/sample_input.h"
 #include "bernoulli/likelihood.h"
 #include "wire/limits.h"
@@ -80,4 +82,5 @@ static const form points_form = {
     .answer = answer,
 };
 
-const endpoint loglik_endpoint = {"/loglik", (const form *const[]){&points_form, NULL}};
+const endpoint loglik_endpoint = {"/loglik",
+                                  (const form *const[]){&log_loss_form, &points_form, &logistic_loglik_form, NULL}};

@@ -70,7 +70,9 @@ static bool feed_json(void *context, const char *piece, size_t length) {
 }
 
 static bool feed_csv(void *reader, const char *piece, size_t length) { return csv_feed(reader, piece, length); }
-static bool feed_splitter(void *splitter, const char *piece, size_t length) { return csv_split(splitter, piece, length); }
+static bool feed_splitter(void *splitter, const char *piece, size_t length) {
+    return csv_split(splitter, piece, length);
+}
 
 typedef bool reading(problem *fault, cutting body, FILE *out);
 
@@ -161,7 +163,9 @@ TEST(json_shapes_at_every_cut) {
 TEST(csv_files_at_every_cut) {
     static const example examples[] = {
         {"x,y\n1.5,1\n-2e3,0", "x: 1.5 -2000 | y: 1 0"},
-        {"\xef\xbb\xbf" "x;y\r\n1,5;1\r\n\r\n2,250;0\r\n;\r\n", "x: 1.5 2.25 | y: 1 0"},
+        {"\xef\xbb\xbf"
+         "x;y\r\n1,5;1\r\n\r\n2,250;0\r\n;\r\n",
+         "x: 1.5 2.25 | y: 1 0"},
         {"x\ty\r +1 \t\" a, \"\"b\"\" \"\r.5\t5\" nail\r", "x: 1 0.5 | y: \"a, \"b\"\" \"5\" nail\""},
         {"sep=;\nx,z;y\n1;2\n", "x,z: 1 | y: 2"},
         {"# made: today, at noon\n# by: a script\nx,y,z\n1,2,3\n", "x: 1 | y: 2 | z: 3"},
@@ -245,8 +249,9 @@ static bool read_cells(problem *fault, cutting body, FILE *out) {
 
 /* Pieces of one byte never reach the fast path. */
 TEST(the_fast_path_splits_as_libcsv_does) {
-    static const char *const parts[] = {"a", "12", ",", ",", "\t", "\t", "\n", "\n", "\r\n", "\r", " ", "!",
-                                        "\u20ac", ",\"q\",", "\t\"\"\t", "\n\" r \" \n", "x\"", "\"", "\xff"};
+    static const char *const parts[] = {"a",        "12",           ",",   ",",  "\t",  "\t",     "\n",
+                                        "\n",       "\r\n",         "\r",  " ",  "!",   "\u20ac", ",\"q\",",
+                                        "\t\"\"\t", "\n\" r \" \n", "x\"", "\"", "\xff"};
     uint64_t seed = 2;
     for (int trial = 0; trial < 3000; trial++) {
         char text[300], *end = text;
