@@ -12,6 +12,8 @@ info:
     read, such as a scalar boxed in an array.
 
     In a reply, an undefined value is `null`, and an infinite one is the string `"Infinity"` or `"-Infinity"`.
+    Each reply has the header `X-Request-Id`, which repeats the request's own if it had one. Each route also answers HEAD,
+    and OPTIONS for CORS.
 servers:
   - url: .
     description: The server that this file came from.
@@ -64,6 +66,8 @@ paths:
               anyOf:
                 - $ref: "#/components/schemas/SampleFitRequest"
                 - $ref: "#/components/schemas/GroupsFitRequest"
+                - $ref: "#/components/schemas/GroupedTableFitRequest"
+                - $ref: "#/components/schemas/PairsFitRequest"
                 - $ref: "#/components/schemas/LogisticFitRequest"
                 - $ref: "#/components/schemas/Samples"
             examples:
@@ -552,22 +556,51 @@ components:
         p0: {$ref: "#/components/schemas/NullHypothesis"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     GroupsFitRequest:
-      description: Several samples, as `groups`, as `pairs`, or as `data` with `group_by`.
+      description: Several samples, by name.
       type: object
       additionalProperties: false
+      required: [groups]
       properties:
         groups:
           type: object
           maxProperties: 100000
           additionalProperties:
             oneOf: [{$ref: "#/components/schemas/Samples"}, {$ref: "#/components/schemas/Counts"}]
-        pairs: {$ref: "#/components/schemas/Pairs"}
+        baseline: {$ref: "#/components/schemas/Baseline"}
+        paired: {$ref: "#/components/schemas/Paired"}
+        model: {type: string, const: bernoulli}
+        level: {$ref: "#/components/schemas/Level"}
+        method: {$ref: "#/components/schemas/Method"}
+        alternative: {$ref: "#/components/schemas/Alternative"}
+        p0: {$ref: "#/components/schemas/NullHypothesis"}
+        pretty: {$ref: "#/components/schemas/Pretty"}
+    GroupedTableFitRequest:
+      description: Several samples, as the rows of a table.
+      type: object
+      additionalProperties: false
+      required: [data, group_by]
+      properties:
         data: {$ref: "#/components/schemas/Table"}
-        samples: {$ref: "#/components/schemas/Samples"}
         group_by: {$ref: "#/components/schemas/GroupColumn"}
+        samples: {$ref: "#/components/schemas/Samples"}
         outcome: {$ref: "#/components/schemas/OutcomeColumn"}
         success: {$ref: "#/components/schemas/SuccessLabel"}
         trials_column: {$ref: "#/components/schemas/TrialsColumn"}
+        baseline: {$ref: "#/components/schemas/Baseline"}
+        paired: {$ref: "#/components/schemas/Paired"}
+        model: {type: string, const: bernoulli}
+        level: {$ref: "#/components/schemas/Level"}
+        method: {$ref: "#/components/schemas/Method"}
+        alternative: {$ref: "#/components/schemas/Alternative"}
+        p0: {$ref: "#/components/schemas/NullHypothesis"}
+        pretty: {$ref: "#/components/schemas/Pretty"}
+    PairsFitRequest:
+      description: Two paired samples, as counts. The groups are named `first` and `second`.
+      type: object
+      additionalProperties: false
+      required: [pairs]
+      properties:
+        pairs: {$ref: "#/components/schemas/Pairs"}
         baseline: {$ref: "#/components/schemas/Baseline"}
         paired: {$ref: "#/components/schemas/Paired"}
         model: {type: string, const: bernoulli}
@@ -615,7 +648,7 @@ components:
       description: Outcomes, and the probability that was predicted for each.
       type: object
       additionalProperties: false
-      required: [probabilities]
+      required: [samples, probabilities]
       properties:
         samples: {$ref: "#/components/schemas/Samples"}
         probabilities: {type: array, items: {$ref: "#/components/schemas/MaybeProbability"}}
@@ -784,7 +817,8 @@ components:
       description: A group against the baseline. With `anytime` its p-values are null.
       type: object
       additionalProperties: false
-      required: [group, baseline, method, difference, ratio, p_value, log_p_value, p_value_holm, p_value_exact]
+      required: [group, baseline, method, difference, ratio, p_value, log_p_value, p_value_holm,
+                 log_p_value_holm, p_value_exact, log_p_value_exact]
       properties:
         group: {type: string}
         baseline: {type: string}
@@ -822,8 +856,8 @@ components:
     LogisticFit:
       type: object
       additionalProperties: false
-      required: [model, rows, missing, level, penalty, coefficients, covariance, log_likelihood, cross_entropy,
-                 deviance, null_deviance, aic, diagnostics, warnings]
+      required: [model, rows, missing, trials, successes, intercept, level, penalty, coefficients, covariance,
+                 log_likelihood, cross_entropy, deviance, null_deviance, aic, diagnostics, warnings]
       properties:
         model: {type: string, const: logistic}
         rows: {$ref: "#/components/schemas/Count"}
@@ -929,7 +963,8 @@ components:
       description: "`log_likelihood`, `score` and `hessian` add up over shards of a data set."
       type: object
       additionalProperties: false
-      required: [model, rows, missing, terms, log_likelihood, cross_entropy, brier, score, hessian, warnings]
+      required: [model, rows, missing, trials, successes, intercept, terms, coefficients, log_likelihood,
+                 cross_entropy, brier, score, hessian, warnings]
       properties:
         model: {type: string, const: logistic}
         rows: {$ref: "#/components/schemas/Count"}

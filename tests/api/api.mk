@@ -5,7 +5,10 @@ WITH_SERVER = TEST_SERVER='$(strip $(EMULATOR) $(abspath $(SERVER)))'
 
 .PHONY: test-api
 test: test-api
-test-api: $(addprefix api-,$(API_NAMES)) ## run the API tests; api-NAME runs one program
+test-api: $(addprefix api-,$(API_NAMES)) ## run the API tests, and check their replies against openapi.yaml; api-NAME runs one
+	@$(RUN_PYTHON) -m check_exchanges $(API_NAMES:%=$(EXCHANGES)/%.jsonl)
+
+test-api: | $(BUILD)/has-python-libraries
 
 api-%: $(BUILD)/tests/api/test_% $(SERVER)
 	@mkdir -p $(EXCHANGES) && : >$(EXCHANGES)/$*.jsonl

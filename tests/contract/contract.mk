@@ -3,7 +3,10 @@
 SYSTEM_PYTHON ?= /usr/bin/python3
 RUN_PYTHON = $(WITH_SERVER) BUILD='$(BUILD)' PYTHONPATH=tests/contract $(SYSTEM_PYTHON) -B
 
-.PHONY: test-examples test-clients lint-openapi
+.PHONY: test-drift test-examples test-clients lint-openapi
+
+test-drift: $(BUILD)/tests/contract/describe $(SERVER) | $(BUILD)/has-python-libraries ## hold routes, fields and codes to the docs
+	@DESCRIBE_SERVER='$(EMULATOR) $<' $(RUN_PYTHON) -m unittest test_drift
 
 test-examples: $(SERVER) | $(BUILD)/has-python-libraries ## run the examples of the README, docs/ and openapi.yaml
 	@$(RUN_PYTHON) -m unittest test_examples
