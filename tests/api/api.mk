@@ -1,7 +1,8 @@
 # Each tests/api/test_NAME.c is one cmocka program that drives the real server; `make api-NAME` runs it alone.
 API_NAMES := $(patsubst tests/api/test_%.c,%,$(wildcard tests/api/test_*.c))
 EXCHANGES := $(BUILD)/exchanges
-WITH_SERVER = TEST_SERVER='$(strip $(EMULATOR) $(abspath $(SERVER)))'
+WITH_SERVER = TEST_SERVER='$(strip $(EMULATOR) $(abspath $(SERVER)))' \
+	$(if $(EMULATOR)$(findstring -fsanitize,$(CFLAGS)),TEST_INSTRUMENTED=1)
 
 .PHONY: test-api
 test: test-api

@@ -4,6 +4,7 @@ SYSTEM_PYTHON ?= /usr/bin/python3
 RUN_PYTHON = $(WITH_SERVER) BUILD='$(BUILD)' PYTHONPATH=tests/contract $(SYSTEM_PYTHON) -B
 
 .PHONY: test-drift test-examples test-clients lint-openapi
+test: test-drift test-examples
 
 test-drift: $(BUILD)/tests/contract/describe $(SERVER) | $(BUILD)/has-python-libraries ## hold routes, fields and codes to the docs
 	@DESCRIBE_SERVER='$(EMULATOR) $<' $(RUN_PYTHON) -m unittest test_drift

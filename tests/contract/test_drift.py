@@ -6,9 +6,10 @@ import re
 import shlex
 import subprocess
 import unittest
+from itertools import product
 
 from service import running_server, send
-from spec import ROOT, SCHEMAS, SPEC
+from spec import ROOT, SCHEMAS, SPEC, reply_faults
 
 SERVER = json.loads(subprocess.check_output(shlex.split(os.environ["DESCRIBE_SERVER"])))
 FIELDS = SERVER["fields"]
@@ -71,6 +72,14 @@ class Fields(unittest.TestCase):
         for path, forms in SERVER["forms"].items():
             taken = [sorted(set(form) - {"header"}) for form in forms]  # that one never comes in JSON
             self.assertCountEqual(taken, [sorted(form) for form in body_forms(path)], path)
+
+    def test_any_field_alone_is_answered_or_refused(self):
+        with running_server() as address:
+            for path, name, model, value in product(SERVER["forms"], FIELDS, [None, "logistic"], [1, "x", [[1]], {}]):
+                body = {"model": model, name: value}
+                status, headers, text = send(address, "POST", path, body)
+                self.assertIn(status, (200, 422), body)
+                self.assertEqual(reply_faults("POST", path, status, headers["Content-Type"], text), [], body)
 
     def test_choices_members_and_defaults(self):
         for name, schema in described_fields():
