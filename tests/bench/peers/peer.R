@@ -1,7 +1,8 @@
 # /fit on plumber and binom.test. Usage: Rscript peer.R PORT
 estimate_rate <- function(req) {
-  trials <- length(req$body$samples)
-  successes <- sum(req$body$samples)
+  samples <- req$body$samples
+  trials <- length(samples)
+  successes <- sum(samples)
   estimate <- successes / trials
   # Testing against the estimate skips the search for a two-sided p-value, which is not asked for.
   exact <- binom.test(successes, trials, p = estimate)$conf.int
