@@ -2,9 +2,13 @@
  * and its processor time, which work that grew faster than the input would break. */
 #include "support/client.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+
+#include "api/call.h"
 
 enum { MOST_MEBIBYTES = 128, MOST_PROCESSOR_SECONDS = 120, KEPT_OUTCOMES = 1 << 25 };
 
@@ -153,22 +157,39 @@ static const char *two_groups(size_t length, const char *tail) {
 TEST(test_outcomes_kept_for_a_later_field) {
     const char *paired = JSON({"comparisons": [{"method": "tango"}]}), *late = "]},\"paired\":true}";
     expect_like(POST("/fit", two_groups(KEPT_OUTCOMES / 2, late)), paired, 0);
-    const char *past = two_groups(KEPT_OUTCOMES / 2 + 1, late);
-    const reply *got = POST("/fit", past);
+    const reply *got = POST("/fit", two_groups(KEPT_OUTCOMES / 2 + 1, late));
     expect_too_large(got, "2^25");
     expect_detail(got, "first");
-    /* The same body, with the late field blanked out. */
-    memset(strstr(past + strlen(past) - strlen(late), ",\"paired\""), ' ', strlen(",\"paired\":true"));
+    const char *past = two_groups(KEPT_OUTCOMES / 2 + 1, "]}}");
     expect_like(POST("/fit?paired=true", past), paired, 0);
     expect_number(POST("/fit", past), "/groups/1/trials", 0x1p24 + 1, 0);
 }
 
-/* Work just under the limit would take half a minute, so only its refusal is tried. */
+/* The seconds that the server's own code forecasts for a simulation, or NaN where it refuses. Nothing is run. */
+static double forecast(const char *body) {
+    memory_budget budget = {.limit = SIZE_MAX};
+    arena *memory = arena_create(&budget);
+    call *asked = call_begin(&simulate_endpoint, BODY_JSON, memory);
+    double seconds = 0;
+    bool accepted = call_feed(asked, body, strlen(body)) && call_end_body(asked, &seconds);
+    arena_destroy(memory);
+    return accepted ? seconds : NAN;
+}
+
+static const char *simulation(uint64_t replicates) {
+    return formatted("{\"p\":0.5,\"trials\":9e15,\"replicates\":%" PRIu64 "}", replicates);
+}
+
 TEST(test_work) {
-    const reply *got = GET("/simulate?p=0.5&trials=9e15&replicates=1e12");
+    uint64_t accepted = 1, refused = 1000000000000;
+    while (refused - accepted > 1) {
+        uint64_t middle = (accepted + refused) / 2;
+        *(isnan(forecast(simulation(middle))) ? &refused : &accepted) = middle;
+    }
+    assert_close("the most work accepted", forecast(simulation(accepted)), 30, 1e-3);
+    const reply *got = POST("/simulate", simulation(refused));
     expect_problem(got, 422, "too_much_work", NULL);
-    expect_detail(got, "about");
-    expect_detail(got, "30 s");
+    expect_detail(got, "would take about 30 s");
 }
 
 TEST(test_all_that_stayed_within_the_memory) {

@@ -12,7 +12,7 @@ static void add_default(cJSON *entry, const field *known) {
     if (known->kind == KIND_LEVEL) cJSON_AddNumberToObject(entry, "default", *(const double *)value);
     if (known->kind == KIND_COUNT) cJSON_AddNumberToObject(entry, "default", (double)*(const uint64_t *)value);
     if (known->kind == KIND_FLAG) cJSON_AddBoolToObject(entry, "default", *(const bool *)value);
-    if (known->kind == KIND_CHOICE) cJSON_AddStringToObject(entry, "default", known->choice(*(const unsigned *)value));
+    if (known->choice) cJSON_AddStringToObject(entry, "default", known->choice(*(const unsigned *)value));
 }
 
 static void add_field(cJSON *all, const field *known) {
