@@ -1,0 +1,56 @@
+PREFIX ?= /usr/local
+OBJCOPY ?= objcopy
+PACKAGE_BUILD := $(BUILD)/package
+MAN_PAGE := $(PACKAGE_BUILD)/bernoulli-server.1
+PUBLIC_LIBRARY := $(PACKAGE_BUILD)/libbernoulli.a
+PUBLIC_HEADERS := $(wildcard lib/include/bernoulli/*.h)
+NOTICES := $(PACKAGE_BUILD)/copyright
+# Their code is inside the binary, so their notices travel with it.
+COMPILED_IN_PACKAGES := librandom123-dev libxxhash-dev libfast-float-dev libdragonbox-dev libjs-chart.js
+
+DEB_MAINTAINER ?= Local build <nobody@example.invalid>
+DEB_ROOT := $(PACKAGE_BUILD)/debian/bernoulli
+PACKAGES += $(if $(filter deb,$(MAKECMDGOALS)),dpkg-dev)
+
+.PHONY: install uninstall deb
+
+# Installs under the directory $(1), for use at the prefix $(2).
+define install_files
+install -Dm755 -t "$(1)$(2)/bin" $(SERVER)
+install -Dm644 -t "$(1)$(2)/lib" $(PUBLIC_LIBRARY)
+install -Dm644 -t "$(1)$(2)/include/bernoulli" $(PUBLIC_HEADERS)
+install -Dm644 -t "$(1)$(2)/share/man/man1" $(MAN_PAGE)
+sed -e 's|@PREFIX@|$(2)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(LIBRARY_LIBS)|' server/package/bernoulli.pc.in | \
+	install -Dm644 /dev/stdin "$(1)$(2)/lib/pkgconfig/bernoulli.pc"
+endef
+
+install: $(SERVER) $(PUBLIC_LIBRARY) $(MAN_PAGE) ## install the server and the library; honours PREFIX and DESTDIR
+	$(call install_files,$(DESTDIR),$(PREFIX))
+
+uninstall: ## remove what `make install` installed
+	rm -f $(addprefix "$(DESTDIR)$(PREFIX)"/,bin/bernoulli-server lib/libbernoulli.a lib/pkgconfig/bernoulli.pc \
+		share/man/man1/bernoulli-server.1 $(PUBLIC_HEADERS:lib/%=%))
+	rmdir "$(DESTDIR)$(PREFIX)/include/bernoulli" 2>/dev/null || true
+
+deb: $(SERVER) $(PUBLIC_LIBRARY) $(MAN_PAGE) $(NOTICES) ## build a Debian package with a systemd unit, in build/
+	@command -v dpkg-shlibdeps >/dev/null || { echo "dpkg-dev is missing: run 'make deps deb'" >&2; exit 1; }
+	rm -rf $(DEB_ROOT)
+	$(call install_files,$(DEB_ROOT),/usr)
+	install -Dm644 -t $(DEB_ROOT)/usr/share/doc/bernoulli $(NOTICES)
+	sh server/package/debian/build.sh $(PACKAGE_BUILD) $(VERSION) '$(DEB_MAINTAINER)' $(abspath $(BUILD))
+
+# One object, in which only the bern_ names stay global: the rest cannot clash with a user's own.
+# The sections for link-time optimisation go, since they would still name them all.
+$(PUBLIC_LIBRARY): $(LIBRARY)
+	@mkdir -p $(@D) && rm -f $@
+	@$(CC) -r -nostdlib -fno-lto -Wl,--whole-archive $< -o $(@D)/bernoulli.o
+	@$(OBJCOPY) --wildcard --keep-global-symbol='bern_*' --strip-debug -R '.gnu.*lto_*' $(@D)/bernoulli.o
+	@$(AR) qcs $@ $(@D)/bernoulli.o
+
+$(MAN_PAGE): server/package/man.awk server/package/bernoulli-server.1.in $(SERVER)
+	@mkdir -p $(@D)
+	@$(EMULATOR) $(SERVER) --help | awk -v version=$(VERSION) -f $< - server/package/bernoulli-server.1.in >$@
+
+$(NOTICES): server/package/licences.txt | $(BUILD)/has-libraries
+	@mkdir -p $(@D)
+	@{ cat $< && tail -v -n +1 $(COMPILED_IN_PACKAGES:%=/usr/share/doc/%/copyright); } >$@
