@@ -1,0 +1,15 @@
+DOCKER ?= docker
+IMAGE ?= bernoulli
+IMAGE_ARGUMENTS = -f docker/Dockerfile --build-arg VERSION=$(VERSION) \
+	--build-arg REVISION=$(shell git rev-parse HEAD 2>/dev/null || echo unknown)
+
+.PHONY: image image-root
+image: ## build the container image; IMAGE=name picks its name
+	$(DOCKER) build $(IMAGE_ARGUMENTS) -t $(IMAGE):$(VERSION) -t $(IMAGE):latest .
+
+# All the files of the image. The Dockerfile calls this.
+image-root: $(SERVER) $(NOTICES)
+	rm -rf $(BUILD)/image-root
+	install -Ds $(SERVER) $(BUILD)/image-root/usr/bin/bernoulli-server
+	install -Dm644 $(NOTICES) $(BUILD)/image-root/usr/share/doc/bernoulli/copyright
+	bash docker/gather.sh $(SERVER) $(BUILD)/image-root
