@@ -1,0 +1,13 @@
+#!/bin/bash
+# Writes a bare Debian 12 to the tar file $1, from the mirror that this machine's apt uses.
+set -euo pipefail
+root=$(mktemp -d)
+trap 'rm -rf --one-file-system "$root"' EXIT
+chmod 755 "$root"
+
+# shellcheck disable=SC2016 # apt expands this
+mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+[ -n "$mirror" ] || { echo "apt knows no Debian mirror: run 'apt-get update'" >&2 && exit 1; }
+unshare --mount debootstrap --variant=minbase bookworm "$root" "$mirror" | tail -n 1
+rm "$root"/var/cache/apt/archives/*.deb
+tar -C "$root" -cf "$1" .
