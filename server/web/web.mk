@@ -12,8 +12,8 @@ WEB_ASSETS := /=$(WEB_PAGE)/index.html /docs=$(WEB_BUILD)/docs.html /assets/char
 WEB_ASSET_FILES := $(foreach asset,$(WEB_ASSETS),$(lastword $(subst =, ,$(asset))))
 
 # In reading order, and then any page that is not listed here.
-MANUAL_ORDER := $(patsubst %,docs/%.md,api methods tables regression simulation clients deploying mathematics \
-	architecture performance)
+MANUAL_ORDER := $(patsubst %,docs/%.md,api methods comparisons tables regression simulation clients deploying \
+	mathematics architecture performance)
 MANUAL_PAGES := $(wildcard $(MANUAL_ORDER)) $(filter-out $(MANUAL_ORDER),$(wildcard docs/*.md))
 
 SERVER_OBJECTS += $(WEB_BUILD)/embedded.o

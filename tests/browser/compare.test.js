@@ -7,7 +7,7 @@ const test = browserTests();
 
 test("opens on three groups against a control", {}, async ({ user }) => {
   await user.open("#compare");
-  assert.match(await user.headline(), /^1 of 2 groups is shown to differ from control at the 5% level/);
+  assert.match(await user.headline(), /^Of 2 groups compared with control, new layout is shown to differ at the 5% level/);
   assert.match(await user.view.locator("dl").textContent(), /2 df7\.20.*0\.0274/);
   assert.deepEqual((await user.rows("Groups"))[0], ["control", "48", "400", "0.120", "0.0898 to 0.156"]);
   const [layout] = await user.rows("Comparisons");
@@ -47,7 +47,7 @@ test("pairs, and intervals for repeated looks", {}, async ({ user }) => {
 
   await user.check("Counts");
   await user.choose("Interval method", "anytime");
-  assert.match(await user.headline(), /^0 of 2 groups/);
+  assert.match(await user.headline(), /none is shown to differ .* each taken alone/);
   assert.equal((await user.rows("Comparisons"))[0].length, 3);
 });
 

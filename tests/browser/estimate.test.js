@@ -20,7 +20,7 @@ test("opens on a worked example", {}, async ({ user }) => {
 
 test("the curve and the parabola follow their formulas", {}, async ({ page, user }) => {
   await user.open();
-  const [curve, parabola] = await page.evaluate(() =>
+  const [parabola, curve] = await page.evaluate(() =>
     globalThis.Chart.getChart(document.querySelector("canvas"))
       .data.datasets.filter((dataset) => dataset.showLine)
       .map((dataset) => dataset.data.filter(({ x }) => x > 0.3 && x < 0.99)),

@@ -21,7 +21,7 @@ test("a column can be left out", {}, async ({ user }) => {
 
 test("separation is explained, and a button fits with Firth's penalty", REFUSALS, async ({ page, user }) => {
   await user.open("#regress");
-  await user.press("separated data");
+  await user.press("separated doses");
   assert.match(await user.headline(), /separated/);
   assert.ok((await user.view.locator(".separation bdi").allTextContents()).includes("dose"));
   await assertAccessible(page);

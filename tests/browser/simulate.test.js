@@ -25,7 +25,7 @@ test("opens on the textbook experiment", {}, async ({ user }) => {
 test("another method, another seed, and one replicate", {}, async ({ user }) => {
   await user.open("#simulate");
   await user.choose("Interval method", "wilson");
-  assert.match(await user.headline(), /for Wilson\.$/);
+  assert.match(await user.headline(), /for the Wilson interval\.$/);
 
   const before = await user.rows("The histogram");
   await user.press("Draw again");

@@ -14,7 +14,7 @@ test("numbers, the undefined and the infinite", () => {
 });
 
 test("what is short of certain never reads as certain", () => {
-  check(formatProbability, [[0.99999963, "0.99999963"], [1 - 2 ** -53, "0.99999999999999990"], [1, "1"]]);
+  check(formatProbability, [[0.99999963, "0.99999963"], [1 - 2 ** -53, "0.9999999999999999"], [1, "1"]]);
   check(formatPercent, [[0.88626, "88.6%"], [0.99997, "99.997%"], [1, "100%"]]);
 });
 
@@ -27,8 +27,8 @@ test("a p-value that underflows", () => {
   check(formatPValue, [
     [{ p_value: 0, log_p_value: Math.log(2.5) - 400 * Math.LN10 }, "2.50e-400"],
     [{ p_value: 0, log_p_value: Math.log(9.999) - 400 * Math.LN10 }, "1.00e-399"],
-    [{ p_value: 0 }, "< 1e-300"],
-    [{ p_value: null }, "–"],
+    [{ p_value: 0, log_p_value: -Infinity }, "0"],
+    [{ p_value: null, log_p_value: null }, "–"],
   ]);
 });
 

@@ -9,7 +9,7 @@ const UNDEFINED = "–";
 export function formatNumber(value, digits = 3) {
   if (value == null) return UNDEFINED;
   const size = Math.abs(value);
-  const precision = Math.min(digits, 17);
+  const precision = Math.min(digits, 16);
   let text;
   if (size === Infinity) text = "∞";
   else if (size >= 1e15 || (size > 0 && size < 1e-4)) text = size.toExponential(precision - 1).replace("e+", "e");
@@ -33,14 +33,22 @@ export function formatCountOf(count, noun) {
 }
 
 /**
- * Three significant digits, or more where that would not show two digits of `resolution`.
+ * The significant digits of `value` that reach down to the second digit of `resolution`.
+ * @param {number} value
+ * @param {number} resolution
+ */
+export function digitsToResolve(value, resolution) {
+  return Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(resolution)) + 2;
+}
+
+/**
+ * Three significant digits, or more where `resolution` needs them.
  * @param {number | null | undefined} value
  * @param {number} resolution
  */
 export function formatResolved(value, resolution) {
   if (!value || !(resolution > 0) || !Number.isFinite(value)) return formatNumber(value);
-  const magnitude = (/** @type {number} */ x) => Math.floor(Math.log10(Math.abs(x)));
-  return formatNumber(value, Math.max(3, magnitude(value) - magnitude(resolution) + 2));
+  return formatNumber(value, Math.max(3, digitsToResolve(value, resolution)));
 }
 
 /**
@@ -79,11 +87,10 @@ export function formatPercent(share) {
 
 /**
  * Below the smallest double, the digits come from the logarithm.
- * @param {{p_value: number | null, log_p_value?: number | null}} test
+ * @param {Test} test
  */
 export function formatPValue({ p_value, log_p_value }) {
-  if (p_value === null || p_value >= 1e-300) return formatNumber(p_value);
-  if (log_p_value == null) return "< 1e-300";
+  if (p_value === null || log_p_value === null || p_value >= 1e-300) return formatNumber(p_value);
   if (log_p_value === -Infinity) return "0";
   const log10 = log_p_value / Math.LN10;
   const exponent = Math.floor(log10);

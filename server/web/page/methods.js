@@ -2,7 +2,7 @@
 export const METHODS = {
   exact: "Exact (Clopper-Pearson)",
   wilson: "Wilson",
-  "wilson-cc": "Wilson, corrected",
+  "wilson-cc": "Corrected Wilson",
   jeffreys: "Jeffreys",
   "agresti-coull": "Agresti-Coull",
   "mid-p": "Mid-p",

@@ -37,7 +37,7 @@ export function asCurl(request) {
 /** @param {ApiRequest} request */
 function fetchBody({ fields, table }) {
   if (table instanceof File) return 'document.querySelector("input[type=file]").files[0]';
-  if (typeof table === "string") return `\`${table.replace(/[\\`$]/g, "\\$&")}\``;
+  if (typeof table === "string") return JSON.stringify(table);
   const members = Object.entries(fields).filter(([, value]) => value !== undefined);
   return `JSON.stringify({\n${members.map(([name, value]) => `    ${name}: ${JSON.stringify(value)},\n`).join("")}  })`;
 }

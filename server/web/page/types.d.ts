@@ -42,7 +42,9 @@ interface Comparison extends Test {
   difference: Estimate;
   ratio: Estimate | null;
   p_value_holm: number | null;
+  log_p_value_holm: number | null;
   p_value_exact: number | null;
+  log_p_value_exact: number | null;
 }
 
 interface GroupsReply extends Reply {

@@ -1,6 +1,7 @@
 // Chart.js in the page's colours.
 /* global Chart */
 import { element } from "../dom.js";
+import { digitsToResolve } from "../format.js";
 
 /** @typedef {import("chart.js").ChartConfiguration<any, any, any>} Configuration */
 
@@ -16,6 +17,9 @@ function cssValue(name) {
 export function colour(name) {
   return () => cssValue(name);
 }
+
+/** The style of a data set that is drawn as dots. */
+export const DOTS = { showLine: false, radius: 4.5, hoverRadius: 4.5, clip: 8, borderColor: colour("surface") };
 
 Chart.defaults.animation = false;
 Chart.defaults.locale = "en-US";
@@ -41,12 +45,13 @@ export function destroyDetachedCharts() {
  * @param {{value: number}[]} ticks
  */
 function tickText(value, _index, ticks) {
-  const step = ticks.length > 1 ? Math.abs(ticks[ticks.length - 1].value - ticks[0].value) / (ticks.length - 1) : 1;
-  if (Math.abs(value) < step / 1000) return "0";
-  const digits = Math.min(17, Math.max(1, Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(step)) + 2));
-  const rounded = Number(value.toPrecision(digits));
+  const [first, last] = [ticks[0].value, ticks[ticks.length - 1].value];
+  const step = (last - first) / (ticks.length - 1) || Math.abs(value);
+  if (Math.abs(value) <= step / 1000) return "0";
+  const rounded = Number(value.toPrecision(Math.min(16, Math.max(1, digitsToResolve(value, step)))));
+  const largest = Math.max(Math.abs(first), Math.abs(last));
   const text =
-    Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e7
+    largest < 1e-4 || largest >= 1e7
       ? rounded.toExponential().replace("e+", "e")
       : rounded.toLocaleString("en-US", { maximumFractionDigits: 20 });
   return text.replace(/^-/, "−");

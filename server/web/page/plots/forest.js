@@ -2,21 +2,21 @@
 import { element } from "../dom.js";
 import { formatCount } from "../format.js";
 import { hint } from "../results.js";
-import { colour, numberAxis, plot, rule } from "./chart.js";
+import { colour, DOTS, numberAxis, plot, rule } from "./chart.js";
 
 /**
  * @typedef {object} ForestRow
  * @property {string} label
  * @property {number | null} estimate
  * @property {Bounds} bounds
- * @property {string} range the bounds as text
+ * @property {string} [note] shown at the right, where there is room
  * @property {string} [tone] a colour of base.css
  */
 
 const MAX_ROWS = 40;
 const ROW_REM = 1.875;
 const AXIS_REM = 3.5;
-const ROOMY_PIXELS = 560;
+const LETTER_PIXELS = 8;
 
 /**
  * @param {string} label
@@ -40,19 +40,15 @@ function extent(figures, [least, most]) {
 }
 
 /**
- * @param {ForestRow[]} allRows
- * @param {{description: string, axis: string, reference?: number, domain?: [number, number]}} options
+ * @param {string[]} texts one a row
+ * @param {"left" | "right"} position
  */
-export function forestPlot(allRows, { description, axis, reference, domain = [-Infinity, Infinity] }) {
-  const rows = allRows.slice(0, MAX_ROWS);
-  const { min, max } = extent([reference, ...rows.flatMap((row) => [row.estimate, row.bounds.lower, row.bounds.upper])], domain);
-  /** @param {{dataIndex: number}} context */
-  const tone = ({ dataIndex }) => colour(rows[dataIndex]?.tone ?? "accent")();
-  /** @param {(row: ForestRow, roomy: boolean) => string} text */
-  const rowAxis = (text) => ({
+function textAxis(texts, position) {
+  return {
     type: "category",
+    axis: "y",
+    position,
     offset: true,
-    labels: rows.map((_, index) => String(index)),
     grid: { display: false, drawBorder: false },
     ticks: {
       autoSkip: false,
@@ -60,27 +56,41 @@ export function forestPlot(allRows, { description, axis, reference, domain = [-I
       font: { size: 13 },
       /** @type {(this: import("chart.js").Scale, index: number) => string} */
       callback(index) {
-        return text(rows[index], this.chart.width >= ROOMY_PIXELS);
+        return shortened(texts[index], Math.floor(this.maxWidth / LETTER_PIXELS));
       },
     },
-  });
+  };
+}
+
+/**
+ * @param {ForestRow[]} allRows
+ * @param {{description: string, axis: string, reference?: number, domain?: [number, number]}} options
+ */
+export function forestPlot(allRows, { description, axis, reference, domain = [-Infinity, Infinity] }) {
+  const rows = allRows.slice(0, MAX_ROWS);
+  const figures = rows.flatMap(({ estimate, bounds }) => [estimate, bounds.lower, bounds.upper]);
+  const { min, max } = extent([reference, ...figures], domain);
+  const [labels, notes] = [rows.map((row) => row.label), rows.map((row) => row.note ?? "")];
+  const notePixels = LETTER_PIXELS * Math.max(...notes.map((note) => note.length));
+  /** @param {{dataIndex: number}} context */
+  const tone = ({ dataIndex }) => colour(rows[dataIndex]?.tone ?? "accent")();
+  const dots = { ...DOTS, type: "line", data: rows.map((row) => row.estimate), backgroundColor: tone };
+  const bars = {
+    data: rows.map(({ bounds }) => [Math.max(min, bounds.lower), Math.min(max, bounds.upper)]),
+    barThickness: 3,
+    backgroundColor: tone,
+  };
 
   const figure = plot(description, {
     type: "bar",
-    data: {
-      labels: rows.map((_, index) => String(index)),
-      datasets: [
-        { type: "line", data: rows.map((row) => row.estimate), showLine: false, radius: 4.5, hoverRadius: 4.5, clip: 8, backgroundColor: tone, borderColor: colour("surface") },
-        { data: rows.map(({ bounds }) => [Math.max(min, bounds.lower), Math.min(max, bounds.upper)]), barThickness: 3, backgroundColor: tone },
-      ],
-    },
+    data: { labels: rows.map((_, index) => String(index)), datasets: [dots, bars] },
     options: {
       indexAxis: "y",
       events: [],
-      scales: {
-        x: numberAxis(axis, { min, max }),
-        y: rowAxis((row, roomy) => shortened(row.label, roomy ? 28 : 17)),
-        ranges: { ...rowAxis((row, roomy) => (roomy ? row.range : "")), axis: "y", position: "right" },
+      scales: { x: numberAxis(axis, { min, max }), y: textAxis(labels, "left"), notes: textAxis(notes, "right") },
+      /** @type {(chart: any, size: {width: number}) => void} Chart.js gives each of two axes a quarter of the width */
+      onResize(chart, { width }) {
+        chart.options.scales.notes.display = notePixels > 0 && notePixels < width / 4;
       },
     },
     plugins: reference === undefined ? [] : [rule("x", reference)],

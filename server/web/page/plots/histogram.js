@@ -1,9 +1,9 @@
 // The simulated estimates against their exact distribution.
 import { formatCount, formatNumber, formatResolved } from "../format.js";
 import { card, figuresAsText, table } from "../results.js";
-import { colour, numberAxis, plot } from "./chart.js";
+import { colour, DOTS, numberAxis, plot } from "./chart.js";
 
-const MAX_BINS_WITH_DOTS = 40;
+const MAX_BINS_WITH_DOTS = 21;
 
 /** @param {SimulateReply} reply */
 export function histogramCard({ histogram, trials }) {
@@ -13,19 +13,23 @@ export function histogramCard({ histogram, trials }) {
   const binText = ({ from, to }) => [...new Set([from, to])].map((x) => formatResolved(x, binWidth)).join(" to ");
   /** @param {"count" | "expected"} height */
   const series = (height) => histogram.map((bin) => ({ x: bin.from + (binWidth - 1 / trials) / 2, y: bin[height] }));
-  const dots = histogram.length <= MAX_BINS_WITH_DOTS;
+  const few = histogram.length <= MAX_BINS_WITH_DOTS;
+  const [simulated, expected] = [series("count"), series("expected")];
 
+  const exact = few ? DOTS : { radius: 0, borderWidth: 2, borderColor: colour("contrast") };
+  const bars = { categoryPercentage: 1, barPercentage: few ? 0.85 : 1, maxBarThickness: 96 };
   const datasets = [
-    {
-      type: "line", label: "Expected", data: series("expected"), showLine: !dots, radius: dots ? 4.5 : 0, clip: 8,
-      borderWidth: dots ? 1 : 2, backgroundColor: colour("contrast"), borderColor: colour(dots ? "surface" : "contrast"),
-    },
-    {
-      label: "Simulated", data: series("count"), categoryPercentage: 1, barPercentage: dots ? 0.85 : 1,
-      maxBarThickness: 96, backgroundColor: colour("bar"), hoverBackgroundColor: colour("accent"),
-    },
+    { ...exact, type: "line", label: "Expected", data: expected, backgroundColor: colour("contrast") },
+    { ...bars, label: "Simulated", data: simulated, backgroundColor: colour("bar"), hoverBackgroundColor: colour("accent") },
   ];
-  const x = numberAxis("Estimate p̂", { offset: true, bounds: "data", grid: { display: false, drawBorder: false } });
+  const x = numberAxis("Estimate p̂", {
+    min: simulated[0].x - binWidth / 2,
+    max: simulated[simulated.length - 1].x + binWidth / 2,
+    offset: false,
+    grid: { display: false, drawBorder: false },
+    /** @param {import("chart.js").Scale} scale */
+    afterBuildTicks: (scale) => (scale.ticks = scale.ticks.filter(({ value }) => value >= 0 && value <= 1)),
+  });
   /** @param {{dataIndex: number}[]} items */
   const title = ([{ dataIndex }]) => `p̂ = ${binText(histogram[dataIndex])}`;
   const figure = plot(
@@ -39,7 +43,7 @@ export function histogramCard({ histogram, trials }) {
         plugins: { tooltip: { callbacks: { title } } },
       },
     },
-    { bars: "Simulated", dots: "Exact distribution" },
+    { bars: "Simulated", [few ? "dots" : "line"]: "Exact distribution" },
   );
   const figures = table("The histogram", histogram, {
     Estimate: binText,

@@ -2,7 +2,7 @@
 import { send } from "../api.js";
 import { formatInterval, formatLevel, formatNumber, formatProbability, formatResolved } from "../format.js";
 import { card, figuresAsText, hint, table } from "../results.js";
-import { colour, numberAxis, plot, rule } from "./chart.js";
+import { colour, DOTS, numberAxis, plot, rule } from "./chart.js";
 
 const STEPS = 200;
 const STEPS_A_TABLE_ROW = 10;
@@ -76,15 +76,12 @@ export async function likelihoodCard(fit, signal) {
     showLine: true, radius: 0, clip: 0, borderColor: colour(tone), ...style,
   });
   /** @type {(ends: number[], tone: string) => object} */
-  const crossings = (ends, tone) => ({
-    data: ends.map((x) => ({ x, y: cutoff })),
-    radius: 4.5, backgroundColor: colour(tone), borderColor: colour("surface"),
-  });
+  const crossings = (ends, tone) => ({ ...DOTS, data: ends.map((x) => ({ x, y: cutoff })), backgroundColor: colour(tone) });
   const datasets = [
     crossings([fit.interval.lower, fit.interval.upper].filter((p) => p !== fit.p_hat), "accent"),
     crossings(fit.wald ? [fit.p_hat - waldArm, fit.p_hat + waldArm] : [], "contrast"),
-    line(curve, "accent", { borderWidth: 2.5 }),
     line(parabola, "contrast", { borderWidth: 2, borderDash: [6, 4] }),
+    line(curve, "accent", { borderWidth: 2.5 }),
   ];
   const scales = { x: numberAxis("p", view), y: numberAxis("ℓ(p) − ℓ(p̂)", { min: floor, max: -floor / 16 }) };
   const figure = plot(

@@ -1,6 +1,6 @@
 // Groups, and their differences from a baseline.
 import { Prompt } from "../api.js";
-import { find } from "../dom.js";
+import { element, find } from "../dom.js";
 import { formatCount, formatCountOf, formatInterval, formatLevel, formatNumber, formatProbability, formatPValue } from "../format.js";
 import { offer, valuesOf } from "../forms/form.js";
 import { groupRows } from "../forms/group-rows.js";
@@ -41,11 +41,12 @@ function sentence({ groups, comparisons, level }) {
   const differing = comparisons.filter(({ difference: { lower, upper }, p_value_holm }) =>
     anytime ? lower > 0 || upper < 0 : (p_value_holm ?? 1) < 1 - level,
   );
+  const subject = differing.length === 1 ? element("strong", {}, name(differing[0].group)) : strong(formatCount(differing.length));
   return [
-    strong(`${formatCount(differing.length)} of ${formatCountOf(comparisons.length, "group")}`),
-    differing.length === 1 ? " is shown to differ from " : " are shown to differ from ",
-    name(baseline),
-    ` at the ${formatLevel(1 - level)} level, ${anytime ? "each taken alone" : "allowing for the number of comparisons"}.`,
+    `Of ${formatCountOf(comparisons.length, "group")} compared with `, name(baseline), ", ",
+    differing.length === 0 ? strong("none") : subject,
+    ` ${differing.length > 1 ? "are" : "is"} shown to differ at the ${formatLevel(1 - level)} level, `,
+    anytime ? "each taken alone." : "allowing for the number of comparisons.",
   ];
 }
 
@@ -108,8 +109,8 @@ function differencesCard({ comparisons, level }) {
       Difference: (row) => `${row.value} (${row.range})`,
       Ratio: ratio !== null && ((row) => row.ratio && `${row.ratio.value} (${row.ratio.range})`),
       "p-value": tested && (({ comparison }) => formatPValue(comparison)),
-      Holm: tested && several && (({ comparison }) => formatPValue({ p_value: comparison.p_value_holm })),
-      Exact: tested && (({ comparison }) => formatPValue({ p_value: comparison.p_value_exact })),
+      Holm: tested && several && (({ comparison: c }) => formatPValue({ p_value: c.p_value_holm, log_p_value: c.log_p_value_holm })),
+      Exact: tested && (({ comparison: c }) => formatPValue({ p_value: c.p_value_exact, log_p_value: c.log_p_value_exact })),
     }),
     hint(COMPARISON_NOTES[method], tested && several && " Only Holm's p-value allows for the number of comparisons."),
   );

@@ -52,7 +52,10 @@ function methodsCard({ p_hat, level, interval: chosen }, byMethod) {
   }));
   return card(
     `The ${formatLevel(level)} interval by each method`,
-    forestPlot(rows, { description: "The intervals of the nine methods, side by side", axis: "p", domain: [0, 1] }),
+    forestPlot(
+      rows.map((row) => ({ ...row, note: row.range })),
+      { description: "The intervals of the nine methods, side by side", axis: "p", domain: [0, 1] },
+    ),
     hint("Exact never covers less than it says. Anytime-valid is wider, and holds however often you look as data arrive."),
     figuresAsText(
       table("Intervals by method", rows, {

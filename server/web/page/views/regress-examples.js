@@ -12,7 +12,7 @@ function example(title, rows) {
 
 export const EXAMPLES = [
   example(
-    "exam results",
+    "exams",
     `hours,tutor,passed
     8,private,0 13,none,1 14,private,1 13,private,1 10,group,1 5,group,1 13,private,1 10,none,0 11,private,1
     3,private,1 9,group,1 4,group,0 13,none,1 10,group,1 11,none,1 11,group,1 5,none,0 14,group,1 6,group,0
@@ -23,7 +23,7 @@ export const EXAMPLES = [
     3,private,0 3,group,0`,
   ),
   example(
-    "separated data",
+    "separated doses",
     `dose,age,responded
     1,34,0 2,51,0 2,29,0 3,62,0 3,45,0 4,38,0 4,57,0 5,41,0 5,66,0 6,48,1 6,33,1 7,59,1 7,44,1 8,36,1 9,63,1
     9,52,1`,

@@ -52,7 +52,7 @@ function coefficientsCard(reply) {
     label: term.name,
     estimate: term.estimate,
     bounds: term,
-    range: formatInterval(term.estimate, term).range,
+    note: formatInterval(term.estimate, term).range,
   }));
   const inference =
     reply.penalty === "firth"
