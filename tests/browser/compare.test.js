@@ -7,7 +7,10 @@ const test = browserTests();
 
 test("opens on three groups against a control", {}, async ({ user }) => {
   await user.open("#compare");
-  assert.match(await user.headline(), /^Of 2 groups compared with control, new layout is shown to differ at the 5% level/);
+  assert.match(
+    await user.headline(),
+    /^Of 2 groups compared with control, new layout is shown to differ at the 5% level/,
+  );
   assert.match(await user.view.locator("dl").textContent(), /2 df7\.20.*0\.0274/);
   assert.deepEqual((await user.rows("Groups"))[0], ["control", "48", "400", "0.120", "0.0898 to 0.156"]);
   const [layout] = await user.rows("Comparisons");
@@ -32,7 +35,9 @@ test("groups are added, removed and made the baseline", REFUSALS, async ({ user 
 });
 
 test("a baseline with no events gives an infinite ratio", {}, async ({ user }) => {
-  await user.open("#compare?group=Infinity&successes=0&trials=9&group=b&successes=3&trials=9&group=c&successes=0&trials=9");
+  await user.open(
+    "#compare?group=Infinity&successes=0&trials=9&group=b&successes=3&trials=9&group=c&successes=0&trials=9",
+  );
   const [some, none] = await user.rows("Comparisons");
   assert.match(some[2], /^∞ \([\d.]+ to ∞\)$/);
   assert.equal(none[2], "– (0 to ∞)");
@@ -57,7 +62,13 @@ test("markup in a file's names stays text", REFUSALS, async ({ user }) => {
   await user.drop("<i>arms.csv", `${column},y\n${group},1\n${group},0\nb,1\nb,1\n`);
   await user.choose("Outcome column", "y");
   await user.choose("Group column", column);
-  assert.deepEqual((await user.rows("Groups")).map((row) => row.slice(0, 3)), [[group, "1", "2"], ["b", "2", "2"]]);
+  assert.deepEqual(
+    (await user.rows("Groups")).map((row) => row.slice(0, 3)),
+    [
+      [group, "1", "2"],
+      ["b", "2", "2"],
+    ],
+  );
   assert.ok((await user.headline()).includes(group));
 
   await user.choose("Baseline", "b");

@@ -6,7 +6,9 @@ import { browserTests, REFUSALS, startServer, startSite } from "./harness.js";
 const test = browserTests();
 
 function blankSite(t) {
-  return startSite(t, (_, reply) => reply.writeHead(200, { "Content-Type": "text/html" }).end("<title>Elsewhere</title>"));
+  return startSite(t, (_, reply) =>
+    reply.writeHead(200, { "Content-Type": "text/html" }).end("<title>Elsewhere</title>"),
+  );
 }
 
 /** The JSON content type makes the browser send a preflight request first. */
@@ -27,13 +29,17 @@ test("by default a local page may read replies and errors", REFUSALS, async ({ t
   assert.equal((await fit(page, url, { samples: [1, 2] })).pointer, "/samples/1");
 });
 
-test("--cors-origin lets in the origins it lists, and no other", { logs: /CORS policy|net::ERR_FAILED/ }, async ({ t, page }) => {
-  const [listed, other] = [await blankSite(t), await blankSite(t)];
-  const server = await startServer("--cors-origin", listed);
-  t.after(server.stop);
+test(
+  "--cors-origin lets in the origins it lists, and no other",
+  { logs: /CORS policy|net::ERR_FAILED/ },
+  async ({ t, page }) => {
+    const [listed, other] = [await blankSite(t), await blankSite(t)];
+    const server = await startServer("--cors-origin", listed);
+    t.after(server.stop);
 
-  await page.goto(listed);
-  assert.equal((await fit(page, server.url, [1, 0])).p_hat, 0.5);
-  await page.goto(other);
-  assert.equal(await fit(page, server.url, [1, 0]), "TypeError");
-});
+    await page.goto(listed);
+    assert.equal((await fit(page, server.url, [1, 0])).p_hat, 0.5);
+    await page.goto(other);
+    assert.equal(await fit(page, server.url, [1, 0]), "TypeError");
+  },
+);

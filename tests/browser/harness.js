@@ -65,7 +65,7 @@ export async function assertFitsWidth(page) {
 /** What a test does with the view on show, as a person would. */
 function userOf(page, base) {
   const view = page.locator(".view:not([hidden])");
-  const field = (label) => view.getByLabel(label).locator("visible=true");
+  const field = (label) => view.locator("form").getByLabel(label).locator("visible=true");
   const act = async (action) => {
     await action;
     await settled(page);

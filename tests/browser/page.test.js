@@ -6,24 +6,40 @@ import { request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { assertAccessible, assertFitsWidth, browserTests, NARROW, REFUSALS, settled, startSite, WIDE } from "./harness.js";
+import {
+  assertAccessible,
+  assertFitsWidth,
+  browserTests,
+  NARROW,
+  REFUSALS,
+  settled,
+  startSite,
+  WIDE,
+} from "./harness.js";
 
 const test = browserTests();
 const VIEWS = ["Estimate", "Simulate", "Compare", "Regress"];
 
-for (const [viewport, colorScheme] of [[WIDE, "light"], [NARROW, "dark"]]) {
-  test(`each view is accessible, ${viewport.width} wide and ${colorScheme}`, { viewport, colorScheme, ...REFUSALS }, async ({ page, user }) => {
-    for (const name of VIEWS) {
-      await user.open(`#${name.toLowerCase()}`);
-      await user.view.locator("details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+for (const [viewport, colorScheme] of [
+  [WIDE, "light"],
+  [NARROW, "dark"],
+]) {
+  test(
+    `each view is accessible, ${viewport.width} wide and ${colorScheme}`,
+    { viewport, colorScheme, ...REFUSALS },
+    async ({ page, user }) => {
+      for (const name of VIEWS) {
+        await user.open(`#${name.toLowerCase()}`);
+        await user.view.locator("details").evaluateAll((all) => all.forEach((details) => (details.open = true)));
+        await assertAccessible(page);
+        await assertFitsWidth(page);
+      }
+      await user.open("#estimate?successes=11");
       await assertAccessible(page);
-      await assertFitsWidth(page);
-    }
-    await user.open("#estimate?successes=11");
-    await assertAccessible(page);
-    await user.check("CSV file");
-    await assertAccessible(page);
-  });
+      await user.check("CSV file");
+      await assertAccessible(page);
+    },
+  );
 }
 
 test("the keyboard alone reaches a view and changes it", {}, async ({ page, user }) => {
@@ -40,10 +56,26 @@ test("the keyboard alone reaches a view and changes it", {}, async ({ page, user
 
 test("a link reproduces each view", REFUSALS, async ({ page, user }) => {
   const edits = {
-    estimate: [["check", "0s and 1s"], ["type", "Outcomes", "1,0\n0"], ["choose", "Confidence", "0.99"], ["type", "Test against", "0.9"]],
-    simulate: [["type", "Seed", ""], ["type", "Trials", "25"]],
-    compare: [["type", "Name of group 2", "a&b=#?é"], ["choose", "Baseline", "a&b=#?é"], ["press", "Remove group 1"]],
-    regress: [["type", /^Table/, "a;b;passed\n1;5;0\n2;3;1\n3;9;0\n4;1;1"], ["check", /^b$/], ["choose", "Penalty", "firth"]],
+    estimate: [
+      ["check", "0s and 1s"],
+      ["type", "Outcomes", "1,0\n0"],
+      ["choose", "Confidence", "0.99"],
+      ["type", "Test against", "0.9"],
+    ],
+    simulate: [
+      ["type", "Seed", ""],
+      ["type", "Trials", "25"],
+    ],
+    compare: [
+      ["type", "Name of group 2", "a&b=#?é"],
+      ["choose", "Baseline", "a&b=#?é"],
+      ["press", "Remove group 1"],
+    ],
+    regress: [
+      ["type", /^Table/, "a;b;passed\n1;5;0\n2;3;1\n3;9;0\n4;1;1"],
+      ["check", /^b$/],
+      ["choose", "Penalty", "firth"],
+    ],
   };
   const results = () => user.view.locator(".results").textContent();
   for (const [name, steps] of Object.entries(edits)) {
@@ -103,7 +135,7 @@ test("everything works under a proxy's path prefix", {}, async ({ t, page, url, 
   const user = userAt(proxy + prefix);
   for (const name of [...VIEWS].reverse()) {
     await user.open(`#${name.toLowerCase()}`);
-    assert.ok((await user.snippet("curl")).startsWith(`curl ${name === "Regress" ? "'" : ""}${proxy}${prefix}/`));
+    assert.ok((await user.snippet("curl")).includes(`${proxy}${prefix}/`));
     assert.ok((await user.view.locator("canvas").count()) > 0);
   }
   await page.getByRole("link", { name: "wald_unreliable" }).click();
@@ -113,41 +145,59 @@ test("everything works under a proxy's path prefix", {}, async ({ t, page, url, 
   assert.match(await (await fetch(specification)).text(), /^openapi: /m);
 });
 
-test("the shown curl command and fetch call run, whatever the names hold", { ...REFUSALS, permissions: ["clipboard-read"] }, async ({ t, page, user }) => {
-  const directory = mkdtempSync(join(tmpdir(), "bernoulli-"));
-  t.after(() => rmSync(directory, { recursive: true }));
-  async function replies() {
-    const [command, script] = [await user.snippet("curl"), await user.snippet("fetch")];
-    const fromCurl = JSON.parse(execFileSync("sh", ["-c", command], { cwd: directory, stdio: "pipe" }));
-    const fileInput = 'const document = { querySelector: () => globalThis.document.querySelector(".view:not([hidden]) [type=file]") };';
-    assert.deepEqual(await page.evaluate(`(async () => { ${fileInput} ${script}; return reply; })()`), fromCurl);
-    return fromCurl;
-  }
-  const awkward = "it's $HOME `id` ${x} \\n & é!";
+test(
+  "the shown curl command and fetch call run, whatever the names hold",
+  { ...REFUSALS, permissions: ["clipboard-read"] },
+  async ({ t, page, user }) => {
+    const directory = mkdtempSync(join(tmpdir(), "bernoulli-"));
+    t.after(() => rmSync(directory, { recursive: true }));
+    async function replies() {
+      const [command, script] = [await user.snippet("curl"), await user.snippet("fetch")];
+      const fromCurl = JSON.parse(execFileSync("sh", { input: command, cwd: directory, stdio: "pipe" }));
+      const fileInput =
+        'const document = { querySelector: () => globalThis.document.querySelector(".view:not([hidden]) [type=file]") };';
+      assert.deepEqual(await page.evaluate(`(async () => { ${fileInput} ${script}; return reply; })()`), fromCurl);
+      return fromCurl;
+    }
+    const awkward = "it's $HOME `id` ${x} \\n & é!";
 
-  await user.open("#compare");
-  await user.type("Name of group 1", `"${awkward}"`);
-  assert.equal((await replies()).groups[0].name, `"${awkward}"`);
+    await user.open("#compare");
+    await user.type("Name of group 1", `"${awkward}"`);
+    assert.equal((await replies()).groups[0].name, `"${awkward}"`);
 
-  await user.open("#estimate?source=samples");
-  await user.type("Outcomes", "1".repeat(70_000));
-  assert.equal((await replies()).successes, 70_000);
+    await user.open("#estimate?source=samples");
+    await user.type("Outcomes", "1".repeat(70_000));
+    assert.equal((await replies()).successes, 70_000);
 
-  const table = `${awkward},END\n1,0\n2,1\n3,0\n4,1\n`;
-  writeFileSync(join(directory, `${awkward}.csv`), table.replace(`${awkward},END`, `x,${awkward}`));
-  await user.drop(`${awkward}.csv`, table.replace(`${awkward},END`, `x,${awkward}`));
-  await user.choose("Outcome column", awkward);
-  assert.equal((await replies()).trials, 4);
+    const file = `x,${awkward}\n1,0\n2,1\n3,0\n4,1\n`;
+    writeFileSync(join(directory, `${awkward}.csv`), file);
+    await user.drop(`${awkward}.csv`, file);
+    await user.choose("Outcome column", awkward);
+    assert.equal((await replies()).trials, 4);
 
-  await user.open("#regress");
-  await user.type(/^Table/, table);
-  await user.choose("Outcome column", "END");
-  assert.equal((await replies()).coefficients[1].name, awkward);
+    await user.open("#regress");
+    await user.type(/^Table/, `${awkward},END\n1,0\n2,1\n3,0\n4,1\n`);
+    await user.choose("Outcome column", "END");
+    assert.equal((await replies()).coefficients[1].name, awkward);
 
-  await user.open("#simulate");
-  assert.equal((await replies()).seed, 1);
-  await user.press("Copy curl");
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), await user.snippet("curl"));
+    await user.open("#simulate");
+    assert.equal((await replies()).seed, 1);
+    await user.press("Copy curl");
+    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), await user.snippet("curl"));
+  },
+);
+
+test("a plot follows a change from light to dark", {}, async ({ page, user }) => {
+  await user.open();
+  const picture = () => document.querySelector("canvas").toDataURL();
+  const light = await page.evaluate(picture);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  const switched = await page.evaluate(picture);
+  assert.ok(switched !== light);
+  await page.reload();
+  await settled(page);
+  assert.ok(switched === (await page.evaluate(picture)));
 });
 
 test("the policy allows no inline script", { logs: /Content Security Policy/ }, async ({ page, user }) => {

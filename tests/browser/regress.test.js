@@ -9,14 +9,30 @@ test("opens on a fit with odds ratios", {}, async ({ user }) => {
   await user.open("#regress");
   assert.match(await user.headline(), /^In 60 rows, the clearest term is hours, with an odds ratio of 1\.61/);
   const terms = await user.rows("Coefficients");
-  assert.deepEqual(terms.map(([name]) => name), ["intercept", "hours", "tutor=none", "tutor=private"]);
+  assert.deepEqual(
+    terms.map(([name]) => name),
+    ["intercept", "hours", "tutor=none", "tutor=private"],
+  );
   assert.deepEqual(terms[1], ["hours", "0.479", "0.119", "1.61", "1.28 to 2.04", "5.61e-5"]);
 });
 
 test("a column can be left out", {}, async ({ user }) => {
   await user.open("#regress");
   await user.check(/^tutor$/);
-  assert.deepEqual((await user.rows("Coefficients")).map((row) => row.slice(0, 2)), [["intercept", "−2.91"], ["hours", "0.456"]]);
+  assert.deepEqual(
+    (await user.rows("Coefficients")).map((row) => row.slice(0, 2)),
+    [
+      ["intercept", "−2.91"],
+      ["hours", "0.456"],
+    ],
+  );
+});
+
+test("a name with a comma is never split into two columns", REFUSALS, async ({ user }) => {
+  await user.open("#regress");
+  await user.type(/^Table/, '"mass, kg",id,passed\n1,1,0\n2,3,1\n3,4,0\n4,2,1\n');
+  await user.check(/^id$/);
+  assert.match(await user.errorOf("mass, kg"), /comma/);
 });
 
 test("separation is explained, and a button fits with Firth's penalty", REFUSALS, async ({ page, user }) => {

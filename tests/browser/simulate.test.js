@@ -14,12 +14,18 @@ test("opens on the textbook experiment", {}, async ({ user }) => {
   assert.ok(Math.abs(numberOf(mean[1]) - 0.8) < 4 * Math.sqrt(0.016 / 10_000));
 
   const bins = await user.rows("The histogram");
-  assert.equal(bins.reduce((sum, [, count]) => sum + numberOf(count), 0), 10_000);
+  assert.equal(
+    bins.reduce((sum, [, count]) => sum + numberOf(count), 0),
+    10_000,
+  );
   // 10,000 C(10, 8) 0.8^8 0.2^2
   assert.equal(bins.find(([estimate]) => estimate === "0.800")[2], "3,020");
 
   const coverage = (await user.rows("Coverage")).map(([method, , , exact]) => [method, exact]);
-  assert.deepEqual(coverage, [["Wald", "88.6%"], ["Exact", "99.4%"]]);
+  assert.deepEqual(coverage, [
+    ["Wald", "88.6%"],
+    ["Exact", "99.4%"],
+  ]);
 });
 
 test("another method, another seed, and one replicate", {}, async ({ user }) => {

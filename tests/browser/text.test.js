@@ -2,7 +2,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { formatInterval, formatNumber, formatPercent, formatProbability, formatPValue } from "../../server/web/page/format.js";
+import {
+  formatInterval,
+  formatNumber,
+  formatPercent,
+  formatProbability,
+  formatPValue,
+} from "../../server/web/page/format.js";
 import { parseCount, parseProbability, parseSamples } from "../../server/web/page/forms/parse.js";
 
 function check(fn, cases) {
@@ -10,12 +16,27 @@ function check(fn, cases) {
 }
 
 test("numbers, the undefined and the infinite", () => {
-  check(formatNumber, [[0.8, "0.800"], [-2.5e-7, "−2.50e-7"], [12345.6, "12,346"], [0, "0"], [null, "–"], [-Infinity, "−∞"]]);
+  check(formatNumber, [
+    [0.8, "0.800"],
+    [-2.5e-7, "−2.50e-7"],
+    [12345.6, "12,346"],
+    [0, "0"],
+    [null, "–"],
+    [-Infinity, "−∞"],
+  ]);
 });
 
 test("what is short of certain never reads as certain", () => {
-  check(formatProbability, [[0.99999963, "0.99999963"], [1 - 2 ** -53, "0.9999999999999999"], [1, "1"]]);
-  check(formatPercent, [[0.88626, "88.6%"], [0.99997, "99.997%"], [1, "100%"]]);
+  check(formatProbability, [
+    [0.99999963, "0.99999963"],
+    [1 - 2 ** -53, "0.9999999999999999"],
+    [1, "1"],
+  ]);
+  check(formatPercent, [
+    [0.88626, "88.6%"],
+    [0.99997, "99.997%"],
+    [1, "100%"],
+  ]);
 });
 
 test("an interval's width sets its digits", () => {
@@ -33,8 +54,21 @@ test("a p-value that underflows", () => {
 });
 
 test("numbers as people type them; what is in doubt stays text", () => {
-  check(parseCount, [[" 10,000 ", 1e4], ["10 000", 1e4], ["1e4", 1e4], ["", undefined], ["10.000", "10.000"], ["1,5", "1,5"], ["1e999", "1e999"]]);
-  check(parseProbability, [["0,8", 0.8], [".8", 0.8], ["7 %", 0.07], ["1/2", "1/2"]]);
+  check(parseCount, [
+    [" 10,000 ", 1e4],
+    ["10 000", 1e4],
+    ["1e4", 1e4],
+    ["", undefined],
+    ["10.000", "10.000"],
+    ["1,5", "1,5"],
+    ["1e999", "1e999"],
+  ]);
+  check(parseProbability, [
+    ["0,8", 0.8],
+    [".8", 0.8],
+    ["7 %", 0.07],
+    ["1/2", "1/2"],
+  ]);
 });
 
 test("outcomes as people paste them", () => {

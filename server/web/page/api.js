@@ -74,7 +74,8 @@ export async function send(request, signal, onProgress) {
   const contentType = call.getResponseHeader("Content-Type") ?? "";
   if (contentType.startsWith("application/problem+json")) throw new Problem(JSON.parse(call.responseText));
   if (call.status === 200 && contentType.includes("json")) return JSON.parse(call.responseText, reviveInfinity);
-  if (call.status) throw new Problem({ title: "Unexpected reply", detail: `A proxy answered with status ${call.status}.` });
+  if (call.status)
+    throw new Problem({ title: "Unexpected reply", detail: `A proxy answered with status ${call.status}.` });
   const advice = request.table instanceof Blob ? " If the file has changed since you chose it, choose it again." : "";
   throw new Problem({ title: "No reply", detail: `The server could not be reached.${advice}` });
 }

@@ -15,7 +15,7 @@ export function formatNumber(value, digits = 3) {
   else if (size >= 1e15 || (size > 0 && size < 1e-4)) text = size.toExponential(precision - 1).replace("e+", "e");
   else if (size === 0 || size === 1) text = String(size);
   else if (size >= 10 ** (precision - 1)) text = formatCount(Math.round(size));
-  else text = size.toLocaleString("en-US", { minimumSignificantDigits: precision, maximumSignificantDigits: precision });
+  else text = size.toPrecision(precision);
   return value < 0 ? `−${text}` : text;
 }
 

@@ -41,7 +41,9 @@ function withFieldNames(message) {
  * @param {Reply} reply
  */
 export function summary(sentence, figures, { warnings }) {
-  const terms = figures.map((pair) => pair && element("div", {}, element("dt", {}, pair[0]), element("dd", {}, pair[1])));
+  const terms = figures.map(
+    (pair) => pair && element("div", {}, element("dt", {}, pair[0]), element("dd", {}, pair[1])),
+  );
   const notes = warnings.map(({ code, message }) => element("li", {}, ...withFieldNames(message), " ", codeLink(code)));
   return element(
     "section",
@@ -82,7 +84,8 @@ export function table(label, rows, columns) {
     "div",
     { className: "scroll", tabIndex: 0, role: "group", ariaLabel: label },
     element("table", {}, element("thead", {}, head), element("tbody", {}, ...body)),
-    rows.length > body.length && hint(`The first ${body.length} of ${formatCount(rows.length)}. The reply has them all.`),
+    rows.length > body.length &&
+      hint(`The first ${body.length} of ${formatCount(rows.length)}. The reply has them all.`),
   );
 }
 

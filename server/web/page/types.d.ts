@@ -1,9 +1,20 @@
 // For `tsc --checkJs` alone: the parts of the replies that the page reads, once api.js has made "Infinity" a number.
 
-interface Bounds { lower: number; upper: number }
-interface Estimate extends Bounds { estimate: number | null }
-interface Test { p_value: number | null; log_p_value: number | null }
-interface Reply { level: number; warnings: { code: string; message: string }[] }
+interface Bounds {
+  lower: number;
+  upper: number;
+}
+interface Estimate extends Bounds {
+  estimate: number | null;
+}
+interface Test {
+  p_value: number | null;
+  log_p_value: number | null;
+}
+interface Reply {
+  level: number;
+  warnings: { code: string; message: string }[];
+}
 
 interface Sample {
   successes: number;
@@ -21,10 +32,19 @@ interface FitReply extends Reply, Sample {
   test?: Test & { p0: number };
 }
 
-interface LoglikReply { points: { p: number; log_likelihood: number; relative_likelihood: number }[] }
+interface LoglikReply {
+  points: { p: number; log_likelihood: number; relative_likelihood: number }[];
+}
 
-interface Moments { mean: number; variance: number | null; share_at_p: number }
-interface Coverage { simulated: number; exact: number | null }
+interface Moments {
+  mean: number;
+  variance: number | null;
+  share_at_p: number;
+}
+interface Coverage {
+  simulated: number;
+  exact: number | null;
+}
 interface SimulateReply extends Reply, Moments {
   p: number;
   trials: number;
@@ -53,7 +73,11 @@ interface GroupsReply extends Reply {
   comparisons?: Comparison[] | null;
 }
 
-interface Coefficient extends Estimate, Test { name: string; std_error: number | null; odds_ratio: Estimate | null }
+interface Coefficient extends Estimate, Test {
+  name: string;
+  std_error: number | null;
+  odds_ratio: Estimate | null;
+}
 interface LogisticReply extends Reply {
   rows: number;
   penalty: string;

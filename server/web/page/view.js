@@ -99,7 +99,8 @@ export function mount(form, view, onLink) {
   }
 
   form.addEventListener("input", ({ target }) => {
-    const typed = target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.type === "text");
+    const typed =
+      target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.type === "text");
     if (!typed) return void run();
     cancel();
     pause = setTimeout(run, TYPING_PAUSE_MS);

@@ -87,6 +87,7 @@ export function fillForm(form, link) {
   for (const control of form.querySelectorAll("[name]")) {
     const value = link.get(control.getAttribute("name") ?? "");
     if (value === null || control.closest("[data-prepared]")) continue;
+    control.closest("details")?.setAttribute("open", "");
     if (control instanceof HTMLSelectElement) {
       if (![...control.options].some((option) => option.value === value)) control.add(new Option(value, value));
       control.value = value;

@@ -66,7 +66,14 @@ export function numberAxis(title, options) {
     type: "linear",
     title: { display: true, text: title, color: colour("muted") },
     grid: { color: colour("line"), drawBorder: false, tickLength: 6, tickColor: "transparent" },
-    ticks: { color: colour("muted"), callback: tickText, maxRotation: 0, maxTicksLimit: 8, autoSkipPadding: 16, includeBounds: false },
+    ticks: {
+      color: colour("muted"),
+      callback: tickText,
+      maxRotation: 0,
+      maxTicksLimit: 8,
+      autoSkipPadding: 16,
+      includeBounds: false,
+    },
     ...options,
   };
 }

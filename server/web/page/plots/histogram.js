@@ -20,7 +20,13 @@ export function histogramCard({ histogram, trials }) {
   const bars = { categoryPercentage: 1, barPercentage: few ? 0.85 : 1, maxBarThickness: 96 };
   const datasets = [
     { ...exact, type: "line", label: "Expected", data: expected, backgroundColor: colour("contrast") },
-    { ...bars, label: "Simulated", data: simulated, backgroundColor: colour("bar"), hoverBackgroundColor: colour("accent") },
+    {
+      ...bars,
+      label: "Simulated",
+      data: simulated,
+      backgroundColor: colour("bar"),
+      hoverBackgroundColor: colour("accent"),
+    },
   ];
   const x = numberAxis("Estimate p̂", {
     min: simulated[0].x - binWidth / 2,

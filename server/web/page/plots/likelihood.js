@@ -27,9 +27,15 @@ async function curvesOf({ successes, trials, p_hat, interval, wald, diagnostics 
   const from = Math.max(0, p_hat - 2 * REACH * (p_hat - interval.lower));
   const to = Math.min(1, p_hat + 2 * REACH * (interval.upper - p_hat));
   /** @type {LoglikReply} */
-  const { points } = await send({ path: "loglik", fields: { successes, trials, p: [bound, ...grid(from, to)] } }, signal);
+  const { points } = await send(
+    { path: "loglik", fields: { successes, trials, p: [bound, ...grid(from, to)] } },
+    signal,
+  );
   // Not a difference of log-likelihoods, which loses its digits in a large sample.
-  const [{ y: cutoff }, ...curve] = points.map(({ p, relative_likelihood }) => ({ x: p, y: Math.log(relative_likelihood) }));
+  const [{ y: cutoff }, ...curve] = points.map(({ p, relative_likelihood }) => ({
+    x: p,
+    y: Math.log(relative_likelihood),
+  }));
 
   /** @param {number} p */
   const parabolaAt = (p) => (diagnostics.second_derivative * (p - p_hat) ** 2) / 2;
@@ -58,7 +64,8 @@ const shadeImpossible = {
 function caption({ p_hat, interval, wald, level }) {
   const range = (/** @type {Bounds} */ bounds) => formatInterval(p_hat, bounds, formatProbability).range;
   const curve = `The curve stays above the dotted line from ${range(interval)}: the two-sided ${formatLevel(level)} likelihood interval.`;
-  if (!wald) return `${curve} Its maximum is on the edge, where it is not level, so no parabola fits and Wald has no interval.`;
+  if (!wald)
+    return `${curve} Its maximum is on the edge, where it is not level, so no parabola fits and Wald has no interval.`;
   const cut = wald.clipped ? ", once cut back to what a probability can be" : "";
   return `${curve} The parabola gives Wald's, ${range(wald)}${cut}. Wald is sound only where the two agree.`;
 }
@@ -73,12 +80,23 @@ export async function likelihoodCard(fit, signal) {
   /** @type {(data: {x: number, y: number}[], tone: string, style: object) => object} */
   const line = (data, tone, style) => ({
     data: data.map(({ x, y }) => ({ x, y: Math.max(y, 10 * floor) })),
-    showLine: true, radius: 0, clip: 0, borderColor: colour(tone), ...style,
+    showLine: true,
+    radius: 0,
+    clip: 0,
+    borderColor: colour(tone),
+    ...style,
   });
   /** @type {(ends: number[], tone: string) => object} */
-  const crossings = (ends, tone) => ({ ...DOTS, data: ends.map((x) => ({ x, y: cutoff })), backgroundColor: colour(tone) });
+  const crossings = (ends, tone) => ({
+    ...DOTS,
+    data: ends.map((x) => ({ x, y: cutoff })),
+    backgroundColor: colour(tone),
+  });
   const datasets = [
-    crossings([fit.interval.lower, fit.interval.upper].filter((p) => p !== fit.p_hat), "accent"),
+    crossings(
+      [fit.interval.lower, fit.interval.upper].filter((p) => p !== fit.p_hat),
+      "accent",
+    ),
     crossings(fit.wald ? [fit.p_hat - waldArm, fit.p_hat + waldArm] : [], "contrast"),
     line(parabola, "contrast", { borderWidth: 2, borderDash: [6, 4] }),
     line(curve, "accent", { borderWidth: 2.5 }),
@@ -86,7 +104,12 @@ export async function likelihoodCard(fit, signal) {
   const scales = { x: numberAxis("p", view), y: numberAxis("ℓ(p) − ℓ(p̂)", { min: floor, max: -floor / 16 }) };
   const figure = plot(
     "The log-likelihood against p, and the parabola that matches it at its maximum",
-    { type: "scatter", data: { datasets }, options: { events: [], scales }, plugins: [shadeImpossible, rule("y", cutoff)] },
+    {
+      type: "scatter",
+      data: { datasets },
+      options: { events: [], scales },
+      plugins: [shadeImpossible, rule("y", cutoff)],
+    },
     {
       solid: "Log-likelihood",
       dashed: fit.wald !== null && "Wald's parabola",
@@ -94,10 +117,14 @@ export async function likelihoodCard(fit, signal) {
     },
   );
   const spacing = (curve[1].x - curve[0].x) * STEPS_A_TABLE_ROW;
-  const figures = table("The log-likelihood", curve.filter((_, step) => step % STEPS_A_TABLE_ROW === 0), {
-    p: ({ x }) => formatResolved(x, spacing),
-    "ℓ(p) − ℓ(p̂)": ({ y }) => formatNumber(y),
-    Parabola: fit.wald !== null && (({ x }) => formatNumber(parabolaAt(x))),
-  });
+  const figures = table(
+    "The log-likelihood",
+    curve.filter((_, step) => step % STEPS_A_TABLE_ROW === 0),
+    {
+      p: ({ x }) => formatResolved(x, spacing),
+      "ℓ(p) − ℓ(p̂)": ({ y }) => formatNumber(y),
+      Parabola: fit.wald !== null && (({ x }) => formatNumber(parabolaAt(x))),
+    },
+  );
   return card("The likelihood, and Wald's parabola", figure, hint(caption(fit)), figuresAsText(figures));
 }

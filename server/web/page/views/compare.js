@@ -1,7 +1,15 @@
 // Groups, and their differences from a baseline.
 import { Prompt } from "../api.js";
 import { element, find } from "../dom.js";
-import { formatCount, formatCountOf, formatInterval, formatLevel, formatNumber, formatProbability, formatPValue } from "../format.js";
+import {
+  formatCount,
+  formatCountOf,
+  formatInterval,
+  formatLevel,
+  formatNumber,
+  formatProbability,
+  formatPValue,
+} from "../format.js";
 import { offer, valuesOf } from "../forms/form.js";
 import { groupRows } from "../forms/group-rows.js";
 import { parseCount, parseProbability } from "../forms/parse.js";
@@ -19,7 +27,8 @@ const MAX_BASELINE_CHOICES = 1000;
 
 /** @type {Record<string, string>} */
 const COMPARISON_NOTES = {
-  "miettinen-nurminen": "Intervals and p-value are from the Miettinen-Nurminen score test, and the exact p-value is Fisher's.",
+  "miettinen-nurminen":
+    "Intervals and p-value are from the Miettinen-Nurminen score test, and the exact p-value is Fisher's.",
   tango: "Interval and p-value are from Tango's score test for pairs, and the exact p-value is McNemar's.",
   anytime: "These intervals hold however often you look. No p-value would, so none is given.",
 };
@@ -27,23 +36,37 @@ const COMPARISON_NOTES = {
 /** @param {GroupsReply} reply */
 function sentence({ groups, comparisons, level }) {
   if (!comparisons?.length) {
-    return [`${formatCountOf(groups.length, "group")}. ${groups.length > 1 ? "Pick a baseline" : "Add another"} to see differences.`];
+    return [
+      `${formatCountOf(groups.length, "group")}. ${groups.length > 1 ? "Pick a baseline" : "Add another"} to see differences.`,
+    ];
   }
   const [{ group, baseline, difference }] = comparisons;
   if (comparisons.length === 1) {
     const { value, from, to } = formatInterval(difference.estimate, difference);
     return [
-      "The rate of ", name(group), " minus that of ", name(baseline), " is ", strong(value),
-      `, and with ${formatLevel(level)} confidence the true difference lies between `, strong(from), " and ", strong(to), ".",
+      "The rate of ",
+      name(group),
+      " minus that of ",
+      name(baseline),
+      " is ",
+      strong(value),
+      `, and with ${formatLevel(level)} confidence the true difference lies between `,
+      strong(from),
+      " and ",
+      strong(to),
+      ".",
     ];
   }
   const anytime = comparisons[0].method === "anytime";
   const differing = comparisons.filter(({ difference: { lower, upper }, p_value_holm }) =>
     anytime ? lower > 0 || upper < 0 : (p_value_holm ?? 1) < 1 - level,
   );
-  const subject = differing.length === 1 ? element("strong", {}, name(differing[0].group)) : strong(formatCount(differing.length));
+  const subject =
+    differing.length === 1 ? element("strong", {}, name(differing[0].group)) : strong(formatCount(differing.length));
   return [
-    `Of ${formatCountOf(comparisons.length, "group")} compared with `, name(baseline), ", ",
+    `Of ${formatCountOf(comparisons.length, "group")} compared with `,
+    name(baseline),
+    ", ",
     differing.length === 0 ? strong("none") : subject,
     ` ${differing.length > 1 ? "are" : "is"} shown to differ at the ${formatLevel(1 - level)} level, `,
     anytime ? "each taken alone." : "allowing for the number of comparisons.",
@@ -81,7 +104,7 @@ function groupsCard({ groups, comparisons, level }) {
       Group: (row) => name(row.label),
       Successes: ({ group }) => formatCount(group.successes),
       Trials: ({ group }) => formatCount(group.trials),
-      "p̂": (row) => row.value,
+      p̂: (row) => row.value,
       [`${formatLevel(level)} interval (${shortName(groups[0].interval.method)})`]: (row) => row.range,
     }),
   );
@@ -103,14 +126,22 @@ function differencesCard({ comparisons, level }) {
   const several = rows.length > 1;
   return card(
     `Differences from the baseline, with ${formatLevel(level)} intervals`,
-    forestPlot(rows, { description: "Each group's difference from the baseline", axis: "Group minus baseline", reference: 0 }),
+    forestPlot(rows, {
+      description: "Each group's difference from the baseline",
+      axis: "Group minus baseline",
+      reference: 0,
+    }),
     table("Comparisons", rows, {
       Group: (row) => name(row.label),
       Difference: (row) => `${row.value} (${row.range})`,
       Ratio: ratio !== null && ((row) => row.ratio && `${row.ratio.value} (${row.ratio.range})`),
       "p-value": tested && (({ comparison }) => formatPValue(comparison)),
-      Holm: tested && several && (({ comparison: c }) => formatPValue({ p_value: c.p_value_holm, log_p_value: c.log_p_value_holm })),
-      Exact: tested && (({ comparison: c }) => formatPValue({ p_value: c.p_value_exact, log_p_value: c.log_p_value_exact })),
+      Holm:
+        tested &&
+        several &&
+        (({ comparison: c }) => formatPValue({ p_value: c.p_value_holm, log_p_value: c.log_p_value_holm })),
+      Exact:
+        tested && (({ comparison: c }) => formatPValue({ p_value: c.p_value_exact, log_p_value: c.log_p_value_exact })),
     }),
     hint(COMPARISON_NOTES[method], tested && several && " Only Holm's p-value allows for the number of comparisons."),
   );
@@ -126,7 +157,8 @@ export function compareView(form) {
   const tableSource = tableInput(form);
   // A baseline picked among the groups of one column means nothing in another.
   form.addEventListener("input", ({ target }) => {
-    if (target instanceof Element && target.matches("[name=source], [name=group_by], [type=file]")) offer(baselines, []);
+    if (target instanceof Element && target.matches("[name=source], [name=group_by], [type=file]"))
+      offer(baselines, []);
   });
 
   return {
@@ -140,8 +172,13 @@ export function compareView(form) {
       }
       if (values.source === "file") {
         const { table, fields } = await tableSource.read(signal);
-        if (!fields.group_by) throw new Prompt({ title: "No groups", detail: "The table needs a column of groups beside the outcomes." });
-        return { path: "fit", table, fields: { ...fields, baseline: valuesOf(form).baseline || undefined, ...settings } };
+        if (!fields.group_by)
+          throw new Prompt({ title: "No groups", detail: "The table needs a column of groups beside the outcomes." });
+        return {
+          path: "fit",
+          table,
+          fields: { ...fields, baseline: valuesOf(form).baseline || undefined, ...settings },
+        };
       }
       const groups = rows.read();
       const names = [...groups.keys()];
@@ -153,7 +190,10 @@ export function compareView(form) {
     /** @param {GroupsReply} reply */
     async present(reply) {
       if (valuesOf(form).source === "file") {
-        offer(baselines, reply.groups.slice(0, MAX_BASELINE_CHOICES).map((group) => group.name));
+        offer(
+          baselines,
+          reply.groups.slice(0, MAX_BASELINE_CHOICES).map((group) => group.name),
+        );
       }
       return [summaryCard(reply), groupsCard(reply), differencesCard(reply)];
     },

@@ -1,6 +1,14 @@
 // One sample: its estimate, its likelihood, and every method's interval.
 import { Prompt, send } from "../api.js";
-import { formatCount, formatInterval, formatLevel, formatNumber, formatPercent, formatProbability, formatPValue } from "../format.js";
+import {
+  formatCount,
+  formatInterval,
+  formatLevel,
+  formatNumber,
+  formatPercent,
+  formatProbability,
+  formatPValue,
+} from "../format.js";
 import { parseCount, parseProbability, parseSamples } from "../forms/parse.js";
 import { tableInput } from "../forms/table.js";
 import { METHODS, shortName } from "../methods.js";
@@ -56,7 +64,9 @@ function methodsCard({ p_hat, level, interval: chosen }, byMethod) {
       rows.map((row) => ({ ...row, note: row.range })),
       { description: "The intervals of the nine methods, side by side", axis: "p", domain: [0, 1] },
     ),
-    hint("Exact never covers less than it says. Anytime-valid is wider, and holds however often you look as data arrive."),
+    hint(
+      "Exact never covers less than it says. Anytime-valid is wider, and holds however often you look as data arrive.",
+    ),
     figuresAsText(
       table("Intervals by method", rows, {
         Method: (row) => row.label,
@@ -89,7 +99,8 @@ export function estimateView(form) {
       if (source === "counts") {
         return { path: "fit", fields: { successes: parseCount(successes), trials: parseCount(trials), ...settings } };
       }
-      if (!samples.trim()) throw new Prompt({ title: "Paste some outcomes", detail: "1 is a success, and 0 a failure." });
+      if (!samples.trim())
+        throw new Prompt({ title: "Paste some outcomes", detail: "1 is a success, and 0 a failure." });
       return { path: "fit", fields: { samples: parseSamples(samples), ...settings } };
     },
 

@@ -20,12 +20,19 @@ function sentence(reply) {
   const [clearest] = slopesOf(reply).sort((a, b) => (a.log_p_value ?? 0) - (b.log_p_value ?? 0));
   if (!clearest?.odds_ratio) return [`Fitted to ${rows}, with the intercept alone.`];
   if (clearest.lower <= 0 && clearest.upper >= 0) {
-    return [`In ${rows}, no term is shown to bear on the outcome: each ${formatLevel(reply.level)} interval holds an odds ratio of 1.`];
+    return [
+      `In ${rows}, no term is shown to bear on the outcome: each ${formatLevel(reply.level)} interval holds an odds ratio of 1.`,
+    ];
   }
   const { value, range } = formatInterval(clearest.odds_ratio.estimate, clearest.odds_ratio);
   return [
-    `In ${rows}, the clearest term is `, name(clearest.name), ", with an odds ratio of ", strong(value),
-    ` (${formatLevel(reply.level)} interval `, strong(range), ").",
+    `In ${rows}, the clearest term is `,
+    name(clearest.name),
+    ", with an odds ratio of ",
+    strong(value),
+    ` (${formatLevel(reply.level)} interval `,
+    strong(range),
+    ").",
   ];
 }
 
@@ -73,7 +80,11 @@ function coefficientsCard(reply) {
       `in sorted order, with the other terms held fixed. ${inference}`,
     ),
     slopes.length > 0 &&
-      forestPlot(slopes, { description: "Each coefficient with its interval", axis: "Estimate, in log odds", reference: 0 }),
+      forestPlot(slopes, {
+        description: "Each coefficient with its interval",
+        axis: "Estimate, in log odds",
+        reference: 0,
+      }),
   );
 }
 
@@ -90,11 +101,11 @@ function separationCard({ terms = [], code }, useFirth) {
     element(
       "p",
       {},
-      "Some of the terms split the successes from the failures without a single mistake. The likelihood then rises ",
-      "for ever as their coefficients grow, and any finite estimate would only show where the search gave up.",
+      "In some rows or all of them, the terms predict the outcome without a mistake. The likelihood then keeps rising ",
+      "as their coefficients grow, and any finite estimate would only show where the search gave up.",
     ),
     names.length > 0 && element("p", {}, "Running off to infinity: ", ...names, ". ", codeLink(code)),
-    element("p", {}, "Firth's penalty gives finite estimates, with intervals that are honest about how little is known."),
+    element("p", {}, "Firth's penalty gives finite estimates, with intervals from the profile likelihood."),
     button("Fit with Firth's penalty", useFirth, { className: "primary" }),
   );
 }
@@ -131,8 +142,13 @@ function omissions(form) {
     const candidates = boxes().filter((box) => !box.disabled);
     const kept = candidates.flatMap((box) => (box.checked ? [] : [box.value]));
     if (kept.length === candidates.length) return undefined;
-    if (kept.length > 0) return kept;
-    throw new Problem({ title: "No terms", detail: "Keep at least one column.", pointer: "/features" });
+    /** @param {string} detail */
+    const refusal = (detail) => new Problem({ title: "Invalid value", detail, pointer: "/features" });
+    if (kept.length === 0) throw refusal("Keep at least one column.");
+    // Beside a CSV body the list goes in the query string, where commas part it.
+    const unlistable = kept.find((column) => column.includes(","));
+    if (unlistable) throw refusal(`To leave out other columns, take the comma out of the name "${unlistable}".`);
+    return kept;
   }
 
   return { offer, features };
@@ -159,7 +175,10 @@ export function regressView(form) {
     changed(form);
   }
   for (const example of EXAMPLES) {
-    find(form, ".examples", HTMLElement).append(" ", button(example.title, () => showExample(example), { className: "link" }));
+    find(form, ".examples", HTMLElement).append(
+      " ",
+      button(example.title, () => showExample(example), { className: "link" }),
+    );
   }
 
   return {

@@ -19,7 +19,10 @@ function formatMean(mean, { theory, replicates }) {
 /** @param {SimulateReply} reply */
 function summaryCard(reply) {
   const { wald, interval } = reply.coverage;
-  const other = interval.method === "wald" ? [] : [`, against `, strong(formatPercent(interval.simulated)), ` for the ${shortName(interval.method)} interval`];
+  const other =
+    interval.method === "wald"
+      ? []
+      : [`, against `, strong(formatPercent(interval.simulated)), ` for the ${shortName(interval.method)} interval`];
   const sentence = [
     `Over ${formatCountOf(reply.replicates, "sample")} of ${formatCountOf(reply.trials, "trial")}, the estimate averages `,
     strong(formatMean(reply.mean, reply)),
