@@ -147,7 +147,7 @@ test("everything works under a proxy's path prefix", {}, async ({ t, page, url, 
 
 test(
   "the shown curl command and fetch call run, whatever the names hold",
-  { ...REFUSALS, permissions: ["clipboard-read"] },
+  { ...REFUSALS, permissions: ["clipboard-read", "clipboard-write"] },
   async ({ t, page, user }) => {
     const directory = mkdtempSync(join(tmpdir(), "bernoulli-"));
     t.after(() => rmSync(directory, { recursive: true }));
@@ -183,6 +183,7 @@ test(
     await user.open("#simulate");
     assert.equal((await replies()).seed, 1);
     await user.press("Copy curl");
+    await user.view.getByRole("button", { name: "Copied" }).waitFor();
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), await user.snippet("curl"));
   },
 );

@@ -32,7 +32,7 @@ test("a name with a comma is never split into two columns", REFUSALS, async ({ u
   await user.open("#regress");
   await user.type(/^Table/, '"mass, kg",id,passed\n1,1,0\n2,3,1\n3,4,0\n4,2,1\n');
   await user.check(/^id$/);
-  assert.match(await user.errorOf("mass, kg"), /comma/);
+  assert.match(await user.errorOf(/^mass, kg$/), /comma/);
 });
 
 test("separation is explained, and a button fits with Firth's penalty", REFUSALS, async ({ page, user }) => {
