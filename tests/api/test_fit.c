@@ -90,7 +90,7 @@ TEST(test_one_side) {
 TEST(test_both_two_sided_exact_p_values) {
     expect_like(GET("/fit?successes=7&trials=24&p0=0.15"),
                 JSON({"test": {"p0": 0.15, "p_value": 0.11438300729527671, "p_value_minlike": 0.077424221120824127}}),
-                     1e-12);
+                1e-12);
 }
 
 TEST(test_the_log_of_a_p_value_outlasts_it) {

@@ -14,14 +14,24 @@ static const char FIT[] = "/fit?model=logistic&outcome=y";
 
 /* Levels a, b and c have 1 of 4, 2 of 4 and 3 of 4. */
 #define LEVELS                                                                                                         \
-    JSON("data": {"g": ["c", "c", "c", "c", "a", "a", "a", "a", "b", "b", "b", "b"],                                   \
-                  "y": [1, 1, 1, 0, 1, 0, 0, 0, 1, 1, 0, 0]})
+    JSON("data"                                                                                                        \
+         : {                                                                                                           \
+             "g": ["c", "c", "c", "c", "a", "a", "a", "a", "b", "b", "b", "b"],                                        \
+             "y": [1, 1, 1, 0, 1, 0, 0, 0, 1, 1, 0, 0]                                                                 \
+         })
 
 TEST(a_factor_is_coded_against_its_first_level_in_sorted_order) {
     const reply *got = POST(FIT, "{" LEVELS "}");
-    expect_like(got, JSON({"model": "logistic", "rows": 12, "missing": 0, "level": 0.95, "penalty": "none", "warnings": [],
-                           "coefficients": [{"name": "intercept"}, {"name": "g=b"}, {"name": "g=c"}]}),
-                                                            0);
+    expect_like(got, JSON({
+                    "model": "logistic",
+                    "rows": 12,
+                    "missing": 0,
+                    "level": 0.95,
+                    "penalty": "none",
+                    "warnings": [],
+                    "coefficients": [{"name": "intercept"}, {"name": "g=b"}, {"name": "g=c"}]
+                }),
+                0);
     expect_number(got, "/coefficients/0/estimate", -log(3), 1e-10);
     expect_number(got, "/coefficients/1/odds_ratio/estimate", 3, 1e-10);
     expect_number(got, "/coefficients/2/estimate", log(9), 1e-10);
@@ -40,7 +50,7 @@ TEST(predict_takes_any_shape_and_keeps_its_rows_in_place) {
 }
 
 TEST(a_level_found_only_in_rows_left_out_is_no_level) {
-    static const char data[] = JSON("data": {"g": ["a", "b", "b", "c", "c"], "y": [null, 1, 0, 1, 0]});
+    static const char data[] = JSON("data" : {"g": ["a", "b", "b", "c", "c"], "y": [null, 1, 0, 1, 0]});
     const reply *got = POST(FIT, formatted("{%s}", data));
     expect_like(got, JSON({"rows": 4, "missing": 1, "coefficients": [{"name": "intercept"}, {"name": "g=c"}]}), 0);
     expect_warning(got, "missing_values");
@@ -119,7 +129,7 @@ TEST(bad_input_is_refused_with_column_row_and_remedy) {
     expect_problem(POST(FIT, "{" LEVELS ", \"predict\": {\"h\": \"a\"}}"), 422, "invalid_value", "/predict");
     expect_problem(
         POST("/fit?model=logistic", JSON({"data": [[1], [2], [3]], "samples": [0, 1, 0], "predict": [[1, 2]]})), 422,
-                                                    "invalid_value", "/predict");
+        "invalid_value", "/predict");
 }
 
 TEST(too_many_terms_are_refused) {
@@ -257,7 +267,7 @@ TEST(counts_fit_as_their_expanded_rows_do) {
 }
 
 TEST(the_intercept_alone_is_the_plain_fit) {
-    static const char data[] = JSON("data": {"x": [1, 2, 3, 4, 5], "y": [1, 0, 1, 1, null]}, "outcome": "y");
+    static const char data[] = JSON("data" : {"x": [1, 2, 3, 4, 5], "y": [1, 0, 1, 1, null]}, "outcome" : "y");
     const reply *plain = POST("/fit", formatted("{%s}", data));
     const reply *got = POST("/fit?model=logistic", formatted("{%s, \"features\": []}", data));
     double p = number_at(plain, "/p_hat");
@@ -270,9 +280,15 @@ TEST(the_intercept_alone_is_the_plain_fit) {
 
 TEST(the_likelihood_at_given_coefficients_adds_up_over_shards) {
     static const char path[] = "/loglik?model=logistic&outcome=y&coefficients=0,0";
-    expect_like(POST_CSV(path, "x,y\n1,1\n3,0\n"),
-                JSON({"rows": 2, "terms": ["intercept", "x"], "log_likelihood": -1.3862943611198906, "brier": 0.25,
-                      "score": [0, -1], "hessian": [[-0.5, -1], [-1, -2.5]]}), 1e-14);
+    expect_like(POST_CSV(path, "x,y\n1,1\n3,0\n"), JSON({
+                    "rows": 2,
+                    "terms": ["intercept", "x"],
+                    "log_likelihood": -1.3862943611198906,
+                    "brier": 0.25,
+                    "score": [0, -1],
+                    "hessian": [[-0.5, -1], [-1, -2.5]]
+                }),
+                1e-14);
     expect_like(POST_CSV(path, "x,y\n3,0\n"),
                 JSON({"score": [-0.5, -1.5], "hessian": [[-0.25, -0.75], [-0.75, -2.25]]}), 1e-14);
     const reply *got = POST_CSV(path, "x,z,y\n1,1,1\n");
@@ -286,8 +302,9 @@ TEST(log_loss_scores_one_probability_a_sample) {
     expect_number(got, "/log_likelihood", log(0.8 * 0.75), 1e-14);
     expect_number(got, "/cross_entropy", -log(0.8 * 0.75) / 2, 1e-14);
     expect_same(POST("/loglik", JSON({"samples": [1, 0, 1, 0], "probabilities": [[0.8], [NaN], ["NA"], [0.25]]})), got);
-    expect_same(POST("/loglik",
-                     JSON({"samples": [1, 0, 1, 0], "probabilities": {"3": 0.8, "4": "", "5": null, "8": 0.25}})), got);
+    expect_same(
+        POST("/loglik", JSON({"samples": [1, 0, 1, 0], "probabilities": {"3": 0.8, "4": "", "5": null, "8": 0.25}})),
+        got);
     expect_json(POST("/loglik", JSON({"samples": 0, "probabilities": 1})), "/log_likelihood", "\"-Infinity\"");
 
     static const struct {

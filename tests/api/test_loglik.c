@@ -29,7 +29,7 @@ TEST(test_impossible_data_give_infinities) {
     expect_like(got, JSON({"points": [{"score": "Infinity"}, {"score": "-Infinity"}]}), 0);
     const char *end =
         JSON({"log_likelihood": "-Infinity", "likelihood": 0, "relative_likelihood": 0, "cross_entropy": "Infinity"});
-    expect_like(got, formatted(JSON({"points": [%s, %s]}), end, end), 0);
+    expect_like(got, formatted("{\"points\": [%s, %s]}", end, end), 0);
     expect_same(GET("/loglik?successes=8&trials=10&p=-0.0,1"), got);
 }
 
@@ -80,17 +80,17 @@ TEST(test_bad_points_are_named) {
         const char *body, *code, *pointer;
     } cases[] = {
         {JSON({"p": [0.5, 1.5]}), "invalid_value", "/p/1"},
-         {JSON({"p": [0.5, null]}), "invalid_value", "/p/1"},
-          {JSON({"p": -1}), "invalid_value", "/p"},
-           {JSON({"p": []}), "invalid_value", "/p"},
-            {JSON({"p": 0.5, "grid": {"from": 0, "to": 1, "points": 3}}), "invalid_value", "/grid"},
-             {JSON({"grid": {"from": 0, "to": 1, "points": 1}}), "invalid_value", "/grid/points"},
-              {JSON({"grid": {"from": 0, "to": 2, "points": 3}}), "invalid_value", "/grid/to"},
-               {JSON({"grid": {"from": 1, "to": 0, "points": 3}}), "invalid_value", "/grid/from"},
-                {JSON({"grid": {"from": 0, "to": 1}}), "missing_field", "/grid/points"},
-                 {JSON({"grid": {"from": 0, "to": 1, "step": 0.1}}), "unknown_field", "/grid/step"},
-                  {JSON({"grid": 101}), "invalid_value", "/grid"},
-                 };
+        {JSON({"p": [0.5, null]}), "invalid_value", "/p/1"},
+        {JSON({"p": -1}), "invalid_value", "/p"},
+        {JSON({"p": []}), "invalid_value", "/p"},
+        {JSON({"p": 0.5, "grid": {"from": 0, "to": 1, "points": 3}}), "invalid_value", "/grid"},
+        {JSON({"grid": {"from": 0, "to": 1, "points": 1}}), "invalid_value", "/grid/points"},
+        {JSON({"grid": {"from": 0, "to": 2, "points": 3}}), "invalid_value", "/grid/to"},
+        {JSON({"grid": {"from": 1, "to": 0, "points": 3}}), "invalid_value", "/grid/from"},
+        {JSON({"grid": {"from": 0, "to": 1}}), "missing_field", "/grid/points"},
+        {JSON({"grid": {"from": 0, "to": 1, "step": 0.1}}), "unknown_field", "/grid/step"},
+        {JSON({"grid": 101}), "invalid_value", "/grid"},
+    };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_problem(POST("/loglik?successes=8&trials=10", cases[i].body), 422, cases[i].code, cases[i].pointer);
 }

@@ -10,23 +10,22 @@ static void expect_all_same(const char *path, const char *const *bodies) {
 
 TEST(test_every_spelling_of_a_sample_gives_one_reply) {
     const char *const spellings[] = {
-        JSON({"samples":[1,0,0,1]}),
-            JSON([1, 0, 0, 1]),
-                 JSON([1.0, 0.0, -0.0, 1.000]),
-                      JSON([1e0, 0e5, -0, 10E-1]),
-                           JSON([true, false, false, true]),
-                                JSON(["1", "0", "0", "1"]),
-                                     JSON(["TRUE", "False", "false", "true"]),
-                                          JSON(["Yes", "NO", "no", "yEs"]),
-                                               JSON([1, false, "no", 0.1e+1]),
-                                                    JSON([[1], [0], [false], ["yes"]]),
-                                                                JSON({"samples": {"0": 1, "1": 0, "2": 0, "3": 1}}),
-                                                                     JSON({"samples": {"2": 1, "9": 0, "10": 0, "31": 1}}),
-                                                                          "{\"s\\u0061mples\": [\"\\u0031\", 0, 0, 1]}",
-                                                                          "\xef\xbb\xbf{\r\n\t\"samples\" : [\r\n\t\t1 "
-                                                                          ",\r\n\t\t0,0,\r\n\t\t1\r\n\t]\r\n}\r\n",
-                                                                          NULL,
-                                                                };
+        JSON({"samples": [1, 0, 0, 1]}),
+        JSON([1, 0, 0, 1]),
+        JSON([1.0, 0.0, -0.0, 1.000]),
+        JSON([1e0, 0e5, -0, 10E-1]),
+        JSON([true, false, false, true]),
+        JSON(["1", "0", "0", "1"]),
+        JSON(["TRUE", "False", "false", "true"]),
+        JSON(["Yes", "NO", "no", "yEs"]),
+        JSON([1, false, "no", 0.1e+1]),
+        JSON([[1], [0], [false], ["yes"]]),
+        JSON({"samples": {"0": 1, "1": 0, "2": 0, "3": 1}}),
+        JSON({"samples": {"2": 1, "9": 0, "10": 0, "31": 1}}),
+        "{\"s\\u0061mples\": [\"\\u0031\", 0, 0, 1]}",
+        "\xef\xbb\xbf{\r\n\t\"samples\" : [\r\n\t\t1 ,\r\n\t\t0,0,\r\n\t\t1\r\n\t]\r\n}\r\n",
+        NULL,
+    };
     expect_like(POST("/fit", *spellings), JSON({"successes": 2, "trials": 4, "missing": 0}), 0);
     expect_all_same("/fit", spellings);
     expect_all_same("/loglik?p=0.3", spellings);
@@ -35,13 +34,13 @@ TEST(test_every_spelling_of_a_sample_gives_one_reply) {
 TEST(test_every_spelling_of_the_fields_gives_one_reply) {
     const char *const spellings[] = {
         JSON({"successes": 8, "trials": 10}),
-             JSON({"trials": 10, "successes": 8}),
-                  JSON({"successes": 8.0, "trials": 1e1}),
-                       JSON({"successes": [8], "trials": [10], "level": [0.95], "method": ["exact"], "pretty": [false]}),
-                                                                    JSON({"successes": 8, "trials": 10, "level": null, "p0": null, "samples": null, "groups": null}),
-                                                                         JSON({"model": "bernoulli", "alternative": "two-sided", "successes": 8, "trials": 10}),
-                                                                              NULL,
-                                                                    };
+        JSON({"trials": 10, "successes": 8}),
+        JSON({"successes": 8.0, "trials": 1e1}),
+        JSON({"successes": [8], "trials": [10], "level": [0.95], "method": ["exact"], "pretty": [false]}),
+        JSON({"successes": 8, "trials": 10, "level": null, "p0": null, "samples": null, "groups": null}),
+        JSON({"model": "bernoulli", "alternative": "two-sided", "successes": 8, "trials": 10}),
+        NULL,
+    };
     expect_all_same("/fit", spellings);
     const reply *plain = POST("/fit", *spellings);
     expect_same(GET("/fit?successes=8&trials=10"), plain);
@@ -72,7 +71,7 @@ TEST(test_missing_values_are_never_zeros) {
 
 TEST(test_keys_out_of_order_leave_the_order_unknown) {
     expect_like(POST("/fit", JSON({"samples": {"0": 1, "10": 0, "2": 1}})),
-                     JSON({"trials": 3, "successes": 2, "diagnostics": {"runs": null, "drift": null}}), 0);
+                JSON({"trials": 3, "successes": 2, "diagnostics": {"runs": null, "drift": null}}), 0);
 }
 
 TEST(test_pretty_changes_only_the_spacing) {
@@ -97,47 +96,45 @@ TEST(test_refusals_name_the_place_and_the_remedy) {
         const char *path, *body, *code, *pointer, *says;
     } cases[] = {
         {"/fit", JSON([1, 0, 2]), "invalid_value", "/samples/2", "0 or 1"},
-         {"/fit", JSON([null, 0.5]), "invalid_value", "/samples/1", "0.5"},
-          {"/fit", JSON([-1]), "invalid_value", "/samples/0", "-1"},
-           {"/fit", JSON([1e-999]), "invalid_value", "/samples/0", "0 or 1"},
-            {"/fit", JSON([1.00000000000000000001]), "invalid_value", "/samples/0", "0 or 1"},
-             {"/fit", JSON([1, "maybe"]), "invalid_value", "/samples/1", "maybe"},
-              {"/fit", JSON([[1], [0, 1]]), "invalid_value", "/samples/1", "array"},
-               {"/fit", JSON([1, []]), "invalid_value", "/samples/1", "0 or 1"},
-                {"/fit", JSON([{"y": 1}]), "invalid_value", "/samples/0", "object"},
-                 {"/fit", JSON({"samples": "101"}), "invalid_value", "/samples", "array"},
-                  {"/fit", JSON({"samples": {"0": 1, "1": 0}}), "invalid_value", "/samples", "successes"},
-                   {"/fit", JSON({"samples": {"0": 12, "1": 30}}), "invalid_value", NULL, "successes"},
-                    {"/fit", JSON({"samples": {"0": 1, "2": 0, "2": 1}}), "invalid_value", "/samples/2", "twice"},
-                     {"/fit", JSON({"samples": []}), "no_data", "/samples", "empty"},
-                      {"/fit", JSON([null, "NA"]), "no_data", "/samples", "missing"},
-                       {"/fit", JSON({"successes": 0, "trials": 0}), "no_data", "/trials", "at least one"},
-                        {"/fit", JSON({"successes": 11, "trials": 10}), "invalid_value", "/successes", "10"},
-                         {"/fit", JSON({"successes": 2.5, "trials": 10}), "invalid_value", "/successes", "whole"},
-                          {"/fit", JSON({"successes": -1, "trials": 10}), "invalid_value", "/successes", "whole"},
-                           {"/fit", JSON({"successes": true, "trials": 10}), "invalid_value", "/successes", "whole"},
-                            {"/fit", JSON({"successes": "8", "trials": 10}), "invalid_value", "/successes", "string"},
-                             {"/fit", JSON({"successes": [1, 2], "trials": 10}), "invalid_value", "/successes", "list"},
-                              {"/fit", JSON({"successes": 3}), "missing_field", "/trials", "trials"},
-                               {"/fit", JSON({}), "missing_field", NULL, "samples"},
-                                {"/simulate", JSON({"p": 0.5}), "missing_field", "/trials", "trials"},
-                                 {"/fit", JSON({"sample": [1]}), "unknown_field", "/sample", "\"samples\""},
-                                  {"/fit", JSON({"Level": 0.9}), "unknown_field", "/Level", "\"level\""},
-                                   {"/fit?levl=0.9", "[1]", "unknown_field", "/levl", "\"level\""},
-                                   {"/fit", JSON({"a/b~\"<": 1}), "unknown_field", "/a~1b~0\"<", "a/b~\"<"},
-                                    {"/fit", JSON({"уровень": 1}), "unknown_field", "/уровень", "уровень"},
-                                     {"/fit?seed=1", "[1]", "unknown_field", "/seed", "/fit"},
-                                     {"/fit",
-                                      JSON({"samples": [1], "samples": [0]}), "invalid_value", "/samples", "twice"},
-                                      {"/fit?level=0.9&level=0.9", "[1]", "invalid_value", "/level", "twice"},
-                                      {"/fit?level=0.9",
-                                       JSON({"samples": [1], "level": 0.8}), "invalid_value", "/level", "twice"},
-                                       {"/fit?successes=1&trials=2", "[1]", "invalid_value", "/successes", "samples"},
-                                       {"/fit?outcome=y", "[1]", "invalid_value", "/outcome", "table"},
-                                       {"/fit?samples=1,0", "", "invalid_value", "/samples", "body"},
-                                       {"/fit?method=%FF", "[1]", "invalid_value", "/method", "UTF-8"},
-                                       {"/fit?pretty=2", "[1]", "invalid_value", "/pretty", "true or false"},
-                                      };
+        {"/fit", JSON([null, 0.5]), "invalid_value", "/samples/1", "0.5"},
+        {"/fit", JSON([-1]), "invalid_value", "/samples/0", "-1"},
+        {"/fit", JSON([1e-999]), "invalid_value", "/samples/0", "0 or 1"},
+        {"/fit", JSON([1.00000000000000000001]), "invalid_value", "/samples/0", "0 or 1"},
+        {"/fit", JSON([1, "maybe"]), "invalid_value", "/samples/1", "maybe"},
+        {"/fit", JSON([[1], [0, 1]]), "invalid_value", "/samples/1", "array"},
+        {"/fit", JSON([1, []]), "invalid_value", "/samples/1", "0 or 1"},
+        {"/fit", JSON([{"y": 1}]), "invalid_value", "/samples/0", "object"},
+        {"/fit", JSON({"samples": "101"}), "invalid_value", "/samples", "array"},
+        {"/fit", JSON({"samples": {"0": 1, "1": 0}}), "invalid_value", "/samples", "successes"},
+        {"/fit", JSON({"samples": {"0": 12, "1": 30}}), "invalid_value", NULL, "successes"},
+        {"/fit", JSON({"samples": {"0": 1, "2": 0, "2": 1}}), "invalid_value", "/samples/2", "twice"},
+        {"/fit", JSON({"samples": []}), "no_data", "/samples", "empty"},
+        {"/fit", JSON([null, "NA"]), "no_data", "/samples", "missing"},
+        {"/fit", JSON({"successes": 0, "trials": 0}), "no_data", "/trials", "at least one"},
+        {"/fit", JSON({"successes": 11, "trials": 10}), "invalid_value", "/successes", "10"},
+        {"/fit", JSON({"successes": 2.5, "trials": 10}), "invalid_value", "/successes", "whole"},
+        {"/fit", JSON({"successes": -1, "trials": 10}), "invalid_value", "/successes", "whole"},
+        {"/fit", JSON({"successes": true, "trials": 10}), "invalid_value", "/successes", "whole"},
+        {"/fit", JSON({"successes": "8", "trials": 10}), "invalid_value", "/successes", "string"},
+        {"/fit", JSON({"successes": [1, 2], "trials": 10}), "invalid_value", "/successes", "list"},
+        {"/fit", JSON({"successes": 3}), "missing_field", "/trials", "trials"},
+        {"/fit", JSON({}), "missing_field", NULL, "samples"},
+        {"/simulate", JSON({"p": 0.5}), "missing_field", "/trials", "trials"},
+        {"/fit", JSON({"sample": [1]}), "unknown_field", "/sample", "\"samples\""},
+        {"/fit", JSON({"Level": 0.9}), "unknown_field", "/Level", "\"level\""},
+        {"/fit?levl=0.9", "[1]", "unknown_field", "/levl", "\"level\""},
+        {"/fit", JSON({"a/b~\"<": 1}), "unknown_field", "/a~1b~0\"<", "a/b~\"<"},
+        {"/fit", JSON({"уровень": 1}), "unknown_field", "/уровень", "уровень"},
+        {"/fit?seed=1", "[1]", "unknown_field", "/seed", "/fit"},
+        {"/fit", JSON({"samples": [1], "samples": [0]}), "invalid_value", "/samples", "twice"},
+        {"/fit?level=0.9&level=0.9", "[1]", "invalid_value", "/level", "twice"},
+        {"/fit?level=0.9", JSON({"samples": [1], "level": 0.8}), "invalid_value", "/level", "twice"},
+        {"/fit?successes=1&trials=2", "[1]", "invalid_value", "/successes", "samples"},
+        {"/fit?outcome=y", "[1]", "invalid_value", "/outcome", "table"},
+        {"/fit?samples=1,0", "", "invalid_value", "/samples", "body"},
+        {"/fit?method=%FF", "[1]", "invalid_value", "/method", "UTF-8"},
+        {"/fit?pretty=2", "[1]", "invalid_value", "/pretty", "true or false"},
+    };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const reply *got = POST(cases[i].path, cases[i].body);
         expect_problem(got, 422, cases[i].code, cases[i].pointer);

@@ -17,7 +17,7 @@ static void expect_same_summary(const reply *got, const reply *plain) {
 
 TEST(the_textbook_experiment_with_twenty_replicates) {
     const reply *got =
-        POST("/simulate", JSON({"p" : 0.8, "trials" : 10, "replicates" : 20, "seed" : 1, "include" : ["estimates"]}));
+        POST("/simulate", JSON({"p": 0.8, "trials": 10, "replicates": 20, "seed": 1, "include": ["estimates"]}));
     assert_int_equal(length_at(got, "/estimates"), 20);
     double sum = 0, squares = 0, at_p = 0;
     for (int i = 0; i < 20; i++) {
@@ -33,13 +33,20 @@ TEST(the_textbook_experiment_with_twenty_replicates) {
 }
 
 TEST(the_textbook_experiment_with_ten_thousand) {
-    const reply *got = POST("/simulate", JSON({"p" : 0.8, "trials" : 10, "seed" : 1}));
-    expect_like(got,
-                JSON({"p" : 0.8, "trials" : 10, "replicates" : 10000, "seed" : 1, "generator" : "philox4x64-10", "level" : 0.95,
-                    "theory" : {"mean" : 0.8, "variance" : 0.016, "share_at_p" : 0.301989888},
-                    "coverage" : {"wald" : {"exact" : 0.8862564352}, "interval" : {"method" : "exact", "exact" : 0.9936306176}},
-                    "warnings" : []}),
-                                                1e-13);
+    const reply *got = POST("/simulate", JSON({"p": 0.8, "trials": 10, "seed": 1}));
+    expect_like(
+        got, JSON({
+            "p": 0.8,
+            "trials": 10,
+            "replicates": 10000,
+            "seed": 1,
+            "generator": "philox4x64-10",
+            "level": 0.95,
+            "theory": {"mean": 0.8, "variance": 0.016, "share_at_p": 0.301989888},
+            "coverage": {"wald": {"exact": 0.8862564352}, "interval": {"method": "exact", "exact": 0.9936306176}},
+            "warnings": []
+        }),
+        1e-13);
     expect_near(got, "/mean", 0.8, 3 * sqrt(0.016 / 10000));
     expect_near(got, "/variance", 0.016, 3 * 0.016 * sqrt(2.025 / 10000));
     const char *bin = formatted("/histogram/%zu", length_at(got, "/histogram") - 3);
@@ -54,8 +61,7 @@ TEST(the_textbook_experiment_with_ten_thousand) {
 /* At level 0.9 Wilson's interval holds 0.5 where |x - 5| <= 1.645 sqrt(2.5): 3 to 7 successes. */
 TEST(coverage_follows_method_and_level) {
     const reply *got = GET("/simulate?p=0.5&trials=10&replicates=1e12&seed=2&method=wilson&level=0.9");
-    expect_like(got, JSON({"level" : 0.9, "coverage" : {"interval" : {"method" : "wilson", "exact" : 0.890625}}}),
-                           1e-13);
+    expect_like(got, JSON({"level": 0.9, "coverage": {"interval": {"method": "wilson", "exact": 0.890625}}}), 1e-13);
     expect_near(got, "/coverage/interval/simulated", 0.890625, 2e-6);
 }
 
@@ -107,12 +113,10 @@ TEST(long_rows_differ_and_have_their_estimates) {
 }
 
 TEST(edges) {
-    expect_like(POST("/simulate", JSON({"p" : [1], "trials" : 2, "replicates" : 2, "include" : "samples"})),
-                     JSON({"mean" : 1, "variance" : 0, "bias" : 0, "samples" : [ [ 1, 1 ], [ 1, 1 ] ]}), 0);
-    expect_like(
-        GET("/simulate?p=0&trials=9007199254740991&replicates=1"),
-        JSON({"mean" : 0, "variance" : null, "histogram" : [ {"from" : 0, "to" : 0, "count" : 1, "expected" : 1} ]}),
-              0);
+    expect_like(POST("/simulate", JSON({"p": [1], "trials": 2, "replicates": 2, "include": "samples"})),
+                JSON({"mean": 1, "variance": 0, "bias": 0, "samples": [[1, 1], [1, 1]]}), 0);
+    expect_like(GET("/simulate?p=0&trials=9007199254740991&replicates=1"),
+                JSON({"mean": 0, "variance": null, "histogram": [{"from": 0, "to": 0, "count": 1, "expected": 1}]}), 0);
 }
 
 TEST(bad_settings_are_refused_by_name) {

@@ -9,21 +9,29 @@ static const char BY_ARM[] = "/fit?outcome=won&group_by=arm";
 
 TEST(every_json_shape_gives_the_same_groups) {
     static const char *const shapes[] = {
-        JSON([{"arm": "new", "won": 1}, {"won": 0, "arm": "old"}, {"arm": "new", "won": 0}, {"arm": "old", "won": 0},
-              {"arm": "new", "won": 1, "extra": {"any": ["thing"]}}]),
-                  JSON({"arm": ["new", "old", "new", "old", "new"], "won": [true, false, "No", "0", 1.0]}),
-                        JSON({"ARM": [["new"], ["old"], ["new"], ["old"], ["new"]], "Won": [1, 0, 0, 0, 1]}),
-                                                         JSON({"arm": {"0": "new", "2": "old", "3": "new", "5": "old", "9": "new"},
-              "won": {"0": 1, "2": 0, "3": 0, "5": 0, "9": 1}}),
-                                                         };
+        JSON([
+            {"arm": "new", "won": 1}, {"won": 0, "arm": "old"}, {"arm": "new", "won": 0}, {"arm": "old", "won": 0},
+            {"arm": "new", "won": 1, "extra": {"any": ["thing"]}}
+        ]),
+        JSON({"arm": ["new", "old", "new", "old", "new"], "won": [true, false, "No", "0", 1.0]}),
+        JSON({"ARM": [["new"], ["old"], ["new"], ["old"], ["new"]], "Won": [1, 0, 0, 0, 1]}),
+        JSON({
+            "arm": {"0": "new", "2": "old", "3": "new", "5": "old", "9": "new"},
+            "won": {"0": 1, "2": 0, "3": 0, "5": 0, "9": 1}
+        }),
+    };
     const reply *want = POST(BY_ARM, formatted("{\"data\": %s}", shapes[0]));
     expect_like(want, JSON({"groups": [{"name": "new", "successes": 2, "trials": 3}, {"name": "old", "trials": 2}]}),
-                            0);
+                0);
     for (size_t i = 1; i < COUNT_OF(shapes); i++)
         expect_same(POST("/fit", formatted("{\"data\": %s, \"outcome\": \"won\", \"group_by\": \"arm\"}", shapes[i])),
                     want);
-    expect_same(POST("/fit", JSON({"samples": [1, 0, 0, 0, 1], "group_by": "x1",
-                                   "data": [["new"], ["old"], ["new"], ["old"], ["new"]]})), want);
+    expect_same(
+        POST(
+            "/fit",
+            JSON(
+                {"samples": [1, 0, 0, 0, 1], "group_by": "x1", "data": [["new"], ["old"], ["new"], ["old"], ["new"]]})),
+        want);
 }
 
 TEST(csv_as_people_save_it_gives_the_same_groups) {
@@ -73,7 +81,7 @@ TEST(success_names_one_of_two_labels) {
     expect_problem(POST("/fit", data), 422, "missing_field", "/success");
     expect_problem(POST("/fit?success=gone", data), 422, "invalid_value", "/success");
     expect_problem(POST("/fit?success=a", JSON({"data": {"y": ["a", "b", "a", "c"]}})), 422, "invalid_value",
-                        "/data/y/3");
+                   "/data/y/3");
     expect_like(POST("/fit?success=a", JSON({"data": {"y": ["b", "b"]}})), JSON({"successes": 0, "trials": 2}), 0);
     expect_like(POST("/fit", JSON({"data": {"y": [1, 2, 2]}, "success": 2})), JSON({"successes": 2}), 0);
     expect_like(POST("/fit", JSON({"data": {"y": [true, false, false]}, "success": false})), JSON({"successes": 2}), 0);
@@ -89,26 +97,44 @@ TEST(trials_column_makes_counts) {
     static const struct {
         const char *columns, *pointer;
     } wrong[] = {
-        {JSON("y": [1, 7], "n": [5, 6]), "/data/y/1"},
-         {JSON("y": [0.5], "n": [2]), "/data/y/0"},
-          {JSON("y": [0], "n": [-1]), "/data/n/0"},
-           {JSON("y": [0], "n": ["ten"]), "/data/n/0"},
-            {JSON("y": [0, 0], "n": [9007199254740991, 1]), "/data/n/1"},
-           };
+        {JSON("y"
+              : [1, 7], "n"
+              : [5, 6]),
+         "/data/y/1"},
+        {JSON("y"
+              : [0.5], "n"
+              : [2]),
+         "/data/y/0"},
+        {JSON("y"
+              : [0], "n"
+              : [-1]),
+         "/data/n/0"},
+        {JSON("y"
+              : [0], "n"
+              : ["ten"]),
+         "/data/n/0"},
+        {JSON("y"
+              : [0, 0], "n"
+              : [9007199254740991, 1]),
+         "/data/n/1"},
+    };
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         expect_problem(POST("/fit?outcome=y&trials_column=n", formatted("{\"data\": {%s}}", wrong[i].columns)), 422,
                        "invalid_value", wrong[i].pointer);
 }
 
 TEST(labels_keep_their_spelling) {
-    expect_like(POST_CSV(BY_ARM, "arm,won\n007,1\n7,0\n1.10,1\n1.1,0\n9007199254740993,1\n9007199254740992,0\n"),
-                JSON({"groups": [{"name": "007"}, {"name": "7"}, {"name": "1.10"}, {"name": "1.1"},
-                                 {"name": "9007199254740993"}, {"name": "9007199254740992"}]}),
-                                                                  0);
+    expect_like(POST_CSV(BY_ARM, "arm,won\n007,1\n7,0\n1.10,1\n1.1,0\n9007199254740993,1\n9007199254740992,0\n"), JSON({
+                    "groups": [
+                        {"name": "007"}, {"name": "7"}, {"name": "1.10"}, {"name": "1.1"}, {"name": "9007199254740993"},
+                        {"name": "9007199254740992"}
+                    ]
+                }),
+                0);
     expect_like(POST(BY_ARM, JSON({"data": {"arm": [2, 2.0, true, 0.5], "won": [1, 0, 1, 0]}})),
-                     JSON({"groups": [{"name": "2", "trials": 2}, {"name": "true"}, {"name": "0.5"}]}), 0);
+                JSON({"groups": [{"name": "2", "trials": 2}, {"name": "true"}, {"name": "0.5"}]}), 0);
     expect_problem(POST(BY_ARM, JSON({"data": {"arm": [1, 9007199254740993], "won": [1, 0]}})), 422, "invalid_value",
-                        "/data/arm/1");
+                   "/data/arm/1");
     expect_like(POST_CSV("/fit?outcome=%C3%A9tat", "x,\u00c9TAT\n5,1\n"), JSON({"successes": 1}), 0);
 }
 
@@ -128,27 +154,23 @@ TEST(bad_json_tables_are_refused_with_the_cause) {
         const char *body, *code, *pointer, *says;
     } cases[] = {
         {JSON({"data": {"x": [1], "y": [1]}}), "missing_field", "/outcome", "\"x\", \"y\""},
-         {JSON({"data": {"x": [1], "y": [1]}, "outcome": "z"}), "invalid_value", "/outcome", "\"x\", \"y\""},
-          {JSON({"data": {"Ab": [1], "aB": [1]}, "outcome": "ab"}), "invalid_value", "/outcome", "letter cases"},
-           {JSON({"data": [{"y": 1}, {"y": 2}]}), "invalid_value", "/data/1/y", "row 1 of column \"y\" is 2"},
-            {JSON({"data": [[1], ["maybe"]]}), "invalid_value", "/data/1/0", "maybe"},
-             {JSON({"data": {"y": {"4": 1, "9": [1, 0]}}}), "invalid_value", "/data/y/9", "array"},
-              {JSON({"data": [1, 0]}), "invalid_value", "/data/0", "records"},
-               {JSON({"data": "y,1"}), "invalid_value", "/data", "records"},
-                {JSON({"data": {"columns": ["y"], "data": [[1], [0]]}}), "invalid_value", "/data/data", "orient"},
-                      {JSON({"data": []}), "no_data", "/data", "no rows"},
-                       {JSON({"data": [{}, {}]}), "no_data", "/data", "no values"},
-                        {JSON({"data": {"y": [null]}}), "no_data", "/data", "missing"},
-                         {JSON({"data": {"y": [1]}, "group_by": "y"}), "invalid_value", "/group_by", "outcome"},
-                          {JSON({"data": {"g": [null]}, "samples": [1], "group_by": "g"}), "no_data", "/group_by",
-                                 "missing"},
-                           {JSON({"data": {"y": [1]}, "samples": [1], "outcome": "y"}), "invalid_value", "/outcome",
-                                  "samples"},
-                            {JSON({"data": {"g": [1]}, "samples": [1, 0], "group_by": "g"}), "invalid_value",
-                                   "/samples", "length 2"},
-                             {JSON({"data": {"g": {"5": 1}}, "samples": {"6": 1}}), "invalid_value", "/samples",
-                                    "row numbers"},
-                            };
+        {JSON({"data": {"x": [1], "y": [1]}, "outcome": "z"}), "invalid_value", "/outcome", "\"x\", \"y\""},
+        {JSON({"data": {"Ab": [1], "aB": [1]}, "outcome": "ab"}), "invalid_value", "/outcome", "letter cases"},
+        {JSON({"data": [{"y": 1}, {"y": 2}]}), "invalid_value", "/data/1/y", "row 1 of column \"y\" is 2"},
+        {JSON({"data": [[1], ["maybe"]]}), "invalid_value", "/data/1/0", "maybe"},
+        {JSON({"data": {"y": {"4": 1, "9": [1, 0]}}}), "invalid_value", "/data/y/9", "array"},
+        {JSON({"data": [1, 0]}), "invalid_value", "/data/0", "records"},
+        {JSON({"data": "y,1"}), "invalid_value", "/data", "records"},
+        {JSON({"data": {"columns": ["y"], "data": [[1], [0]]}}), "invalid_value", "/data/data", "orient"},
+        {JSON({"data": []}), "no_data", "/data", "no rows"},
+        {JSON({"data": [{}, {}]}), "no_data", "/data", "no values"},
+        {JSON({"data": {"y": [null]}}), "no_data", "/data", "missing"},
+        {JSON({"data": {"y": [1]}, "group_by": "y"}), "invalid_value", "/group_by", "outcome"},
+        {JSON({"data": {"g": [null]}, "samples": [1], "group_by": "g"}), "no_data", "/group_by", "missing"},
+        {JSON({"data": {"y": [1]}, "samples": [1], "outcome": "y"}), "invalid_value", "/outcome", "samples"},
+        {JSON({"data": {"g": [1]}, "samples": [1, 0], "group_by": "g"}), "invalid_value", "/samples", "length 2"},
+        {JSON({"data": {"g": {"5": 1}}, "samples": {"6": 1}}), "invalid_value", "/samples", "row numbers"},
+    };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const reply *got = POST("/fit", cases[i].body);
         expect_problem(got, 422, cases[i].code, cases[i].pointer);
