@@ -25,4 +25,4 @@ done
 expect_service "$(announced_url "$work/run.log")"
 
 quietly make_as_user deps test
-echo "ok: make deps test"
+echo "ok: make deps test, with $(grep -cF '[       OK ]' "$work/quiet.log") cmocka tests"
