@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "http/clock.h"
+#include "http/heap.h"
 #include "http/pages.h"
 #include "http/refusal.h"
 #include "http/reply.h"
@@ -174,6 +175,7 @@ static void run_job(void *context) {
     exchange *ex = context;
     watch_enter(&ex->from->watch, PHASE_RUNNING);
     ex->answered = call_run(ex->call, (bern_stop){should_stop, &ex->from->watch});
+    heap_note_use();
 }
 
 static void finish_job(void *context) { MHD_resume_connection(((exchange *)context)->from->connection); }
@@ -253,6 +255,7 @@ void on_request_end(void *server, struct MHD_Connection *connection, void **slot
         if (all->options.access_log) trace_log(ex);
     }
     arena_destroy(ex->memory);
+    heap_note_use();
     watch_enter(&ex->from->watch, PHASE_IDLE);
     *slot = NULL;
 }

@@ -16,6 +16,7 @@
 
 #include "http/clock.h"
 #include "http/handler.h"
+#include "http/heap.h"
 #include "http/service.h"
 #include "http/sockets.h"
 
@@ -87,6 +88,7 @@ static void sweep(server *self, double now) {
     watchdog_sweep(&shared->watchdog, &shared->options, now, mode);
     workers_drop_cancelled(&shared->workers);
     linger_sweep(&shared->lingering, now, closing);
+    heap_sweep(now);
     self->starved = false;
     self->next_sweep = now + (closing ? CLOSING_SWEEP_SECONDS : SWEEP_SECONDS);
 }
@@ -146,6 +148,7 @@ static bool start(server *self, const http_options *options) {
     shared->budget.limit = options->max_memory;
     shared->metrics.start_time = (double)time(NULL);
     pthread_mutex_init(&shared->watchdog.lock, NULL);
+    heap_configure(options);
     self->signals = catch_signals();
     if (self->signals < 0 || getentropy(&random, sizeof random) != 0 || !linger_open(&shared->lingering) ||
         !workers_start(&shared->workers, options->threads, options->max_queue))
