@@ -126,6 +126,7 @@ static struct MHD_Daemon *start_daemon(service *shared) {
                             MHD_OPTION_THREAD_POOL_SIZE, threads > 1 ? threads : 0,
                             MHD_OPTION_CONNECTION_LIMIT, (unsigned)INT_MAX,
                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)HTTP_CONNECTION_BYTES,
+                            MHD_OPTION_CONNECTION_MEMORY_INCREMENT, (size_t)HTTP_CONNECTION_BYTES, /* larger reads */
                             MHD_OPTION_END);
     /* clang-format on */
 }
