@@ -62,7 +62,8 @@ static bool add_words(sample_builder *builder, const uint64_t *ones, const uint6
 }
 
 static bool flush(sample_builder *builder) {
-    if (!add_words(builder, &builder->pending_ones, &builder->pending_gaps, builder->pending)) return false;
+    const uint64_t *gaps = builder->pending_gaps ? &builder->pending_gaps : NULL;
+    if (!add_words(builder, &builder->pending_ones, gaps, builder->pending)) return false;
     builder->pending_ones = builder->pending_gaps = builder->pending = 0;
     return true;
 }
@@ -82,6 +83,7 @@ bool sample_add_batch(sample_builder *builder, const outcome_batch *batch) {
 
 bool sample_end(sample_builder *builder) {
     if (!flush(builder)) return false;
+    if (builder->keeping && !make_room(builder->memory, &builder->gaps, builder->length, 0)) return false;
     builder->result->ones = builder->ones.words;
     builder->result->gaps = builder->gaps.words;
     builder->result->ordered = !builder->result->rows.unordered;
