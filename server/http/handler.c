@@ -141,7 +141,8 @@ static bool discard(exchange *ex, size_t length) {
     double now = clock_seconds();
     if (ex->discarded == 0) ex->discard_until = now + DISCARD_SECONDS;
     ex->discarded += length;
-    return ex->discarded <= MOST_DISCARDED && now <= ex->discard_until;
+    uint64_t to_come = ex->headers.chunked ? 0 : ex->declared_length - ex->summary.received;
+    return ex->discarded + to_come <= MOST_DISCARDED && now <= ex->discard_until;
 }
 
 static enum MHD_Result take_piece(exchange *ex, const char *bytes, size_t *length) {
@@ -244,11 +245,13 @@ static void explain_missed_deadline(exchange *ex) {
 }
 
 void on_request_end(void *server, struct MHD_Connection *connection, void **slot, enum MHD_RequestTerminationCode why) {
-    (void)connection, (void)why;
+    (void)why;
     service *all = server;
     exchange *ex = *slot;
     if (!ex) return;
     if (ex->step == STEP_BODY && watch_is_overdue(&ex->from->watch)) explain_missed_deadline(ex);
+    if (ex->step == STEP_BODY && MHD_get_connection_info(connection, MHD_CONNECTION_INFO_HTTP_STATUS))
+        ex->summary.status = MHD_HTTP_BAD_REQUEST; /* the daemon has itself refused a broken chunk */
     if (ex->step != STEP_HEAD) {
         ex->summary.seconds = clock_seconds() - ex->started;
         metrics_count(&all->metrics, &ex->summary);
