@@ -72,7 +72,7 @@ static size_t label_of(const table *data, const table_column *column, size_t ind
 }
 
 bool column_read_labels(const table *data, table_column *column, name_set *labels, size_t most, size_t *read) {
-    /* Recent cells and their labels' numbers, by Fibonacci hashing. A missing value stands for itself. */
+    /* Recent cells and their labels' numbers. A missing value stands for itself. */
     enum { SLOT_BITS = 9 };
     struct {
         uint64_t cell;
@@ -82,7 +82,7 @@ bool column_read_labels(const table *data, table_column *column, name_set *label
 
     double *cells = column->cells;
     for (size_t i = 0, count = column->count; i < count; i++) {
-        uint64_t cell = cell_bits(cells[i]), slot = (cell ^ cell >> 32) * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS);
+        uint64_t cell = cell_bits(cells[i]), slot = fibonacci_hash(cell, SLOT_BITS);
         if (recent[slot].cell != cell) {
             if (cell_is_missing(cells[i])) continue;
             size_t number = label_of(data, column, i, labels);

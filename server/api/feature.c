@@ -5,8 +5,8 @@
 #include "wire/limits.h"
 
 static const char STRAY_WORD[] =
-    "the rest of the column is numbers. Write it as a plain number, or make it missing (null, or an empty cell); or, "
-    "if the column is a factor, write all its levels as words";
+    "the rest of the column is numbers. Write it as a plain number, with no unit or thousands mark, or make it missing "
+    "(null, or an empty cell). If the column is a factor, write all its levels as words";
 
 /* What a column holds. */
 typedef struct {

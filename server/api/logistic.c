@@ -50,11 +50,12 @@ static bool check_estimable(request *req, const design *model) {
     const table_column *column = model->outcomes.outcome_column;
     size_t terms = bern_design_terms(&model->matrix);
     if (model->successes == 0 || model->successes == model->trials)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, column ? "/outcome" : "/samples",
-                      "the outcome is constant: %s has no %s in the rows in use, and a regression needs both 0 and 1. "
-                      "Add rows, or leave out model to bound the one probability",
-                      column ? problem_text(&req->fault, "column \"%s\"", column->name) : "samples",
-                      model->successes == 0 ? "successes" : "failures");
+        return reject(
+            &req->fault, PROBLEM_INVALID_VALUE, column ? "/outcome" : "/samples",
+            "the outcome is constant: %s has no %s in the rows in use (%zu, with %zu left out for missing values), and "
+            "a regression needs both 0 and 1. Add rows, or leave out model to bound the one probability",
+            column ? problem_text(&req->fault, "column \"%s\"", column->name) : "samples",
+            model->successes == 0 ? "successes" : "failures", model->matrix.rows, model->missing);
     return terms <= model->matrix.rows ||
            reject(&req->fault, PROBLEM_INVALID_VALUE, "/features",
                   "there are more terms (%zu) than rows in use (%zu); add rows, or name fewer columns in features%s",

@@ -67,7 +67,8 @@ static const char *label_list(const table *data, const table_column *column, con
                       : problem_text(data->fault, "%s and %s", first, table_describe(data, column->cells[rows[1]]));
 }
 
-static bool refuse_outcome(const table *data, const table_column *column, size_t row) {
+static bool refuse_outcome(const request *req, const table_column *column, size_t row) {
+    const table *data = req->bulk.data;
     size_t rows[3], count = find_labels(data, column, rows);
     bool all_words = count <= 2;
     for (size_t i = 0; i < count; i++) all_words &= isnan(table_number(data, column->cells[rows[i]]));
@@ -78,18 +79,19 @@ static bool refuse_outcome(const table *data, const table_column *column, size_t
     const char *remedy =
         "an outcome is 0 or 1, true or false, or yes or no. For two other labels give success, and for "
         "counts give trials_column";
-    if (row == 0 && data->header_assumed)
+    if (row == 0 && data->header_assumed && !req->settings.outcome)
         remedy = problem_text(data->fault, "%s. If this line is the header, give its name as outcome", remedy);
     return column_refuse(data, column, row, remedy);
 }
 
-static bool read_outcomes(const table *data, table_column *column) {
+static bool read_outcomes(const request *req, table_column *column) {
+    const table *data = req->bulk.data;
     double *cells = column->cells;
     for (size_t i = 0; i < column->count; i++) {
         double number = table_number(data, cells[i]);
         if (!((number == 0) | (number == 1)) && !cell_is_missing(cells[i])) {
             const char *text = cell_is_text(cells[i]) ? data->texts.names[cell_text_number(cells[i])] : NULL;
-            if (!text || outcome_of_word(text, strlen(text)) != OUTCOME_MISSING) return refuse_outcome(data, column, i);
+            if (!text || outcome_of_word(text, strlen(text)) != OUTCOME_MISSING) return refuse_outcome(req, column, i);
         }
         cells[i] = number;
     }
@@ -226,5 +228,5 @@ bool response_read(request *req, response *found) {
     found->outcome_column = column;
     found->successes = column->cells;
     if (req->settings.trials_column) return read_trials(req, column, found);
-    return req->settings.success ? read_labelled_outcomes(req, column) : read_outcomes(data, column);
+    return req->settings.success ? read_labelled_outcomes(req, column) : read_outcomes(req, column);
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "wire/decimal.h"
+#include "wire/decimal_scan.h"
 #include "wire/json_string.h"
 
 #define INLINE static inline __attribute__((always_inline))
@@ -89,19 +89,19 @@ static __attribute__((cold)) bool unexpected(json_parser *json) {
 
 /* ---- Words ---- */
 
+/* The end of a plain decimal that is a whole word, or NULL. */
+INLINE const char *scan_plain_number(const char *at, const char *end, double *value) {
+    if (end - at < DECIMAL_SCAN_ROOM || has_leading_zero(at + (*at == '-'))) return NULL;
+    const char *after = decimal_scan(at, '.', value);
+    return after && ends_word(*after) ? after : NULL;
+}
+
 /* The end of the number that starts at `at`, or NULL. This checks only what JSON forbids and decimal_parse allows. */
-INLINE const char *scan_number(const char *at, const char *end, double *value) {
-    enum { EXACT_DIGITS = 15 };
+static const char *scan_any_number(const char *at, const char *end, double *value) {
     const char *digits = at + (*at == '-'), *after = digits;
-    uint64_t integer = 0;
-    for (; after < end && is_digit(*after); after++) integer = 10 * integer + (uint64_t)(*after - '0');
-    if (after == digits || after == end || (*digits == '0' && after > digits + 1)) return NULL;
-    if (*after == '.') {
-        if (after + 1 == end || !is_digit(after[1])) return NULL;
-    } else if (ends_word(*after) && after - digits <= EXACT_DIGITS) {
-        *value = (double)(digits == at ? (int64_t)integer : -(int64_t)integer);
-        return after;
-    }
+    while (after < end && is_digit(*after)) after++;
+    if (after == digits || after == end || has_leading_zero(digits)) return NULL;
+    if (*after == '.' && (after + 1 == end || !is_digit(after[1]))) return NULL;
     return decimal_parse(at, end, '.', value);
 }
 
@@ -137,7 +137,8 @@ INLINE bool is_whole_word(const char *at, const char *after, const char *end) {
 /* Reads the word at `at` into the token, if it is valid and what ends it comes before `end`. */
 INLINE bool scan_word(json_parser *json, const char *at, const char *end) {
     json->token.kind = JSON_NUMBER;
-    const char *after = scan_number(at, end, &json->token.number);
+    const char *after = scan_plain_number(at, end, &json->token.number);
+    if (!after) after = scan_any_number(at, end, &json->token.number);
     if (!after) after = scan_literal(at, end, &json->token);
     if (!is_whole_word(at, after, end)) return false;
     json->token.text = at;
@@ -316,12 +317,14 @@ size_t json_next_numbers(json_parser *json, double *values, size_t most) {
     const char *done = json->at, *end = json->end;
     size_t count = 0;
     for (; count < most; count++) {
-        const char *at = skip_space(done, end);
-        if (at == end || *at != ',' || (at = skip_space(at + 1, end)) == end) break;
-        double value;
-        const char *after = scan_number(at, end, &value);
-        if (!is_whole_word(at, after, end) || !isfinite(value)) break;
-        values[count] = value;
+        const char *at = done < end && *done == ',' ? done : skip_space(done, end);
+        if (at == end || *at != ',') break;
+        at = skip_space(at + 1, end);
+        const char *after = scan_plain_number(at, end, &values[count]);
+        if (__builtin_expect(!after, 0)) {
+            after = at < end ? scan_any_number(at, end, &values[count]) : NULL;
+            if (!is_whole_word(at, after, end) || !isfinite(values[count])) break;
+        }
         done = after;
     }
     json->at = done;

@@ -222,7 +222,7 @@ TEST(a_long_csv_file_in_any_pieces) {
 typedef struct {
     csv_splitter splitter;
     FILE *out;
-    char row[1024];
+    char row[2048];
     size_t length;
 } recorder;
 
@@ -254,9 +254,9 @@ TEST(the_fast_path_splits_as_libcsv_does) {
                                         "\t\"\"\t", "\n\" r \" \n", "x\"", "\"", "\xff"};
     uint64_t seed = 2;
     for (int trial = 0; trial < 3000; trial++) {
-        char text[300], *end = text;
+        char text[420], *end = text;
         size_t choices = COUNT_OF(parts) - (size_t)trial % 4;
-        while (end - text < 250) end = stpcpy(end, parts[test_below(&seed, choices)]);
+        while (end - text < 400) end = stpcpy(end, parts[test_below(&seed, choices)]);
         size_t length = (size_t)(end - text);
         char *want = result_of(read_cells, (cutting){text, length, 1, 1, 0});
         expect_result(read_cells, (cutting){text, length, length, length, 0}, want);

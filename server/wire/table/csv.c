@@ -15,9 +15,19 @@ typedef struct {
     const char *first_cell; /* as it stood in the first row */
     table_column *column;   /* NULL where the cells are dropped */
     bool has_column;        /* false for the second of two with one name */
-    bool keeps_text;
+    bool keeps_text;        /* even of a number */
+    bool has_text;
     mark_evidence marks;
 } csv_field;
+
+/* A short text of one field, and the cell that it became. */
+typedef struct {
+    uint64_t text[2];
+    const csv_field *field;
+    double cell;
+} known_text;
+
+enum { KNOWN_TEXT_BITS = 8 };
 
 struct csv_reader {
     csv_splitter splitter; /* not started while `data` is NULL */
@@ -35,15 +45,14 @@ struct csv_reader {
     size_t extent;       /* of the current row, up to its last filled cell */
     uint64_t next_line;  /* on which a row would continue the last line_run */
     size_t first_total;  /* one more than the first row that starts with a word such as Total */
+    known_text known[1 << KNOWN_TEXT_BITS];
 };
 
 /* ---- Rows of data ---- */
 
-static inline bool says_total(const char *text, size_t length) {
+static bool says_total(const char *text, size_t length) {
     static const char *const words[] = {"total", "totals", "total:", "grand total", "sum"};
-    char third = (char)(length >= 3 ? text[2] | 0x20 : 0), first = (char)(text[0] | 0x20);
-    if (!((first == 't') & (third == 't')) && !((first == 'g') & (third == 'a')) && !((first == 's') & (third == 'm')))
-        return false;
+    if (length < 3 || (text[0] | 0x20) < 'g') return false;
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (strlen(words[i]) == length && strncasecmp(text, words[i], length) == 0) return true;
     return false;
@@ -52,26 +61,71 @@ static inline bool says_total(const char *text, size_t length) {
 /* 007 may be a label, so it keeps its spelling, unless there are too many such for that. */
 static inline bool is_padded_code(const table_column *column, const char *text, size_t length) {
     enum { MOST_CODES = 1000 };
-    return length > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9' && column->new_texts < MOST_CODES &&
-           !memchr(text, '.', length) && !memchr(text, ',', length);
+    return length > 1 && has_leading_zero(text) && column->new_texts < MOST_CODES && !memchr(text, '.', length) &&
+           !memchr(text, ',', length);
 }
 
-/* Writes past the column's count, so that nothing is kept of a row that turns out to be empty. */
-static bool take_cell(csv_splitter *splitter, size_t position, const char *text, size_t length) {
-    csv_reader *self = (csv_reader *)splitter;
+static bool read_cell(csv_reader *self, csv_field *field, const char *text, size_t length, double *cell) {
     size_t row = self->data->rows;
-    if (position == 0) self->extent = 0;
-    if (length > 0 && self->extent == 0 && !self->first_total && says_total(text, length)) self->first_total = row + 1;
-    if (length > 0 || (text && self->least_width == 1 && position == 0)) self->extent = position + 1; /* pandas's "" */
-    if (position >= self->width || !self->fields[position].column) return true;
-
-    csv_field *field = &self->fields[position];
-    double *cell = &field->column->cells[row];
     if (length > 0 && !field->keeps_text && !is_padded_code(field->column, text, length) &&
         csv_number(text, length, row, &field->marks, cell))
         return true;
     *cell = NAN;
-    return csv_is_missing(text, length) || table_text_cell(self->data, field->column, row, text, length, cell);
+    if (csv_is_missing(text, length)) return true;
+    field->has_text = true;
+    return table_text_cell(self->data, field->column, row, text, length, cell);
+}
+
+/* Any cell. It is written past the column's count, so that nothing is kept of a row that turns out to be empty. */
+static __attribute__((noinline)) bool take_any_cell(csv_reader *self, size_t position, const char *text,
+                                                    size_t length) {
+    size_t row = self->data->rows;
+    if (self->extent == 0 && !self->first_total && says_total(text, length)) self->first_total = row + 1;
+    if (length > 0 || (text && self->least_width == 1 && position == 0)) self->extent = position + 1; /* pandas's "" */
+    if (position >= self->width || !self->fields[position].column) return true;
+    csv_field *field = &self->fields[position];
+    return read_cell(self, field, text, length, &field->column->cells[row]);
+}
+
+/* Labels repeat, so most are found among the last few hundred, with no branch on their length. */
+static __attribute__((noinline)) bool take_short_text(csv_reader *self, size_t position, const char *text,
+                                                      size_t length, double *cell) {
+    static const unsigned char masks[32] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                            255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t key[2], mask[2];
+    memcpy(key, text, sizeof key);
+    memcpy(mask, masks + sizeof mask - length, sizeof mask);
+    key[0] &= mask[0], key[1] &= mask[1];
+    const csv_field *field = &self->fields[position];
+    known_text *known = &self->known[fibonacci_hash(key[0] + 31 * key[1] + position, KNOWN_TEXT_BITS)];
+    if (known->text[0] == key[0] && known->text[1] == key[1] && known->field == field) {
+        *cell = known->cell;
+        self->extent = position + 1;
+        return true;
+    }
+    if (!take_any_cell(self, position, text, length)) return false;
+    *known = (known_text){{key[0], key[1]}, field, *cell};
+    return true;
+}
+
+static __attribute__((noinline)) bool take_number(csv_reader *self, size_t position, const char *text, size_t length,
+                                                  double *cell) {
+    if (has_leading_zero(text + (*text == '-')) ||
+        !csv_ordinary_number(text, length, &self->fields[position].marks, cell))
+        return take_any_cell(self, position, text, length);
+    self->extent = position + 1;
+    return true;
+}
+
+static bool take_cell(csv_splitter *splitter, size_t position, const char *text, size_t length) {
+    csv_reader *self = (csv_reader *)splitter;
+    if (length == 0 || position >= self->width || !self->fields[position].column)
+        return take_any_cell(self, position, text, length);
+    const csv_field *field = &self->fields[position];
+    double *cell = &field->column->cells[self->data->rows];
+    if (!field->has_text) return take_number(self, position, text, length, cell);
+    return length <= sizeof self->known->text ? take_short_text(self, position, text, length, cell)
+                                              : take_any_cell(self, position, text, length);
 }
 
 static bool grow_columns(csv_reader *self) {
@@ -108,7 +162,8 @@ static bool end_row(csv_splitter *splitter, size_t cells) {
     csv_reader *self = (csv_reader *)splitter;
     if (cells == 0 || self->extent == 0) return true;
     if (cells < self->least_width || self->extent > self->width) return refuse_ragged(self, cells);
-    for (; cells < self->width; cells++) take_cell(splitter, cells, NULL, 0);
+    for (; cells < self->width; cells++) take_any_cell(self, cells, NULL, 0);
+    self->extent = 0;
     if (splitter->row_line != self->next_line && !start_line_run(self)) return false;
     self->next_line = splitter->row_line + 1;
     return ++self->data->rows < self->row_capacity || grow_columns(self);
@@ -122,7 +177,6 @@ static bool hold_first_cell(csv_splitter *splitter, size_t position, const char 
     csv_field *fields = arena_reserve(memory, self->fields, &self->field_capacity, position + 1, sizeof *fields);
     if (!fields) return false;
     self->fields = fields;
-    if (position == 0) self->extent = 0;
     if (length > 0) self->extent = position + 1;
     fields[position] = (csv_field){.first_cell = length > 0 ? arena_text(memory, text, length) : ""};
     return fields[position].first_cell != NULL;
@@ -167,7 +221,7 @@ static bool choose_columns(csv_reader *self) {
     for (csv_field *field = self->fields; field < self->fields + self->width; field++) {
         if (!field->has_column) continue;
         if (column->cells || !(options->only_named || column->ignored)) field->column = column;
-        field->keeps_text = column++ == labels;
+        field->keeps_text = field->has_text = column++ == labels;
     }
     return !arena_exhausted(self->fault->memory) && grow_columns(self);
 }
@@ -177,6 +231,7 @@ static bool end_first_row(csv_splitter *splitter, size_t cells) {
     if (cells == 0 || self->extent == 0) return true;
     if (self->layout.titles > 0) {
         self->layout.titles--;
+        self->extent = 0;
         return true;
     }
     if (self->layout.header == HEADER_UNSTATED)
@@ -185,12 +240,13 @@ static bool end_first_row(csv_splitter *splitter, size_t cells) {
                               "header=true to the query string");
     self->width = cells;
     self->least_width = self->extent;
+    self->extent = 0;
     if (!add_columns(self) || !choose_columns(self)) return false;
     splitter->take_cell = take_cell;
     splitter->end_row = end_row;
     if (self->layout.header == HEADER_PRESENT) return true;
     for (size_t i = 0; i < cells; i++)
-        if (!take_cell(splitter, i, self->fields[i].first_cell, strlen(self->fields[i].first_cell))) return false;
+        if (!take_any_cell(self, i, self->fields[i].first_cell, strlen(self->fields[i].first_cell))) return false;
     return end_row(splitter, cells);
 }
 

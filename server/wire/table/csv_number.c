@@ -14,14 +14,7 @@ static inline bool could_be_thousands(const char *digits, const char *mark, cons
 }
 
 bool csv_number(const char *text, size_t length, size_t row, mark_evidence *evidence, double *value) {
-    enum { EXACT_DIGITS = 15 };
     const char *end = text + length, *digits = text + (*text == '-' || *text == '+'), *at = digits;
-    int64_t integer = 0;
-    for (; at < end && at - digits < EXACT_DIGITS && is_digit(*at); at++) integer = 10 * integer + (*at - '0');
-    if (at == end) {
-        *value = (double)(*text == '-' ? -integer : integer);
-        return at > digits;
-    }
     while (at < end && is_digit(*at)) at++;
     int mark = at < end && *at == ',' ? MARK_COMMA : MARK_POINT;
     bool has_mark = at < end && *at == marks[mark];

@@ -59,10 +59,12 @@ static void on_row(int last_byte, void *context) {
 /* libcsv's allocator takes no context, so the arena gives it a buffer that it never needs to grow. */
 static bool lend_buffer(csv_splitter *self, size_t length) {
     struct csv_parser *parser = &self->parser;
-    unsigned char *buffer =
-        arena_reserve(self->fault->memory, parser->entry_buf, &parser->entry_size, parser->entry_pos + length + 1, 1);
-    if (buffer) parser->entry_buf = buffer;
-    return buffer != NULL;
+    size_t old_size = parser->entry_size, size = parser->entry_pos + length + CELL_SLACK;
+    unsigned char *buffer = arena_reserve(self->fault->memory, parser->entry_buf, &parser->entry_size, size, 1);
+    if (!buffer) return false;
+    parser->entry_buf = buffer;
+    memset(buffer + old_size, 0, parser->entry_size - old_size);
+    return true;
 }
 
 /* Strictly, but for a quote inside a cell that did not start with one, as in 5" nail. Without strictness, a quote that
@@ -142,7 +144,7 @@ static const char *split_ordinary_rows(csv_splitter *self, const char *row, cons
     const char separator = self->separator, *cell = row, *plain_from = row;
     size_t position = 0;
     self->row_line = self->line;
-    for (const char *block = row; end - block > BLOCK; block += BLOCK) {
+    for (const char *block = row; end - block >= BLOCK + CELL_SLACK; block += BLOCK) {
         bool plain;
         uint64_t ends = find_cell_ends(block, separator, &plain);
         if (!plain) plain_from = block + BLOCK;

@@ -7,6 +7,8 @@
 
 #include "wire/problem.h"
 
+enum { CELL_SLACK = 64 }; /* bytes after the text of a cell that may be read, whatever they hold */
+
 /* Either function returns false to stop. The fast path may give up on a row: its cells then come again, from 0. */
 typedef struct csv_splitter {
     /* The cell is UTF-8, without its quotes or the spaces around it. `text` is NULL where not even quotes stood. */

@@ -25,6 +25,11 @@ static inline bool cell_is_text(double cell) { return cell_bits(cell) >> 48 == T
 static inline bool cell_is_missing(double cell) { return cell_bits(cell) == cell_bits(NAN); }
 static inline size_t cell_text_number(double cell) { return cell_bits(cell) - TEXT_CELL_TAG; }
 
+/* A slot in a cache of 2^bits, by Knuth's multiplicative hashing. */
+static inline size_t fibonacci_hash(uint64_t key, unsigned bits) {
+    return (key ^ key >> 32) * 0x9e3779b97f4a7c15 >> (64 - bits);
+}
+
 typedef enum { TEXT_WORD, TEXT_NUMERAL, TEXT_TRUE_FALSE, TEXT_YES_NO, TEXT_KIND_COUNT } text_kind;
 
 typedef struct {
