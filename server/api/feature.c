@@ -141,8 +141,10 @@ bool feature_find_levels(const table *data, feature *self, size_t rows) {
 }
 
 bool feature_read_again(const table *rows, table_column *column, feature *self) {
-    if (!self->is_factor)
-        return column_read_numbers(rows, column, true, "the fit took this column as numbers; give a number, or null");
+    if (!self->is_factor) {
+        bool flags = rows->texts.count > 0 && !take_census(rows, self->column).other_than_0_or_1;
+        return column_read_numbers(rows, column, flags, "the fit took this column as numbers; give a number, or null");
+    }
     size_t read, unseen = 0;
     if (!column_read_labels(rows, column, &self->labels, self->labels.count, &read)) return false;
     while (unseen < read &&

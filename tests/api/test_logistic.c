@@ -125,6 +125,8 @@ TEST(bad_input_is_refused_with_column_row_and_remedy) {
     expect_detail(POST_CSV(FIT, "x,y\n1,0\n\ninf,1\n"), "line 4 of column \"x\"");
     expect_detail(POST_CSV(FIT, "x;y\n950;0\n1.250;1\n"), "thousands");
     expect_detail(POST_CSV(FIT, "who,x,y\nann,1,0\nbo,5,1\ncy,2,1\n"), "more terms (4) than rows in use (3)");
+    expect_problem(POST(FIT, JSON({"data": {"x": [1, 2, 3], "y": [0, 1, 0]}, "predict": {"x": [2, "no"]}})), 422,
+                   "invalid_value", "/predict/x/1");
     expect_detail(POST(FIT, "{" LEVELS ", \"predict\": {\"g\": \"d\"}}"), "\"a\", \"b\", \"c\"");
     expect_problem(POST(FIT, "{" LEVELS ", \"predict\": {\"h\": \"a\"}}"), 422, "invalid_value", "/predict");
     expect_problem(

@@ -74,6 +74,14 @@ TEST(a_first_row_that_could_be_either_needs_header) {
     expect_detail(POST_CSV("/fit?outcome=2024", "2023,2024\n1,0\n"), "header=true");
 }
 
+TEST(a_row_of_labels_is_never_taken_for_the_header) {
+    expect_like(POST_CSV("/fit?success=left", "fate\n\nstayed\nleft\nleft\n"), JSON({"trials": 3}), 0);
+    expect_problem(POST_CSV("/fit?outcome=left&success=left", "id,fate\n1,stayed\n2,left\n3,left\n"), 422,
+                   "invalid_value", "/outcome");
+    expect_like(POST_CSV("/fit?outcome=won", "Results\nwon\n1\n0\n"), JSON({"trials": 2}), 0);
+    expect_detail(POST_CSV("/fit", "Results\nwon\n1\n0\n"), "give its name as outcome");
+}
+
 TEST(success_names_one_of_two_labels) {
     static const char data[] = JSON({"data": {"fate": ["left", "stayed", null, "stayed"]}});
     expect_like(POST("/fit?success=left", data), JSON({"successes": 1, "trials": 3, "missing": 1}), 0);
@@ -226,6 +234,7 @@ int main(void) {
         cmocka_unit_test(csv_as_people_save_it_gives_the_same_groups),
         cmocka_unit_test(one_column_is_a_sample),
         cmocka_unit_test(a_first_row_that_could_be_either_needs_header),
+        cmocka_unit_test(a_row_of_labels_is_never_taken_for_the_header),
         cmocka_unit_test(success_names_one_of_two_labels),
         cmocka_unit_test(trials_column_makes_counts),
         cmocka_unit_test(labels_keep_their_spelling),

@@ -51,7 +51,7 @@ struct csv_reader {
 /* ---- Rows of data ---- */
 
 static bool says_total(const char *text, size_t length) {
-    static const char *const words[] = {"total", "totals", "total:", "grand total", "sum"};
+    static const char *const words[] = {"total", "totals", "total:", "grand total", "overall", "sum"};
     if (length < 3 || (text[0] | 0x20) < 'g') return false;
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (strlen(words[i]) == length && strncasecmp(text, words[i], length) == 0) return true;

@@ -59,6 +59,7 @@ static bool survey_row(csv_splitter *splitter, size_t cells) {
     row->cells = cells;
     row->after_empty_row = self->after_empty_row;
     self->after_empty_row = empty;
+    if (!empty && row->names_outcome && row->extent > 1) self->outcome = NULL; /* found */
     self->count += !empty;
     return self->count < SURVEYED_ROWS;
 }
@@ -125,13 +126,21 @@ static bool is_title(const survey *self, size_t index) {
     if (row->words == 0) return false;
     if (row->is_comment && (row->cells != next->cells || row->filled == 1) && next->words > 0) return true;
     if (widest(self, index + 1) > 1) return row->extent == 1 && (next->words > 0 || next->after_empty_row);
-    /* With one column, only an empty row, where the others have none between them, tells a title from a header. */
-    return next->words > 0 && next->after_empty_row && index + 2 < self->count && !next[1].after_empty_row;
+    /* With one column, a word above an empty row could as well be a header, unless the next word heads outcomes. */
+    return next->words > 0 && next->after_empty_row && index + 2 < self->count && next[1].words == 0;
+}
+
+/* Whether a row that holds the outcome's name is the header, and not a title or a row of data with such a label. */
+static bool heads_outcome(const survey *self, size_t index) {
+    const row_summary *row = &self->rows[index];
+    if (!row->names_outcome || (row->extent == 1 && widest(self, index + 1) > 1)) return false;
+    if (index == 0 || row->after_empty_row || row[-1].is_comment || row->filled > row[-1].filled) return true;
+    return row->words == row->filled && index + 1 < self->count && row[1].words < row[1].filled;
 }
 
 static size_t count_titles(const survey *self) {
     for (size_t i = 0; i < self->count && self->rows[i].words > 0; i++)
-        if (self->rows[i].names_outcome && (self->rows[i].extent > 1 || widest(self, i + 1) <= 1)) return i;
+        if (heads_outcome(self, i)) return i;
     size_t titles = 0;
     while (titles + 1 < self->count && is_title(self, titles)) titles++;
     return titles;
