@@ -1,86 +1,93 @@
 /* The area under the ROC curve: the share of (success, failure) pairs in which the success has the higher logit.
  *
- * Rows are radix-sorted on a short key that is linear in the logit. Few share a key, and those that do are sorted again
- * within their own range, so the time is linear in the rows. */
+ * Each row becomes one integer, with its logit in fixed point above a tag: its outcome or, with counts, its index.
+ * Those are radix-sorted, so the time is linear in the rows. */
 #include <math.h>
 
 #include "logistic/model.h"
 
-enum { MAX_DIGIT_BITS = 11 };
+enum { DIGITS = 3, MAX_DIGIT_BITS = 11, FEW = 24 };
 
-#define TIED 1e-12 /* logits closer than this differ by rounding */
+#define FINEST_STEP 0x1p-40 /* logits closer than this differ by rounding, and count as tied */
 
-typedef struct {
-    const bern_design *design;
-    const double *logits;
-    double failures_below, pairs_won;
-} ranking;
+/* The items overwrite the logits that they are made from. */
+typedef uint64_t __attribute__((may_alias)) item;
 
-typedef struct {
-    double origin, scale;
-} key_map;
+static unsigned bit_length(uint64_t x) { return x ? 64 - (unsigned)__builtin_clzll(x) : 0; }
 
-static uint32_t key_of(key_map map, double logit) { return (uint32_t)((logit - map.origin) * map.scale + 0.5); }
-
-static void count_tied(ranking *r, const uint32_t *rows, size_t count) {
-    double successes = 0, failures = 0;
-    for (size_t i = 0; i < count; i++) {
-        successes += r->design->successes[rows[i]];
-        failures += bern_trials_of(r->design, rows[i]) - r->design->successes[rows[i]];
+static void sort_few(item *items, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        item moved = items[i];
+        size_t at = i;
+        for (; at > 0 && items[at - 1] > moved; at--) items[at] = items[at - 1];
+        items[at] = moved;
     }
-    r->pairs_won += successes * (r->failures_below + failures / 2);
-    r->failures_below += failures;
 }
 
-/* By the key's low digit into `spare`, and by its high digit back. Not inlined, to keep its tables out of the
- * recursion. */
-__attribute__((noinline)) static void sort_by_key(const double *logits, key_map map, unsigned bits, uint32_t *rows,
-                                                  uint32_t *spare, size_t count) {
-    uint32_t low[1 << MAX_DIGIT_BITS], high[1 << MAX_DIGIT_BITS], digits = 1U << bits;
-    memset(low, 0, digits * sizeof *low);
-    memset(high, 0, digits * sizeof *high);
+/* By DIGITS digits of `bits` bits, from bit `shift` up. Not inlined, to keep its table out of the recursion. */
+__attribute__((noinline)) static void sort_by_digits(item *items, item *spare, size_t count, unsigned shift,
+                                                     unsigned bits) {
+    uint32_t places[DIGITS][1 << MAX_DIGIT_BITS], last = (1U << bits) - 1;
+    for (unsigned digit = 0; digit < DIGITS; digit++) memset(places[digit], 0, sizeof **places << bits);
     for (size_t i = 0; i < count; i++) {
-        uint32_t key = key_of(map, logits[rows[i]]);
-        low[key & (digits - 1)]++, high[key >> bits]++;
+        uint64_t key = (spare[i] = items[i]) >> shift;
+        places[0][key & last]++, places[1][key >> bits & last]++, places[2][key >> bits >> bits & last]++;
     }
-    for (uint32_t digit = 0, low_start = 0, high_start = 0; digit < digits; digit++) {
-        low_start += low[digit], low[digit] = low_start - low[digit];
-        high_start += high[digit], high[digit] = high_start - high[digit];
+    for (unsigned digit = 0; digit < DIGITS; digit++, shift += bits) {
+        uint32_t *place = places[digit];
+        for (uint32_t value = 0, end = 0; value <= last; value++)
+            end += place[value], place[value] = end - place[value];
+        item *from = digit % 2 ? items : spare, *to = digit % 2 ? spare : items;
+        for (size_t i = 0; i < count; i++) to[place[from[i] >> shift & last]++] = from[i];
     }
-    for (size_t i = 0; i < count; i++) spare[low[key_of(map, logits[rows[i]]) & (digits - 1)]++] = rows[i];
-    for (size_t i = 0; i < count; i++) rows[high[key_of(map, logits[spare[i]]) >> bits]++] = spare[i];
 }
 
-static void count_pairs(ranking *r, uint32_t *rows, uint32_t *spare, size_t count) {
-    double least = INFINITY, most = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        double logit = r->logits[rows[i]];
-        least = logit < least ? logit : least, most = logit > most ? logit : most;
-    }
-    if (!(most - least > TIED && most - least < INFINITY)) {
-        count_tied(r, rows, count);
+/* Sorts on the leading bits in which the items differ, and then each of the few runs that share those. */
+static void sort(item *items, item *spare, size_t count, unsigned tag_bits) {
+    if (count <= FEW) {
+        sort_few(items, count);
         return;
     }
-    unsigned bits = 2;
-    while (bits < MAX_DIGIT_BITS && (size_t)1 << 2 * bits < 32 * count) bits++;
-    /* An irrational number of steps, so that no logit of a regular design falls on the edge between two keys. */
-    key_map map = {least, ((1U << 2 * bits) - M_SQRT2) / (most - least)};
-    sort_by_key(r->logits, map, bits, rows, spare, count);
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++) differing |= items[i] ^ items[0];
+    unsigned top = bit_length(differing), bits = (bit_length(count) + 10) / DIGITS;
+    if (top <= tag_bits) return;
+    if (bits > MAX_DIGIT_BITS) bits = MAX_DIGIT_BITS;
+    unsigned shift = top > DIGITS * bits ? top - DIGITS * bits : 0;
+    sort_by_digits(items, spare, count, shift, bits);
     for (size_t start = 0, end; start < count; start = end) {
-        uint32_t key = key_of(map, r->logits[rows[start]]);
-        for (end = start + 1; end < count && key_of(map, r->logits[rows[end]]) == key;) end++;
-        if (end - start == 1)
-            count_tied(r, rows + start, 1);
-        else
-            count_pairs(r, rows + start, spare + start, end - start);
+        for (end = start + 1; end < count && (items[end] ^ items[start]) >> shift == 0;) end++;
+        if (end - start > 1) sort(items + start, spare, end - start, tag_bits);
     }
+}
+
+static double clamped(double logit) {
+    const double limit = BERN_SATURATED_LOGIT;
+    return logit > -limit ? (logit < limit ? logit : limit) : -limit;
 }
 
 double bern_auc(bern_model *m) {
-    ranking r = {.design = &m->design, .logits = m->row_values};
-    size_t count = 0;
-    for (size_t row = 0; row < m->design.rows; row++)
-        if (bern_trials_of(&m->design, row) > 0) m->order[0][count++] = (uint32_t)row;
-    count_pairs(&r, m->order[0], m->order[1], count);
-    return r.pairs_won / (m->successes * m->failures);
+    const bern_design *design = &m->design;
+    item *items = (item *)m->row_values;
+    unsigned tag_bits = design->trials ? bit_length(design->rows) : 1;
+    double steps = fmin(1 / FINEST_STEP, ldexp(0.25 / BERN_SATURATED_LOGIT, 64 - (int)tag_bits));
+    int64_t zero = (int64_t)(BERN_SATURATED_LOGIT * steps) + 1;
+    for (size_t i = 0; i < design->rows; i++) {
+        uint64_t level = (uint64_t)(zero + (int64_t)(clamped(m->row_values[i]) * steps));
+        items[i] = level << tag_bits | (design->trials ? i : design->successes[i] > 0);
+    }
+    sort(items, m->sort_space, design->rows, tag_bits);
+
+    double pairs_won = 0, failures_below = 0;
+    for (size_t i = 0; i < design->rows;) {
+        double successes = 0, trials = 0;
+        for (uint64_t level = items[i] >> tag_bits; i < design->rows && items[i] >> tag_bits == level; i++) {
+            int64_t tag = (int64_t)(items[i] ^ level << tag_bits);
+            successes += design->trials ? design->successes[tag] : (double)tag;
+            trials += bern_trials_of(design, (size_t)tag);
+        }
+        pairs_won += successes * (failures_below + (trials - successes) / 2);
+        failures_below += trials - successes;
+    }
+    return pairs_won / (m->successes * m->failures);
 }

@@ -48,7 +48,7 @@ static void balanced_gram(bern_model *m, const double *keep) {
         }
         s.kernel->weigh(block, weight, weight, unused);
         if (m->at.rotated) s.kernel->transform(block, m->at.rotation, s.stride);
-        s.kernel->add_gram(block, m->gram, s.stride);
+        s.kernel->add_gram(block, m->gram, s.stride, NULL, 0);
     }
 }
 

@@ -38,7 +38,15 @@ static void plan_step(bern_model *m, ascent *next) {
         bern_add(s, next->force, -next->slope, next->contrast);
     }
     times_inverse(m, next->force, m->step);
+    if (next->held != FREE) bern_add(s, m->step, -bern_dot(s, next->contrast, m->step), next->path); /* rounding */
     next->gain = bern_dot(s, next->force, m->step) / 2;
+}
+
+/* Makes H the inverse of the information, in a basis that can hold it. */
+static bern_status reset_curvature(bern_model *m) {
+    bern_status status = bern_rebase(m, BERN_PENALTY_FIRTH, BERN_SAFE_INFLATION);
+    bern_lower_square(m->space, m->whitener, m->spare[0]);
+    return status;
 }
 
 /* The BFGS update, after which H fall = step. */
@@ -54,33 +62,33 @@ static void learn_curvature(bern_model *m, const double *fall) {
     }
 }
 
-/* Whether, over the last step, the penalty's gradient changed by under a twentieth of what the information accounts
- * for. Both are measured in the whitened basis. */
-static bool penalty_is_flat(const bern_model *m, const double *penalty_fall) {
+/* Whether the information is as good as the curvature. Over the last step, the penalty's gradient must have changed by
+ * under a twentieth of what the information accounts for. And the gain that it promises must be one that the data can
+ * give: far from them, the information vanishes while the penalty keeps its slope. */
+static bool information_will_do(const bern_model *m, const double *penalty_fall) {
     bern_space s = m->space;
-    double fall[BERN_MAX_STRIDE], step[BERN_MAX_STRIDE];
+    double fall[BERN_MAX_STRIDE], step[BERN_MAX_STRIDE], score[BERN_MAX_STRIDE];
     bern_lower_times(s, m->whitener, penalty_fall, fall);
+    bern_lower_times(s, m->whitener, m->score, score);
     bern_copy(s, step, m->step);
     bern_upper_solve(s, m->whitener, step);
-    return 400 * bern_dot(s, fall, fall) <= bern_dot(s, step, step);
+    return 400 * bern_dot(s, fall, fall) <= bern_dot(s, step, step) &&
+           bern_dot(s, score, score) <= 10 * (m->sums.half_deviance + (double)s.size);
 }
 
-/* Takes `step`, which is H force, and brings H up to date. Without a force the value may fall. */
-static bern_status take_step(bern_model *m, const double *force) {
+/* Takes `step`, which is H force, and brings H up to date. Without a force the value may fall. `taken` is
+ * the share of the step that could be taken. */
+static bern_status take_step(bern_model *m, const double *force, double *taken) {
     bern_space s = m->space;
     double fall[BERN_MAX_STRIDE], penalty_fall[BERN_MAX_STRIDE];
     bern_copy(s, fall, m->score);
     bern_copy(s, penalty_fall, m->penalty_score);
-    double share = bern_advance(m, BERN_PENALTY_FIRTH, force ? m->value : -INFINITY);
+    double share = *taken = bern_advance(m, BERN_PENALTY_FIRTH, force ? m->value : -INFINITY);
     if (m->stopped) return BERN_ESTOPPED;
     if (share == 0) return BERN_ENOCONVERGE;
     bern_add(s, fall, -1, m->score);
     bern_add(s, penalty_fall, -1, m->penalty_score);
-    if (m->inflation > BERN_SAFE_INFLATION || penalty_is_flat(m, penalty_fall)) {
-        bern_status status = bern_rebase(m, BERN_PENALTY_FIRTH, BERN_SAFE_INFLATION);
-        bern_lower_square(s, m->whitener, m->spare[0]);
-        return status;
-    }
+    if (m->inflation > BERN_SAFE_INFLATION || information_will_do(m, penalty_fall)) return reset_curvature(m);
     if (!force) return BERN_OK;
     /* Powell's damping: the penalised likelihood is not concave everywhere, and H must stay positive definite. */
     double expected = share * bern_dot(s, m->step, force), found = bern_dot(s, m->step, fall);
@@ -99,11 +107,13 @@ static bern_status climb(bern_model *m, ascent *next, double tolerance, double t
     for (int steps = 0, idle = 0; steps < MAX_STEPS; steps++) {
         plan_step(m, next);
         double gap = isnan(target) ? 0 : fabs(m->value + next->gain - target);
-        if (next->gain <= tolerance + 1e-5 * gap * fmin(gap, 1)) return BERN_OK;
+        if (fabs(next->gain) <= tolerance + 1e-5 * gap * fmin(gap, 1)) return BERN_OK;
         idle = next->gain < least_gain ? 0 : idle + 1;
         least_gain = fmin(least_gain, next->gain);
-        if (idle >= 5 && next->gain < 1e-12) return BERN_OK; /* what is left is rounding */
-        bern_status status = take_step(m, next->force);
+        if (idle >= 5 && fabs(next->gain) < 1e-12) return BERN_OK; /* what is left is rounding */
+        double taken;
+        /* Rounding in a long run of updates can cost H its definiteness. */
+        bern_status status = next->gain > 0 ? take_step(m, next->force, &taken) : reset_curvature(m);
         if (status != BERN_OK) return status;
         m->iterations++;
     }
@@ -113,10 +123,8 @@ static bern_status climb(bern_model *m, ascent *next, double tolerance, double t
 static bern_status climb_freely(bern_model *m) {
     ascent next = {.held = FREE};
     bern_measure(m, BERN_PENALTY_FIRTH);
-    bern_status status = bern_rebase(m, BERN_PENALTY_FIRTH, BERN_SAFE_INFLATION / 100);
-    if (status != BERN_OK) return status;
-    bern_lower_square(m->space, m->whitener, m->spare[0]);
-    return climb(m, &next, 1e-22, NAN);
+    bern_status status = reset_curvature(m);
+    return status == BERN_OK ? climb(m, &next, 1e-22, NAN) : status;
 }
 
 /* There may be several local maxima: one far row makes one near the null model, where that row keeps its weight. So the
@@ -152,14 +160,28 @@ static double hold(bern_model *m, const summit *top, size_t j, ascent *next) {
 static bern_status profile_at(bern_model *m, ascent *next, double value, double target) {
     bern_space s = m->space;
     for (int stage = 0; stage < MAX_PROFILE_POINTS; stage++) {
-        double from = bern_dot(s, next->contrast, m->at.beta);
+        double from = bern_dot(s, next->contrast, m->at.beta), taken;
         bern_add(s, m->step, value - from, next->path);
-        bern_status status = take_step(m, NULL);
-        if (status == BERN_OK) status = climb(m, next, 1e-12, target);
-        double left = value - bern_dot(s, next->contrast, m->at.beta);
-        if (status != BERN_OK || fabs(left) <= 0.25 * fabs(value - from) + 1e-12 * fabs(value)) return status;
+        bern_status status = take_step(m, NULL, &taken);
+        if (status == BERN_OK) status = climb(m, next, 1e-12 + 1e-16 * fabs(m->value), target);
+        if (status != BERN_OK || taken == 1) return status;
     }
     return BERN_ENOCONVERGE;
+}
+
+/* Where the penalty outweighs the data, the surface can have several ridges, and the one followed from the maximum need
+ * not stay the highest. Climbs from multiples of the estimate, and stays on the first ridge that is above `target`.
+ * This multiplies the work, so it is kept for small designs, which is where Firth's method is mostly used. */
+static bool find_higher_ridge(bern_model *m, const summit *top, ascent *next, double value, double target) {
+    static const double multiples[] = {0, 2, 4};
+    if ((double)m->design.rows * pow((double)m->space.size, 3) > 1e7) return false;
+    for (size_t i = 0; i < sizeof multiples / sizeof *multiples; i++) {
+        double estimate = hold(m, top, next->held, next);
+        bern_add(m->space, m->step, multiples[i] - 1, m->at.beta);
+        bern_add(m->space, m->step, (1 - multiples[i]) * estimate, next->path);
+        if (profile_at(m, next, value, target) == BERN_OK && m->value > target + 1e-4) return true;
+    }
+    return false;
 }
 
 /* The signed distance from the estimate at which the profile has fallen by z^2 / 2, starting from Wald's. Newton's
@@ -176,8 +198,14 @@ static bern_status find_bound(bern_model *m, const summit *top, size_t j, double
         *(root < z ? &inside : &outside) = x;
         bool settled = fabs(z - root) <= 1e-5 * z && fabs(change) <= 1e-5 * x;
         if (settled || outside - inside <= 1e-9 * x) {
-            *distance = side * (settled ? x + change : x);
-            return BERN_OK;
+            x += settled ? change : 0;
+            bool skewed = fabs(x - fabs(*distance)) > 0.1 * x;
+            if (!skewed || !find_higher_ridge(m, top, &next, estimate + side * x, target)) {
+                *distance = side * x;
+                return BERN_OK;
+            }
+            outside = INFINITY;
+            continue;
         }
         bool bracketed = x + change > inside && x + change < fmin(outside, 3 * x);
         x = bracketed ? x + change : isinf(outside) ? 3 * x : (inside + outside) / 2;
@@ -204,6 +232,8 @@ static bern_status profile_term(bern_model *m, const summit *top, size_t j) {
 }
 
 bern_status bern_profile_firth(bern_model *m) {
+    if (m->sums.half_deviance > 1e12)
+        return BERN_OK; /* a fall of 2 would be lost in its rounding: Wald's figures stay */
     bern_space s = m->space;
     summit top = {.value = m->value};
     bern_copy(s, top.score, m->score);

@@ -15,10 +15,12 @@ static double pass_seconds(size_t terms, size_t rows) {
     return (double)rows * (4e-9 + 4e-10 * p + 1.5e-11 * p * p) + 5e-11 * p * p * p;
 }
 
+/* Firth's method solves three problems a term, in about five passes each, and more as the rows a term grow few. Many
+ * rows that are completely separated can take it ten times as long, which their shape does not show. */
 double bern_logistic_seconds(const bern_design *design, bern_penalty penalty) {
     size_t terms = bern_design_terms(design);
-    double passes = 12;
-    if (penalty == BERN_PENALTY_FIRTH) passes += 60 + 30 * (double)terms;
+    double p = (double)terms, passes = 12;
+    if (penalty == BERN_PENALTY_FIRTH) passes += p * (15 + 80 * fmin(p / (double)design->rows, 1));
     return passes * pass_seconds(terms, design->rows);
 }
 

@@ -35,7 +35,7 @@ static void lay_out(bern_model *m, const bern_design *design, bool fitting, layo
         *matrices[i] = take(from, stride * stride, sizeof(double));
     m->coefficients = take(from, terms, sizeof *m->coefficients);
     m->row_values = take(from, design->rows, sizeof(double));
-    for (size_t i = 0; i < 2; i++) m->order[i] = take(from, design->rows, sizeof(uint32_t));
+    m->sort_space = take(from, design->rows, sizeof(uint64_t));
 }
 
 size_t bern_model_bytes(const bern_design *design, bool fitting) {

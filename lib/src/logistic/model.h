@@ -50,9 +50,9 @@ typedef struct bern_logistic_model {
 
     double *cells; /* of a block */
     bern_link_rows *rows;
-    double *spare[2];   /* matrices */
-    double *row_values; /* one a row: the logits of bern_measure, or the weights of the search for separation */
-    uint32_t *order[2];
+    double *spare[2];     /* matrices */
+    double *row_values;   /* one a row: the logits of bern_measure, or the weights of the search for separation */
+    uint64_t *sort_space; /* one a row */
 } bern_model;
 
 static inline size_t bern_block_count(size_t rows, size_t first) {

@@ -14,22 +14,20 @@ bool bern_should_stop(bern_model *m, double work) {
     return m->stopped;
 }
 
-static void fill(double *out, size_t from, size_t to, double value) {
-    for (size_t i = from; i < to; i++) out[i] = value;
-}
-
 bern_block bern_standardized_block(bern_model *m, const double *const *columns, size_t rows, size_t first) {
+    const bern_kernel *kernel = m->space.kernel;
     size_t count = bern_block_count(rows, first), intercept = m->design.intercept;
     bern_block block = {m->cells, m->space.size, bern_round_up(count, BERN_ROW_MULTIPLE)};
     for (size_t j = 0; j < bern_round_up(block.width, BERN_TILE); j++) {
         double *out = block.cells + j * BERN_BLOCK_STRIDE;
         if (j < intercept) {
-            fill(out, 0, BERN_BLOCK_ROWS, 1);
+            kernel->fill(out, count, 1);
         } else if (j < block.width) {
             bern_term term = m->terms[j];
-            m->space.kernel->standardize(columns[term.index - intercept] + first, count, term.scale, term.offset, out);
+            kernel->standardize(columns[term.index - intercept] + first, count, term.scale, term.offset, out);
         }
-        fill(out, j < block.width ? count : 0, block.length, 0);
+        size_t filled = j < block.width ? count : 0;
+        if (filled < block.length) kernel->fill(out + filled, block.length - filled, 0);
     }
     m->work += (double)(block.length * (block.width + 20) * (block.width + 20));
     return block;
@@ -52,13 +50,24 @@ static bern_block linked_block(bern_model *m, size_t first, bern_link_sums *sums
     if (design->trials)
         memcpy(rows->trials, design->trials + first, count * sizeof(double));
     else
-        fill(rows->trials, 0, BERN_BLOCK_ROWS, 1);
-    fill(rows->successes, count, block.length, 0);
-    fill(rows->trials, count, block.length, 0);
+        kernel->fill(rows->trials, count, 1);
+    kernel->fill(rows->successes + count, block.length - count, 0);
+    kernel->fill(rows->trials + count, block.length - count, 0);
     kernel->combine(block, m->at.beta, rows->logit);
     kernel->combine(block, m->step, rows->change);
     kernel->link(rows, block.length, design->trials != NULL, sums);
     return block;
+}
+
+/* Where the block at `first` lies in memory, if it is a whole one. */
+static size_t list_upcoming(const bern_model *m, size_t first, const double **out) {
+    const bern_design *design = &m->design;
+    size_t count = 0;
+    if (first + BERN_BLOCK_ROWS > design->rows) return 0;
+    out[count++] = design->successes + first;
+    for (size_t j = design->intercept; j < m->space.size; j++)
+        out[count++] = design->columns[m->terms[j].index - design->intercept] + first;
+    return count;
 }
 
 void bern_accumulate(bern_model *m) {
@@ -69,7 +78,8 @@ void bern_accumulate(bern_model *m) {
     for (size_t first = 0; first < m->design.rows && !bern_should_stop(m, 0); first += BERN_BLOCK_ROWS) {
         bern_block block = linked_block(m, first, &m->sums);
         s.kernel->weigh(block, m->rows->residual, m->rows->root_weight, m->score);
-        s.kernel->add_gram(block, m->gram, s.stride);
+        const double *upcoming[BERN_MAX_STRIDE];
+        s.kernel->add_gram(block, m->gram, s.stride, upcoming, list_upcoming(m, first + BERN_BLOCK_ROWS, upcoming));
         if (m->row_values)
             memcpy(m->row_values + first, m->rows->logit, bern_block_count(m->design.rows, first) * sizeof(double));
     }

@@ -53,6 +53,7 @@ typedef struct {
 
     /* max |x / 2 - centre / 2|, which cannot overflow; NaN unless every x is finite. */
     double (*half_reach)(const double *x, size_t count, double centre);
+    void (*fill)(double *out, size_t count, double value);
     /* out = x scale - offset. */
     void (*standardize)(const double *x, size_t count, double scale, double offset, double *out);
 
@@ -63,8 +64,9 @@ typedef struct {
 
     /* score += Z'residual, and then each row of Z is multiplied by its root_weight. */
     void (*weigh)(bern_block block, const double *residual, const double *root_weight, double *score);
-    /* Adds Z'Z to the lower triangle of `gram`, and to some cells just above it. */
-    void (*add_gram)(bern_block block, double *gram, size_t stride);
+    /* Adds Z'Z to the lower triangle of `gram`, and to some cells just above it. As it needs no memory traffic of its
+     * own, it meanwhile brings `block.length` values at each of `count` `upcoming` addresses into the cache. */
+    void (*add_gram)(bern_block block, double *gram, size_t stride, const double *const *upcoming, size_t count);
 
     /* `counted` says that a row may have more than one trial. */
     void (*link)(bern_link_rows *rows, size_t length, bool counted, bern_link_sums *sums);

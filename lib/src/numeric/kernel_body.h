@@ -64,6 +64,12 @@ TARGET static double half_reach(const double *x, size_t count, double centre) {
     return most + zero;
 }
 
+TARGET static void fill(double *out, size_t count, double value) {
+    size_t i = 0;
+    for (; count - i >= LANES; i += LANES) store(out + i, splat(value));
+    for (; i < count; i++) out[i] = value;
+}
+
 TARGET static void standardize(const double *x, size_t count, double scale, double offset, double *out) {
     size_t i = 0;
     for (; count - i >= LANES; i += LANES) store(out + i, multiply_add(load(x + i), splat(scale), splat(-offset)));
@@ -128,9 +134,11 @@ TARGET static void weigh(bern_block block, const double *residual, const double 
     }
 }
 
-TARGET static inline void add_gram_tile(bern_block block, size_t j, size_t k, double *gram, size_t stride) {
+TARGET static inline void add_gram_tile(bern_block block, size_t j, size_t k, double *gram, size_t stride,
+                                        const double *upcoming) {
     vector sums[TILE_DEPTH][BERN_TILE] = {0};
     for (size_t i = 0; i < block.length; i += LANES) {
+        __builtin_prefetch(upcoming + i, 0, 2);
         UNROLLED for (size_t a = 0; a < TILE_DEPTH; a++) {
             vector z = load(column(block, j + a) + i);
             UNROLLED for (size_t b = 0; b < BERN_TILE; b++) {
@@ -141,9 +149,11 @@ TARGET static inline void add_gram_tile(bern_block block, size_t j, size_t k, do
     UNROLLED for (size_t a = 0; a < TILE_DEPTH; a++) add_totals(gram + (j + a) * stride + k, sums[a]);
 }
 
-TARGET static void add_gram(bern_block block, double *gram, size_t stride) {
-    for (size_t j = 0; j < block.width; j += TILE_DEPTH)
-        for (size_t k = 0; k <= j; k += BERN_TILE) add_gram_tile(block, j, k, gram, stride);
+TARGET static void add_gram(bern_block block, double *gram, size_t stride, const double *const *upcoming,
+                            size_t count) {
+    for (size_t j = 0, tile = 0; j < block.width; j += TILE_DEPTH)
+        for (size_t k = 0; k <= j; k += BERN_TILE, tile++)
+            add_gram_tile(block, j, k, gram, stride, tile < count ? upcoming[tile] : column(block, j));
 }
 
 /* count log(count / (trials p)), where excess = count - trials p and trials = count + others. Near the fit the logs of
@@ -221,6 +231,7 @@ const bern_kernel KERNEL = {
     .dot = dot,
     .add_multiple = add_multiple,
     .half_reach = half_reach,
+    .fill = fill,
     .standardize = standardize,
     .combine = combine,
     .squares = squares,
