@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
@@ -33,6 +34,12 @@ export async function startSite(t, handle) {
     site.closeAllConnections();
   });
   return `http://127.0.0.1:${site.address().port}`;
+}
+
+export function temporaryDirectory(t) {
+  const directory = mkdtempSync(join(tmpdir(), "bernoulli-"));
+  t.after(() => rmSync(directory, { recursive: true }));
+  return directory;
 }
 
 export function startBrowser() {

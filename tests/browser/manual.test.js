@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
-import { assertAccessible, assertFitsWidth, browserTests, NARROW, WIDE } from "./harness.js";
+import { assertAccessible, assertFitsWidth, browserTests, NARROW, temporaryDirectory, WIDE } from "./harness.js";
 
 const test = browserTests();
 const inRepository = (path) => new URL(`../../${path}`, import.meta.url);
@@ -41,6 +44,20 @@ test("the contents list every page of docs/", {}, async ({ page, url }) => {
       .replaceAll("`", ""),
   );
   assert.deepEqual((await page.locator(".contents .level-1").allTextContents()).sort(), titles.sort());
+});
+
+test("brackets in prose stay text, and links are rewritten for the one page", {}, async ({ t, page }) => {
+  const file = join(temporaryDirectory(t), "one.md");
+  writeFileSync(
+    file,
+    "# One\n\nIn [0, 1] (cut), `[2] [3]`, [a](#b) [c](api.md#d) [e](../Makefile) [f](../openapi.yaml)\n",
+  );
+  await page.setContent(
+    execFileSync("sh", [fileURLToPath(inRepository("server/web/manual/render.sh")), file], { encoding: "utf8" }),
+  );
+  assert.equal(await page.locator("main p").textContent(), "In [0, 1] (cut), [2] [3], a c e f");
+  const links = await page.locator("main p a").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
+  assert.deepEqual(links, ["#one:b", "#d", null, "openapi.yaml"]);
 });
 
 for (const [viewport, colorScheme] of [

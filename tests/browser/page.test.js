@@ -1,9 +1,8 @@
 // What holds for every view.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { request } from "node:http";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import {
@@ -14,6 +13,7 @@ import {
   REFUSALS,
   settled,
   startSite,
+  temporaryDirectory,
   WIDE,
 } from "./harness.js";
 
@@ -149,8 +149,7 @@ test(
   "the shown curl command and fetch call run, whatever the names hold",
   { ...REFUSALS, permissions: ["clipboard-read", "clipboard-write"] },
   async ({ t, page, user }) => {
-    const directory = mkdtempSync(join(tmpdir(), "bernoulli-"));
-    t.after(() => rmSync(directory, { recursive: true }));
+    const directory = temporaryDirectory(t);
     async function replies() {
       const [command, script] = [await user.snippet("curl"), await user.snippet("fetch")];
       const fromCurl = JSON.parse(execFileSync("sh", { input: command, cwd: directory, stdio: "pipe" }));

@@ -57,7 +57,7 @@ export function mount(form, view, onLink) {
       "div",
       { className: prompt ? "card empty" : "card empty refused" },
       element("h2", { className: "headline" }, problem.title),
-      element("p", {}, besideField ? "The form says what to mend." : problem.message, " ", codeLink(problem.code)),
+      element("p", {}, besideField ? "The reason is beside the field." : problem.message, " ", codeLink(problem.code)),
       !prompt && !besideField && button("Try again", run),
     );
   }
