@@ -224,7 +224,9 @@ enum MHD_Result on_request(void *server, struct MHD_Connection *connection, cons
     if (!ex) return MHD_NO;
     if (ex->step == STEP_HEAD) return take_head(ex, path, method, version);
     if (*piece_length > 0) return take_piece(ex, piece, piece_length);
-    return ex->step == STEP_BODY ? end_body(ex) : conclude(ex);
+    if (ex->step == STEP_BODY) return end_body(ex);
+    watchdog_end_work(&ex->from->server->watchdog, &ex->from->watch);
+    return conclude(ex);
 }
 
 /* ---- The end ---- */

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-/* One piece from the socket can inflate a thousandfold. This much is read in about a millisecond. */
-enum { INFLATED_PER_TURN = 256 << 10 };
+/* One piece from the socket can inflate a thousandfold. This much is read in under a millisecond. */
+enum { INFLATED_PER_TURN = 64 << 10 };
 
 static uint64_t max_body(const exchange *ex) { return ex->from->server->options.max_body; }
 

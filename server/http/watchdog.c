@@ -4,10 +4,13 @@
 #include <math.h>
 #include <netinet/in.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 
 /* How long a connection without a request may stay once its place is wanted. A new one is about to send. */
 static const double NEW_GRACE = 1, IDLE_GRACE = 0.05;
+/* A connection that has been idle for longer cannot have been closed together with its last request. */
+static const double RECENT = 1;
 
 void watchdog_add(watchdog *dog, watch *entry, int socket) {
     *entry = (watch){.socket = socket, .step = PHASE_COUNT + PHASE_NEW, .link = &dog->first};
@@ -25,6 +28,12 @@ void watchdog_remove(watchdog *dog, watch *entry) {
     *entry->link = entry->next;
     if (entry->next) entry->next->link = entry->link;
     dog->open--;
+    pthread_mutex_unlock(&dog->lock);
+}
+
+void watchdog_end_work(watchdog *dog, watch *entry) {
+    pthread_mutex_lock(&dog->lock);
+    watch_enter(entry, PHASE_REPLY);
     pthread_mutex_unlock(&dog->lock);
 }
 
@@ -74,10 +83,17 @@ static void check_waiting_client(watch *entry) {
     int events = hang_up_events(entry);
     if (events & (POLLHUP | POLLERR)) {
         entry->abandoned = true;
-    } else if (events && entry->takes_interim && !entry->sounded && entry->step == entry->seen_step) {
+    } else if (events && entry->takes_interim && !entry->sounded) {
         entry->sounded = true;
         send(entry->socket, interim, sizeof interim - 1, MSG_DONTWAIT | MSG_NOSIGNAL);
     }
+}
+
+/* A request that the daemon has yet to read is under way too. */
+static bool has_stayed_idle(const watch *entry, phase current, double age) {
+    int unread = 0;
+    return ((current == PHASE_NEW && age > NEW_GRACE) || (current == PHASE_IDLE && age > IDLE_GRACE)) &&
+           ioctl(entry->socket, FIONREAD, &unread) == 0 && unread == 0;
 }
 
 static void sweep_one(watch *entry, const http_options *options, double now, sweep_mode mode) {
@@ -85,19 +101,17 @@ static void sweep_one(watch *entry, const http_options *options, double now, swe
     phase current = (phase)(step % PHASE_COUNT);
     move_deadline(entry, step, options, now);
     double age = now - entry->since;
-    bool idle = current == PHASE_NEW || current == PHASE_IDLE;
-    bool overdue = now > entry->deadline || mode == SWEEP_ALL ||
-                   (mode == SWEEP_IDLE_TOO && idle && age > (current == PHASE_NEW ? NEW_GRACE : IDLE_GRACE));
+    bool overdue =
+        now > entry->deadline || mode == SWEEP_ALL || (mode == SWEEP_IDLE_TOO && has_stayed_idle(entry, current, age));
     if (overdue) entry->overdue = step;
     if (mode == SWEEP_ALL) entry->abandoned = true;
     if (age == 0 && !overdue) return;
 
     if (current == PHASE_QUEUED || current == PHASE_RUNNING) {
-
         check_waiting_client(entry);
     } else if (current == PHASE_REPLY) {
         if (overdue) shutdown(entry->socket, SHUT_RDWR);
-    } else if (overdue || ((!idle || age < NEW_GRACE) && hang_up_events(entry))) {
+    } else if (overdue || ((current != PHASE_IDLE || age < RECENT) && hang_up_events(entry))) {
         /* The daemon reads what has arrived, and then the end. It needs this nudge for a client that has left too:
          * edge-triggered epoll misses a close that comes together with data. */
         shutdown(entry->socket, SHUT_RD);

@@ -51,6 +51,8 @@ typedef enum {
 void watchdog_add(watchdog *dog, watch *entry, int socket);
 /* Call it before the socket is closed. */
 void watchdog_remove(watchdog *dog, watch *entry);
+/* Call it between a job and its reply: until then, a sweep may write to the socket. */
+void watchdog_end_work(watchdog *dog, watch *entry);
 void watchdog_sweep(watchdog *dog, const http_options *options, double now, sweep_mode mode);
 
 /* One thread at a time has a connection, so these need no atomic addition. */
