@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) /* which crashes in the resolver, as that runs before it */
 #define WITH_POPCOUNT __attribute__((target_clones("popcnt", "default")))
 #else
 #define WITH_POPCOUNT
