@@ -128,24 +128,39 @@ static void write_fit(request *req, const design *model, const bern_logistic_res
     write_object_end(out);
 }
 
-static bool write_predictions(request *req, const bern_logistic_result *fit, const new_rows *rows) {
+typedef struct {
+    const bern_prediction *next;
+    const bool *left_out;
+    size_t written;
+} prediction_stream;
+
+static bool write_more_predictions(request *req) {
+    enum { ROWS_A_PIECE = 512 };
     static const bern_prediction unknown = {NAN, {NAN, NAN}};
+    prediction_stream *stream = req->stream;
     writer *out = &req->out;
-    size_t count = req->bulk.predict->rows;
-    bern_prediction *next = arena_alloc(req->memory, rows->rows * sizeof *next);
-    if (!next) return false;
-    if (rows->rows > 0 && !request_check(req, bern_logistic_predict(fit, rows->columns, rows->rows, req->stop, next)))
-        return false;
-    if (rows->rows < count) warn(&req->warnings, WARNING_MISSING_VALUES);
-    write_array(out, "predictions");
-    for (size_t i = 0; i < count; i++) {
-        const bern_prediction *prediction = rows->left_out[i] ? &unknown : next++;
+    for (size_t end = stream->written + ROWS_A_PIECE; stream->written < req->bulk.predict->rows; stream->written++) {
+        if (stream->written == end) return true;
+        const bern_prediction *prediction = stream->left_out[stream->written] ? &unknown : stream->next++;
         write_object(out, NULL);
         write_number(out, "p_hat", prediction->p_hat);
         write_bounds(out, prediction->interval);
         write_object_end(out);
     }
     write_array_end(out);
+    return false;
+}
+
+static bool write_predictions(request *req, const bern_logistic_result *fit, const new_rows *rows) {
+    bern_prediction *made = arena_alloc(req->memory, rows->rows * sizeof *made);
+    prediction_stream *stream = req->stream = arena_alloc(req->memory, sizeof *stream);
+    if (!made || !stream) return false;
+    if (rows->rows > 0 && !request_check(req, bern_logistic_predict(fit, rows->columns, rows->rows, req->stop, made)))
+        return false;
+    if (rows->rows < req->bulk.predict->rows) warn(&req->warnings, WARNING_MISSING_VALUES);
+    *stream = (prediction_stream){.next = made, .left_out = rows->left_out};
+    write_array(&req->out, "predictions");
+    if (write_more_predictions(req)) req->write_more = write_more_predictions;
     return true;
 }
 
@@ -157,7 +172,7 @@ static double fit_seconds(const request *req, const bern_design *matrix) {
     const double seconds_per_number = 5e-8; /* to print it */
     size_t terms = bern_design_terms(matrix), new_row_count = req->bulk.predict ? req->bulk.predict->rows : 0;
     return bern_logistic_seconds(matrix, penalty_of(req)) + bern_logistic_predict_seconds(terms, new_row_count) +
-           (double)(terms * terms + 3 * new_row_count) * seconds_per_number;
+           (double)(terms * terms) * seconds_per_number;
 }
 
 static bool answer_fit(request *req) {

@@ -9,6 +9,7 @@ enum {
     MAX_GROUPS = 100000,
     MAX_POINTS = 100000,
     MAX_TERMS = 500,
+    MAX_ROW_CELLS = 100000, /* of a matrix or a CSV file, where two bytes can add a column */
     MAX_INCLUDED_ESTIMATES = 10000000,
     MAX_INCLUDED_SAMPLES = 100000000,
     MAX_KEPT_OUTCOMES = 1 << 25,

@@ -47,6 +47,10 @@ TEST(predict_takes_any_shape_and_keeps_its_rows_in_place) {
     expect_number(got, "/predictions/2/upper", 1 / (1 + exp(-1.959963984540054)), 1e-9); /* its logit has variance 1 */
     expect_same(POST(FIT, "{\"predict\": {\"G\": [\"c\", null, \"b\"]}, " LEVELS "}"), got);
     expect_json(POST(FIT, "{" LEVELS ", \"predict\": []}"), "/predictions", "[]");
+
+    got = POST(FIT, repeated("{" LEVELS ", \"predict\": {\"g\": [", "null, \"c\", ", 1000, "\"a\"]}}"));
+    assert_int_equal(length_at(got, "/predictions"), 2001);
+    expect_number(got, "/predictions/2000/p_hat", 0.25, 1e-10);
 }
 
 TEST(a_level_found_only_in_rows_left_out_is_no_level) {

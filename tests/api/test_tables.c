@@ -193,6 +193,7 @@ TEST(bad_csv_is_refused_with_the_line) {
         const char *code, *line, *says;
     } cases[] = {
         {"Title\n\narm,won\na,1\n\nb,maybe\n", 422, "invalid_value", "6", "line 6 of column \"won\" is \"maybe\""},
+        {"arm,won\n\na,1\n\nb,0\n\nb,2\n\na,1\na,1\n", 422, "invalid_value", "7", "line 7"},
         {"arm,won\na,1\nb\n", 400, "malformed_body", "3", "1 cell"},
         {"arm,won\na,1\nb,c,0\n", 400, "malformed_body", "3", "3 cells"},
         {"arm,won\n\"a,1\nb,0\n", 400, "malformed_body", "2", "quote"},
@@ -228,6 +229,14 @@ TEST(limits_apply_only_to_columns_in_use) {
     expect_like(POST("/fit?outcome=won", body), JSON({"trials": 1}), 0);
 }
 
+TEST(a_row_may_have_100000_cells) {
+    static const char path[] = "/fit?outcome=x100000";
+    expect_like(POST_CSV(path, repeated("", "0,", 99999, "1")), JSON({"successes": 1}), 0);
+    expect_problem(POST_CSV(path, repeated("", "0,", 100000, "1")), 413, "too_large", NULL);
+    expect_like(POST(path, repeated("{\"data\": [[", "0,", 99999, "1]]}")), JSON({"successes": 1}), 0);
+    expect_problem(POST(path, repeated("{\"data\": [[", "0,", 100000, "1]]}")), 413, "too_large", "/data");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_json_shape_gives_the_same_groups),
@@ -243,6 +252,7 @@ int main(void) {
         cmocka_unit_test(bad_json_tables_are_refused_with_the_cause),
         cmocka_unit_test(bad_csv_is_refused_with_the_line),
         cmocka_unit_test(limits_apply_only_to_columns_in_use),
+        cmocka_unit_test(a_row_may_have_100000_cells),
     };
     return RUN_API_TESTS(tests);
 }

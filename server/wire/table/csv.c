@@ -40,11 +40,11 @@ struct csv_reader {
     table *data;
     csv_field *fields;
     size_t width, field_capacity;
-    size_t least_width;  /* the first row, less any empty cells at its end */
-    size_t row_capacity; /* of every column that is kept */
-    size_t extent;       /* of the current row, up to its last filled cell */
-    uint64_t next_line;  /* on which a row would continue the last line_run */
-    size_t first_total;  /* one more than the first row that starts with a word such as Total */
+    size_t least_width;            /* the first row, less any empty cells at its end */
+    size_t row_capacity;           /* of every column that is kept */
+    size_t extent;                 /* of the current row, up to its last filled cell */
+    uint64_t last_line, line_step; /* of the last row, and of the last line_run */
+    size_t first_total;            /* one more than the first row that starts with a word such as Total */
     known_text known[1 << KNOWN_TEXT_BITS];
 };
 
@@ -136,13 +136,14 @@ static bool grow_columns(csv_reader *self) {
     return true;
 }
 
-static bool start_line_run(csv_reader *self) {
+static bool note_line(csv_reader *self) {
     table *data = self->data;
+    self->line_step = self->splitter.row_line - self->last_line;
     line_run *lines =
         arena_reserve(self->fault->memory, data->lines, &data->line_capacity, data->line_count + 1, sizeof *lines);
     if (!lines) return false;
     data->lines = lines;
-    lines[data->line_count++] = (line_run){data->rows, self->splitter.row_line};
+    lines[data->line_count++] = (line_run){data->rows, self->splitter.row_line, self->line_step};
     return true;
 }
 
@@ -164,16 +165,26 @@ static bool end_row(csv_splitter *splitter, size_t cells) {
     if (cells < self->least_width || self->extent > self->width) return refuse_ragged(self, cells);
     for (; cells < self->width; cells++) take_any_cell(self, cells, NULL, 0);
     self->extent = 0;
-    if (splitter->row_line != self->next_line && !start_line_run(self)) return false;
-    self->next_line = splitter->row_line + 1;
+    if (splitter->row_line - self->last_line != self->line_step && !note_line(self)) return false;
+    self->last_line = splitter->row_line;
     return ++self->data->rows < self->row_capacity || grow_columns(self);
 }
 
 /* ---- The first row ---- */
 
+static bool refuse_first_row(csv_reader *self, const char *excess) {
+    return csv_refuse_row(&self->splitter, PROBLEM_TOO_LARGE, NULL,
+                          problem_text(self->fault,
+                                       "has %s, the limit; were the line ends lost? Give each row a line, and use "
+                                       "curl's --data-binary, since -d drops line ends",
+                                       excess));
+}
+
 static bool hold_first_cell(csv_splitter *splitter, size_t position, const char *text, size_t length) {
     csv_reader *self = (csv_reader *)splitter;
     arena *memory = self->fault->memory;
+    if (position == MAX_ROW_CELLS)
+        return refuse_first_row(self, problem_text(self->fault, "over %d cells", MAX_ROW_CELLS));
     csv_field *fields = arena_reserve(memory, self->fields, &self->field_capacity, position + 1, sizeof *fields);
     if (!fields) return false;
     self->fields = fields;
@@ -190,10 +201,7 @@ static const char *header_name(csv_reader *self, size_t position) {
 static bool add_columns(csv_reader *self) {
     for (size_t i = 0; i < self->width; i++) {
         const char *name = self->layout.header == HEADER_PRESENT ? header_name(self, i) : NULL;
-        if (name && strlen(name) > MAX_TOKEN_BYTES)
-            return csv_refuse_row(&self->splitter, PROBLEM_TOO_LARGE, NULL,
-                                  "has a name of over 1 KiB, the limit; were the line ends lost? Send the file with "
-                                  "curl's --data-binary, since -d drops them");
+        if (name && strlen(name) > MAX_TOKEN_BYTES) return refuse_first_row(self, "a name of over 1 KiB");
         size_t known = self->data->names.count;
         table_column *column =
             name ? table_add_column(self->data, name, strlen(name)) : table_add_numbered_column(self->data, i);
@@ -318,7 +326,7 @@ table *csv_end(csv_reader *self) {
     if ((!self->data && !read_held(self, true)) || !csv_split_finish(&self->splitter)) return NULL;
     table *data = self->data;
     if (data->rows > 1 && self->first_total == data->rows && self->least_width > 1) {
-        self->splitter.row_line = self->next_line - 1;
+        self->splitter.row_line = self->last_line;
         csv_refuse_row(&self->splitter, PROBLEM_INVALID_VALUE, "/data",
                        "looks like a row of totals, which would count everything twice; remove it or, if it is data, "
                        "move it up");

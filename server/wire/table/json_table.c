@@ -163,6 +163,10 @@ static bool in_matrix_row(table_filler *self, json_parser *json) {
     bool full = self->position == data->names.count;
     if (json->token.kind == JSON_ARRAY_END) return full ? end_row(self) : refuse_ragged(self, "fewer");
     if (full && self->row > 0) return refuse_ragged(self, "more");
+    if (self->position == MAX_ROW_CELLS)
+        return reject(data->fault, PROBLEM_TOO_LARGE, data->pointer,
+                      "a row of a matrix may have %d values; is it transposed? Each inner array is one row",
+                      MAX_ROW_CELLS);
     if (full && !table_add_numbered_column(data, self->position)) return false;
     self->column = &data->columns[self->position++];
     return read_cell(self, json, in_matrix_row) && (json->token.kind != JSON_NUMBER || spread_numbers(self, json));

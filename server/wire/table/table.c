@@ -146,7 +146,7 @@ const char *table_describe(const table *self, double cell) {
 static uint64_t line_of(const table *self, size_t row) {
     const line_run *run = &self->lines[self->line_count - 1];
     while (run->row > row) run--;
-    return run->line + (row - run->row);
+    return run->line + (row - run->row) * run->step;
 }
 
 static const char *pointer_to_cell(const table *self, const table_column *column, uint64_t row) {

@@ -59,10 +59,10 @@ typedef struct {
 
 typedef enum { SHAPE_RECORDS, SHAPE_COLUMNS, SHAPE_MATRIX, SHAPE_LONE_COLUMN, SHAPE_CSV } table_shape;
 
-/* From `row` on, the rows of a CSV file lie on consecutive lines. */
+/* From `row` on, the rows of a CSV file lie `step` lines apart. */
 typedef struct {
     size_t row;
-    uint64_t line;
+    uint64_t line, step;
 } line_run;
 
 typedef struct table {
