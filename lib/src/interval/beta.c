@@ -9,7 +9,6 @@ typedef struct {
     bern_split shape;
     double discount;
     double log_tail;
-    double log_peak; /* of the density of the log-odds, p^a q^b / B(a, b) */
 } beta_equation;
 
 /* The log of the left side over the right, against the log-odds. Derivatives are taken relative to I_p. */
@@ -17,8 +16,8 @@ static bern_slope beta_gap(double shift, const void *context) {
     const beta_equation *equation = context;
     bern_split shape = equation->shape;
     bern_chance chance = bern_shifted(shape, shift);
-    double log_tail = bern_beta_tail(shape, chance).log, excess = bern_excess(shape, chance);
-    double slope = exp(equation->log_peak - bern_binomial_drop(shape, chance) - log_tail), bend = slope * excess;
+    double slope, log_tail = bern_beta_tail(shape, chance, &slope).log;
+    double excess = bern_excess(shape, chance), bend = slope * excess;
     if (equation->discount > 0) {
         double cut = equation->discount * slope / (shape.x * chance.q), score = excess + chance.p;
         log_tail += log1p(-fmin(cut, equation->discount));
@@ -37,8 +36,7 @@ static double approximate_shift(double a, double b, double z) {
 
 static bern_chance beta_lower(bern_split shape, double discount, const bern_confidence *confidence) {
     double a = shape.x, b = shape.y, information = a * b / shape.n;
-    beta_equation equation = {shape, discount, confidence->log_twice_tail - M_LN2,
-                              bern_binomial_log_peak(shape) + log(information)};
+    beta_equation equation = {shape, discount, confidence->log_twice_tail - M_LN2};
     double start = approximate_shift(a + discount, b - discount, confidence->z);
     if (discount > 0) start += log((a + discount) / (b - discount) * (b / a));
     double last_step = 5e-5 / sqrt(information);
@@ -81,5 +79,5 @@ bern_chance bern_jeffreys_lower(bern_split counts, const bern_confidence *confid
 }
 
 bern_p_value bern_jeffreys_tail(bern_split counts, bern_chance p0) {
-    return bern_beta_tail(jeffreys_shape(counts), p0);
+    return bern_beta_tail(jeffreys_shape(counts), p0, NULL);
 }

@@ -3,12 +3,14 @@
 #include <Rmath.h>
 #include <float.h>
 
+#include "numeric/beta_series.h"
+
 #define IMPOSSIBLE ((bern_p_value){0, -INFINITY})
 
-/* Rmath's pbeta is asked only between these two limits. Further out its logarithm can be wrong without notice, and it
- * prints warnings; for larger shapes the rounding of n p inside it costs digits. */
+/* Rmath's pbeta is asked only up to this drop, and only where a shape is small. Further out its logarithm can be wrong
+ * without notice, and it prints warnings; for large shapes it is slow, and the rounding of n p inside it costs digits.
+ */
 #define DEEP_TAIL_DROP 30
-#define LARGE_SHAPE 1e7
 
 bern_p_value bern_p_from_log(double log_p) { return (bern_p_value){exp(log_p), log_p}; }
 
@@ -71,8 +73,11 @@ double bern_binomial_log_peak(bern_split counts) {
 static double cell_drop(double count, double mean, double excess) {
     if (count == 0) return mean;
     double v = excess / (count + mean), w = v * v;
-    if (w < 1e-3)
-        return excess * v + 2 * count * v * w * (1. / 3 + w * (1. / 5 + w * (1. / 7 + w * (1. / 9 + w * (1. / 11)))));
+    if (w < 0.01) {
+        double later = 1. / 11 + w * (1. / 13 + w * (1. / 15 + w * (1. / 17)));
+        return excess * v +
+               2 * count * v * w * (1. / 3 + w * (1. / 5 + w * (1. / 7 + w * (1. / 9))) + w * w * (w * w) * later);
+    }
     double ratio = count / mean;
     return count * (isinf(ratio) ? log(count) - log(mean) : log(ratio)) - excess;
 }
@@ -92,6 +97,11 @@ double bern_binomial_log_pmf(double x, double n, double p) {
 
 /* ---- Beta and binomial tails ---- */
 
+/* The log of the density of the log-odds, p^a q^b / B(a, b). */
+static double log_beta_density(bern_split shape, double drop) {
+    return bern_binomial_log_peak(shape) - drop + log(shape.x * shape.y / shape.n);
+}
+
 /* log I_p(a, b) for p far below the mean: p^a q^b / B(a, b) over the even part of the incomplete beta function's
  * continued fraction, summed by Lentz's method. Written in terms of a - (a + b) p, nothing in it cancels. */
 static double log_deep_tail(bern_split shape, bern_chance chance, double drop) {
@@ -106,36 +116,40 @@ static double log_deep_tail(bern_split shape, bern_chance chance, double drop) {
         fraction *= upper / lower;
         if (fabs(upper - lower) <= DBL_EPSILON * lower) break;
     }
-    return bern_binomial_log_peak(shape) - drop + log(a * b / shape.n / fraction);
+    return log_beta_density(shape, drop) - log(fraction);
 }
 
-/* Barndorff-Nielsen's r* = r + log(u / r) / r, from the likelihood root r and the standardised excess u, is standard
- * normal but for an error of order min(a, b)^(-3/2). Near r = 0 the second term is replaced by its limit. */
-static bern_p_value large_shape_tail(bern_split shape, double excess, double drop) {
-    double spread = sqrt(shape.x * shape.y / shape.n), r = copysign(sqrt(2 * drop), excess);
-    double shift = fabs(r) < 1e-4 ? (shape.x - shape.y) / (3 * shape.n * spread) : log(excess / spread / r) / r;
-    return bern_normal_tail(r + shift);
+/* The tail away from the mean, at a p that is at most the mean. The density is NaN unless it comes for free. */
+static bern_beta_point outer_tail(bern_split shape, bern_chance chance, double drop) {
+    if (drop > DEEP_TAIL_DROP) return (bern_beta_point){exp(log_deep_tail(shape, chance, drop)), NAN};
+    if (bern_beta_series_applies(shape, drop)) return bern_beta_series(shape, drop);
+    return (bern_beta_point){chance.p <= chance.q ? pbeta(chance.p, shape.x, shape.y, true, false)
+                                                  : pbeta(chance.q, shape.y, shape.x, false, false),
+                             NAN};
 }
 
-bern_p_value bern_beta_tail(bern_split shape, bern_chance chance) {
-    if (chance.p == 0) return IMPOSSIBLE;
-    if (chance.q == 0) return BERN_CERTAIN;
-    double excess = bern_excess(shape, chance), drop = bern_binomial_drop(shape, chance);
-    if (drop > DEEP_TAIL_DROP) {
-        if (excess > 0) return bern_p_from_log(log_deep_tail(shape, chance, drop));
-        return p_from_complement(exp(log_deep_tail(bern_swapped(shape), bern_opposite(chance), drop)));
+bern_p_value bern_beta_tail(bern_split shape, bern_chance chance, double *slope) {
+    double drop = bern_binomial_drop(shape, chance);
+    bool below = bern_excess(shape, chance) > 0;
+    bern_beta_point outer = {0, NAN};
+    bern_p_value tail;
+    if (chance.p == 0 || chance.q == 0) {
+        tail = chance.p == 0 ? IMPOSSIBLE : BERN_CERTAIN;
+    } else if (below && drop > DEEP_TAIL_DROP) {
+        tail = bern_p_from_log(log_deep_tail(shape, chance, drop));
+    } else {
+        outer = below ? outer_tail(shape, chance, drop) : outer_tail(bern_swapped(shape), bern_opposite(chance), drop);
+        tail = below ? p_from_value(outer.tail) : p_from_complement(outer.tail);
     }
-    if (shape.x > LARGE_SHAPE && shape.y > LARGE_SHAPE) return large_shape_tail(shape, excess, drop);
-    bool below = excess > 0; /* ask for the tail that lies away from the mean, at the smaller of p and q */
-    double tail = chance.p <= chance.q ? pbeta(chance.p, shape.x, shape.y, below, false)
-                                       : pbeta(chance.q, shape.y, shape.x, !below, false);
-    return below ? p_from_value(tail) : p_from_complement(tail);
+    if (slope)
+        *slope = isnan(outer.density) ? exp(log_beta_density(shape, drop) - tail.log) : outer.density / tail.value;
+    return tail;
 }
 
 bern_p_value bern_binomial_tail(bern_split counts, bern_chance chance) {
     if (counts.x <= 0) return BERN_CERTAIN;
     if (counts.y < 0) return IMPOSSIBLE;
-    return bern_beta_tail((bern_split){counts.x, counts.y + 1, counts.n + 1}, chance);
+    return bern_beta_tail((bern_split){counts.x, counts.y + 1, counts.n + 1}, chance, NULL);
 }
 
 bern_p_value bern_binomial_at_least(double x, double n, double p) {

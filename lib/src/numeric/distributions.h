@@ -44,7 +44,8 @@ double bern_binomial_drop(bern_split counts, bern_chance chance);
 /* P(X >= x), for any whole x. */
 bern_p_value bern_binomial_tail(bern_split counts, bern_chance chance);
 
-/* P(B <= p) for B ~ Beta(x, y), with x and y positive. */
-bern_p_value bern_beta_tail(bern_split shape, bern_chance chance);
+/* P(B <= p) for B ~ Beta(x, y), with x and y positive. Unless NULL, `slope` gets the derivative of its log by the
+ * log-odds of p. */
+bern_p_value bern_beta_tail(bern_split shape, bern_chance chance, double *slope);
 
 #endif
