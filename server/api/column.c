@@ -57,17 +57,13 @@ bool column_read_numbers(const table *data, table_column *column, bool flags, co
 /* NO_NAME after a refusal. */
 static size_t label_of(const table *data, const table_column *column, size_t index, name_set *labels) {
     double cell = column->cells[index];
-    printed_number printed;
-    const char *label = printed.text;
-    if (cell_is_text(cell)) {
-        label = data->texts.names[cell_text_number(cell)];
-    } else if (fabs(cell) < 0x1p53) {
-        printed = number_text(cell);
-    } else {
+    if (fabs(cell) >= 0x1p53) {
         column_refuse(data, column, index,
                       "a number this large has lost digits that may tell labels apart: send labels as text, in quotes");
         return NO_NAME;
     }
+    printed_number printed = number_text(cell);
+    const char *label = cell_is_text(cell) ? data->texts.names[cell_text_number(cell)] : printed.text;
     return names_add(labels, data->fault->memory, label, strlen(label));
 }
 

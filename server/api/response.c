@@ -69,7 +69,7 @@ static const char *label_list(const table *data, const table_column *column, con
 
 static bool refuse_outcome(const request *req, const table_column *column, size_t row) {
     const table *data = req->bulk.data;
-    size_t rows[3], count = find_labels(data, column, rows);
+    size_t rows[3] = {0}, count = find_labels(data, column, rows);
     bool all_words = count <= 2;
     for (size_t i = 0; i < count; i++) all_words &= isnan(table_number(data, column->cells[rows[i]]));
     if (all_words)
@@ -123,7 +123,7 @@ static bool check_header_is_no_label(request *req, const table_column *column, c
 static bool read_labelled_outcomes(request *req, table_column *column) {
     const table *data = req->bulk.data;
     const char *success = req->settings.success;
-    size_t rows[3], count = find_labels(data, column, rows);
+    size_t rows[3] = {0}, count = find_labels(data, column, rows);
     if (count == 3)
         return column_refuse(data, column, rows[2],
                              problem_text(&req->fault,
