@@ -171,8 +171,8 @@ TEST(the_access_log_is_json_without_the_data) {
     assert_null(strstr(rest, "0.8765"));
     reply line = {
         .request = "the log", .status = 200, .text = (char *)rest, .json = cJSON_ParseWithOpts(rest, &rest, false)};
-    expect_like(&line, JSON({"request_id": "r1", "client": "127.0.0.1", "method": "POST", "path": "/fit", "status": 200, "bytes_in": 9}),
-                            0);
+    expect_like(&line, JSON({"request_id": "r1", "client": "127.0.0.1", "method": "POST", "path": "/fit"}), 0);
+    expect_like(&line, JSON({"status": 200, "bytes_in": 9}), 0);
     expect_number(&line, "/bytes_out", (double)got->length, 0);
     cJSON_Delete(line.json);
     line.json = cJSON_ParseWithOpts(rest, NULL, true);
