@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 /* cmocka's own float assertion narrows to float and lets NaN pass. These do neither. */
