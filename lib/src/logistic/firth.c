@@ -8,7 +8,7 @@
 #include "logistic/model.h"
 #include "numeric/distributions.h"
 
-enum { MAX_STEPS = 2000, MAX_PROFILE_POINTS = 100 };
+enum { MAX_STEPS = 2000, MAX_PROFILE_POINTS = 200, MAX_RIDGES = 3 };
 
 #define FREE SIZE_MAX
 
@@ -190,7 +190,7 @@ static bern_status find_bound(bern_model *m, const summit *top, size_t j, double
     ascent next;
     double estimate = hold(m, top, j, &next), side = copysign(1, *distance), target = top->value - z * z / 2;
     double x = fabs(*distance), inside = 0, outside = INFINITY;
-    for (int point = 0; point < MAX_PROFILE_POINTS; point++) {
+    for (int point = 0, ridges = 0; point < MAX_PROFILE_POINTS; point++) {
         bern_status status = profile_at(m, &next, estimate + side * x, target);
         if (status != BERN_OK) return status;
         double root = sqrt(2 * fmax(top->value - m->value - next.gain, 0));
@@ -200,11 +200,12 @@ static bern_status find_bound(bern_model *m, const summit *top, size_t j, double
         if (settled || outside - inside <= 1e-9 * x) {
             x += settled ? change : 0;
             bool skewed = fabs(x - fabs(*distance)) > 0.1 * x;
-            if (!skewed || !find_higher_ridge(m, top, &next, estimate + side * x, target)) {
+            if (!skewed || ridges++ == MAX_RIDGES || !find_higher_ridge(m, top, &next, estimate + side * x, target)) {
                 *distance = side * x;
                 return BERN_OK;
             }
-            outside = INFINITY;
+            inside = x, outside = INFINITY;
+            x *= 1.01;
             continue;
         }
         bool bracketed = x + change > inside && x + change < fmin(outside, 3 * x);

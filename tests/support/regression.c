@@ -1,0 +1,78 @@
+#include "support/regression.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/check.h"
+
+typedef struct allocation {
+    struct allocation *earlier;
+} allocation;
+
+static allocation *latest;
+
+void *regression_memory(size_t bytes) {
+    allocation *made = calloc(1, sizeof *made + bytes);
+    if (!made) abort();
+    made->earlier = latest;
+    latest = made;
+    return made + 1;
+}
+
+int release_regressions(void **state) {
+    (void)state;
+    while (latest) {
+        allocation *earlier = latest->earlier;
+        free(latest);
+        latest = earlier;
+    }
+    return 0;
+}
+
+owned_design *blank_design(size_t rows, size_t columns) {
+    owned_design *d = regression_memory(sizeof *d);
+    for (size_t j = 0; j < columns; j++) d->x[j] = regression_memory(rows * sizeof(double));
+    d->successes = regression_memory(rows * sizeof(double));
+    d->trials = regression_memory(rows * sizeof(double));
+    d->design = (bern_design){rows, columns, (const double *const *)d->x, true, d->successes, NULL};
+    return d;
+}
+
+owned_design *random_design(uint64_t *seed, size_t rows, size_t columns, unsigned most_trials) {
+    owned_design *d = blank_design(rows, columns);
+    if (most_trials > 1) d->design.trials = d->trials;
+    for (size_t i = 0; i < rows; i++) {
+        double logit = -0.3;
+        for (size_t j = 0; j < columns; j++) {
+            d->x[j][i] = 2 * test_uniform(seed) - 1;
+            logit += 2 * d->x[j][i] / (double)(j + 1);
+        }
+        d->trials[i] = most_trials > 1 ? (double)test_below(seed, most_trials + 1) : 1;
+        for (int trial = 0; trial < d->trials[i]; trial++)
+            d->successes[i] += test_uniform(seed) < 1 / (1 + exp(-logit));
+    }
+    return d;
+}
+
+bern_status try_fit(const bern_design *design, bern_logistic_options options, bern_logistic_result *out) {
+    size_t bytes = bern_logistic_workspace(design, options.penalty);
+    char *workspace = memset(regression_memory(bytes + 1), 0xFF, bytes + 1);
+    return bern_logistic_fit(design, &options, workspace + 1, out);
+}
+
+bern_logistic_result must_fit(const bern_design *design, bern_penalty penalty) {
+    bern_logistic_result fit;
+    assert_int_equal(try_fit(design, (bern_logistic_options){.penalty = penalty, .level = 0.95}, &fit), BERN_OK);
+    return fit;
+}
+
+uint64_t infinite_terms(const bern_design *design) {
+    bern_logistic_result fit;
+    bern_status status = try_fit(design, (bern_logistic_options){.level = 0.95}, &fit);
+    assert_true(status == BERN_OK || status == BERN_ESEPARATION);
+    uint64_t terms = 0;
+    for (size_t j = 0; j < fit.terms; j++) terms |= (uint64_t)fit.coefficients[j].infinite << j;
+    assert_int_equal(terms != 0, status == BERN_ESEPARATION);
+    return terms;
+}

@@ -1,0 +1,34 @@
+/* Designs and fits for the tests of logistic regression. */
+#ifndef TESTS_REGRESSION_H
+#define TESTS_REGRESSION_H
+
+#include "bernoulli/logistic.h"
+
+#define VALUES(...) ((const double[]){__VA_ARGS__})
+#define COLUMNS(...) ((const double *const[]){__VA_ARGS__})
+
+/* A design that owns its numbers, all 0 at first. `design.trials` is NULL until it is pointed at `trials`. */
+typedef struct {
+    bern_design design;
+    double *x[BERN_MAX_TERMS], *successes, *trials;
+} owned_design;
+
+/* Everything here lasts until release_regressions, which is a cmocka teardown. */
+void *regression_memory(size_t bytes);
+int release_regressions(void **state);
+
+owned_design *blank_design(size_t rows, size_t columns);
+
+/* Columns uniform on (-1, 1), and outcomes from a logistic model of them. Each row has up to `most_trials` trials. */
+owned_design *random_design(uint64_t *seed, size_t rows, size_t columns, unsigned most_trials);
+
+/* Fits in a workspace that is exactly as large as asked, misaligned, and full of NaN. */
+bern_status try_fit(const bern_design *design, bern_logistic_options options, bern_logistic_result *out);
+
+/* The same at level 0.95, for a fit that must succeed. */
+bern_logistic_result must_fit(const bern_design *design, bern_penalty penalty);
+
+/* Bit j is set if term j is infinite; 0 if the fit succeeds. */
+uint64_t infinite_terms(const bern_design *design);
+
+#endif

@@ -1,0 +1,91 @@
+/* Firth's penalty against its definition. */
+#include <math.h>
+
+#include "support/check.h"
+#include "support/regression.h"
+
+#define HALF_CHI_SQUARED_95 1.920729410347062
+
+/* Maxima, bounds and tests of the penalised likelihood by mpmath's root finder, in 30 digits. */
+TEST(a_separated_design_matches_exact_arithmetic) {
+    bern_design design = {11,
+                          2,
+                          COLUMNS(VALUES(1, 2, 3, 4, 5, 6, 7, 8, 2, 5, 7), VALUES(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1)),
+                          true,
+                          VALUES(0, 0, 1, 0, 0, 1, 0, 1, 1, 1, 1),
+                          NULL};
+    static const struct {
+        double estimate, std_error, lower, upper, p;
+    } want[] = {
+        {-1.644122122762, 1.692598202751, -5.729406993642, 1.118670662073, 0.2556452401657},
+        {0.263986725493, 0.3173339097867, -0.2732901929263, 0.987745717423, 0.3430558246469},
+        {2.411595327039, 1.918291430683, -0.3439678858239, 7.510127993675, 0.09148740469794},
+    };
+    bern_logistic_result fit = must_fit(&design, BERN_PENALTY_FIRTH);
+    assert_close("penalised log-likelihood", fit.penalized_log_likelihood, -4.263049445574259, 1e-13);
+    for (size_t j = 0; j < COUNT_OF(want); j++) {
+        const bern_coefficient *c = &fit.coefficients[j];
+        assert_close("estimate", c->estimate, want[j].estimate, 1e-10);
+        assert_close("std_error", c->std_error, want[j].std_error, 1e-10);
+        assert_close("lower", c->interval.lower, want[j].lower, 1e-8);
+        assert_close("upper", c->interval.upper, want[j].upper, 1e-8);
+        assert_close("odds ratio", c->odds_ratio_interval.upper, exp(want[j].upper), 1e-7);
+        assert_close("p", c->p_value.value, want[j].p, 1e-9);
+    }
+}
+
+/* In a saturated model the penalty adds a half to each cell. */
+TEST(two_groups_get_half_a_count_a_cell) {
+    static const double tables[][4] = {{0, 10, 10, 0}, {0, 1, 1, 0}, {3, 7, 5, 0}, {0, 1e9, 2, 1e9}, {0, 5, 0, 8}};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        const double *t = tables[i];
+        bern_design design = {2, 1, COLUMNS(VALUES(0, 1)), true, VALUES(t[0], t[2]), VALUES(t[0] + t[1], t[2] + t[3])};
+        bern_logistic_result fit = must_fit(&design, BERN_PENALTY_FIRTH);
+        double base = log((t[0] + 0.5) / (t[1] + 0.5));
+        assert_close("log odds ratio", fit.coefficients[1].estimate, log((t[2] + 0.5) / (t[3] + 0.5)) - base, 1e-9);
+        const double bounds[] = {fit.coefficients[0].interval.lower, fit.coefficients[0].interval.upper};
+        for (size_t side = 0; side < 2; side++) {
+            double fall = (t[0] + 0.5) * (base - bounds[side]) +
+                          (t[0] + t[1] + 1) * (log1p(exp(bounds[side])) - log1p(exp(base)));
+            assert_close("fall at the bound", fall, HALF_CHI_SQUARED_95, 1e-7);
+        }
+        bern_prediction prediction;
+        assert_int_equal(bern_logistic_predict(&fit, COLUMNS(VALUES(0)), 1, (bern_stop){0}, &prediction), BERN_OK);
+        double margin = sqrt(2 * HALF_CHI_SQUARED_95) * fit.coefficients[0].std_error;
+        assert_close("prediction", prediction.interval.upper, 1 / (1 + exp(-base - margin)), 1e-9);
+    }
+}
+
+TEST(a_far_row_does_not_trap_the_fit_near_the_null_model) {
+    uint64_t seed = 1;
+    owned_design *d = random_design(&seed, 501, 1, 1);
+    d->x[0][500] = 1e4, d->successes[500] = 1;
+    double with_row = must_fit(&d->design, BERN_PENALTY_FIRTH).coefficients[1].estimate;
+    d->design.rows = 500;
+    assert_close("slope", with_row, must_fit(&d->design, BERN_PENALTY_FIRTH).coefficients[1].estimate, 1e-9);
+}
+
+TEST(tiny_designs_always_get_finite_bounds_around_the_estimate) {
+    uint64_t seed = 2;
+    for (int round = 0; round < 300; round++) {
+        owned_design *d = random_design(&seed, 5 + test_below(&seed, 15), 1 + test_below(&seed, 4), 1);
+        d->design.intercept = round % 4 != 0;
+        bern_logistic_result fit = must_fit(&d->design, BERN_PENALTY_FIRTH);
+        for (const bern_coefficient *c = fit.coefficients; c < fit.coefficients + fit.terms; c++) {
+            assert_true(isfinite(c->interval.upper - c->interval.lower));
+            assert_true(c->interval.lower < c->estimate && c->estimate < c->interval.upper);
+            assert_int_equal(c->p_value.value<0.05, c->interval.lower> 0 || c->interval.upper < 0);
+        }
+        release_regressions(NULL);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_separated_design_matches_exact_arithmetic),
+        cmocka_unit_test(two_groups_get_half_a_count_a_cell),
+        cmocka_unit_test(a_far_row_does_not_trap_the_fit_near_the_null_model),
+        cmocka_unit_test(tiny_designs_always_get_finite_bounds_around_the_estimate),
+    };
+    return cmocka_run_group_tests(tests, NULL, release_regressions);
+}
