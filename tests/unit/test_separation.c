@@ -22,9 +22,10 @@ static const bern_design *small_design(uint64_t *seed) {
         }
     }
     d->design.intercept = test_below(seed, 4) > 0;
-    if (test_below(seed, 3) == 0) d->design.trials = d->trials;
+    bool counted = test_below(seed, 3) == 0;
+    if (counted) d->design.trials = d->trials;
     for (size_t i = 0; i < rows; i++) {
-        d->trials[i] = d->design.trials && i > 0 ? (double)test_below(seed, 4) : 1;
+        d->trials[i] = counted && i > 0 ? (double)test_below(seed, 4) : 1;
         for (int trial = 0; trial < d->trials[i]; trial++)
             d->successes[i] += (int64_t)test_below(seed, 200) - 100 < logits[i];
     }

@@ -52,7 +52,7 @@ typedef struct bern_logistic_model {
     bern_link_rows *rows;
     double *spare[2];     /* matrices */
     double *row_values;   /* one a row: the logits of bern_measure, or the weights of the search for separation */
-    uint64_t *sort_space; /* one a row */
+    uint64_t *sort_space; /* one a row, for bern_auc */
 } bern_model;
 
 static inline size_t bern_block_count(size_t rows, size_t first) {
@@ -142,6 +142,7 @@ void bern_summarize(bern_model *m, bern_logistic_result *out);
 
 /* ---- auc.c ---- */
 
+/* Of the logits that were last measured, which it overwrites. */
 double bern_auc(bern_model *m);
 
 /* ---- fit.c ---- */
