@@ -21,7 +21,7 @@ static void settle(exchange *ex, arena *kept, problem_code code, byte_span docum
 void refuse_as_busy(exchange *ex) {
     static const char document[] =
         "{\"type\":\"/docs#busy\",\"title\":\"Server busy\",\"status\":503,\"code\":\"busy\","
-        "\"detail\":\"other requests hold the memory that this one needs (--max-memory); try again shortly\"}\n";
+        "\"detail\":\"the server has no memory to spare for this request (--max-memory); try again shortly\"}\n";
     settle(ex, NULL, PROBLEM_BUSY, (byte_span){document, sizeof document - 1});
 }
 
