@@ -229,6 +229,25 @@ TEST(arguments_outside_the_domain_are_refused) {
     assert_null(bern_method_name(BERN_METHOD_COUNT));
 }
 
+/* In each row some count's two-sided p-value is exactly 1 - level. The sums are of fractions, by enumeration. */
+TEST(coverage_counts_a_bound_that_equals_p) {
+    static const struct {
+        bern_method method;
+        uint64_t trials;
+        double p, level, coverage;
+    } cases[] = {
+        {BERN_EXACT, 1, 0.125, 0.75, 1},    {BERN_EXACT, 1, 0.875, 0.75, 1}, {BERN_MID_P, 1, 0.25, 0.25, 0.75},
+        {BERN_MID_P, 4, 0.5, 0.625, 0.875}, {BERN_ANYTIME, 1, 0.25, 0.5, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bern_coverage got;
+        assert_int_equal(
+            bern_coverage_of(cases[i].method, cases[i].trials, cases[i].p, cases[i].level, BERN_TWO_SIDED, &got),
+            BERN_OK);
+        assert_close("coverage", got.probability, cases[i].coverage, 1e-14);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_are_good_to_twelve_digits),
@@ -236,6 +255,7 @@ int main(void) {
         cmocka_unit_test(minlike_sums_the_counts_that_are_no_likelier),
         cmocka_unit_test(constant_data_never_speak_against_their_own_edge),
         cmocka_unit_test(agresti_coull_reaches_zero_only_from_small_counts),
+        cmocka_unit_test(coverage_counts_a_bound_that_equals_p),
         cmocka_unit_test(arguments_outside_the_domain_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,18 +9,26 @@ typedef struct {
     const bern_confidence *confidence;
     double trials;
     bern_chance p;
+    double slack; /* relative */
 } reach_search;
+
+/* With few trials and a p that is a short binary fraction, a tail can equal its share of 1 - level exactly: p is then
+ * the bound itself, and is held whichever way that was rounded. */
+static double slack_for_ties(double trials, bern_chance p) {
+    double steps = fmin(p.p, p.q) * 0x1p16;
+    return trials <= 64 && steps == floor(steps) ? 1e-14 : 0;
+}
 
 static bool reaches_down_to_p(double count, const void *context) {
     const reach_search *search = context;
     bern_chance bound = search->lower(bern_split_at(count, search->trials), search->confidence), p = search->p;
-    return p.p <= p.q ? bound.p <= p.p : bound.q >= p.q;
+    return p.p <= p.q ? bound.p <= p.p * (1 + search->slack) : bound.q >= p.q * (1 - search->slack);
 }
 
 /* The greatest count whose lower bound is at most p. Wald's condition, (k - n p)^2 <= z^2 k (n - k) / n, is Wilson's
  * with the roles of k / n and p exchanged. That solves it for Wald, and is a good guess for the others. */
 static double last_count(bern_lower_bound *lower, double n, bern_chance p, const bern_confidence *confidence) {
-    reach_search search = {lower, confidence, n, p};
+    reach_search search = {lower, confidence, n, p, slack_for_ties(n, p)};
     double guess = n * bern_wilson_lower((bern_split){n * p.q, n * p.p, n}, confidence).q;
     return bern_last_passing(reaches_down_to_p, &search, 0, n, guess);
 }
