@@ -41,6 +41,11 @@ static value_reader *bulk_reader(body_reader *body) {
 static bool in_bulk_value(const body_reader *body) { return body->reader && body->reader != &body->option.base; }
 
 static bool start_value(body_reader *body) {
+    /* Tools flatten a 2 x 2 table in different orders, and the wrong one would turn the sign of the difference. */
+    if (body->current == &fields[FIELD_PAIRS] && body->json.token.kind == JSON_ARRAY)
+        return reject(&body->req->fault, PROBLEM_INVALID_VALUE, "/pairs",
+                      "pairs is a list; name its counts \"both\", \"first_only\", \"second_only\" and \"neither\" in "
+                      "an object, or send the outcomes as two groups with \"paired\": true");
     if (body->current->kind != KIND_BULK || body->json.token.kind == JSON_NULL) {
         option_reader_start(&body->option, body->current->name);
         body->reader = &body->option.base;
@@ -58,16 +63,23 @@ static bool end_value(body_reader *body) {
     return was_bulk || field_set_value(body->req, body->current, body->option.value);
 }
 
+/* A body whose first key is a row number is itself the samples, as a bare array is. */
+static bool starts_keyed_samples(const body_reader *body) {
+    const json_token *token = &body->json.token;
+    uint64_t row;
+    return !body->current && token->kind == JSON_KEY && row_number_read(token->text, token->length, &row);
+}
+
 static bool take_token(body_reader *body) {
     json_parser *json = &body->json;
     if (!body->reader) {
         json_kind kind = json->token.kind;
-        if (kind == JSON_KEY) {
+        if (kind == JSON_KEY && !starts_keyed_samples(body)) {
             body->current = field_named(body->req, json->token.text, json->token.length);
             return body->current != NULL;
         }
         bool is_body_itself = !body->current || json->depth == 0;
-        if (is_body_itself && kind != JSON_ARRAY) return true;
+        if (is_body_itself && (kind == JSON_OBJECT || kind == JSON_OBJECT_END)) return true;
         if (is_body_itself) body->current = &fields[FIELD_SAMPLES];
         body->value_depth = is_body_itself ? 0 : 1;
         if (!start_value(body)) return false;

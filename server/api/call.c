@@ -71,7 +71,7 @@ bool call_end_body(call *self, double *seconds) {
     self->chosen = choose_form(req);
     if (!fields_fit_form(req, self->chosen)) return false;
     *seconds = self->chosen->estimate_seconds ? self->chosen->estimate_seconds(req) : 0;
-    return request_afford(req, *seconds, "ask for less in one request");
+    return request_afford(req, *seconds, self->chosen->remedy ? self->chosen->remedy : "ask for less in one request");
 }
 
 static void end_reply(request *req) {

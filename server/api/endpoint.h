@@ -41,6 +41,7 @@ typedef struct {
     field_set allowed, required; /* `allowed` need not repeat `chosen_by` or `required`, nor hold `pretty` */
     /* Seconds of one core that `answer` will take, worked out in next to no time. NULL for microseconds. */
     double (*estimate_seconds)(const request *req);
+    const char *remedy; /* how to ask for less, where that estimate can pass the limit */
     /* Writes the reply's members, all but `warnings`. Whatever it wrote is dropped if it then returns false. */
     bool (*answer)(request *req);
 } form;

@@ -31,7 +31,8 @@ static const char *shown(problem *fault, const cJSON *value) {
     if (cJSON_IsString(value)) return problem_text(fault, "the string \"%s\"", value->valuestring);
     if (cJSON_IsRaw(value)) return *value->valuestring ? value->valuestring : "empty";
     if (cJSON_IsArray(value)) return problem_text(fault, "a list of %d", cJSON_GetArraySize(value));
-    return cJSON_IsObject(value) ? "an object" : "null";
+    if (!cJSON_IsObject(value)) return "null";
+    return value->child ? "an object" : "{} (as jsonlite writes R's NULL, unless given null = \"null\")";
 }
 
 static bool refuse(place at, const cJSON *value, const char *wanted) {
@@ -175,8 +176,9 @@ static bool read_record(place at, const cJSON *value, void *target) {
     while (at.field->members[count].name) count++;
     bool by_name = cJSON_IsObject(value);
     if (!by_name && cJSON_GetArraySize(value) != count)
-        return refuse(at, value,
-                      problem_text(at.fault, "an object with %s, or those values in order", member_names(at)));
+        return refuse(
+            at, value,
+            problem_text(at.fault, "an object with %s, or in a query string those values in order", member_names(at)));
     if (by_name && !check_member_names(at, value)) return false;
     for (int i = 0; i < count; i++) {
         place member = {at.fault, at.field, &at.field->members[i], NO_INDEX};

@@ -121,6 +121,7 @@ static const form simulation_form = {
     .required = FIELD(P) | FIELD(TRIALS),
     .allowed = FIELD(REPLICATES) | FIELD(SEED) | FIELD(LEVEL) | FIELD(METHOD) | FIELD(INCLUDE),
     .estimate_seconds = estimate_seconds,
+    .remedy = "lower replicates or trials",
     .answer = answer,
 };
 

@@ -86,7 +86,8 @@ static bool take_counts(group_reader *reader, json_parser *json) {
     unsigned which = reader->count_name;
     if (reader->has_count[which])
         return refuse_count(reader, json->fault, PROBLEM_INVALID_VALUE, count_names[which],
-                            "is given twice; give it once");
+                            json->depth > IN_GROUP ? "has several values; give each group its own counts"
+                                                   : "is given twice; give it once");
     reader->has_count[which] = true;
     if (token->kind == JSON_NUMBER && count_read(token->text, token->length, &reader->counts[which])) return true;
     return refuse_count(reader, json->fault, PROBLEM_INVALID_VALUE, count_names[which],

@@ -18,27 +18,36 @@ static bool keys_are_outcomes(const row_numbers *rows) {
     return rows->count > 0 && rows->count <= 2 && (row_number_at(rows, 0) | row_number_at(rows, rows->count - 1)) <= 1;
 }
 
-static bool refuse_element(const sample_reader *reader, problem *fault, uint64_t index, const char *what) {
-    const row_numbers *rows = &reader->builder.result->rows;
-    const char *hint = keys_are_outcomes(rows) ? counts_or_rows : "true, false, \"yes\", \"no\" and null are taken too";
+/* What the sender of an element that is no outcome most likely meant. */
+static const char *hint_for(const sample_reader *reader, const json_token *token, bool in_full_box) {
+    bool is_first_count = reader->builder.length == 0 && token->kind == JSON_NUMBER && token->number > 1;
+    if (in_full_box) return "Send one flat array; several samples go in \"groups\", and a table in \"data\"";
+    if (keys_are_outcomes(&reader->builder.result->rows) || is_first_count) return counts_or_rows;
+    if (token->kind != JSON_OBJECT) return "true, false, \"yes\", \"no\" and null are taken too";
+    return reader->group ? "A group's counts are one object, with no array around it"
+                         : "Records are a table: send them as \"data\", and name the column as \"outcome\"";
+}
+
+static bool refuse_element(const sample_reader *reader, json_parser *json, bool in_full_box) {
+    problem *fault = json->fault;
+    const char *what = in_full_box ? "an array of several values" : json_describe(json);
     if (reader->shape == SHAPE_LONE)
         return reject(fault, PROBLEM_INVALID_VALUE, pointer(reader, fault),
                       "%s is %s; it must be an array of 0s and 1s, such as [1, 0, 1]", label(reader, fault), what);
-    uint64_t row = row_number_at(rows, index);
+    uint64_t row = row_number_at(&reader->builder.result->rows, reader->builder.length - in_full_box);
     return reject(fault, PROBLEM_INVALID_VALUE, pointer_to_index(fault, pointer(reader, fault), row),
-                  "%s[%" PRIu64 "] is %s; a sample is 0 or 1. %s", label(reader, fault), row, what, hint);
+                  "%s[%" PRIu64 "] is %s; a sample is 0 or 1. %s", label(reader, fault), row, what,
+                  hint_for(reader, &json->token, in_full_box));
 }
 
 static bool take_outcome(sample_reader *reader, json_parser *json) {
     outcome value = outcome_of_token(&json->token);
-    if (value == OUTCOME_INVALID)
-        return refuse_element(reader, json->fault, reader->builder.length, json_describe(json));
+    if (value == OUTCOME_INVALID) return refuse_element(reader, json, false);
     return sample_add(&reader->builder, value);
 }
 
 static bool take_boxed(sample_reader *reader, json_parser *json) {
-    if (reader->box_is_full)
-        return refuse_element(reader, json->fault, reader->builder.length - 1, "an array of several values");
+    if (reader->box_is_full) return refuse_element(reader, json, true);
     reader->box_is_full = true;
     return take_outcome(reader, json);
 }
@@ -91,7 +100,7 @@ static bool take(value_reader *self, json_parser *json) {
     if (reader->shape == SHAPE_LONE) {
         if (json->depth == reader->depth) return take_outcome(reader, json) && finish(reader, json->fault);
         reader->shape = json->token.kind == JSON_ARRAY ? SHAPE_ARRAY : SHAPE_KEYED;
-        return true;
+        if (json->token.kind != JSON_KEY) return true;
     }
     return json->depth > reader->depth ? take_inside(reader, json) : finish(reader, json->fault);
 }

@@ -13,7 +13,8 @@ typedef struct {
     bool box_is_full;
 } sample_reader;
 
-/* The value lies inside `depth` containers. `result` is complete after its last token. */
+/* The value lies inside `depth` containers; an object may be joined at its first key. `result` is complete after its
+ * last token. */
 void sample_reader_start(sample_reader *reader, arena *memory, sample *result, uint64_t *keepable, const char *group,
                          unsigned depth);
 

@@ -174,6 +174,7 @@ TEST(pairs_come_as_counts_too) {
             }]
         }),
         1e-12);
+    expect_same(GET("/fit?pairs=53,16,8,9"), POST("/fit", PAIRS));
     expect_number(POST("/fit?alternative=less", PAIRS), "/comparisons/0/p_value_exact", 0.15158963203430176 / 2, 1e-12);
     expect_number(POST("/fit?baseline=second", PAIRS), "/comparisons/0/difference/upper", 0.20691077062200108, 1e-12);
 }
@@ -231,6 +232,11 @@ TEST(bad_input_is_refused_by_name) {
          "row numbers"},
         {"paired=true", JSON({"groups": {"a": [1, 0], "b": {"2": 1, "1": 0}}}), "invalid_value", "/groups/b", "order"},
         {"paired=true", TABLE, "invalid_value", "/paired", "group_by"},
+        {"", JSON({"groups": {"a": [48, 80]}}), "invalid_value", "/groups/a/0", "successes"},
+        {"", JSON({"groups": {"a": [{"successes": 1, "trials": 2}]}}), "invalid_value", "/groups/a/0", "no array"},
+        {"", JSON({"groups": {"a": {"successes": [1, 2], "trials": 2}}}), "invalid_value", "/groups/a/successes",
+         "several"},
+        {"", JSON({"pairs": [570, 86, 150, 794]}), "invalid_value", "/pairs", "first_only"},
         {"paired=false", PAIRS, "invalid_value", "/paired", "always"},
         {"baseline=old", PAIRS, "invalid_value", "/baseline", "\"first\", \"second\""},
         {"", JSON({"pairs": {"both": 0, "first_only": 0, "second_only": 0, "neither": 0}}), "no_data", "/pairs",
