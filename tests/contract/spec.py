@@ -3,6 +3,7 @@
 import json
 from functools import reduce
 from pathlib import Path
+from urllib.parse import unquote
 
 import jsonschema
 import yaml
@@ -64,7 +65,7 @@ def no_constant(word):
 
 def reply_faults(method, target, status, content_type, text):
     """The ways in which a JSON reply departs from openapi.yaml. A route that it lacks must give a problem."""
-    operation = SPEC["paths"].get(target.partition("?")[0], {}).get(method.lower())
+    operation = SPEC["paths"].get(unquote(target.partition("?")[0]), {}).get(method.lower())
     refused = SPEC["components"]["responses"]["Refused"]
     responses = operation["responses"] if operation else {"4XX": refused, "503": refused}
     response = responses.get(str(status)) or responses.get(f"{status // 100}XX", {})
