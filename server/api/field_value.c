@@ -29,7 +29,7 @@ static const char *label_of(place at) {
 
 static const char *shown(problem *fault, const cJSON *value) {
     if (cJSON_IsString(value)) return problem_text(fault, "the string \"%s\"", value->valuestring);
-    if (cJSON_IsRaw(value)) return *value->valuestring ? value->valuestring : "empty";
+    if (value->valuestring) return *value->valuestring ? value->valuestring : "empty";
     if (cJSON_IsArray(value)) return problem_text(fault, "a list of %d", cJSON_GetArraySize(value));
     if (!cJSON_IsObject(value)) return "null";
     return value->child ? "an object" : "{} (as jsonlite writes R's NULL, unless given null = \"null\")";
@@ -40,10 +40,11 @@ static bool refuse(place at, const cJSON *value, const char *wanted) {
                   shown(at.fault, value), wanted);
 }
 
-const cJSON *value_unboxed(const cJSON *value) {
-    if (cJSON_IsArray(value) && value->child && !value->child->next && !value->child->child) value = value->child;
-    return cJSON_IsNull(value) ? NULL : value;
+static const cJSON *out_of_box(const cJSON *value) {
+    return cJSON_IsArray(value) && value->child && !value->child->next && !value->child->child ? value->child : value;
 }
+
+bool value_is_absent(const cJSON *value) { return !value || cJSON_IsNull(out_of_box(value)); }
 
 /* ---- Scalars ---- */
 
@@ -121,8 +122,7 @@ static bool read_scalar(place at, const cJSON *value, void *target) {
         [KIND_FLAG] = read_flag,     [KIND_TEXT] = read_text,
         [KIND_CHOICE] = read_choice,
     };
-    const cJSON *unboxed = value_unboxed(value);
-    return readers[at.field->kind](at, unboxed ? unboxed : value, target);
+    return readers[at.field->kind](at, out_of_box(value), target);
 }
 
 /* ---- Lists and records ---- */
@@ -184,7 +184,7 @@ static bool read_record(place at, const cJSON *value, void *target) {
         place member = {at.fault, at.field, &at.field->members[i], NO_INDEX};
         const cJSON *item =
             by_name ? cJSON_GetObjectItemCaseSensitive(value, member.field->name) : cJSON_GetArrayItem(value, i);
-        if (!value_unboxed(item))
+        if (value_is_absent(item))
             return reject(at.fault, PROBLEM_MISSING_FIELD, pointer_of(member), "%s is missing; %s needs %s",
                           label_of(member), at.field->name, member_names(at));
         if (!read_scalar(member, item, (char *)target + member.field->offset)) return false;

@@ -25,8 +25,8 @@ typedef struct field {
     const struct field *members;         /* ends with a NULL name */
 } field;
 
-/* A scalar boxed as R writes it, out of its box; NULL for a value that is absent. */
-const cJSON *value_unboxed(const cJSON *value);
+/* Whether it is NULL, null, or a null boxed as R writes scalars. */
+bool value_is_absent(const cJSON *value);
 
 /* Stores a value that is not absent at the field's offset in `record`. */
 bool field_read(problem *fault, const field *description, const cJSON *value, void *record);

@@ -130,6 +130,6 @@ bool field_claim(request *req, const field *description) {
 }
 
 bool field_set_value(request *req, const field *description, const cJSON *value) {
-    if (!value_unboxed(value)) return true;
+    if (value_is_absent(value)) return true;
     return field_claim(req, description) && field_read(&req->fault, description, value, &req->settings);
 }
