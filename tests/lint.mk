@@ -1,6 +1,15 @@
 C_FILES = $(shell find lib server tests -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 
-.PHONY: format lint-c
+SHELL_FILES = $(shell git grep -l -E '^\#!.*(/| )(ba)?sh$$' -- ':!*.md' ':!*.mk')
+LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-14-dev shellcheck prometheus git
+
+.PHONY: lint-deps format lint-c lint-shell
+lint-deps: ## install the Debian packages that linting and fuzzing need
+	$(call apt_install,$(LINT_PACKAGES) $(if $(shell command -v npm),,nodejs npm))
+
+lint-shell: ## shellcheck on every script
+	shellcheck -x $(SHELL_FILES)
+
 format: ## format the C sources
 	clang-format -i $(C_FILES)
 
