@@ -10,6 +10,7 @@
 #include "api/sample_input.h"
 #include "api/table_input.h"
 #include "wire/limits.h"
+#include "wire/sample_builder.h"
 #include "wire/table/table.h"
 
 #define GROUP_FIELDS (INTERVAL_FIELDS | FIELD(BASELINE) | FIELD(PAIRED))
@@ -96,6 +97,25 @@ static bool count_pairs(request *req, const comparison_list *plan, size_t index,
                   names[plan->baseline], names[index]);
 }
 
+/* An outcome that is in no whole pair is left out of its group's own fit too, so that the figures of a reply agree. */
+static bool drop_unpaired(request *req, const comparison_list *plan) {
+    sample *samples = plan->groups->samples, *baseline = &samples[plan->baseline];
+    size_t words = (items_in(baseline) + 63) / 64;
+    uint64_t *gaps = arena_alloc(req->memory, 2 * words * sizeof *gaps);
+    if (!gaps) return false;
+    uint64_t *in_no_pair = memset(gaps + words, 0xff, words * sizeof *gaps);
+    for (size_t i = 0; i < comparison_count(plan); i++) {
+        sample *group = &samples[compared_group(plan, i)];
+        for (size_t word = 0; word < words; word++) {
+            gaps[word] = group->gaps[word] | baseline->gaps[word];
+            in_no_pair[word] &= gaps[word];
+        }
+        sample_retally(group, gaps);
+    }
+    sample_retally(baseline, in_no_pair);
+    return true;
+}
+
 static bool pair_up(request *req, comparison_list *plan) {
     size_t model = plan->baseline == NO_NAME ? 0 : plan->baseline, count = comparison_count(plan);
     if (!check_pairable(req, plan->groups, model, model)) return false;
@@ -107,7 +127,7 @@ static bool pair_up(request *req, comparison_list *plan) {
     for (size_t i = 0; i < count; i++)
         if (!count_pairs(req, plan, compared_group(plan, i), &pairs[i])) return false;
     plan->pairs = pairs;
-    return true;
+    return drop_unpaired(req, plan);
 }
 
 /* ---- The three forms ---- */

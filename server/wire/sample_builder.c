@@ -89,3 +89,10 @@ bool sample_end(sample_builder *builder) {
     builder->result->ordered = !builder->result->rows.unordered;
     return true;
 }
+
+void sample_retally(sample *listed, const uint64_t *gaps) {
+    size_t length = listed->tally.counts.trials + listed->missing;
+    listed->tally = (bern_tally){0};
+    listed->missing = 0;
+    tally(listed, listed->ones, gaps, length);
+}

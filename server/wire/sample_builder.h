@@ -27,4 +27,7 @@ bool sample_add(sample_builder *builder, outcome value);
 bool sample_add_batch(sample_builder *builder, const outcome_batch *batch);
 bool sample_end(sample_builder *builder);
 
+/* Tallies a sample that has its bits anew, with these `gaps`, which must include its own, as its missing values. */
+void sample_retally(sample *listed, const uint64_t *gaps);
+
 #endif

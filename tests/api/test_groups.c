@@ -134,17 +134,19 @@ TEST(anytime_has_bounds_and_no_tests) {
 TEST(paired_arrays_leave_out_pairs_with_a_gap) {
     const reply *got =
         POST("/fit", JSON({"groups": {"old": [1, 0, 0, 1, null, 0], "new": [1, 1, 1, 0, 1, 0]}, "paired": true}));
-    expect_like(got, JSON({
-                    "paired": true,
-                    "homogeneity": null,
-                    "comparisons": [{
-                        "method": "tango",
-                        "ratio": null,
-                        "pairs": {"both": 1, "first_only": 1, "second_only": 2, "neither": 1},
-                        "difference": {"estimate": 0.2, "lower": -0.4446224156157794, "upper": 0.697052574323159}
-                    }]
-                }),
-                1e-12);
+    expect_like(
+        got, JSON({
+            "paired": true,
+            "groups": [{"successes": 2, "trials": 5, "missing": 1}, {"successes": 3, "trials": 5, "missing": 1}],
+            "homogeneity": null,
+            "comparisons": [{
+                "method": "tango",
+                "ratio": null,
+                "pairs": {"both": 1, "first_only": 1, "second_only": 2, "neither": 1},
+                "difference": {"estimate": 0.2, "lower": -0.4446224156157794, "upper": 0.697052574323159}
+            }]
+        }),
+        1e-12);
     expect_warning(got, "missing_values");
 }
 
@@ -154,6 +156,7 @@ TEST(long_paired_arrays_keep_their_places) {
                   repeated("[", "1,1,0,0,", 3000, "0]"), repeated("[", "1,", 12000, "null]"));
     expect_like(
         POST("/fit?paired=true&baseline=b", body), JSON({
+            "groups": [{"trials": 8001}, {"trials": 12001}, {"trials": 12000}],
             "comparisons": [
                 {"group": "a", "pairs": {"both": 2000, "first_only": 2000, "second_only": 2001, "neither": 2000}},
                 {"group": "c", "pairs": {"both": 6000, "first_only": 0, "second_only": 6000, "neither": 0}}
