@@ -8,6 +8,8 @@
 static const uint64_t powers_of_ten[] = {1,    10,   100,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
                                          1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
 
+enum { EIGHT_PLACES = 100000000 };
+
 /* 1233 / 4096 is just over log10(2). */
 static int digit_count(uint64_t value) {
     int guess = (64 - __builtin_clzll(value | 1)) * 1233 >> 12;
@@ -16,55 +18,64 @@ static int digit_count(uint64_t value) {
 
 /* The eight digits of a value below 1e8, one a byte, the first in the lowest. Each line halves the digits in every
  * lane of the word at once; the multiplications and shifts divide by 100 and by 10. */
-static uint64_t eight_digits(uint64_t value) {
-    uint64_t fours = value / 10000 | value % 10000 << 32;
+static inline uint64_t eight_digits(uint32_t value) {
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
     uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
     uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
     uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
     return (tens | (twos - 10 * tens) << 8) + 0x3030303030303030;
 }
 
-static char *put_digits(char *text, uint64_t value, int count) {
+static inline void put_word(char *text, uint64_t word) {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "digits are stored a word at a time");
-    uint64_t word = eight_digits(value) >> 8 * (8 - count);
     memcpy(text, &word, sizeof word);
-    return text + count;
 }
 
-/* Writes `value` as `count` digits, with zeros in front. */
-static char *print_digits(char *text, uint64_t value, int count) {
-    const uint64_t group = powers_of_ten[8];
-    if (count > 16) text = put_digits(text, value / group / group, count - 16), count = 16;
-    if (count > 8) text = put_digits(text, value / group % group, count - 8), count = 8;
-    return put_digits(text, value % group, count);
+char *count_print(char *text, uint64_t count) {
+    int length = 8;
+    if (count >= EIGHT_PLACES)
+        text = count_print(text, count / EIGHT_PLACES);
+    else
+        length = digit_count(count);
+    put_word(text, eight_digits(count % EIGHT_PLACES) >> 8 * (8 - length));
+    return text + length;
 }
 
-char *count_print(char *text, uint64_t count) { return print_digits(text, count, digit_count(count)); }
+/* Writes the `count` digits and then zeros, 17 in all, which takes no branch on how many there are. */
+static inline void put_significand(char *text, uint64_t digits, int count) {
+    digits *= powers_of_ten[17 - count];
+    uint32_t first_nine = (uint32_t)(digits / EIGHT_PLACES);
+    text[0] = (char)('0' + first_nine / EIGHT_PLACES);
+    put_word(text + 1, eight_digits(first_nine % EIGHT_PLACES));
+    put_word(text + 9, eight_digits(digits % EIGHT_PLACES));
+}
 
-/* Writes the digits with a point after the first `whole` of them, unless that is all of them. */
-static char *print_with_point(char *text, uint64_t digits, int count, int whole) {
-    print_digits(text + 1, digits, count);
-    for (int i = 0; i < whole; i++) text[i] = text[i + 1];
+/* Puts a point after the first `whole` digits, unless that is all of them. */
+static inline char *insert_point(char *text, int count, int whole) {
+    if (whole >= count) return text + whole;
+    memmove(text + whole + 1, text + whole, 16);
     text[whole] = '.';
-    return text + count + (whole < count);
+    return text + count + 1;
 }
 
 char *number_print(char *text, double value) {
     if (value == 0) return count_print(text, 0);
-    if (value < 0) *text++ = '-';
+    *text = '-';
+    text += value < 0;
     decimal shortest = decimal_shortest(fabs(value));
     int count = digit_count(shortest.digits), whole = count + shortest.exponent;
-    if (whole > 16 || whole < -5) {
-        text = print_with_point(text, shortest.digits, count, 1);
-        *text++ = 'e';
-        if (whole < 1) *text++ = '-';
-        return count_print(text, (uint64_t)(whole < 1 ? 1 - whole : whole - 1));
+    if (whole <= 0 && whole >= -5) {
+        put_word(text, eight_digits(0));
+        text[1] = '.';
+        put_significand(text + 2 - whole, shortest.digits, count);
+        return text + 2 - whole + count;
     }
-    if (whole >= count) return print_digits(text, shortest.digits * powers_of_ten[shortest.exponent], whole);
-    if (whole > 0) return print_with_point(text, shortest.digits, count, whole);
-    memset(text, '0', 8);
-    text[1] = '.';
-    return print_digits(text + 2 - whole, shortest.digits, count);
+    put_significand(text, shortest.digits, count);
+    if (whole > 0 && whole <= 16) return insert_point(text, count, whole);
+    text = insert_point(text, count, 1);
+    *text++ = 'e';
+    if (whole < 1) *text++ = '-';
+    return count_print(text, (uint64_t)(whole < 1 ? 1 - whole : whole - 1));
 }
 
 printed_number number_text(double value) {
