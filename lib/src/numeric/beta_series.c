@@ -15,13 +15,12 @@ enum { MOST_TERMS = 48 };
 
 #define SQRT_2_PI 2.5066282746310005
 
-/* The coefficient of t^k in u, from the earlier ones and that of t^(k + 1) in u^2. u[1] is 1. The newest enters last,
- * so that the rest of the sum need not wait for it. */
-static inline double next_coefficient(const double *u, int k, double in_square) {
-    int i = (k + 1) / 2;
-    double products = k % 2 ? u[i] * u[i] / 2 : u[i] * u[i + 1];
-    while (--i >= 2) products += u[i] * u[k + 1 - i];
-    return in_square / 2 - products;
+/* Half of what u[3] to u[k - 1] add to the coefficient of t^(k + 2) in u^2. */
+static inline double middle_products(const double *u, int k) {
+    int i = k / 2 + 1;
+    double sum = k % 2 ? u[i] * u[i + 1] : u[i] * u[i] / 2;
+    while (--i >= 3) sum += u[i] * u[k + 2 - i];
+    return sum;
 }
 
 bern_beta_point bern_beta_series(bern_split shape, double drop) {
@@ -36,7 +35,9 @@ bern_beta_point bern_beta_series(bern_split shape, double drop) {
 #pragma GCC unroll 48
     for (int k = 2; k < MOST_TERMS; k++) {
         square[k + 2] = 2.0 / (k + 2) * (A * u[k] - B * square[k]);
-        u[k + 1] = next_coefficient(u, k + 1, square[k + 2]);
+        /* square[k + 2] / 2 = u[k + 1] + u[2] u[k] + the middle products. u[k] enters last, as it is the last known. */
+        double earlier = B * (1.0 / (k + 2)) * square[k] + (k > 3 ? middle_products(u, k) : 0);
+        u[k + 1] = (A * (1.0 / (k + 2)) - (k == 2 ? u[2] / 2 : u[2])) * u[k] - earlier;
         double g = (k + 1) * u[k + 1] + B * u[k - 1];
         power *= t;
         moments[k % 2] = (k - 1) * moments[k % 2] + power;

@@ -7,10 +7,12 @@
 
 #define IMPOSSIBLE ((bern_p_value){0, -INFINITY})
 
-/* Rmath's pbeta is asked only up to this drop, and only where a shape is small. Further out its logarithm can be wrong
- * without notice, and it prints warnings; for large shapes it is slow, and the rounding of n p inside it costs digits.
+/* Rmath's pbeta is asked only up to this drop, and only where a shape is small and fractional. Further out its
+ * logarithm can be wrong without notice, and it prints warnings; for large shapes it is slow, and the rounding of n p
+ * inside it costs digits.
  */
 #define DEEP_TAIL_DROP 30
+#define SUMMED_BELOW_VARIANCE 100
 
 bern_p_value bern_p_from_log(double log_p) { return (bern_p_value){exp(log_p), log_p}; }
 
@@ -61,8 +63,17 @@ bern_p_value bern_chi_squared_tail(double statistic, double df) {
 
 /* ---- The binomial probability, split as in Loader's saddle-point form ---- */
 
-/* dbinom_raw loses digits for x near n, so it is given the smaller count. */
+/* log k! less Stirling's (k + 1/2) log k - k + log sqrt(2 pi), to 1e-16 from k = 16 on. */
+static double stirling_error(double k) {
+    double r = 1 / k, w = r * r;
+    return r * (1. / 12 - w * (1. / 360 - w * (1. / 1260 - w * (1. / 1680 - w * (1. / 1188)))));
+}
+
+/* dbinom_raw takes the small counts, and is given the smaller one, since it loses digits for x near n. */
 double bern_binomial_log_peak(bern_split counts) {
+    if (counts.x >= 16 && counts.y >= 16)
+        return stirling_error(counts.n) - stirling_error(counts.x) - stirling_error(counts.y) -
+               log(M_2PI * counts.x * counts.y / counts.n) / 2;
     if (counts.x > counts.y) counts = bern_swapped(counts);
     bern_chance share = bern_share(counts);
     return counts.x == 0 ? 0 : dbinom_raw(counts.x, counts.n, share.p, share.q, true);
@@ -119,9 +130,27 @@ static double log_deep_tail(bern_split shape, bern_chance chance, double drop) {
     return log_beta_density(shape, drop) - log(fraction);
 }
 
+static bool is_whole(double count) { return (double)(int64_t)count == count; }
+
+/* For whole shapes, I_p(a, b) is the sum of the binomial probabilities of a, a + 1... in a + b - 1 trials. Each is
+ * (b - j) p / ((a + j) q) times the one before, and the first is the density over a q. About 7 deviations' worth count.
+ */
+static bern_beta_point summed_tail(bern_split shape, bern_chance chance, double drop) {
+    double a = shape.x, b = shape.y, odds = chance.p / chance.q, sum = 1, term = 1;
+    for (int j = 1; term > DBL_EPSILON / 4 * sum; j += 2) {
+        double first = (b - j) * odds, second = (b - j - 1) * odds, shared = first / ((a + j) * (a + j + 1));
+        sum += term * (shared * (a + j + 1 + second));
+        term *= shared * second;
+    }
+    double density = exp(bern_binomial_log_peak(shape) - drop) * (a * b / shape.n);
+    return (bern_beta_point){density * sum / (a * chance.q), density};
+}
+
 /* The tail away from the mean, at a p that is at most the mean. The density is NaN unless it comes for free. */
 static bern_beta_point outer_tail(bern_split shape, bern_chance chance, double drop) {
     if (drop > DEEP_TAIL_DROP) return (bern_beta_point){exp(log_deep_tail(shape, chance, drop)), NAN};
+    if (shape.x * shape.y < SUMMED_BELOW_VARIANCE * shape.n && is_whole(shape.x) && is_whole(shape.y))
+        return summed_tail(shape, chance, drop);
     if (bern_beta_series_applies(shape, drop)) return bern_beta_series(shape, drop);
     return (bern_beta_point){chance.p <= chance.q ? pbeta(chance.p, shape.x, shape.y, true, false)
                                                   : pbeta(chance.q, shape.y, shape.x, false, false),
