@@ -29,7 +29,7 @@ typedef struct {
 
     request_headers headers;
     uint64_t declared_length;
-    bool nul_in_path, is_head, is_options, is_http_1_0;
+    bool nul_in_path, is_head, is_options;
     const web_asset *asset;
 
     arena *memory; /* holds the call and the gzip reader or, once the request is refused, only `refusal` */

@@ -92,6 +92,14 @@ static void begin_call(exchange *ex) {
         refuse(ex);
 }
 
+/* A client that takes the server for a proxy sends a whole URL (RFC 9112, section 3.2.2). */
+static const char *path_of(const char *target) {
+    const char *host = *target == '/' ? NULL : strstr(target, "://");
+    if (!host) return target;
+    const char *path = strchr(host + strlen("://"), '/');
+    return path ? path : "/";
+}
+
 static void choose_route(exchange *ex, const char *path, const char *method) {
     char shown[MOST_SHOWN_BYTES + 1];
     route_id id = ex->summary.route = ex->nul_in_path ? ROUTE_UNKNOWN : route_find(path);
@@ -99,6 +107,8 @@ static void choose_route(exchange *ex, const char *path, const char *method) {
         refuse_with(ex, PROBLEM_MALFORMED_BODY, "%s", ex->headers.framing_fault);
     else if (ex->nul_in_path)
         refuse_with(ex, PROBLEM_MALFORMED_BODY, "a path may not hold %%00");
+    else if (ex->is_options && ex->headers.origin)
+        return; /* a preflight passes on any path, or the page could not read the 404 that follows it */
     else if (id == ROUTE_UNKNOWN)
         refuse_with(ex, PROBLEM_NOT_FOUND,
                     "there is nothing at %s; the endpoints are /fit, /loglik and /simulate, and the manual is at /docs",
@@ -112,13 +122,12 @@ static void choose_route(exchange *ex, const char *path, const char *method) {
         begin_call(ex);
 }
 
-static enum MHD_Result take_head(exchange *ex, const char *path, const char *method, const char *version) {
+static enum MHD_Result take_head(exchange *ex, const char *path, const char *method) {
     client *from = ex->from;
     ex->step = STEP_BODY;
     ex->started = clock_seconds();
     ex->is_head = strcmp(method, "HEAD") == 0;
     ex->is_options = strcmp(method, "OPTIONS") == 0;
-    ex->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
     watch_enter(&from->watch, PHASE_BODY);
     headers_read(from->connection, &ex->headers);
     if (ex->headers.content_length) ex->declared_length = strtoull(ex->headers.content_length, NULL, 10);
@@ -185,7 +194,6 @@ static enum MHD_Result hand_to_worker(exchange *ex, double seconds) {
     client *from = ex->from;
     ex->step = STEP_WORK;
     ex->job = (job){run_job, finish_job, ex, &from->watch.abandoned, seconds, NULL};
-    from->watch.takes_interim = !ex->is_http_1_0;
     watch_enter(&from->watch, PHASE_QUEUED);
     MHD_suspend_connection(from->connection); /* first, since a worker may finish at once */
     if (!workers_submit(&from->server->workers, &ex->job)) {
@@ -219,10 +227,10 @@ static enum MHD_Result end_body(exchange *ex) {
 
 enum MHD_Result on_request(void *server, struct MHD_Connection *connection, const char *path, const char *method,
                            const char *version, const char *piece, size_t *piece_length, void **slot) {
-    (void)server, (void)connection;
+    (void)server, (void)connection, (void)version;
     exchange *ex = *slot;
     if (!ex) return MHD_NO;
-    if (ex->step == STEP_HEAD) return take_head(ex, path, method, version);
+    if (ex->step == STEP_HEAD) return take_head(ex, path_of(path), method);
     if (*piece_length > 0) return take_piece(ex, piece, piece_length);
     if (ex->step == STEP_BODY) return end_body(ex);
     watchdog_end_work(&ex->from->server->watchdog, &ex->from->watch);

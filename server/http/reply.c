@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <time.h>
 
 #include "http/cors.h"
 #include "http/refusal.h"
@@ -45,11 +46,23 @@ static reply refusal_of(const exchange *ex) {
     return (reply){problem_types[ex->fault.code].status, "application/problem+json", ex->refusal, NULL};
 }
 
+/* Ends a status line that the watchdog has begun. The daemon cannot leave out its own, which so becomes a header. */
+static void end_early_status_line(const exchange *ex, unsigned status) {
+    watch *entry = &ex->from->watch;
+    if (!entry->sounded) return;
+    entry->sounded = false;
+    char rest[96];
+    snprintf(rest, sizeof rest, "TTP/1.1 %u %s\r\nX-Status-Line: ", status, MHD_get_reason_phrase_for(status));
+    send(entry->socket, rest, strlen(rest), MSG_DONTWAIT | MSG_NOSIGNAL | MSG_MORE);
+}
+
 enum MHD_Result reply_and_hang_up(exchange *ex) {
     reply content = refusal_of(ex);
     header_list list;
     list_headers(ex, &content, &list);
-    char start[128];
+    char start[128], date[32];
+    strftime(date, sizeof date, "%a, %d %b %Y %T GMT", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    add(&list, "Date", date);
     snprintf(start, sizeof start, "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Length: %zu\r\n", content.status,
              MHD_get_reason_phrase_for(content.status), content.body.length);
     struct iovec parts[4 * MOST_HEADERS + 3], *part = parts;
@@ -63,6 +76,7 @@ enum MHD_Result reply_and_hang_up(exchange *ex) {
     *part++ = (struct iovec){(char *)content.body.bytes, ex->summary.sent};
 
     int socket = ex->from->watch.socket;
+    end_early_status_line(ex, content.status);
     sendmsg(socket, &(struct msghdr){.msg_iov = parts, .msg_iovlen = (size_t)(part - parts)},
             MSG_DONTWAIT | MSG_NOSIGNAL);
     shutdown(socket, SHUT_WR);
@@ -87,6 +101,7 @@ static enum MHD_Result queue(exchange *ex, const reply *content, struct MHD_Resp
         refuse_as_busy(ex);
         return reply_and_hang_up(ex);
     }
+    end_early_status_line(ex, content->status);
     note_reply(ex, content);
     return MHD_YES;
 }
@@ -118,12 +133,18 @@ static ssize_t read_stream(void *context, uint64_t position, char *out, size_t r
     return (ssize_t)length;
 }
 
+static struct MHD_Response *stream_of(exchange *ex) {
+    struct MHD_Response *stream =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, read_stream, ex, NULL);
+    /* No chunks for HEAD: the daemon would send the last one, which the client would take for its next reply. */
+    if (stream && ex->is_head) MHD_set_response_options(stream, MHD_RF_HTTP_VERSION_1_0_ONLY, MHD_RO_END);
+    return stream;
+}
+
 enum MHD_Result reply_with_answer(exchange *ex) {
     reply content = {.status = MHD_HTTP_OK, .content_type = "application/json"};
     reply_piece piece = call_reply(ex->call);
-    if (!piece.complete)
-        return queue(ex, &content,
-                     MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, read_stream, ex, NULL));
+    if (!piece.complete) return queue(ex, &content, stream_of(ex));
     content.body = (byte_span){piece.text, piece.length};
     return reply_send(ex, content);
 }

@@ -64,7 +64,6 @@ static void move_deadline(watch *entry, uint64_t step, const http_options *optio
     if (step != entry->seen_step) {
         earned = INFINITY;
         entry->since = now;
-        entry->sounded = false;
     }
     entry->deadline = fmin(earned, now + time_allowed(options, current));
     entry->seen_step = step;
@@ -76,24 +75,26 @@ static int hang_up_events(const watch *entry) {
     return poll(&probe, 1, 0) > 0 ? probe.revents : 0;
 }
 
+static bool is_empty(const watch *entry, unsigned long queue) {
+    int bytes = 0;
+    return ioctl(entry->socket, queue, &bytes) == 0 && bytes == 0;
+}
+
 /* A client that has left and one that has only finished sending look the same until something is sent to them.
- * Then the first answers with a reset, which the next sweep sees. */
+ * Then the first answers with a reset, which the next sweep sees. The second must not notice, so it is sent the byte
+ * that every reply begins with. */
 static void check_waiting_client(watch *entry) {
-    static const char interim[] = "HTTP/1.1 100 Continue\r\n\r\n";
     int events = hang_up_events(entry);
-    if (events & (POLLHUP | POLLERR)) {
+    if (events & (POLLHUP | POLLERR))
         entry->abandoned = true;
-    } else if (events && entry->takes_interim && !entry->sounded) {
-        entry->sounded = true;
-        send(entry->socket, interim, sizeof interim - 1, MSG_DONTWAIT | MSG_NOSIGNAL);
-    }
+    else if (events && !entry->sounded && is_empty(entry, TIOCOUTQ))
+        entry->sounded = send(entry->socket, "H", 1, MSG_DONTWAIT | MSG_NOSIGNAL) == 1;
 }
 
 /* A request that the daemon has yet to read is under way too. */
 static bool has_stayed_idle(const watch *entry, phase current, double age) {
-    int unread = 0;
     return ((current == PHASE_NEW && age > NEW_GRACE) || (current == PHASE_IDLE && age > IDLE_GRACE)) &&
-           ioctl(entry->socket, FIONREAD, &unread) == 0 && unread == 0;
+           is_empty(entry, FIONREAD);
 }
 
 static void sweep_one(watch *entry, const http_options *options, double now, sweep_mode mode) {

@@ -26,13 +26,12 @@ typedef struct watch {
     _Atomic uint64_t received; /* bytes of bodies */
     _Atomic uint64_t overdue;  /* the last step that missed its deadline */
     atomic_bool abandoned;     /* nobody waits for the reply any more */
-    atomic_bool takes_interim; /* the client speaks HTTP/1.1, and so skips a 100 Continue */
+    bool sounded;              /* a sweep has sent the "H" that begins the reply; settled by watchdog_end_work */
 
     /* The rest belongs to the sweep. */
     struct watch *next, **link;
     uint64_t seen_step, seen_bytes;
     double since, deadline;
-    bool sounded;
 } watch;
 
 typedef struct {

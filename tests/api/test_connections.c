@@ -77,6 +77,7 @@ TEST(a_client_that_is_still_sending_gets_its_refusal) {
         const char *part;
     } cases[] = {
         {POST_HEAD("/fit", "Content-Length: 2000000000\r\nOrigin: http://localhost"), 24, 413, "Allow-Origin"},
+        {POST_HEAD("/fit", "Content-Length: 2000000000"), 0, 413, " GMT\r\n"},
         {POST_HEAD("/fit", "Content-Length: 2000000000"), 0, 413, "--max-body"},
         {POST_HEAD("/nowhere", "Content-Length: 8000000"), 8, 404, "not_found"},
         {POST_HEAD("/fit", "Content-Length: 1000005") "[1,2,", 1, 422, "/samples/1"},
@@ -118,13 +119,53 @@ TEST(a_client_that_leaves_costs_nothing_afterwards) {
 TEST(a_client_that_has_only_finished_sending_gets_its_answer) {
     FILE *ahead = opened_with(&shared_server, GET_TEXT(LONG_JOB));
     await_metric(&shared_server, "bernoulli_workers_busy", 1);
-    FILE *cheap = opened_with(&shared_server, FIT_TEXT), *queued = opened_with(&shared_server, GET_TEXT(SHORT_JOB));
+    FILE *cheap = opened_with(&shared_server, FIT_TEXT),
+         *queued = opened_with(&shared_server, GET_TEXT(SHORT_JOB) FIT_TEXT);
     shutdown(fileno(cheap), SHUT_WR);
     shutdown(fileno(queued), SHUT_WR);
     expect_last(cheap, 200, "\"p_hat\":0.5");
     assert_true(raw_is_ready(queued, 10000)); /* the server has wondered whether it is still there */
     fclose(ahead);
-    expect_last(queued, 200, "\"histogram\"");
+    char start[sizeof "HTTP/1.1 200 OK\r\n"] = "";
+    while (recv(fileno(queued), start, sizeof start - 1, MSG_PEEK) == 1) usleep(1000);
+    assert_string_equal(start, "HTTP/1.1 200 OK\r\n"); /* and no interim reply, which it did not ask for */
+    expect_raw(queued, 200, "\"histogram\"");
+    expect_last(queued, 200, "\"p_hat\":0.5");
+}
+
+TEST(a_client_of_http_1_0_is_seen_to_leave) {
+    FILE *connection = opened_with(&shared_server, "GET " LONG_JOB " HTTP/1.0\r\n\r\n");
+    const char *departures = "bernoulli_requests_total{route=\"/simulate\",status=\"499\"}";
+    await_metric(&shared_server, "bernoulli_workers_busy", 1);
+    double before = metric_of(&shared_server, departures);
+    fclose(connection);
+    await_metric(&shared_server, departures, before + 1);
+}
+
+TEST(head_of_a_streamed_reply_has_no_body) {
+    FILE *connection = opened_with(&shared_server, "HEAD " LONG_REPLY " HTTP/1.1\r\nHost: test\r\n\r\n");
+    char line[256];
+    do assert_non_null(fgets(line, sizeof line, connection));
+    while (strcmp(line, "\r\n") != 0);
+    assert_true(raw_is_closed(connection));
+    fclose(connection);
+}
+
+TEST(a_whole_url_is_its_path) {
+    FILE *connection = opened_with(&shared_server, GET_TEXT("http://test:80/fit?successes=1&trials=4")
+                                                       GET_TEXT("http://test") GET_TEXT("/x://y/healthz"));
+    expect_raw(connection, 200, "\"p_hat\":0.25");
+    expect_raw(connection, 200, "text/html");
+    expect_raw(connection, 404, "not_found");
+    fclose(connection);
+}
+
+TEST(a_page_can_read_the_404_of_a_mistyped_path) {
+    FILE *connection = opened_with(&shared_server, "OPTIONS /fitt HTTP/1.1\r\nOrigin: http://localhost\r\n\r\n"
+                                                   "OPTIONS /fitt HTTP/1.1\r\n\r\n");
+    expect_raw(connection, 204, "Access-Control-Allow-Origin: http://localhost");
+    expect_raw(connection, 404, "not_found");
+    fclose(connection);
 }
 
 TEST(every_wait_has_a_deadline) {
@@ -191,6 +232,10 @@ int main(void) {
         cmocka_unit_test(a_client_that_is_still_sending_gets_its_refusal),
         cmocka_unit_test(a_client_that_leaves_costs_nothing_afterwards),
         cmocka_unit_test(a_client_that_has_only_finished_sending_gets_its_answer),
+        cmocka_unit_test(a_client_of_http_1_0_is_seen_to_leave),
+        cmocka_unit_test(head_of_a_streamed_reply_has_no_body),
+        cmocka_unit_test(a_whole_url_is_its_path),
+        cmocka_unit_test(a_page_can_read_the_404_of_a_mistyped_path),
         cmocka_unit_test(every_wait_has_a_deadline),
         cmocka_unit_test(slow_transfers_that_keep_moving_outlast_the_timeout),
         cmocka_unit_test(idle_connections_make_room_for_new_ones),
