@@ -35,7 +35,7 @@ endef
 ifeq ($(origin CC),default)
 CC := gcc
 endif
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g -fno-plt
 # Fat objects keep the installed library usable by any compiler.
 LTO ?= $(if $(findstring gcc,$(CC)),-flto=auto -ffat-lto-objects)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef $(if $(WERROR),-Werror)

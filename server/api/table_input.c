@@ -44,7 +44,7 @@ static bool add_rows(request *req, const response *rows, const double *groups, s
         double successes = rows->successes[i];
         if (rows->trials)
             add_counts(&samples[group], successes, rows->trials[i]);
-        else if (!sample_add(&builders[group], isnan(successes) ? OUTCOME_MISSING : (outcome)successes))
+        else if (!sample_add(&builders[group], isnan(successes) ? OUTCOME_MISSING : (outcome)(successes > 0)))
             return false;
     }
     for (size_t i = 0; i < count; i++) {

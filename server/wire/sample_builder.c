@@ -61,7 +61,7 @@ static bool add_words(sample_builder *builder, const uint64_t *ones, const uint6
     return true;
 }
 
-static bool flush(sample_builder *builder) {
+static __attribute__((noinline)) bool flush(sample_builder *builder) {
     const uint64_t *gaps = builder->pending_gaps ? &builder->pending_gaps : NULL;
     if (!add_words(builder, &builder->pending_ones, gaps, builder->pending)) return false;
     builder->pending_ones = builder->pending_gaps = builder->pending = 0;
@@ -70,7 +70,7 @@ static bool flush(sample_builder *builder) {
 
 bool sample_add(sample_builder *builder, outcome value) {
     builder->pending_ones |= (uint64_t)(value == OUTCOME_ONE) << builder->pending;
-    builder->pending_gaps |= (uint64_t)(value == OUTCOME_MISSING) << builder->pending;
+    if (value == OUTCOME_MISSING) builder->pending_gaps |= UINT64_C(1) << builder->pending;
     builder->length++;
     return ++builder->pending < 64 || flush(builder);
 }

@@ -123,6 +123,11 @@ static bool take_cell(csv_splitter *splitter, size_t position, const char *text,
         return take_any_cell(self, position, text, length);
     const csv_field *field = &self->fields[position];
     double *cell = &field->column->cells[self->data->rows];
+    if (!field->has_text && length == 1 && (unsigned char)(*text - '0') <= 9) { /* as most outcomes are */
+        *cell = *text - '0';
+        self->extent = position + 1;
+        return true;
+    }
     if (!field->has_text) return take_number(self, position, text, length, cell);
     return length <= sizeof self->known->text ? take_short_text(self, position, text, length, cell)
                                               : take_any_cell(self, position, text, length);
