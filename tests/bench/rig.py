@@ -92,6 +92,7 @@ class Rig(ExitStack):
             "Node": ["node", peers / "peer.cjs"],
             "Bun": [tools / "node_modules/.bin/bun", peers / "peer.cjs"],
             "Python": [sys.executable, peers / "peer.py"],
+            "Python, whole": [sys.executable, peers / "peer.py", "--whole"],
             "R": [rscript, peers / "peer.R"],
         }
         self.ports: dict[str, int] = {}

@@ -113,6 +113,7 @@ def logistic(name: str, rows: int, columns: int, shape: str = "matrix", all_digi
 
 
 million = partial(w.samples, MILLION)
+many_groups = partial(w.groups_of_counts, 10_000)
 long_regression = partial(w.regression, 500_000, 20)
 
 # fmt: off
@@ -131,7 +132,10 @@ ROWS = [
     spelling("nulls", "1% `null`", partial(million, nulls=0.01)),
     race("groups-csv", "`group_by`, 1e6 rows, CSV", partial(w.grouped_rows, "CSV"), 4, libraries="pandas"),
     race("groups-records", "`group_by`, 1e6 rows, records", partial(w.grouped_rows, "records"), 4, libraries="pandas"),
-    race("groups-counts", "10,000 groups of counts", partial(w.groups_of_counts, 10_000), 2, libraries="statsmodels"),
+    race("groups-counts", "10,000 groups of counts, the peer printing the same", many_groups, 2, "Python, whole",
+         libraries="statsmodels"),
+    race("groups-counts-lean", "10,000 groups of counts, the peer printing only intervals", many_groups, 2,
+         libraries="statsmodels"),
     race("loglik-grid", "`/loglik`, 1,001 points", partial(w.likelihood_grid, 1001), 1.5, libraries="NumPy"),
     race("loglik-probabilities", "`/loglik`, 1e6 `probabilities`", partial(w.predictions, MILLION), 4,
          libraries="scikit-learn"),

@@ -1,6 +1,7 @@
-"""The three endpoints on FastAPI, orjson and the scientific stack. Usage: python peer.py PORT
+"""The three endpoints on FastAPI, orjson and the scientific stack. Usage: python peer.py [--whole] PORT
 
-The replies hold less than the service's and the input is not checked, which favours this side.
+The replies hold less than the service's and the input is not checked, which favours this side. With --whole, a
+group has the members that the service prints, all but the coverage of the Wald interval.
 """
 
 import gc
@@ -23,6 +24,7 @@ from statsmodels.stats.proportion import proportion_confint
 Json = dict[str, Any]
 Array: TypeAlias = NDArray[Any]
 TAIL = 0.025
+WHOLE = "--whole" in sys.argv
 
 
 async def fields_of(request: Request) -> Json:
@@ -65,6 +67,29 @@ def fit_sample(successes: int, trials: int) -> Json:
     }
 
 
+def add_diagnostics(groups: list[Json], successes: Array, trials: Array) -> None:
+    estimates = successes / trials
+    variances = estimates * (1 - estimates)
+    curves = xlogy(successes, estimates) + xlog1py(trials - successes, -estimates)
+    with np.errstate(divide="ignore"):
+        columns = (np.sqrt(variances / trials), curves, trials / variances, variances, curves / -trials)
+    for group, std_error, curve, information, variance, entropy in zip(
+        groups, *(column.tolist() for column in columns), strict=True
+    ):
+        group["missing"], group["std_error"], group["log_likelihood"] = 0, std_error, curve
+        group["wald"]["clipped"], group["interval"]["method"] = group["wald"]["lower"] == 0, "exact"
+        group["diagnostics"] = {
+            "score": 0,
+            "second_derivative": -information,
+            "information": information,
+            "variance": variance,
+            "cross_entropy": entropy,
+            "boundary": variance == 0,
+            "runs": None,
+            "drift": None,
+        }
+
+
 def fit_groups(names: list[str], successes: Array, trials: Array) -> Json:
     wald = proportion_confint(successes, trials, method="normal")
     exact = proportion_confint(successes, trials, method="beta")
@@ -80,6 +105,8 @@ def fit_groups(names: list[str], successes: Array, trials: Array) -> Json:
         }
         for name, n, x, estimate, wald_lower, wald_upper, lower, upper in zip(names, *columns, strict=True)
     ]
+    if WHOLE:
+        add_diagnostics(groups, successes, trials)
     return {"groups": groups}
 
 
@@ -176,4 +203,4 @@ if __name__ == "__main__":
     for handler in (fit, loglik, simulate):
         app.add_api_route(f"/{handler.__name__}", handler, methods=["POST"])
     gc.freeze()  # or every full collection would walk all that was imported
-    uvicorn.run(app, host="127.0.0.1", port=int(sys.argv[1]), log_level="error")
+    uvicorn.run(app, host="127.0.0.1", port=int(sys.argv[-1]), log_level="error")
