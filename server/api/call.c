@@ -50,6 +50,15 @@ static const form *choose_form(const request *req) {
     return *kind;
 }
 
+/* Of the forms that take a field which `chosen` does not, one that needs no other field to choose it is best. */
+static const form *owner_of(const endpoint *target, const field *wrong, const form *chosen) {
+    const form *owner = chosen;
+    for (const form *const *kind = target->forms; *kind; kind++)
+        if (form_fields(*kind) & field_bit(wrong) && (owner == chosen || (owner->chosen_by && !(*kind)->chosen_by)))
+            owner = *kind;
+    return owner;
+}
+
 static bool fields_fit_form(request *req, const form *chosen) {
     field_set extra = req->settings.given & ~form_fields(chosen), lacking = chosen->required & ~req->settings.given;
     if (!extra && !lacking) return true;
@@ -58,11 +67,10 @@ static bool fields_fit_form(request *req, const form *chosen) {
     if (!extra)
         return reject(&req->fault, PROBLEM_MISSING_FIELD, pointer, "%s is required for %s", wrong->name,
                       chosen->description);
-    const form *const *owner = req->target->forms;
-    while (!(form_fields(*owner) & field_bit(wrong))) owner++;
+    const form *owner = owner_of(req->target, wrong, chosen);
     return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer, "%s does not apply to %s; it belongs to %s%s",
-                  wrong->name, chosen->description, (*owner)->description,
-                  (*owner)->model > chosen->model ? ", which \"model\": \"logistic\" asks for" : "");
+                  wrong->name, chosen->description, owner->description,
+                  owner->model > chosen->model ? ", which \"model\": \"logistic\" asks for" : "");
 }
 
 bool call_end_body(call *self, double *seconds) {

@@ -71,7 +71,9 @@ static bool check_labels(const table *data, const feature *self, const census *s
         dressed += !is_numeral && is_dressed_number(label);
     }
     bool all_quoted = data->shape != SHAPE_CSV && seen->numbers == 0, mostly_numerals = 2 * numerals > count;
-    if (all_quoted && mostly_numerals && (2 * count > column->count || (seen->fractions && count > MOST_DOSES)))
+    bool one_stray = mostly_numerals && seen->texts[TEXT_WORD] == 1 && (seen->fractions || 2 * count > column->count);
+    if (all_quoted && !one_stray && mostly_numerals &&
+        (2 * count > column->count || (seen->fractions && count > MOST_DOSES)))
         return reject(
             data->fault, PROBLEM_INVALID_VALUE, data->pointer,
             "column \"%s\" holds numbers in quotes, such as \"%s\"%s%s. Text is a factor, and this would have "
@@ -79,7 +81,7 @@ static bool check_labels(const table *data, const feature *self, const census *s
             column->name, self->labels.names[0], numerals < count ? ", and " : "",
             seen->texts[TEXT_WORD] ? table_describe(data, first_word) : "", count);
     bool formatted = dressed > 0 && dressed + numerals == count;
-    if (!formatted && (all_quoted || 2 * numerals < count)) return true;
+    if (!formatted && !one_stray && (all_quoted || 2 * numerals < count)) return true;
     column->cells[seen->first_word] = first_word;
     return column_refuse(data, column, seen->first_word,
                          formatted ? "write numbers plainly, as in -1234.5, with no thousands marks or currency"

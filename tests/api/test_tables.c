@@ -150,6 +150,10 @@ TEST(rows_with_no_group_are_counted_as_missing) {
     const reply *got = POST_CSV(BY_ARM, "arm,won\na,1\n,1\nb,0\nb,\n");
     expect_like(got, JSON({"missing": 2, "groups": [{"trials": 1, "missing": 0}, {"trials": 1, "missing": 1}]}), 0);
     expect_warning(got, "missing_values");
+    got = POST_CSV(BY_ARM, "arm,won\nlost,\na,1\nb,0\nlost,NA\n");
+    expect_like(got, JSON({"missing": 2, "groups": [{"name": "a", "successes": 1}, {"name": "b", "successes": 0}]}), 0);
+    expect_warning(got, "missing_values");
+    expect_problem(POST_CSV(BY_ARM, "arm,won\na,\nb,\n"), 422, "no_data", "/data");
 }
 
 TEST(rows_in_no_known_order_get_no_order_checks) {
@@ -184,6 +188,14 @@ TEST(bad_json_tables_are_refused_with_the_cause) {
         expect_problem(got, 422, cases[i].code, cases[i].pointer);
         expect_detail(got, cases[i].says);
     }
+}
+
+TEST(short_rows_are_not_padded_to_a_header_of_many_empty_cells) {
+    expect_like(POST_CSV("/fit?outcome=y", "x,y,,,\n1,1\n2,0,\n"), JSON({"trials": 2}), 0);
+    const reply *got = POST_CSV("/fit?outcome=y", repeated("x,y", ",", 998, "\n1,1\n2,0\n"));
+    expect_problem(got, 400, "malformed_body", NULL);
+    expect_detail(got, "line 2 has 2 cells, but the header has 1000");
+    expect_detail(POST_CSV("/fit?outcome=y", "\"x\"\t\"y\"\n\"1\"\t5\t1\n\"2\"\t6\t0\n"), "row.names=FALSE");
 }
 
 TEST(bad_csv_is_refused_with_the_line) {
@@ -250,6 +262,7 @@ int main(void) {
         cmocka_unit_test(rows_with_no_group_are_counted_as_missing),
         cmocka_unit_test(rows_in_no_known_order_get_no_order_checks),
         cmocka_unit_test(bad_json_tables_are_refused_with_the_cause),
+        cmocka_unit_test(short_rows_are_not_padded_to_a_header_of_many_empty_cells),
         cmocka_unit_test(bad_csv_is_refused_with_the_line),
         cmocka_unit_test(limits_apply_only_to_columns_in_use),
         cmocka_unit_test(a_row_may_have_100000_cells),

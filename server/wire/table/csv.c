@@ -152,22 +152,30 @@ static bool note_line(csv_reader *self) {
     return true;
 }
 
+/* A row may leave out the empty cells that end the first, but only a few: each costs time and memory, and no input. */
+static size_t fewest_cells(const csv_reader *self) {
+    enum { MOST_LEFT_OUT = 16 };
+    return self->width - self->least_width > MOST_LEFT_OUT ? self->width - MOST_LEFT_OUT : self->least_width;
+}
+
 static bool refuse_ragged(csv_reader *self, size_t cells) {
     bool too_many = cells > self->width;
     const char *remedy = too_many
                              ? "put quotes around a cell that holds the separator, and give every column a name"
                              : "leave a missing value empty between its separators, and remove notes below the table";
-    return csv_refuse_row(&self->splitter, PROBLEM_MALFORMED_BODY, NULL,
-                          problem_text(self->fault, "has %zu cell%s, but the %s has %zu; %s", cells,
-                                       cells == 1 ? "" : "s",
-                                       self->layout.header == HEADER_PRESENT ? "header" : "first row",
-                                       too_many ? self->width : self->least_width, remedy));
+    if (cells == self->width + 1 && self->data->rows == 0 && self->layout.header == HEADER_PRESENT)
+        remedy = problem_text(self->fault, "%s. If R's write.table wrote this, add row.names=FALSE", remedy);
+    return csv_refuse_row(
+        &self->splitter, PROBLEM_MALFORMED_BODY, NULL,
+        problem_text(self->fault, "has %zu cell%s, but the %s has %zu; %s", cells, cells == 1 ? "" : "s",
+                     self->layout.header == HEADER_PRESENT ? "header" : "first row",
+                     too_many || cells >= self->least_width ? self->width : self->least_width, remedy));
 }
 
 static bool end_row(csv_splitter *splitter, size_t cells) {
     csv_reader *self = (csv_reader *)splitter;
     if (cells == 0 || self->extent == 0) return true;
-    if (cells < self->least_width || self->extent > self->width) return refuse_ragged(self, cells);
+    if (cells < fewest_cells(self) || self->extent > self->width) return refuse_ragged(self, cells);
     for (; cells < self->width; cells++) take_any_cell(self, cells, NULL, 0);
     self->extent = 0;
     if (splitter->row_line - self->last_line != self->line_step && !note_line(self)) return false;

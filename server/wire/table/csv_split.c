@@ -78,7 +78,7 @@ static bool parse(csv_splitter *self, const char *text, size_t length) {
         if (parser->quoted)
             return csv_refuse_row(self, PROBLEM_MALFORMED_BODY, NULL,
                                   "has a cell that goes on after its closing quote; is a quote missing? Inside quotes, "
-                                  "write a quote twice");
+                                  "write a quote twice; between cells, a comma, a semicolon or a tab");
         csv_set_opts(parser, STRICT & ~CSV_STRICT);
         done += csv_parse(parser, text + done, 1, on_cell, on_row, self);
         csv_set_opts(parser, STRICT);

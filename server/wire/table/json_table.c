@@ -83,8 +83,7 @@ static bool in_nest(table_filler *self, json_parser *json) {
         return self->nest.tokens++ > 0 || read_scalar(self, &json->token, &self->nest.cell);
     if (!self->nest.is_array || self->nest.tokens != 1)
         column_set_flaw(self->column, self->row,
-                        self->nest.is_array ? "is an array; a cell holds one number, text or boolean"
-                                            : "is an object; a cell holds one number, text or boolean");
+                        self->nest.is_array ? FLAW_ARRAY : "is an object; a cell holds one number, text or boolean");
     return append(self->data, self->column, self->row, self->nest.cell) && go(self, self->nest.then);
 }
 
@@ -223,14 +222,18 @@ static bool in_array_column(table_filler *self, json_parser *json) {
 
 static bool at_keyed_value(table_filler *self, json_parser *json) { return read_cell(self, json, in_keyed_column); }
 
+static const char *keys_remedy(const table *data) {
+    if (data->shape == SHAPE_LONE_COLUMN) return "send an array";
+    return *data->advice ? SHAPES : SHAPES ". If pandas wrote this, use orient=\"records\"";
+}
+
 static bool in_keyed_column(table_filler *self, json_parser *json) {
     if (json->token.kind == JSON_OBJECT_END) return end_column(self);
     table *data = self->data;
     uint64_t key;
     if (!row_number_read(json->token.text, json->token.length, &key))
         return refuse_column(self, problem_text(data->fault, "has the key %s, which is not a row number; %s",
-                                                json_describe(json),
-                                                data->shape == SHAPE_LONE_COLUMN ? "send an array" : SHAPES));
+                                                json_describe(json), keys_remedy(data)));
     self->row = self->column->count;
     if (self->keys_of == self->column->name) {
         if (!row_numbers_add(&data->keys, data->fault->memory, key)) return false;

@@ -10,6 +10,7 @@
 #include "wire/outcome.h"
 
 const char FLAW_TOO_LONG[] = "is a text of over 1 KiB, the limit for a column in use";
+const char FLAW_ARRAY[] = "is an array; a cell holds one number, text or boolean";
 const char FLAW_TOO_MANY_TEXTS[] = "takes the column past 100000 different texts, the limit for a column in use; "
                                    "leave out a column of identifiers, and send numbers without quotes";
 
@@ -36,7 +37,11 @@ table_column *table_add_column(table *self, const char *name, size_t length) {
     if (!columns) return NULL;
     self->columns = columns;
     size_t index = names_add(&self->names, memory, name, length);
-    if (index == count) columns[index] = (table_column){.name = self->names.names[index], .ignored = length == 0};
+    if (index == count) {
+        name = self->names.names[index];
+        bool row_labels = length == 0 || strcmp(name, "_row") == 0; /* as R's jsonlite writes them */
+        columns[index] = (table_column){.name = name, .ignored = row_labels};
+    }
     return index == NO_NAME ? NULL : &columns[index];
 }
 

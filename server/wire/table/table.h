@@ -100,7 +100,7 @@ bool column_reserve(table *self, table_column *column, size_t count);
 bool table_text_cell(table *self, table_column *column, size_t row, const char *text, size_t length, double *cell);
 /* Keeps the first flaw. */
 void column_set_flaw(table_column *column, size_t row, const char *flaw);
-extern const char FLAW_TOO_LONG[], FLAW_TOO_MANY_TEXTS[];
+extern const char FLAW_TOO_LONG[], FLAW_TOO_MANY_TEXTS[], FLAW_ARRAY[];
 /* Gives back the room that the columns did not grow into. */
 void table_trim(table *self);
 
