@@ -12,6 +12,10 @@ void write_scores(writer *out, const bern_scores *scores) {
 static bool read_probabilities(const table *given) {
     static const char remedy[] = "a probability is a number from 0 to 1: the predicted chance that the sample is 1";
     table_column *column = given->columns;
+    if (column->flaw == FLAW_ARRAY)
+        return table_refuse_cell(given, column, column->flaw_row, PROBLEM_INVALID_VALUE,
+                                 "is an array; give one number a sample, the chance that it is 1: of scikit-learn's "
+                                 "predict_proba, that is [:, 1]");
     if (!column_check(given, column) || !column_read_numbers(given, column, false, remedy)) return false;
     for (size_t i = 0; i < column->count; i++)
         if (column->cells[i] < 0 || column->cells[i] > 1) return column_refuse(given, column, i, remedy);

@@ -94,6 +94,30 @@ TEST(separation_names_its_terms_and_firth_gives_an_estimate) {
                   log(2.5 / 0.5) - log(1.5 / 2.5), 1e-7);
 }
 
+/* The terms that R's glm sends off to infinity on these data. */
+TEST(a_column_that_repeats_the_outcome_is_blamed_alone) {
+    static const char body[] = "{\"data\": {\"age\": [3, 1, 4, 1, 5, 9], \"leak\": [%s], \"y\": [0, 0, 0, 1, 1, 1]}}";
+    expect_json(POST(FIT, formatted(body, "0, 0, 0, 1, 1, 1")), "/terms", JSON(["intercept", "leak"]));
+    expect_json(POST(FIT, formatted(body, "2, 2, 2, -2, -2, -2")), "/terms", JSON(["leak"]));
+}
+
+TEST(a_fill_value_is_not_taken_for_collinearity) {
+    const reply *got = POST_CSV(FIT, "a,b,y\n1,2,0\n2,1,1\n3,5,1\n4,3,0\n5,4,1\n2,4,0\n3,3,1\n1e200,1e200,1\n");
+    expect_problem(got, 422, "no_convergence", "/data");
+    expect_detail(got, "column \"a\" holds 1e200");
+}
+
+TEST(row_names_from_jsonlite_are_no_feature) {
+    expect_same(POST(FIT, JSON({"data": {"x": [1, 2, 3], "y": [0, 1, 0], "_row": ["a", "b", "c"]}})),
+                POST(FIT, JSON({"data": {"x": [1, 2, 3], "y": [0, 1, 0]}})));
+}
+
+TEST(loglik_names_the_field_that_it_cannot_use) {
+    expect_problem(POST_CSV("/loglik?model=logistic&outcome=y&coefficients=0,1e308", "x,y\n1,0\n5,1\n7,0\n"), 422,
+                   "invalid_value", "/coefficients");
+    expect_detail(POST("/loglik", JSON({"samples": [1], "probabilities": [[0.1, 0.9]]})), "[:, 1]");
+}
+
 TEST(a_collinear_term_is_null_and_named) {
     const reply *got = POST(FIT, JSON({"data": {"m": [1, 2, 3, 4], "cm": [100, 200, 300, 400], "y": [0, 1, 0, 1]}}));
     expect_json(got, "/coefficients/2/estimate", "null");
@@ -107,6 +131,8 @@ TEST(bad_input_is_refused_with_column_row_and_remedy) {
     } cases[] = {
         {"1, 2, \"n.d.\", 4", "", "invalid_value", "/data/x/2", "row 2 of column \"x\" is \"n.d.\""},
         {"1.5, \"?\", \"?\", \"?\"", "", "invalid_value", "/data/x/1", "numbers"},
+        {"\"1.5\", \"2.5\", \"n.d.\", \"1.5\"", "", "invalid_value", "/data/x/2", "n.d."},
+        {"1, 2, 3, 1e300", "", "no_convergence", "/data", "column \"x\" holds 1e300"},
         {"1, 2, \"no\", 4", "", "invalid_value", "/data/x/2", "numbers"},
         {"1, Infinity, 3, 4", "", "invalid_value", "/data/x/1", "finite"},
         {"1, 2, 3, -1e999", "", "invalid_value", "/data/x/3", "finite"},
@@ -118,7 +144,8 @@ TEST(bad_input_is_refused_with_column_row_and_remedy) {
         {"1, 2, 3, 4", "&features=y", "invalid_value", "/features/0", "outcome"},
         {"1, 2, 3, 4", "&features=z", "invalid_value", "/features/0", "\"x\", \"y\""},
         {"\"a\", \"a\", \"a\", \"a\"", "&intercept=false", "invalid_value", "/intercept", "nothing to estimate"},
-        {"1, 2, 3, 4", "&method=wald", "invalid_value", "/method", "logistic"},
+        {"1, 2, 3, 4", "&method=wald", "invalid_value", "/method",
+         "logistic regression; it belongs to the fit of one sample"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const reply *got = POST(formatted("%s%s", FIT, cases[i].fields),
@@ -335,6 +362,10 @@ int main(void) {
         cmocka_unit_test(a_level_found_only_in_rows_left_out_is_no_level),
         cmocka_unit_test(what_a_column_becomes),
         cmocka_unit_test(separation_names_its_terms_and_firth_gives_an_estimate),
+        cmocka_unit_test(a_column_that_repeats_the_outcome_is_blamed_alone),
+        cmocka_unit_test(a_fill_value_is_not_taken_for_collinearity),
+        cmocka_unit_test(row_names_from_jsonlite_are_no_feature),
+        cmocka_unit_test(loglik_names_the_field_that_it_cannot_use),
         cmocka_unit_test(a_collinear_term_is_null_and_named),
         cmocka_unit_test(bad_input_is_refused_with_column_row_and_remedy),
         cmocka_unit_test(too_many_terms_are_refused),

@@ -80,12 +80,38 @@ TEST(tiny_designs_always_get_finite_bounds_around_the_estimate) {
     }
 }
 
+TEST(complete_separation_that_would_take_too_long_is_refused_with_a_forecast) {
+    uint64_t seed = 3;
+    owned_design *d = random_design(&seed, 2000, 10, 1);
+    double most = 2 * bern_logistic_seconds(&d->design, BERN_PENALTY_FIRTH);
+    bern_logistic_options options = {.penalty = BERN_PENALTY_FIRTH, .level = 0.95, .most_seconds = most};
+    bern_logistic_result fit;
+    assert_int_equal(try_fit(&d->design, options, &fit), BERN_OK);
+    for (size_t i = 0; i < d->design.rows; i++) d->successes[i] = d->x[0][i] > d->x[1][i];
+    assert_int_equal(try_fit(&d->design, options, &fit), BERN_ESTOPPED);
+    assert_true(fit.forecast_seconds > most);
+}
+
+/* The two rows of each group disagree, so the deviance is huge; the test is that of the pooled 2 x 2 table. */
+TEST(a_huge_deviance_keeps_the_ratio_test_and_refuses_a_lopsided_profile) {
+    bern_design design = {
+        4, 1, COLUMNS(VALUES(0, 0, 1, 1)), true, VALUES(0, 2e12, 1e13, 8e12), VALUES(1e13, 1e13, 1e13, 1e13)};
+    double half_statistic = 4e13 * (0.1 * log(0.2) + 0.9 * log(1.8));
+    assert_close("log p", must_fit(&design, BERN_PENALTY_FIRTH).coefficients[1].p_value.log, -half_statistic, 1e-9);
+    design.successes = VALUES(0, 2e12, 0, 0), design.trials = VALUES(1e13, 1e13, 1, 2);
+    bern_logistic_result fit;
+    bern_logistic_options options = {.penalty = BERN_PENALTY_FIRTH, .level = 0.95};
+    assert_int_equal(try_fit(&design, options, &fit), BERN_ENOCONVERGE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_separated_design_matches_exact_arithmetic),
         cmocka_unit_test(two_groups_get_half_a_count_a_cell),
         cmocka_unit_test(a_far_row_does_not_trap_the_fit_near_the_null_model),
         cmocka_unit_test(tiny_designs_always_get_finite_bounds_around_the_estimate),
+        cmocka_unit_test(complete_separation_that_would_take_too_long_is_refused_with_a_forecast),
+        cmocka_unit_test(a_huge_deviance_keeps_the_ratio_test_and_refuses_a_lopsided_profile),
     };
     return cmocka_run_group_tests(tests, NULL, release_regressions);
 }

@@ -188,7 +188,7 @@ TEST(a_fit_stops_wherever_it_is_asked_to) {
     for (int asks = 0; asks < 14; asks++) {
         int left = asks;
         bern_logistic_result fit;
-        bern_logistic_options options = {BERN_PENALTY_FIRTH, 0.95, {stop_when_spent, &left}};
+        bern_logistic_options options = {BERN_PENALTY_FIRTH, 0.95, {stop_when_spent, &left}, 0};
         assert_int_equal(try_fit(&d->design, options, &fit), BERN_ESTOPPED);
         assert_int_equal(left, -1);
     }

@@ -27,7 +27,10 @@ typedef struct {
     bern_penalty penalty;
     double level; /* of the two-sided intervals, strictly between 0 and 1 */
     bern_stop stop;
+    double most_seconds; /* unless 0, Firth's method gives up once its pace shows that it would take longer */
 } bern_logistic_options;
+
+#define BERN_FAR_SPREADS 1e15
 
 /* With Firth's penalty, `interval` is from the profile of the penalised likelihood and `p_value` from its ratio test.
  * Otherwise both are Wald's. */
@@ -39,6 +42,7 @@ typedef struct {
     bern_bounds odds_ratio_interval;
     bool collinear; /* a combination of earlier terms: left out, and every number above is NaN */
     bool infinite;  /* with BERN_ESEPARATION: this term has no finite estimate */
+    bool far_out;   /* with BERN_ENOCONVERGE: its column has a value over BERN_FAR_SPREADS spreads from the others */
 } bern_coefficient;
 
 /* The pointers lead into the workspace, and last as long as it does. */
@@ -55,6 +59,7 @@ typedef struct {
     unsigned iterations;
     double max_abs_score;    /* of what was maximised, for columns centred and scaled to unit information */
     double condition_number; /* of W^(1/2) X with those columns: 1 where they are orthogonal */
+    double forecast_seconds; /* with BERN_ESTOPPED: the forecast that passed `most_seconds`, or 0 if `stop` asked */
     const struct bern_logistic_model *model; /* for bern_logistic_predict */
 } bern_logistic_result;
 
@@ -66,7 +71,7 @@ size_t bern_logistic_workspace(const bern_design *design, bern_penalty penalty);
 double bern_logistic_seconds(const bern_design *design, bern_penalty penalty);
 
 /* Maximises the likelihood. Returns BERN_ESEPARATION, never with Firth's penalty, where no maximum exists (a constant
- * outcome is such a case); then only `terms`, `rank` and the two flags of each coefficient are set. */
+ * outcome is such a case); then only `terms`, `rank` and the flags of each coefficient are set. */
 bern_status bern_logistic_fit(const bern_design *design, const bern_logistic_options *options, void *workspace,
                               bern_logistic_result *out);
 

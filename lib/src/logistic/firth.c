@@ -127,10 +127,18 @@ static bern_status climb_freely(bern_model *m) {
     return status == BERN_OK ? climb(m, &next, 1e-22, NAN) : status;
 }
 
+/* Where many rows are completely separated, the few next to the boundary hold all the information, and they change with
+ * each step. A term then takes ten times the usual passes. */
+static void allow_for_separation(bern_model *m) {
+    size_t terms = m->space.size, infinite = 0;
+    for (size_t j = 0; j < terms; j++) infinite += m->coefficients[m->terms[j].index].infinite;
+    if (infinite == terms && m->design.rows > 50 * terms) bern_keep_pace(m, 100 + 150 * (double)terms);
+}
+
 /* There may be several local maxima: one far row makes one near the null model, where that row keeps its weight. So the
  * climb starts both from there and from where the plain likelihood leads, and the higher top wins. */
 bern_status bern_maximize_firth(bern_model *m) {
-    bern_maximize(m);
+    if (bern_maximize(m) == BERN_ESEPARATION) allow_for_separation(m);
     double first = climb_freely(m) == BERN_OK ? m->value : -INFINITY;
     bern_copy_position(m, &m->saved, &m->at);
     bern_move_to_null(m);
@@ -173,8 +181,8 @@ static bern_status profile_at(bern_model *m, ascent *next, double value, double 
  * not stay the highest. Climbs from multiples of the estimate, and stays on the first ridge that is above `target`.
  * This multiplies the work, so it is kept for small designs, which is where Firth's method is mostly used. */
 static bool find_higher_ridge(bern_model *m, const summit *top, ascent *next, double value, double target) {
-    static const double multiples[] = {0, 2, 4};
-    if ((double)m->design.rows * pow((double)m->space.size, 3) > 1e7) return false;
+    static const double multiples[] = {0, 2, 4, 8};
+    if ((double)m->space.size * bern_pass_seconds(m->space.size, m->design.rows) > 1e-3) return false;
     for (size_t i = 0; i < sizeof multiples / sizeof *multiples; i++) {
         double estimate = hold(m, top, next->held, next);
         bern_add(m->space, m->step, multiples[i] - 1, m->at.beta);
@@ -214,8 +222,7 @@ static bern_status find_bound(bern_model *m, const summit *top, size_t j, double
     return BERN_ENOCONVERGE;
 }
 
-static bern_status profile_term(bern_model *m, const summit *top, size_t j) {
-    bern_coefficient *c = &m->coefficients[m->terms[j].index];
+static bern_status profile_interval(bern_model *m, const summit *top, size_t j, bern_coefficient *c) {
     /* A smaller fall would drown in rounding, and over so short a way the root is linear. */
     double z = fmax(m->critical_z, 1e-3), scale = m->terms[j].scale;
     double below = -z * c->std_error / scale, above = -below;
@@ -224,17 +231,30 @@ static bern_status profile_term(bern_model *m, const summit *top, size_t j) {
     if (status != BERN_OK) return status;
     scale *= m->critical_z / z;
     c->interval = (bern_bounds){c->estimate + below * scale, c->estimate + above * scale};
+    return BERN_OK;
+}
 
+static bern_status profile_test(bern_model *m, const summit *top, size_t j, bern_coefficient *c) {
     ascent next;
     hold(m, top, j, &next);
-    status = profile_at(m, &next, 0, NAN);
+    bern_status status = profile_at(m, &next, 0, NAN);
     c->p_value = bern_normal_p_value(sqrt(2 * fmax(top->value - m->value - next.gain, 0)), BERN_TWO_SIDED);
     return status;
 }
 
+/* Past a value of 1e12, a fall of a few units is lost in rounding. Wald's figures stand in for it where the term is so
+ * well determined that its profile is a parabola over that distance. An intercept is, if the other terms are. */
+static bern_status profile_term(bern_model *m, const summit *top, size_t j) {
+    bern_coefficient *c = &m->coefficients[m->terms[j].index];
+    if (fabs(top->value) <= 1e12) {
+        bern_status status = profile_interval(m, top, j, c);
+        return status == BERN_OK ? profile_test(m, top, j, c) : status;
+    }
+    if (j >= m->design.intercept && c->std_error > 1e-4 * m->terms[j].scale) return BERN_ENOCONVERGE;
+    return fabs(c->z) > 1e3 ? profile_test(m, top, j, c) : BERN_OK;
+}
+
 bern_status bern_profile_firth(bern_model *m) {
-    if (m->sums.half_deviance > 1e12)
-        return BERN_OK; /* a fall of 2 would be lost in its rounding: Wald's figures stay */
     bern_space s = m->space;
     summit top = {.value = m->value};
     bern_copy(s, top.score, m->score);
@@ -242,7 +262,11 @@ bern_status bern_profile_firth(bern_model *m) {
     bern_copy_position(m, &m->saved, &m->at);
     bern_lower_square(s, m->whitener, m->spare[1]);
     bern_status status = BERN_OK;
-    for (size_t j = 0; j < s.size && status == BERN_OK; j++) status = profile_term(m, &top, j);
+    double before = m->passes;
+    for (size_t j = 0; j < s.size && status == BERN_OK; j++) {
+        status = profile_term(m, &top, j);
+        if (j + 1 < s.size) bern_keep_pace(m, before + (m->passes - before) / (double)(j + 1) * (double)s.size);
+    }
     bern_copy_position(m, &m->at, &m->saved);
     bern_measure(m, BERN_PENALTY_NONE); /* predictions need the whitener of the maximum */
     return m->stopped ? BERN_ESTOPPED : status;

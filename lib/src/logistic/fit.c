@@ -9,27 +9,21 @@ size_t bern_logistic_workspace(const bern_design *design, bern_penalty penalty) 
     return bern_model_bytes(design, true);
 }
 
-/* One pass, and the whitener after it. */
-static double pass_seconds(size_t terms, size_t rows) {
-    double p = (double)terms;
-    return (double)rows * (4e-9 + 4e-10 * p + 1.5e-11 * p * p) + 5e-11 * p * p * p;
-}
-
 /* Firth's method solves three problems a term, in about five passes each, and more as the rows a term grow few. Many
- * rows that are completely separated can take it ten times as long, which their shape does not show. */
+ * rows that are completely separated can take it ten times as long, which only its pace shows. */
 double bern_logistic_seconds(const bern_design *design, bern_penalty penalty) {
     size_t terms = bern_design_terms(design);
     double p = (double)terms, passes = 12;
     if (penalty == BERN_PENALTY_FIRTH) passes += p * (15 + 80 * fmin(p / (double)design->rows, 1));
-    return passes * pass_seconds(terms, design->rows);
+    return passes * bern_pass_seconds(terms, design->rows);
 }
 
 double bern_logistic_predict_seconds(size_t terms, size_t rows) {
-    return pass_seconds(terms, rows) + 3e-8 * (double)rows;
+    return bern_pass_seconds(terms, rows) + 3e-8 * (double)rows;
 }
 
 double bern_logistic_evaluate_seconds(const bern_design *design) {
-    return 2 * pass_seconds(bern_design_terms(design), design->rows);
+    return 2 * bern_pass_seconds(bern_design_terms(design), design->rows);
 }
 
 static void drop_collinear_terms(bern_model *m) {
@@ -76,6 +70,32 @@ static bern_status finish(bern_model *m, bern_penalty penalty, bern_logistic_res
     return status;
 }
 
+static double longest_reach(bern_model *m) {
+    double longest = 0;
+    for (size_t j = 0; j < m->space.size; j++) {
+        m->coefficients[j].far_out = m->terms[j].reach > BERN_FAR_SPREADS;
+        longest = fmax(longest, m->terms[j].reach);
+    }
+    return longest;
+}
+
+/* Past the longest reach a column's other values shrink to next to nothing. They can then pass for collinear or for
+ * tied, so neither verdict is given; and past its square they underflow. */
+static bern_status fit_model(bern_model *m, bern_penalty penalty, bern_logistic_result *out) {
+    double reach = longest_reach(m);
+    bool shrunk = reach > BERN_LONGEST_REACH;
+    if (reach > BERN_LONGEST_REACH * BERN_LONGEST_REACH) return BERN_ENOCONVERGE;
+    bern_status status = start(m);
+    if (status != BERN_OK) return status;
+    out->rank = m->space.size;
+    if (shrunk && out->rank < out->terms) return BERN_ENOCONVERGE;
+    bool null_is_exact = m->design.intercept && (m->successes == 0 || m->failures == 0);
+    out->null_deviance = null_is_exact ? 0 : fmax(0, 2 * m->sums.half_deviance);
+    status = penalty == BERN_PENALTY_FIRTH ? bern_maximize_firth(m) : bern_maximize(m);
+    if (shrunk && status == BERN_ESEPARATION) return BERN_ENOCONVERGE;
+    return status == BERN_OK ? finish(m, penalty, out) : status;
+}
+
 bern_status bern_fit_with(const bern_kernel *kernel, const bern_design *design, const bern_logistic_options *options,
                           void *workspace, bern_logistic_result *out) {
     if (!(options->level > 0 && options->level < 1) || options->penalty > BERN_PENALTY_FIRTH) return BERN_EDOMAIN;
@@ -86,14 +106,10 @@ bern_status bern_fit_with(const bern_kernel *kernel, const bern_design *design, 
     for (size_t j = 0; j < out->terms; j++)
         m->coefficients[j] = (bern_coefficient){
             .estimate = NAN, .std_error = NAN, .z = NAN, .p_value = {NAN, NAN}, .interval = {NAN, NAN}};
-
-    bern_status status = start(m);
-    if (status != BERN_OK) return status;
-    out->rank = m->space.size;
-    bool null_is_exact = design->intercept && (m->successes == 0 || m->failures == 0);
-    out->null_deviance = null_is_exact ? 0 : fmax(0, 2 * m->sums.half_deviance);
-    status = options->penalty == BERN_PENALTY_FIRTH ? bern_maximize_firth(m) : bern_maximize(m);
-    return status == BERN_OK ? finish(m, options->penalty, out) : status;
+    m->most_seconds = options->most_seconds;
+    bern_status status = fit_model(m, options->penalty, out);
+    out->forecast_seconds = m->forecast_seconds;
+    return status;
 }
 
 bern_status bern_logistic_fit(const bern_design *design, const bern_logistic_options *options, void *workspace,

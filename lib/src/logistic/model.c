@@ -73,15 +73,15 @@ static size_t sample_rows(const bern_design *design, size_t *rows) {
     return count;
 }
 
-/* The lower median. Sorts the values. */
-static double median(double *values, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        double value = values[i];
-        size_t at = i;
-        for (; at > 0 && values[at - 1] > value; at--) values[at] = values[at - 1];
-        values[at] = value;
+/* The lower median of a few values: the largest that has under half of them below it. */
+static double median(const double *values, size_t count) {
+    double found = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        size_t below = 0;
+        for (size_t k = 0; k < count; k++) below += values[k] < values[i];
+        if (2 * below < count && values[i] > found) found = values[i];
     }
-    return count ? values[(count - 1) / 2] : 0;
+    return found;
 }
 
 /* The centre is the median of a sample and the scale that of its distances from the centre. A mean and a standard
@@ -101,7 +101,8 @@ static bool standardize_term(const bern_model *m, const double *x, const size_t 
         if (distance > 1e-14 * fabs(centre)) values[apart++] = distance;
     }
     double typical = apart ? median(values, apart) : reach;
-    typical = fmax(typical, fmax(reach * 0x1p-450, DBL_MIN)); /* so that no sum of squares overflows */
+    term->reach = reach / typical;
+    typical = fmax(typical, fmax(reach / BERN_LONGEST_REACH, DBL_MIN));
     term->scale = ldexp(0.5, -ilogb(typical));
     term->offset = centre * term->scale;
     return true;

@@ -14,9 +14,14 @@ _Static_assert(BERN_MAX_TERMS <= BERN_MAX_STRIDE, "vectors on the stack hold eve
 /* Past this inflation (see matrix.h) the basis is rotated before the numbers are trusted. */
 #define BERN_SAFE_INFLATION 1e6
 
+/* A column is scaled by its spread, unless that would put a value further out than this: its square must not overflow.
+ */
+#define BERN_LONGEST_REACH 0x1p450
+
 typedef struct {
     size_t index;         /* among the design's terms */
     double scale, offset; /* scale is a power of two, so it loses nothing, or 0 for a constant */
+    double reach;         /* of its farthest value, in spreads */
 } bern_term;
 
 /* Coefficients, with the basis that they are in. */
@@ -31,6 +36,7 @@ typedef struct bern_logistic_model {
     bern_stop stop;
     double work; /* since `stop` was last asked */
     bool stopped;
+    double passes, most_seconds, forecast_seconds; /* see bern_keep_pace */
 
     bern_space space; /* its size is the number of terms in use */
     bern_term *terms;
@@ -80,6 +86,12 @@ double bern_saturated_log_likelihood(const bern_design *design);
 
 /* Counts floating-point work, and now and then asks the caller whether to go on. */
 bool bern_should_stop(bern_model *m, double work);
+
+/* A rough forecast for one pass over the rows, and the whitener after it. */
+double bern_pass_seconds(size_t terms, size_t rows);
+
+/* Stops the fit if it needs so many `passes` in all that they would take over `most_seconds`. */
+void bern_keep_pace(bern_model *m, double passes);
 
 /* The block of `columns` that starts at row `first` of `rows`: standardised only, or in the working basis. */
 bern_block bern_standardized_block(bern_model *m, const double *const *columns, size_t rows, size_t first);

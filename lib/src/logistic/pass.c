@@ -14,6 +14,16 @@ bool bern_should_stop(bern_model *m, double work) {
     return m->stopped;
 }
 
+double bern_pass_seconds(size_t terms, size_t rows) {
+    double p = (double)terms;
+    return (double)rows * (4e-9 + 4e-10 * p + 1.5e-11 * p * p) + 5e-11 * p * p * p;
+}
+
+void bern_keep_pace(bern_model *m, double passes) {
+    double seconds = passes * bern_pass_seconds(m->space.size, m->design.rows);
+    if (m->most_seconds > 0 && seconds > m->most_seconds) m->forecast_seconds = seconds, m->stopped = true;
+}
+
 bern_block bern_standardized_block(bern_model *m, const double *const *columns, size_t rows, size_t first) {
     const bern_kernel *kernel = m->space.kernel;
     size_t count = bern_block_count(rows, first), intercept = m->design.intercept;
@@ -108,6 +118,7 @@ static void add_firth_penalty(bern_model *m) {
 }
 
 void bern_measure(bern_model *m, bern_penalty penalty) {
+    m->passes += penalty == BERN_PENALTY_FIRTH ? 2 : 1;
     bern_accumulate(m);
     m->value = -m->sums.half_deviance;
     m->inflation = bern_whiten(m->space, m->gram, m->whitener);

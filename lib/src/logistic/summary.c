@@ -47,6 +47,7 @@ static void fill_table(bern_model *m, const double *factor) {
         }
         double estimate = estimates[j], error = sqrt(covariance[j * s.stride + j]), margin = m->critical_z * error;
         m->coefficients[a.index] = (bern_coefficient){
+            .far_out = a.reach > BERN_FAR_SPREADS,
             .estimate = estimate * a.scale,
             .std_error = error * a.scale,
             .z = estimate / error,
