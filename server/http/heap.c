@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 static const double KEEP_SECONDS = 2;
+/* A larger buffer gets a mapping of its own, which grows without a copy. A copy would hold up the I/O thread. */
+static const double MOST_COPIED_BYTES = 12 << 20;
 
 /* Each thread has a heap of its own. malloc_trim leaves the free top of those alone: only freeing a block of 64 KiB or
  * more in that heap trims it. So each thread that is in use leaves such a block here, for the sweep to free. */
@@ -23,7 +25,7 @@ void heap_configure(const http_options *options) {
     double share = (double)options->max_memory / 2 / (2 * (double)options->threads);
     kept_bytes = (int)fmax(512 << 10, fmin(share, 64 << 20));
     mallopt(M_TRIM_THRESHOLD, kept_bytes);
-    mallopt(M_MMAP_THRESHOLD, kept_bytes / 2);
+    mallopt(M_MMAP_THRESHOLD, (int)fmin(kept_bytes / 2.0, MOST_COPIED_BYTES));
 }
 
 void heap_note_use(void) {
