@@ -87,7 +87,7 @@ enum MHD_Result reply_and_hang_up(exchange *ex) {
 static bool add_headers(const exchange *ex, const reply *content, struct MHD_Response *response) {
     header_list list;
     list_headers(ex, content, &list);
-    if (ex->from->server->stage == STAGE_CLOSING) add(&list, "Connection", "close");
+    if (ex->from->server->stage == STAGE_CLOSING || ex->from->server->crowded) add(&list, "Connection", "close");
     for (size_t i = 0; i < list.count; i++)
         if (MHD_add_response_header(response, list.items[i].name, list.items[i].value) != MHD_YES) return false;
     return true;

@@ -34,7 +34,8 @@ typedef struct {
     double stage_end;
 } server;
 
-uint64_t http_spare_descriptors(uint64_t threads) { return 16 + 2 * threads + MOST_LINGERING; }
+/* None for the lingering sockets: where they take the last descriptor, the server is `starved`, and waits. */
+uint64_t http_spare_descriptors(uint64_t threads) { return 16 + 2 * threads; }
 
 /* Those that are still on their way to the daemon count too, unless it has lost them for lack of memory. */
 static uint64_t open_connections(server *self, double now) {
@@ -83,8 +84,9 @@ static void stop_listening(server *self, double now) {
 static void sweep(server *self, double now) {
     service *shared = &self->shared;
     bool closing = shared->stage == STAGE_CLOSING;
-    bool crowded = is_full(self, now) && poll(&(struct pollfd){.fd = self->listener, .events = POLLIN}, 1, 0) > 0;
-    sweep_mode mode = closing && now >= self->stage_end ? SWEEP_ALL : closing || crowded ? SWEEP_IDLE_TOO : SWEEP_USUAL;
+    shared->crowded = is_full(self, now) && poll(&(struct pollfd){.fd = self->listener, .events = POLLIN}, 1, 0) > 0;
+    sweep_mode mode = shared->crowded ? SWEEP_CROWDED : SWEEP_USUAL;
+    if (closing) mode = now >= self->stage_end ? SWEEP_ALL : SWEEP_IDLE_TOO;
     watchdog_sweep(&shared->watchdog, &shared->options, now, mode);
     workers_drop_cancelled(&shared->workers);
     linger_sweep(&shared->lingering, now, closing);

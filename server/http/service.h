@@ -18,6 +18,7 @@ typedef enum {
 typedef struct service {
     http_options options;
     _Atomic service_stage stage;
+    atomic_bool crowded;        /* clients wait to be accepted, so each reply ends its connection */
     _Atomic uint64_t id_source; /* starts at random, so that the request ids of replicas differ */
     watchdog watchdog;
     linger_pool lingering;

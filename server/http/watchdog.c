@@ -92,8 +92,9 @@ static void check_waiting_client(watch *entry) {
 }
 
 /* A request that the daemon has yet to read is under way too. */
-static bool has_stayed_idle(const watch *entry, phase current, double age) {
-    return ((current == PHASE_NEW && age > NEW_GRACE) || (current == PHASE_IDLE && age > IDLE_GRACE)) &&
+static bool must_give_way(const watch *entry, phase current, double age, sweep_mode mode) {
+    bool starting = current == PHASE_NEW || (current == PHASE_HEADERS && mode == SWEEP_CROWDED);
+    return mode != SWEEP_USUAL && ((starting && age > NEW_GRACE) || (current == PHASE_IDLE && age > IDLE_GRACE)) &&
            is_empty(entry, FIONREAD);
 }
 
@@ -102,8 +103,7 @@ static void sweep_one(watch *entry, const http_options *options, double now, swe
     phase current = (phase)(step % PHASE_COUNT);
     move_deadline(entry, step, options, now);
     double age = now - entry->since;
-    bool overdue =
-        now > entry->deadline || mode == SWEEP_ALL || (mode == SWEEP_IDLE_TOO && has_stayed_idle(entry, current, age));
+    bool overdue = now > entry->deadline || mode == SWEEP_ALL || must_give_way(entry, current, age, mode);
     if (overdue) entry->overdue = step;
     if (mode == SWEEP_ALL) entry->abandoned = true;
     if (age == 0 && !overdue) return;

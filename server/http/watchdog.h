@@ -44,6 +44,7 @@ typedef struct {
 typedef enum {
     SWEEP_USUAL,
     SWEEP_IDLE_TOO, /* also ends the connections that have no request under way */
+    SWEEP_CROWDED,  /* and those that are slow with their headers */
     SWEEP_ALL,      /* every deadline is now */
 } sweep_mode;
 

@@ -223,6 +223,33 @@ TEST(idle_connections_make_room_for_new_ones) {
     server_stop(&server);
 }
 
+TEST(slow_headers_make_room_for_new_connections) {
+    test_server server = START_SERVER(.flags = WORDS("--max-connections", "1", "--header-timeout", "1000"));
+    FILE *slow = opened_with(&server, "GET /fit HTTP/1.1\r\nX: "), *next = opened_with(&server, FIT_TEXT);
+    assert_true(raw_is_ready(next, 10000));
+    assert_true(raw_is_closed(slow));
+    fclose(slow), fclose(next);
+    server_stop(&server);
+}
+
+TEST(a_connection_that_is_never_idle_takes_turns_with_new_ones) {
+    test_server server = START_SERVER(.flags = WORDS("--max-connections", "1"));
+    FILE *busy = opened_with(&server, POST_HEAD("/fit", "Content-Length: 3") "["),
+         *next = opened_with(&server, FIT_TEXT);
+    for (int kept = true, requests = 0; kept; requests++) { /* its next request is always under way */
+        assert_true(requests < 1000);
+        assert_true(raw_send(busy, "1]" POST_HEAD("/fit", "Content-Length: 3") "["));
+        reply *got = raw_receive(busy);
+        assert_int_equal(got->status, 200);
+        kept = !strstr(got->headers, "Connection: close");
+        reply_free(got);
+        usleep(10000);
+    }
+    expect_raw(next, 200, "\"p_hat\":0.5");
+    fclose(busy), fclose(next);
+    server_stop(&server);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pipelined_requests_are_answered_in_order),
@@ -239,6 +266,8 @@ int main(void) {
         cmocka_unit_test(every_wait_has_a_deadline),
         cmocka_unit_test(slow_transfers_that_keep_moving_outlast_the_timeout),
         cmocka_unit_test(idle_connections_make_room_for_new_ones),
+        cmocka_unit_test(slow_headers_make_room_for_new_connections),
+        cmocka_unit_test(a_connection_that_is_never_idle_takes_turns_with_new_ones),
     };
     return RUN_API_TESTS(tests, .flags = WORDS("--threads", "1"));
 }
