@@ -42,6 +42,13 @@ test("no successes give an interval, a warning and no parabola", {}, async ({ us
   assert.doesNotMatch(await user.view.textContent(), /NaN|null|undefined/);
 });
 
+test("Wald's level is called nominal, and empty counts are asked for", {}, async ({ user }) => {
+  await user.open("#estimate?successes=0&trials=20&method=wald");
+  assert.match(await user.headline(), /with a nominal 95% confidence/);
+  await user.open("#estimate?successes=&trials=");
+  assert.equal(await user.headline(), "Type two counts");
+});
+
 test("one side, and a p-value below the smallest double", {}, async ({ user }) => {
   await user.open();
   await user.choose("Sides", "Lower bound");
@@ -60,6 +67,10 @@ test("pasted outcomes, and an error beside them", REFUSALS, async ({ user }) => 
   await user.type("Outcomes", "1 0 2");
   assert.match(await user.errorOf("Outcomes"), /samples\[2\]/);
   assert.equal(await user.view.locator("canvas").count(), 0);
+  await user.type("Outcomes", "1\t0\n0\t0\n1\t1\n");
+  assert.match(await user.errorOf("Outcomes"), /several columns/);
+  await user.type("Outcomes", "c(1, 0,\n1, TRUE,\n0)");
+  assert.match(await user.headline(), /With 3 of 5 /);
   await user.type("Outcomes", "1 0 1");
   assert.equal(await user.view.locator(".error, [aria-invalid]").count(), 0);
 });

@@ -28,12 +28,23 @@ export function parseProbability(typed) {
   return typeof value === "string" ? typed : value;
 }
 
+const WORD = /[^\s,;"']+/g;
+
 /**
- * Reads outcomes parted by spaces, commas, semicolons or lines; a JSON or Python list; and runs such as 11010 01101.
+ * Whether the text is a few columns side by side, rather than one list that runs over several lines.
+ * @param {string} typed
+ */
+export function hasColumns(typed) {
+  const [width, ...rest] = typed.split("\n").flatMap((line) => line.match(WORD)?.length ?? []);
+  return width >= 2 && width <= 4 && rest.length >= width && rest.every((other) => other === width);
+}
+
+/**
+ * Reads outcomes parted by spaces, commas, semicolons or lines; a JSON, Python or R list; and runs such as 11010 01101.
  * @param {string} typed
  */
 export function parseSamples(typed) {
-  const text = typed.trim().replace(/^\[(.*)\]$/s, "$1");
+  const text = typed.trim().replace(/^(?:\[|c?\()(.*)[\])]$/s, "$1");
   if (/^[01]{2}[01\s]*$/.test(text)) return Array.from(text.replace(/\s/g, ""), Number);
-  return (text.match(/[^\s,;"']+/g) ?? []).map((word) => (/^(null|none|nan)$/i.test(word) ? null : numberOrText(word)));
+  return (text.match(WORD) ?? []).map((word) => (/^(null|none|nan)$/i.test(word) ? null : numberOrText(word)));
 }

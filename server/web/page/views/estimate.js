@@ -1,5 +1,5 @@
 // One sample: its estimate, its likelihood, and every method's interval.
-import { Prompt, send } from "../api.js";
+import { Problem, Prompt, send } from "../api.js";
 import {
   formatCount,
   formatInterval,
@@ -9,7 +9,7 @@ import {
   formatProbability,
   formatPValue,
 } from "../format.js";
-import { parseCount, parseProbability, parseSamples } from "../forms/parse.js";
+import { hasColumns, parseCount, parseProbability, parseSamples } from "../forms/parse.js";
 import { tableInput } from "../forms/table.js";
 import { METHODS, shortName } from "../methods.js";
 import { forestPlot } from "../plots/forest.js";
@@ -28,7 +28,7 @@ function summaryCard(fit) {
     [
       `With ${formatCount(fit.successes)} of ${formatCount(fit.trials)} the estimate is `,
       strong(`p̂\u00a0=\u00a0${value}`),
-      `, and with ${formatLevel(fit.level)} confidence p `,
+      `, and with ${fit.interval.method === "wald" ? "a nominal " : ""}${formatLevel(fit.level)} confidence p `,
       ...where,
       ".",
     ],
@@ -97,10 +97,16 @@ export function estimateView(form) {
         return { path: "fit", table, fields: { ...fields, ...settings } };
       }
       if (source === "counts") {
+        if (!(successes + trials).trim())
+          throw new Prompt({ title: "Type two counts", detail: "How many successes, out of how many trials?" });
         return { path: "fit", fields: { successes: parseCount(successes), trials: parseCount(trials), ...settings } };
       }
       if (!samples.trim())
         throw new Prompt({ title: "Paste some outcomes", detail: "1 is a success, and 0 a failure." });
+      if (hasColumns(samples)) {
+        const detail = "This looks like several columns. Paste only the one of outcomes, or put them all on one line.";
+        throw new Problem({ title: "Invalid value", detail, pointer: "/samples" });
+      }
       return { path: "fit", fields: { samples: parseSamples(samples), ...settings } };
     },
 
