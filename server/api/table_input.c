@@ -67,27 +67,6 @@ static bool refuse_group_count(request *req, const table_column *column) {
                   column->name, MAX_GROUPS, MAX_GROUPS);
 }
 
-static bool is_all_missing(const sample *group) { return group->tally.counts.trials == 0 && group->missing > 0; }
-
-/* A label that stands only in rows with a missing outcome is no group, as those rows are left out. */
-static bool drop_empty_groups(request *req, group_list *groups) {
-    size_t count = groups->names.count, empty = 0;
-    for (size_t i = 0; i < count; i++) empty += is_all_missing(&groups->samples[i]);
-    if (empty == 0 || empty == count) return true;
-    name_set kept = {0};
-    for (size_t i = 0; i < count; i++) {
-        const char *name = groups->names.names[i];
-        if (is_all_missing(&groups->samples[i])) {
-            groups->ungrouped += groups->samples[i].missing;
-            continue;
-        }
-        groups->samples[kept.count] = groups->samples[i];
-        if (names_add(&kept, req->memory, name, strlen(name)) == NO_NAME) return false;
-    }
-    groups->names = kept;
-    return true;
-}
-
 bool table_groups(request *req, group_list *found) {
     table *data = req->bulk.data;
     response rows;
@@ -108,5 +87,5 @@ bool table_groups(request *req, group_list *found) {
     found->samples = arena_alloc(req->memory, found->names.count * sizeof *found->samples);
     if (!found->samples || !add_rows(req, &rows, column->cells, found->samples, found->names.count)) return false;
     for (size_t i = 0; i < data->rows; i++) found->ungrouped += isnan(column->cells[i]) != 0;
-    return drop_empty_groups(req, found);
+    return true;
 }

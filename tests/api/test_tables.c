@@ -151,9 +151,8 @@ TEST(rows_with_no_group_are_counted_as_missing) {
     expect_like(got, JSON({"missing": 2, "groups": [{"trials": 1, "missing": 0}, {"trials": 1, "missing": 1}]}), 0);
     expect_warning(got, "missing_values");
     got = POST_CSV(BY_ARM, "arm,won\nlost,\na,1\nb,0\nlost,NA\n");
-    expect_like(got, JSON({"missing": 2, "groups": [{"name": "a", "successes": 1}, {"name": "b", "successes": 0}]}), 0);
-    expect_warning(got, "missing_values");
-    expect_problem(POST_CSV(BY_ARM, "arm,won\na,\nb,\n"), 422, "no_data", "/data");
+    expect_problem(got, 422, "no_data", "/data");
+    expect_detail(got, "\"lost\"");
 }
 
 TEST(rows_in_no_known_order_get_no_order_checks) {
