@@ -1,6 +1,6 @@
 #include "api/body.h"
 
-#include "api/table_input.h"
+#include "api/table/input.h"
 #include "wire/group_reader.h"
 #include "wire/table/csv.h"
 #include "wire/table/json_table.h"

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "bernoulli/interval.h"
+#include "bernoulli/logistic.h"
 
 #define CHOICES(function, ...)                                                                                         \
     static const char *function(size_t index) { return (const char *const[]){__VA_ARGS__, NULL}[index]; }
 CHOICES(model_name, [MODEL_BERNOULLI] = "bernoulli", [MODEL_LOGISTIC] = "logistic")
 CHOICES(alternative_name, [BERN_TWO_SIDED] = "two-sided", [BERN_LESS] = "less", [BERN_GREATER] = "greater")
-CHOICES(penalty_name, [PENALTY_NONE] = "none", [PENALTY_FIRTH] = "firth")
+CHOICES(penalty_name, [BERN_PENALTY_NONE] = "none", [BERN_PENALTY_FIRTH] = "firth")
 CHOICES(include_name, "estimates", "samples")
 
 #define MEMBER(type, member, ...)                                                                                      \

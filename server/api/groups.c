@@ -8,7 +8,7 @@
 #include "api/fit.h"
 #include "api/groups_reply.h"
 #include "api/sample_input.h"
-#include "api/table_input.h"
+#include "api/table/input.h"
 #include "wire/limits.h"
 #include "wire/sample_builder.h"
 #include "wire/table/table.h"

@@ -1,7 +1,7 @@
 #include "api/log_loss.h"
 
-#include "api/response.h"
 #include "api/sample_input.h"
+#include "api/table/outcomes.h"
 
 void write_scores(writer *out, const bern_scores *scores) {
     write_number(out, "log_likelihood", scores->log_likelihood);

@@ -1,10 +1,10 @@
 #include "api/logistic.h"
 
-#include "api/design.h"
 #include "api/fields.h"
 #include "api/fit.h"
 #include "api/log_loss.h"
-#include "api/table_input.h"
+#include "api/table/design.h"
+#include "api/table/input.h"
 #include "wire/limits.h"
 #include "wire/number.h"
 
@@ -131,7 +131,7 @@ static bool refuse_unsettled(request *req, const design *model, const bern_logis
                       "if it marks a missing value, write null or an empty cell, and otherwise take logarithms",
                       model->terms[j], number_text(value).text);
     }
-    if (req->settings.penalty != PENALTY_FIRTH) return request_check(req, BERN_ENOCONVERGE);
+    if (req->settings.penalty != BERN_PENALTY_FIRTH) return request_check(req, BERN_ENOCONVERGE);
     return reject(&req->fault, PROBLEM_NO_CONVERGENCE, "/penalty",
                   "the penalised likelihood or its profile could not be resolved in double precision; use fewer terms, "
                   "merge rare levels, or leave out penalty");
@@ -178,7 +178,7 @@ static void write_fit(request *req, const design *model, const bern_logistic_res
     write_array_end(out);
     write_square(out, "covariance", fit->covariance, fit->terms);
     write_number(out, "log_likelihood", fit->log_likelihood);
-    if (req->settings.penalty == PENALTY_FIRTH)
+    if (req->settings.penalty == BERN_PENALTY_FIRTH)
         write_number(out, "penalized_log_likelihood", fit->penalized_log_likelihood);
     write_number(out, "cross_entropy", fit->cross_entropy);
     write_number(out, "deviance", fit->deviance);
@@ -229,14 +229,10 @@ static bool write_predictions(request *req, const bern_logistic_result *fit, con
     return true;
 }
 
-static bern_penalty penalty_of(const request *req) {
-    return req->settings.penalty == PENALTY_FIRTH ? BERN_PENALTY_FIRTH : BERN_PENALTY_NONE;
-}
-
 static double fit_seconds(const request *req, const bern_design *matrix) {
     const double seconds_per_number = 5e-8; /* to print it */
     size_t terms = bern_design_terms(matrix), new_row_count = req->bulk.predict ? req->bulk.predict->rows : 0;
-    return bern_logistic_seconds(matrix, penalty_of(req)) + bern_logistic_predict_seconds(terms, new_row_count) +
+    return bern_logistic_seconds(matrix, req->settings.penalty) + bern_logistic_predict_seconds(terms, new_row_count) +
            (double)(terms * terms) * seconds_per_number;
 }
 
@@ -248,7 +244,7 @@ static bool answer_fit(request *req) {
                         "use fewer rows or terms, or merge equal rows into counts with trials_column") ||
         !design_expand(req, &model) || (req->bulk.predict && !design_read_new_rows(req, &model, &rows)))
         return false;
-    bern_logistic_options options = {penalty_of(req), req->settings.level, req->stop, MAX_WORK_SECONDS};
+    bern_logistic_options options = {req->settings.penalty, req->settings.level, req->stop, MAX_WORK_SECONDS};
     void *workspace = arena_alloc(req->memory, bern_logistic_workspace(&model.matrix, options.penalty));
     if (!workspace) return false;
     bern_logistic_result fit;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "api/fields.h"
-#include "api/table_input.h"
+#include "api/table/input.h"
 
 #define COUNT_FIELDS (FIELD(SUCCESSES) | FIELD(TRIALS))
 

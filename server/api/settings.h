@@ -42,7 +42,6 @@ typedef uint64_t field_set;
 #define FIELD(name) (UINT64_C(1) << FIELD_##name)
 
 enum { MODEL_BERNOULLI, MODEL_LOGISTIC };
-enum { PENALTY_NONE, PENALTY_FIRTH };
 enum { INCLUDE_ESTIMATES = 1 << 0, INCLUDE_SAMPLES = 1 << 1 };
 
 typedef struct {

@@ -5,8 +5,9 @@
 
 #include "wire/decimal.h"
 
-static const uint64_t powers_of_ten[] = {1,    10,   100,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-                                         1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+#define FOUR_POWERS_FROM(power) UINT64_C(power), UINT64_C(power) * 10, UINT64_C(power) * 100, UINT64_C(power) * 1000
+static const uint64_t powers_of_ten[] = {FOUR_POWERS_FROM(1), FOUR_POWERS_FROM(10000), FOUR_POWERS_FROM(100000000),
+                                         FOUR_POWERS_FROM(1000000000000), FOUR_POWERS_FROM(10000000000000000)};
 
 enum { EIGHT_PLACES = 100000000 };
 

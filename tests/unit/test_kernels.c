@@ -6,9 +6,9 @@
 #include "support/direct_call.h"
 #include "wire/sample_reader.h"
 
-#define EACH_KERNEL(kernel)                                                                                            \
-    for (const outcome_kernel *kernel = outcome_kernels; (kernel)->name; (kernel)++)                                   \
-        if ((kernel)->runs_here())
+#define FOR_EACH_KERNEL                                                                                                \
+    for (const outcome_kernel *kernel = outcome_kernels; kernel->name; kernel++)                                       \
+        if (kernel->runs_here())
 
 enum { MOST_ELEMENTS = 9000 };
 
@@ -78,7 +78,7 @@ TEST(valid_arrays_give_the_outcomes_they_were_made_from) {
     for (size_t round = 0; round < 600; round++) {
         const generated *array =
             generate(&seed, round < 400 ? round : test_below(&seed, MOST_ELEMENTS), 1 << round % 14);
-        EACH_KERNEL(kernel) {
+        FOR_EACH_KERNEL {
             assert_read_right(array, kernel, array->length);
             assert_read_right(array, kernel, 1 + test_below(&seed, round % 2 ? 20 : 700));
         }
@@ -90,7 +90,7 @@ static void assert_all_agree(const char *text, size_t length, uint64_t seed) {
     while (scalar[1].name) scalar++;
     direct_call asked = {.body = text, .body_length = length, .kernel = scalar, .seed = seed};
     char *want = call_directly(asked);
-    EACH_KERNEL(kernel) {
+    FOR_EACH_KERNEL {
         asked.kernel = kernel;
         asked.longest_piece = test_below(&seed, 2) * 150;
         char *got = call_directly(asked);
@@ -120,7 +120,7 @@ TEST(damaged_arrays_give_the_same_reply_or_error) {
 /* Without this, a kernel that always gave up would pass the tests above. */
 TEST(vector_kernels_take_the_ordinary_spellings) {
     static const char text[] = ",1, 0,1.0 ,0.0,\r\n\ttrue,false,null,1,0,1,0,1,0,1,0,1,0,1,0,1,0,1,0,1,0,1,0,1]";
-    EACH_KERNEL(kernel) {
+    FOR_EACH_KERNEL {
         if (strcmp(kernel->name, "scalar") == 0) continue;
         outcome_batch batch;
         assert_int_equal(kernel->scan(text, strlen(text), &batch), strlen(text) - strlen(",1]"));

@@ -13,8 +13,7 @@
 #include "wire/kernel/kernel.h"
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
-#define EACH_VECTOR(offset, size)                                                                                      \
-    _Pragma("GCC unroll 8") for (unsigned offset = 0; (offset) < (size); (offset) += LANES)
+#define UNROLLED _Pragma("GCC unroll 8")
 
 enum { LANES = sizeof(bytes), BLOCK = 64, LONGEST_TAIL = 4 };
 
@@ -59,7 +58,7 @@ INLINE bytes load(const char *text) {
 /* A byte is ordinary if it is the one that an earlier head's tail calls for or, where none does, a head. */
 INLINE block_masks classify(const char *block, bytes *earlier_codes) {
     block_masks masks = {0};
-    EACH_VECTOR(at, BLOCK) {
+    UNROLLED for (unsigned at = 0; at < BLOCK; at += LANES) {
         bytes text = load(block + at), codes = (text + look_up(tables.row_shifts, text >> 4)) & 15;
         bytes due = look_up(tables.tails[0], DELAYED(codes, *earlier_codes, 1)) |
                     look_up(tables.tails[1], DELAYED(codes, *earlier_codes, 2)) |
@@ -87,7 +86,7 @@ INLINE size_t scan_dense(const char *text, size_t length, outcome_batch *batch) 
     for (; words < OUTCOME_BATCH_WORDS && words < length / word_text; words++) {
         bytes strays = {0};
         uint64_t ones[2] = {0};
-        EACH_VECTOR(at, word_text) {
+        UNROLLED for (unsigned at = 0; at < word_text; at += LANES) {
             bytes difference = load(text + words * word_text + at) ^ all_zeros;
             strays |= difference;
             ones[at / BLOCK] |= lanes_with(difference, 0) << at % BLOCK;

@@ -1,10 +1,10 @@
 /* Turns `data` into the columns of a regression, and `predict` into new rows for it. */
-#ifndef API_DESIGN_H
-#define API_DESIGN_H
+#ifndef API_TABLE_DESIGN_H
+#define API_TABLE_DESIGN_H
 
-#include "api/feature.h"
-#include "api/response.h"
 #include "api/sample_input.h"
+#include "api/table/feature.h"
+#include "api/table/outcomes.h"
 #include "bernoulli/logistic.h"
 
 #define DESIGN_FIELDS (TABLE_FIELDS | FIELD(SAMPLES) | FIELD(MODEL) | FIELD(FEATURES) | FIELD(INTERCEPT))
@@ -12,7 +12,7 @@
 typedef struct {
     bern_design matrix; /* of the rows with no missing value; design_expand sets its `columns` */
     size_t missing;
-    response outcomes;
+    row_outcomes outcomes;
     double trials, successes;
     feature *features;
     size_t feature_count;

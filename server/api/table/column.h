@@ -1,6 +1,6 @@
 /* Puts the columns of a table to use. Reading one changes its cells in place, so each is read once. */
-#ifndef API_COLUMN_H
-#define API_COLUMN_H
+#ifndef API_TABLE_COLUMN_H
+#define API_TABLE_COLUMN_H
 
 #include "wire/table/table.h"
 

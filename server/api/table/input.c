@@ -1,6 +1,6 @@
-#include "api/table_input.h"
+#include "api/table/input.h"
 
-#include "api/response.h"
+#include "api/table/outcomes.h"
 #include "wire/sample_builder.h"
 
 csv_options table_csv_options(const settings *given, body_format format) {
@@ -33,7 +33,7 @@ static void add_counts(sample *total, double successes, double trials) {
 }
 
 /* Adds each row to the sample that `groups` gives for it, or with no `groups` to the first. */
-static bool add_rows(request *req, const response *rows, const double *groups, sample *samples, size_t count) {
+static bool add_rows(request *req, const row_outcomes *rows, const double *groups, sample *samples, size_t count) {
     uint64_t keepable = 0;
     sample_builder *builders = arena_alloc(req->memory, count * sizeof *builders);
     if (!builders) return false;
@@ -56,8 +56,8 @@ static bool add_rows(request *req, const response *rows, const double *groups, s
 }
 
 bool table_sample(request *req, sample *found) {
-    response rows;
-    return response_read(req, &rows) && add_rows(req, &rows, NULL, found, 1);
+    row_outcomes rows;
+    return row_outcomes_read(req, &rows) && add_rows(req, &rows, NULL, found, 1);
 }
 
 static bool refuse_group_count(request *req, const table_column *column) {
@@ -69,14 +69,14 @@ static bool refuse_group_count(request *req, const table_column *column) {
 
 bool table_groups(request *req, group_list *found) {
     table *data = req->bulk.data;
-    response rows;
+    row_outcomes rows;
     *found = (group_list){0};
-    if (!response_read(req, &rows)) return false;
+    if (!row_outcomes_read(req, &rows)) return false;
     size_t index = table_find(data, req->settings.group_by), read;
     if (index < SEVERAL_NAMES && data->columns[index].flaw == FLAW_TOO_MANY_TEXTS)
         return refuse_group_count(req, &data->columns[index]);
     table_column *column = column_named(data, req->settings.group_by, "group_by", "/group_by");
-    if (!column || !response_check_apart(req, &rows, column, "/group_by") || !column_fill(data, column) ||
+    if (!column || !row_outcomes_check_apart(req, &rows, column, "/group_by") || !column_fill(data, column) ||
         !column_read_labels(data, column, &found->names, MAX_GROUPS, &read))
         return false;
     if (read < data->rows) return refuse_group_count(req, column);

@@ -1,4 +1,4 @@
-#include "api/response.h"
+#include "api/table/outcomes.h"
 
 #include <inttypes.h>
 
@@ -23,7 +23,7 @@ bool samples_check_beside(request *req, const table *rows) {
     return request_needs_bits(req, listed, "/samples");
 }
 
-static bool read_samples(request *req, response *found) {
+static bool read_samples(request *req, row_outcomes *found) {
     const sample *listed = req->bulk.samples;
     size_t rows = req->bulk.data->rows;
     field_set extra = req->settings.given & (FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(TRIALS_COLUMN));
@@ -156,13 +156,13 @@ static bool read_counts(const table *data, table_column *column, bool flags) {
     return true;
 }
 
-static bool read_trials(request *req, table_column *successes, response *found) {
+static bool read_trials(request *req, table_column *successes, row_outcomes *found) {
     table *data = req->bulk.data;
     if (req->settings.success)
         return reject(&req->fault, PROBLEM_INVALID_VALUE, "/success",
                       "success cannot stand beside trials_column, which makes the outcome a count; give one of them");
     table_column *trials = column_named(data, req->settings.trials_column, "trials_column", "/trials_column");
-    if (!trials || !response_check_apart(req, found, trials, "/trials_column") || !column_fill(data, trials) ||
+    if (!trials || !row_outcomes_check_apart(req, found, trials, "/trials_column") || !column_fill(data, trials) ||
         !read_counts(data, successes, true) || !read_counts(data, trials, false))
         return false;
     found->trials_column = trials;
@@ -212,15 +212,16 @@ static table_column *find_outcome(request *req) {
     return NULL;
 }
 
-bool response_check_apart(request *req, const response *found, const table_column *column, const char *pointer) {
+bool row_outcomes_check_apart(request *req, const row_outcomes *found, const table_column *column,
+                              const char *pointer) {
     return (column != found->outcome_column && column != found->trials_column) ||
            reject(&req->fault, PROBLEM_INVALID_VALUE, pointer, "column \"%s\" is the %s already; name another column",
                   column->name, column == found->outcome_column ? "outcome" : "trials_column");
 }
 
-bool response_read(request *req, response *found) {
+bool row_outcomes_read(request *req, row_outcomes *found) {
     table *data = req->bulk.data;
-    *found = (response){.ordered = !data->keys.unordered};
+    *found = (row_outcomes){.ordered = !data->keys.unordered};
     if (!table_check_rows(data)) return false;
     if (req->bulk.samples) return read_samples(req, found);
     table_column *column = find_outcome(req);

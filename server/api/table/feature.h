@@ -1,9 +1,9 @@
 /* One column as a feature of a regression: numbers, which make one term, or a factor, whose levels make one term each
  * but for the first in sorted order. */
-#ifndef API_FEATURE_H
-#define API_FEATURE_H
+#ifndef API_TABLE_FEATURE_H
+#define API_TABLE_FEATURE_H
 
-#include "api/column.h"
+#include "api/table/column.h"
 
 typedef struct {
     table_column *column;

@@ -1,4 +1,4 @@
-#include "api/column.h"
+#include "api/table/column.h"
 
 #include "wire/number.h"
 

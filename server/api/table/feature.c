@@ -1,4 +1,4 @@
-#include "api/feature.h"
+#include "api/table/feature.h"
 
 #include <stdlib.h>
 

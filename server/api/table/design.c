@@ -1,4 +1,4 @@
-#include "api/design.h"
+#include "api/table/design.h"
 
 #include "wire/limits.h"
 
@@ -50,7 +50,7 @@ static table_column *named_feature(request *req, const design *self, size_t inde
     const char *pointer = pointer_to_index(&req->fault, "/features", index);
     table_column *column = column_named(req->bulk.data, req->settings.features.items[index],
                                         problem_text(&req->fault, "features[%zu]", index), pointer);
-    if (!column || !response_check_apart(req, &self->outcomes, column, pointer)) return NULL;
+    if (!column || !row_outcomes_check_apart(req, &self->outcomes, column, pointer)) return NULL;
     const char *complaint = *column->name ? NULL : "holds row labels";
     if (is_feature(self->features, index, column)) complaint = "is named twice";
     if (complaint)
@@ -89,7 +89,7 @@ static bool refuse_no_rows(request *req, const char *culprit) {
 
 static bool keep_complete_rows(request *req, design *self) {
     size_t rows = req->bulk.data->rows;
-    response *outcomes = &self->outcomes;
+    row_outcomes *outcomes = &self->outcomes;
     bool *left_out = arena_alloc(req->memory, rows * sizeof *left_out);
     if (!left_out) return false;
     for (size_t i = 0; i < rows; i++) left_out[i] = isnan(outcomes->successes[i]);
@@ -171,7 +171,7 @@ static bool name_terms(request *req, design *self) {
 
 bool design_read(request *req, design *found) {
     *found = (design){.matrix.intercept = req->settings.intercept};
-    return response_read(req, &found->outcomes) && read_features(req, found) && keep_complete_rows(req, found) &&
+    return row_outcomes_read(req, &found->outcomes) && read_features(req, found) && keep_complete_rows(req, found) &&
            add_up_outcomes(req, found) && count_terms(req, found) && name_terms(req, found);
 }
 
