@@ -1,6 +1,7 @@
 #include "http/upload.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* One piece from the socket can inflate a thousandfold. This much is read in under a millisecond. */
 enum { INFLATED_PER_TURN = 64 << 10 };
@@ -46,6 +47,11 @@ static bool inflate_some(exchange *ex, byte_span *piece) {
 
 bool upload_feed(exchange *ex, byte_span *piece) {
     if (ex->headers.encoding == ENCODING_GZIP) return inflate_some(ex, piece);
+    if (ex->body_length == 0 && piece->length >= 2 && memcmp(piece->bytes, "\x1f\x8b", 2) == 0) {
+        ex->fault.position_unit = "offset";
+        return reject(&ex->fault, PROBLEM_MALFORMED_BODY, NULL,
+                      "at byte 0 the body starts as gzip does; unpack it, or add the header 'Content-Encoding: gzip'");
+    }
     byte_span whole = *piece;
     piece->length = 0;
     return deliver(ex, whole);

@@ -139,6 +139,9 @@ TEST(broken_gzip_and_other_encodings_are_refused) {
     expect_detail(got, "cut short");
     got = POST("/fit", packed, .length = length, .headers = WORDS("Content-Encoding: gzip", "Content-Encoding: gzip"));
     expect_problem(got, 415, "unsupported_encoding", NULL);
+    got = POST("/fit", packed, .length = length, .headers = WORDS("Content-Type: text/csv"));
+    expect_problem(got, 400, "malformed_body", NULL);
+    expect_detail(got, "add the header 'Content-Encoding: gzip'");
     packed[length - 6] ^= 1; /* in the checksum */
     expect_problem(POST("/fit", packed, .length = length, .headers = GZIP), 400, "malformed_body", NULL);
     free(packed);
