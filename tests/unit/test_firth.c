@@ -65,6 +65,15 @@ TEST(a_far_row_does_not_trap_the_fit_near_the_null_model) {
     assert_close("slope", with_row, must_fit(&d->design, BERN_PENALTY_FIRTH).coefficients[1].estimate, 1e-9);
 }
 
+/* The bound is the root of a profile that SciPy's Nelder-Mead maximised from 24 starts. The ridge that leaves the
+ * maximum gives 1.486. */
+TEST(a_bound_lies_on_the_highest_ridge) {
+    const double *first = VALUES(0.67, 1.02, -1.67, 0.7, -1.08, -0.05, 0.75, 1.11, -0.93, 0.58, -0.78, -2.49);
+    const double *second = VALUES(-2.83, -0.96, 0.28, -0.44, 0.03, 1.41, 0.19, -0.21, 0.58, -0.21, 0.23, 0.69);
+    bern_design design = {12, 2, COLUMNS(first, second), true, VALUES(0, 0, 0, 1, 0, 1, 1, 1, 0, 1, 0, 0), NULL};
+    assert_close("upper", must_fit(&design, BERN_PENALTY_FIRTH).coefficients[0].interval.upper, 2.1990255, 1e-6);
+}
+
 TEST(tiny_designs_always_get_finite_bounds_around_the_estimate) {
     uint64_t seed = 2;
     for (int round = 0; round < 300; round++) {
@@ -109,6 +118,7 @@ int main(void) {
         cmocka_unit_test(a_separated_design_matches_exact_arithmetic),
         cmocka_unit_test(two_groups_get_half_a_count_a_cell),
         cmocka_unit_test(a_far_row_does_not_trap_the_fit_near_the_null_model),
+        cmocka_unit_test(a_bound_lies_on_the_highest_ridge),
         cmocka_unit_test(tiny_designs_always_get_finite_bounds_around_the_estimate),
         cmocka_unit_test(complete_separation_that_would_take_too_long_is_refused_with_a_forecast),
         cmocka_unit_test(a_huge_deviance_keeps_the_ratio_test_and_refuses_a_lopsided_profile),

@@ -7,8 +7,9 @@
 
 #include "logistic/model.h"
 #include "numeric/distributions.h"
+#include "numeric/random.h"
 
-enum { MAX_STEPS = 2000, MAX_PROFILE_POINTS = 200, MAX_RIDGES = 3 };
+enum { MAX_STEPS = 2000, MAX_PROFILE_POINTS = 200, MAX_RIDGES = 6, SCATTERED_STARTS = 48, SCATTER = 15 };
 
 #define FREE SIZE_MAX
 
@@ -138,7 +139,8 @@ static void allow_for_separation(bern_model *m) {
 /* There may be several local maxima: one far row makes one near the null model, where that row keeps its weight. So the
  * climb starts both from there and from where the plain likelihood leads, and the higher top wins. */
 bern_status bern_maximize_firth(bern_model *m) {
-    if (bern_maximize(m) == BERN_ESEPARATION) allow_for_separation(m);
+    m->separated = bern_maximize(m) == BERN_ESEPARATION;
+    if (m->separated) allow_for_separation(m);
     double first = climb_freely(m) == BERN_OK ? m->value : -INFINITY;
     bern_copy_position(m, &m->saved, &m->at);
     bern_move_to_null(m);
@@ -177,16 +179,32 @@ static bern_status profile_at(bern_model *m, ascent *next, double value, double 
     return BERN_ENOCONVERGE;
 }
 
+/* Adds to the step a random one, of some standard errors. */
+static void scatter_step(bern_model *m, bern_random *random) {
+    bern_space s = m->space;
+    double force[BERN_MAX_STRIDE], direction[BERN_MAX_STRIDE];
+    bern_clear(s, force);
+    for (size_t j = 0; j < s.size; j++) force[j] = bern_random_uniform(random) - 0.5;
+    times_inverse(m, force, direction);
+    bern_add(s, m->step, SCATTER * bern_random_uniform(random) / sqrt(bern_dot(s, force, direction)), direction);
+}
+
 /* Where the penalty outweighs the data, the surface can have several ridges, and the one followed from the maximum need
  * not stay the highest. Climbs from multiples of the estimate, and stays on the first ridge that is above `target`.
- * This multiplies the work, so it is kept for small designs, which is where Firth's method is mostly used. */
+ * This multiplies the work, so it is kept for small designs, which is where Firth's method is mostly used. The smallest
+ * also climb from points scattered about those multiples, the same ones in every fit. */
 static bool find_higher_ridge(bern_model *m, const summit *top, ascent *next, double value, double target) {
     static const double multiples[] = {0, 2, 4, 8};
-    if ((double)m->space.size * bern_pass_seconds(m->space.size, m->design.rows) > 1e-3) return false;
-    for (size_t i = 0; i < sizeof multiples / sizeof *multiples; i++) {
-        double estimate = hold(m, top, next->held, next);
-        bern_add(m->space, m->step, multiples[i] - 1, m->at.beta);
-        bern_add(m->space, m->step, (1 - multiples[i]) * estimate, next->path);
+    const size_t plain_starts = sizeof multiples / sizeof *multiples;
+    double cost = (double)m->space.size * bern_pass_seconds(m->space.size, m->design.rows);
+    size_t starts = cost > 1e-3 ? 0 : cost > 2e-5 ? plain_starts : SCATTERED_STARTS;
+    bern_random random;
+    bern_random_start(&random, 0, next->held);
+    for (size_t i = 0; i < starts; i++) {
+        hold(m, top, next->held, next);
+        bern_add(m->space, m->step, multiples[i % plain_starts] - 1, m->at.beta);
+        if (i >= plain_starts) scatter_step(m, &random);
+        bern_add(m->space, m->step, -bern_dot(m->space, next->contrast, m->step), next->path);
         if (profile_at(m, next, value, target) == BERN_OK && m->value > target + 1e-4) return true;
     }
     return false;
@@ -207,8 +225,8 @@ static bern_status find_bound(bern_model *m, const summit *top, size_t j, double
         bool settled = fabs(z - root) <= 1e-5 * z && fabs(change) <= 1e-5 * x;
         if (settled || outside - inside <= 1e-9 * x) {
             x += settled ? change : 0;
-            bool skewed = fabs(x - fabs(*distance)) > 0.1 * x;
-            if (!skewed || ridges++ == MAX_RIDGES || !find_higher_ridge(m, top, &next, estimate + side * x, target)) {
+            bool doubtful = m->separated || fabs(x - fabs(*distance)) > 0.1 * x;
+            if (!doubtful || ridges++ == MAX_RIDGES || !find_higher_ridge(m, top, &next, estimate + side * x, target)) {
                 *distance = side * x;
                 return BERN_OK;
             }

@@ -14,8 +14,10 @@ size_t bern_logistic_workspace(const bern_design *design, bern_penalty penalty) 
 double bern_logistic_seconds(const bern_design *design, bern_penalty penalty) {
     size_t terms = bern_design_terms(design);
     double p = (double)terms, passes = 12;
-    if (penalty == BERN_PENALTY_FIRTH) passes += p * (15 + 80 * fmin(p / (double)design->rows, 1));
-    return passes * bern_pass_seconds(terms, design->rows);
+    if (penalty == BERN_PENALTY_NONE) return passes * bern_pass_seconds(terms, design->rows);
+    const double ridge_search_seconds = 3e-3; /* a term, where the design is small enough for one */
+    passes += p * (15 + 80 * fmin(p / (double)design->rows, 1));
+    return passes * bern_pass_seconds(terms, design->rows) + p * ridge_search_seconds;
 }
 
 double bern_logistic_predict_seconds(size_t terms, size_t rows) {
