@@ -7,14 +7,17 @@
 
 static inline unsigned bit_count(uint64_t word) { return (unsigned)__builtin_popcountll(word); }
 
-/* Appends up to 64 bits to an array of `length` bits. The rest of its last word must be 0, and there must be room for
- * one word after that. Both still hold afterwards if `bits` has no more bits set than are meant. */
-static inline void bits_append(uint64_t *words, size_t length, uint64_t bits) {
-    words[length / 64] |= bits << length % 64;
-    words[length / 64 + 1] = bits >> 1 >> (63 - length % 64);
+/* Appends `count` bits, fewer than 64, to an array of `length` bits. Its unfinished word is not stored but passed as
+ * `last`, and returned, so that a loop can keep it in a register. */
+static inline uint64_t bits_append(uint64_t *words, size_t length, uint64_t last, uint64_t bits, unsigned count) {
+    unsigned used = length % 64;
+    words[length / 64] = last |= bits << used;
+    uint64_t overflow = bits >> 1 >> (63 - used), is_finished = -(uint64_t)((used + count) / 64);
+    return overflow | (last & ~is_finished);
 }
 
-/* The same for `count` bits of an array, the rest of whose last word is 0. */
+/* Appends `count` bits of an array. In both arrays the rest of the last word is 0, and `words` has room for one more.
+ */
 static inline void bits_append_all(uint64_t *words, size_t length, const uint64_t *bits, size_t count) {
     unsigned shift = length % 64;
     words += length / 64;

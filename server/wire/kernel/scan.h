@@ -94,18 +94,16 @@ INLINE size_t scan_dense(const char *text, size_t length, outcome_batch *batch) 
         if (lanes_equal(strays & ~digit_bits, (bytes){0}) != UINT64_MAX >> (64 - LANES)) break;
         const uint64_t digits = 0xaaaaaaaaaaaaaaaa;
         batch->ones[words] = select_bits(ones[0], digits) | select_bits(ones[1], digits) << 32;
-        batch->gaps[words] = 0;
     }
-    batch->ones[words] = batch->gaps[words] = 0;
     batch->count = 64 * words;
     return words * word_text;
 }
 
-/* Reads on from `at`, which follows an element, until the batch is full or a byte is not ordinary. Returns where it
- * stopped, and whether that is between a value and its comma. */
+/* Reads on from `at`, which follows an element and a whole number of words, until the batch is full or a byte is not
+ * ordinary. Returns where it stopped, and whether that is between a value and its comma. */
 INLINE size_t scan_blocks(const char *text, size_t at, size_t length, outcome_batch *batch, bool *in_element) {
     bytes earlier_codes = (bytes){0} + CODE(' ');
-    uint64_t open = 1, value_just_before = 0, faults = 0, any_gaps = 0;
+    uint64_t open = 1, value_just_before = 0, faults = 0, any_gaps = 0, last_ones = 0, last_gaps = 0;
     size_t count = batch->count;
     char last_block[BLOCK];
     for (; !faults && count < (size_t)64 * OUTCOME_BATCH_WORDS; at += BLOCK) {
@@ -124,11 +122,15 @@ INLINE size_t scan_blocks(const char *text, size_t at, size_t length, outcome_ba
         }
         open = elements >> 63;
         value_just_before = masks.values >> 63;
-        bits_append(batch->ones, count, select_bits(masks.ones, masks.values));
-        bits_append(batch->gaps, count, select_bits(masks.gaps, masks.values));
+        unsigned found = bit_count(masks.values);
+        last_ones = bits_append(batch->ones, count, last_ones, select_bits(masks.ones, masks.values), found);
         any_gaps |= masks.gaps;
-        count += bit_count(masks.values);
+        if (any_gaps)
+            last_gaps = bits_append(batch->gaps, count, last_gaps, select_bits(masks.gaps, masks.values), found);
+        count += found;
     }
+    batch->ones[count / 64] = last_ones;
+    batch->gaps[count / 64] = last_gaps;
     batch->may_have_gaps = any_gaps != 0;
     batch->count = count;
     *in_element = open;
@@ -137,6 +139,7 @@ INLINE size_t scan_blocks(const char *text, size_t at, size_t length, outcome_ba
 
 TARGET size_t SCAN_OUTCOMES(const char *text, size_t length, outcome_batch *batch) {
     bool in_element;
+    memset(batch->gaps, 0, sizeof batch->gaps);
     size_t end = scan_blocks(text, scan_dense(text, length, batch), length, batch, &in_element);
     if (batch->count == 0) return 0;
     /* An element is known to be whole only at its comma, so one that has none yet goes back to the tokenizer. */
