@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "numeric/distributions.h"
+#include "numeric/integers.h"
 
 #define SUSPECT_BELOW 0.001
 #define NORMAL_FROM_VARIANCE 25
@@ -11,8 +12,6 @@
  * 0.33% false alarms. There the exact p-value has to come near to agreeing. */
 #define SKEWED_BELOW_VARIANCE 100
 #define CONFIRMED_BELOW 0.005
-
-__extension__ typedef __int128 wide;
 
 static bool is_mixed(bern_counts counts) {
     return bern_is_sample(counts) && counts.successes > 0 && counts.successes < counts.trials;
@@ -58,7 +57,7 @@ static bern_p_value exact_runs_p_value(bern_split counts, uint64_t runs, bool ab
 bern_status bern_runs_of(const bern_tally *tally, bern_runs *out) {
     if (!is_mixed(tally->counts)) return BERN_EDOMAIN;
     bern_split counts = bern_split_of(tally->counts);
-    wide successes = tally->counts.successes, trials = tally->counts.trials;
+    bern_wide successes = tally->counts.successes, trials = tally->counts.trials;
     double n = counts.n, pairs = 2 * counts.x * counts.y, variance = pairs * (pairs - n) / (n * n * (n - 1));
     double excess = (double)((tally->runs - 1) * trials - 2 * successes * (trials - successes)) / n;
     double z = excess / sqrt(variance); /* undefined for two trials, which always make two runs */
@@ -78,7 +77,8 @@ bern_status bern_runs_of(const bern_tally *tally, bern_runs *out) {
 bern_status bern_drift_of(const bern_tally *tally, bern_drift *out) {
     if (!is_mixed(tally->counts)) return BERN_EDOMAIN;
     bern_split counts = bern_split_of(tally->counts);
-    wide twice_excess = 2 * (wide)tally->position_sum - (wide)tally->counts.successes * (tally->counts.trials - 1);
+    bern_wide twice_excess =
+        2 * (bern_wide)tally->position_sum - (bern_wide)tally->counts.successes * (tally->counts.trials - 1);
     double n = counts.n, z = (double)twice_excess / sqrt(counts.x * counts.y * (n * n - 1) / (3 * n));
     bern_p_value p_value = bern_normal_p_value(z, BERN_TWO_SIDED);
     *out = (bern_drift){z, p_value, p_value.value < SUSPECT_BELOW};

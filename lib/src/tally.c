@@ -1,4 +1,5 @@
 #include "bernoulli/tally.h"
+#include "numeric/integers.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -21,7 +22,7 @@ INLINE void add_word(bern_tally *tally, uint64_t word, unsigned count) {
     tally->counts.trials += count;
 }
 
-INLINE void add_words(bern_tally *tally, const uint64_t *words, size_t count) {
+BERN_WITH_POPCOUNT static void add_words(bern_tally *tally, const uint64_t *words, size_t count) {
     bern_tally sum = *tally;
     if (sum.counts.trials == 0 && count > 0) sum.last = !(words[0] & 1); /* the first outcome starts a run */
     for (; count >= 64; count -= 64) add_word(&sum, *words++, 64);
@@ -29,18 +30,4 @@ INLINE void add_words(bern_tally *tally, const uint64_t *words, size_t count) {
     *tally = sum;
 }
 
-#ifdef __x86_64__
-__attribute__((target("popcnt"))) static void add_by_popcnt(bern_tally *tally, const uint64_t *words, size_t count) {
-    add_words(tally, words, count);
-}
-#endif
-
-void bern_tally_add(bern_tally *tally, const uint64_t *words, size_t count) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("popcnt")) {
-        add_by_popcnt(tally, words, count);
-        return;
-    }
-#endif
-    add_words(tally, words, count);
-}
+void bern_tally_add(bern_tally *tally, const uint64_t *words, size_t count) { add_words(tally, words, count); }

@@ -4,14 +4,8 @@
 
 #include <math.h>
 
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) /* which crashes in the resolver, as that runs before it */
-#define WITH_POPCOUNT __attribute__((target_clones("popcnt", "default")))
-#else
-#define WITH_POPCOUNT
-#endif
-
-WITH_POPCOUNT static void add_pairs(const bern_outcome_bits *first, const bern_outcome_bits *second, size_t items,
-                                    bern_pairs *pairs) {
+BERN_WITH_POPCOUNT static void add_pairs(const bern_outcome_bits *first, const bern_outcome_bits *second, size_t items,
+                                         bern_pairs *pairs) {
     for (size_t word = 0; word * 64 < items; word++) {
         size_t left = items - word * 64;
         uint64_t whole = left < 64 ? (UINT64_C(1) << left) - 1 : UINT64_MAX;

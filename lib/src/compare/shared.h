@@ -4,10 +4,9 @@
 
 #include "bernoulli/compare.h"
 #include "interval/methods.h"
+#include "numeric/integers.h"
 
 #include <math.h>
-
-__extension__ typedef __int128 bern_wide;
 
 /* x1 n0 - x0 n1, rounded once. The two products can agree in more digits than a double has. */
 static inline double bern_cross_product(bern_counts group, bern_counts baseline) {

@@ -1,11 +1,10 @@
 /* bern_simulate: the draws summed up as they are made, in integers, and set beside the exact distribution. */
 #include "numeric/distributions.h"
+#include "numeric/integers.h"
 #include "simulate/chain.h"
 #include "simulate/singles.h"
 
 #include <math.h>
-
-__extension__ typedef __int128 wide;
 
 /* The replicates whose count lies in a range. */
 typedef struct {
@@ -15,8 +14,8 @@ typedef struct {
 
 typedef struct {
     uint64_t lowest, highest;
-    uint32_t bin_width;       /* the likely counts span less than 2^31 */
-    wide sum, sum_of_squares; /* of the counts less `lowest`: under 2^102 */
+    uint32_t bin_width;            /* the likely counts span less than 2^31 */
+    bern_wide sum, sum_of_squares; /* of the counts less `lowest`: under 2^102 */
     counter at_p, wald, method;
     uint64_t bins[BERN_MAX_BINS];
 } totals;
@@ -58,8 +57,8 @@ static inline void count_hits(counter *c, bern_frequency drawn) {
 
 static inline void record(totals *t, bern_frequency drawn) {
     uint64_t offset = drawn.successes - t->lowest, square = offset * offset;
-    t->sum += (wide)offset * drawn.times;
-    t->sum_of_squares += (wide)square * drawn.times;
+    t->sum += (bern_wide)offset * drawn.times;
+    t->sum_of_squares += (bern_wide)square * drawn.times;
     t->bins[(uint32_t)offset / t->bin_width] += drawn.times;
     count_hits(&t->at_p, drawn);
     count_hits(&t->wald, drawn);
@@ -93,7 +92,7 @@ static bern_status draw_singly(const bern_experiment *experiment, bern_stop stop
 /* The sum of squared deviations of the counts. It is first moved, exactly, to the integer nearest the mean; what is
  * then left to subtract in floating point is at most half of it. */
 static double squared_deviations(const totals *t, uint64_t replicates) {
-    wide centre = (t->sum + replicates / 2) / replicates, rest = t->sum - centre * replicates;
+    bern_wide centre = (t->sum + replicates / 2) / replicates, rest = t->sum - centre * replicates;
     return (double)(t->sum_of_squares - centre * (t->sum + rest)) - (double)rest * (double)rest / (double)replicates;
 }
 
@@ -104,9 +103,9 @@ static bern_simulated share_of(counter c, uint64_t replicates) {
 static void summarise(const bern_experiment *experiment, const totals *t, bern_simulation *out) {
     uint64_t trials = experiment->trials, replicates = experiment->replicates;
     double n = (double)trials, p = experiment->p;
-    wide successes = (wide)t->lowest * replicates + t->sum;
+    bern_wide successes = (bern_wide)t->lowest * replicates + t->sum;
     double variance = replicates > 1 ? squared_deviations(t, replicates) / ((double)(replicates - 1) * n * n) : NAN;
-    out->mean = (bern_simulated){(double)successes / (double)((wide)trials * replicates), p};
+    out->mean = (bern_simulated){(double)successes / (double)((bern_wide)trials * replicates), p};
     out->variance = (bern_simulated){variance, p * (1 - p) / n};
     out->share_at_p = share_of(t->at_p, replicates);
     out->wald_coverage = share_of(t->wald, replicates);
