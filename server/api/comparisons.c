@@ -49,7 +49,7 @@ static bool work_out_exact_tests(request *req, const comparison_list *list) {
     bool rationed = comparisons_exact_seconds(list) >= EXACT_TEST_SECONDS;
     double most_seconds = rationed ? EXACT_TEST_SECONDS / (double)count : INFINITY;
     for (size_t i = 0; i < count; i++) {
-        bool stopped = i % 16 == 15 && req->stop.asked && req->stop.asked(req->stop.context);
+        bool stopped = i % 16 == 15 && bern_stop_asked(req->stop);
         if (!request_check(req, stopped ? BERN_ESTOPPED : test_exactly(req, list, i, most_seconds))) return false;
     }
     return true;

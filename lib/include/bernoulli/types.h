@@ -39,4 +39,6 @@ typedef struct {
     void *context;
 } bern_stop;
 
+static inline bool bern_stop_asked(bern_stop stop) { return stop.asked && stop.asked(stop.context); }
+
 #endif

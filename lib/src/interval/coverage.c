@@ -36,9 +36,15 @@ static double last_count(bern_lower_bound *lower, double n, bern_chance p, const
     return bern_last_passing(reaches_down_to_p, &search, 0, n, guess);
 }
 
-static double probability_from(double first, double last, double n, bern_chance p) {
+static double difference_of_tails(double first, double last, double n, bern_chance p) {
     return bern_binomial_tail(bern_split_at(first, n), p).value -
            bern_binomial_tail(bern_split_at(last + 1, n), p).value;
+}
+
+/* A range to one side of the mean is the difference of the two small tails, not of two near 1. */
+double bern_range_probability(double first, double last, double n, bern_chance p) {
+    return first > n * p.p ? difference_of_tails(first, last, n, p)
+                           : difference_of_tails(n - last, n - first, n, bern_opposite(p));
 }
 
 bern_coverage bern_coverage_at(bern_lower_bound *lower, double trials, bern_chance p,
@@ -46,12 +52,8 @@ bern_coverage bern_coverage_at(bern_lower_bound *lower, double trials, bern_chan
     double n = trials;
     double first = confidence->alternative == BERN_GREATER ? 0 : n - last_count(lower, n, bern_opposite(p), confidence);
     double last = confidence->alternative == BERN_LESS ? n : last_count(lower, n, p, confidence);
-    bern_coverage coverage = {(uint64_t)first, (uint64_t)last, 0};
-    if (first > last) return coverage;
-    /* A range to one side of the mean is the difference of the two small tails, not of two near 1. */
-    coverage.probability = first > n * p.p ? probability_from(first, last, n, p)
-                                           : probability_from(n - last, n - first, n, bern_opposite(p));
-    return coverage;
+    return (bern_coverage){(uint64_t)first, (uint64_t)last,
+                           first > last ? 0 : bern_range_probability(first, last, n, p)};
 }
 
 bern_status bern_coverage_of(bern_method method, uint64_t trials, double p, double level, bern_alternative alternative,

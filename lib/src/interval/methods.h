@@ -35,6 +35,8 @@ bool bern_confidence_of(double level, bern_alternative alternative, bern_confide
 bern_bounds bern_bounds_of(bern_lower_bound *lower, bern_split counts, const bern_confidence *confidence,
                            bool *clipped);
 
+/* P(first <= X <= last) for X ~ Binomial(n, p). */
+double bern_range_probability(double first, double last, double n, bern_chance p);
 bern_coverage bern_coverage_at(bern_lower_bound *lower, double trials, bern_chance p,
                                const bern_confidence *confidence);
 

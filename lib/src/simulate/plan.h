@@ -17,8 +17,6 @@ typedef struct {
 bern_plan bern_plan_of(const bern_experiment *experiment);
 
 /* For every step of a long loop: asks once in 65,536. */
-static inline bool bern_stops_at(bern_stop stop, uint64_t step) {
-    return (uint16_t)step == 0 && stop.asked && stop.asked(stop.context);
-}
+static inline bool bern_stops_at(bern_stop stop, uint64_t step) { return (uint16_t)step == 0 && bern_stop_asked(stop); }
 
 #endif

@@ -1,4 +1,5 @@
 /* bern_simulate: the draws summed up as they are made, in integers, and set beside the exact distribution. */
+#include "interval/methods.h"
 #include "numeric/distributions.h"
 #include "numeric/integers.h"
 #include "simulate/chain.h"
@@ -21,7 +22,7 @@ typedef struct {
 } totals;
 
 static bool in_domain(const bern_experiment *e) {
-    return e->p >= 0 && e->p <= 1 && e->trials >= 1 && e->trials <= BERN_MAX_TRIALS && e->replicates >= 1 &&
+    return bern_is_probability(e->p) && bern_is_sample((bern_counts){0, e->trials}) && e->replicates >= 1 &&
            e->replicates <= BERN_MAX_REPLICATES && bern_method_name(e->method) && e->level > 0 && e->level < 1;
 }
 
@@ -29,13 +30,11 @@ double bern_simulate_seconds(const bern_experiment *experiment) {
     return in_domain(experiment) ? bern_plan_of(experiment).seconds : NAN;
 }
 
-/* P(first <= X <= last), from the tails on that side of the mean, which are the small ones. */
+/* P(first <= X <= last). */
 static double chance_of(const bern_experiment *experiment, uint64_t first, uint64_t last) {
-    double n = (double)experiment->trials, p = experiment->p, from = (double)first, to = (double)last;
-    if (first == last) return exp(bern_binomial_log_pmf(from, n, p));
-    if (from > n * p)
-        return bern_binomial_at_least(from, n, p).value - (to < n ? bern_binomial_at_least(to + 1, n, p).value : 0);
-    return bern_binomial_at_most(to, n, p).value - (from > 0 ? bern_binomial_at_most(from - 1, n, p).value : 0);
+    double n = (double)experiment->trials, p = experiment->p;
+    if (first == last) return exp(bern_binomial_log_pmf((double)first, n, p));
+    return bern_range_probability((double)first, (double)last, n, bern_chance_of(p));
 }
 
 /* The count whose estimate, as a double, is p: the mode or a neighbour, if any. */
