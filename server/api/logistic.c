@@ -245,7 +245,7 @@ static bool answer_fit(request *req) {
         !design_expand(req, &model) || (req->bulk.predict && !design_read_new_rows(req, &model, &rows)))
         return false;
     bern_logistic_options options = {req->settings.penalty, req->settings.level, req->stop, MAX_WORK_SECONDS};
-    void *workspace = arena_alloc(req->memory, bern_logistic_workspace(&model.matrix, options.penalty));
+    void *workspace = arena_alloc(req->memory, bern_logistic_workspace(&model.matrix));
     if (!workspace) return false;
     bern_logistic_result fit;
     bern_status status = bern_logistic_fit(&model.matrix, &options, workspace, &fit);

@@ -4,7 +4,8 @@
 
 #include "bernoulli/compare.h"
 
-typedef enum {
+/* The rows of the table of fields. */
+enum {
     FIELD_SAMPLES,
     FIELD_GROUPS,
     FIELD_DATA,
@@ -36,7 +37,7 @@ typedef enum {
     FIELD_INCLUDE,
     FIELD_PRETTY,
     FIELD_COUNT
-} field_id;
+};
 
 typedef uint64_t field_set;
 #define FIELD(name) (UINT64_C(1) << FIELD_##name)

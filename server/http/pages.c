@@ -1,6 +1,5 @@
 #include "http/pages.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 

@@ -66,7 +66,6 @@ static inline void watch_receive(watch *entry, size_t bytes) {
     atomic_store_explicit(&entry->received, before + bytes, memory_order_relaxed);
 }
 
-static inline phase watch_phase(const watch *entry) { return (phase)(entry->step % PHASE_COUNT); }
 static inline bool watch_is_overdue(const watch *entry) { return entry->overdue == entry->step; }
 
 #endif

@@ -7,7 +7,7 @@ WEB_PAGE := server/web/page
 WEB_PAGE_FILES := $(wildcard $(foreach type,js css svg,$(WEB_PAGE)/*.$(type) $(WEB_PAGE)/*/*.$(type)))
 # URL_PATH=FILE
 WEB_ASSETS := /=$(WEB_PAGE)/index.html /docs=$(WEB_BUILD)/docs.html /assets/chart.min.js=$(CHART_JS) \
-	$(foreach file,$(wildcard openapi.yaml),/$(file)=$(file)) \
+	/openapi.yaml=openapi.yaml \
 	$(foreach file,$(WEB_PAGE_FILES),/assets/$(file:$(WEB_PAGE)/%=%)=$(file))
 WEB_ASSET_FILES := $(foreach asset,$(WEB_ASSETS),$(lastword $(subst =, ,$(asset))))
 

@@ -62,7 +62,7 @@ static double time_logistic(size_t rows, size_t column_count) {
     for (size_t i = 0; i < column_count; i++) columns[i] = values + i * rows;
     bern_design design = {rows, column_count, columns, .intercept = true, .successes = values + column_count * rows};
     bern_logistic_options options = {.level = 0.95};
-    void *workspace = malloc(bern_logistic_workspace(&design, options.penalty));
+    void *workspace = malloc(bern_logistic_workspace(&design));
     require(workspace, "out of memory");
     for (int round = 0; round < ROUNDS; round++) {
         bern_logistic_result fit;

@@ -56,7 +56,7 @@ owned_design *random_design(uint64_t *seed, size_t rows, size_t columns, unsigne
 }
 
 bern_status try_fit(const bern_design *design, bern_logistic_options options, bern_logistic_result *out) {
-    size_t bytes = bern_logistic_workspace(design, options.penalty);
+    size_t bytes = bern_logistic_workspace(design);
     char *workspace = memset(regression_memory(bytes + 1), 0xFF, bytes + 1);
     return bern_logistic_fit(design, &options, workspace + 1, out);
 }

@@ -60,7 +60,7 @@ TEST(every_kernel_gives_the_same_fit) {
         const bern_design *design = &random_design(&seed, shapes[s].rows, shapes[s].columns, 1 + s % 2 * 5)->design;
         bern_logistic_options options = {.penalty = s < 3 ? BERN_PENALTY_FIRTH : BERN_PENALTY_NONE, .level = 0.95};
         bern_logistic_result got, want = must_fit(design, options.penalty);
-        void *workspace = regression_memory(bern_logistic_workspace(design, options.penalty));
+        void *workspace = regression_memory(bern_logistic_workspace(design));
         for (const bern_kernel *const *kernel = bern_kernels; *kernel; kernel++) {
             if (!(*kernel)->usable()) continue;
             assert_int_equal(bern_fit_with(*kernel, design, &options, workspace, &got), BERN_OK);

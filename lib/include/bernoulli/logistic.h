@@ -65,7 +65,7 @@ typedef struct {
 
 /* Bytes of workspace, at any alignment, for bern_logistic_fit. Reads only the shape of the design: `rows`,
  * `column_count`, `intercept`, and whether `trials` is NULL. So do the other _workspace and _seconds functions. */
-size_t bern_logistic_workspace(const bern_design *design, bern_penalty penalty);
+size_t bern_logistic_workspace(const bern_design *design);
 
 /* A rough forecast of the seconds of one core that bern_logistic_fit takes. */
 double bern_logistic_seconds(const bern_design *design, bern_penalty penalty);

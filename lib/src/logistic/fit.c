@@ -4,10 +4,7 @@
 #include "logistic/model.h"
 #include "numeric/distributions.h"
 
-size_t bern_logistic_workspace(const bern_design *design, bern_penalty penalty) {
-    (void)penalty;
-    return bern_model_bytes(design, true);
-}
+size_t bern_logistic_workspace(const bern_design *design) { return bern_model_bytes(design, true); }
 
 /* Firth's method solves three problems a term, in about five passes each, and more as the rows a term grow few. Many
  * rows that are completely separated can take it ten times as long, which only its pace shows. */

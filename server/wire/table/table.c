@@ -1,7 +1,6 @@
 #include "wire/table/table.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unicase.h>
 
