@@ -12,10 +12,15 @@ ARM64_APT = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -
 	-o Dir::State=$(abspath $(ARM64)/apt) -o Dir::Cache=$(abspath $(ARM64)/apt) -o APT::Sandbox::User=$$(id -un)
 ARM64_LIBRARIES = $(ARM64_ROOT)/usr/lib/aarch64-linux-gnu:$(ARM64_ROOT)/lib/aarch64-linux-gnu:$(ARM64_ROOT)/usr/lib
 
-.PHONY: objects lint-compilers test-sanitizers test-arm64
+.PHONY: objects lint-headers lint-compilers test-sanitizers test-arm64
 objects: $(ALL_OBJECTS)
 
-lint-compilers: ## compile everything with gcc and with clang, warnings as errors
+lint-headers: ## compile each public header alone, as C and as C++
+	@for header in $(PUBLIC_HEADERS:lib/include/%=%); do for compiler in '$(CC) -xc -std=c11' '$(CXX) -xc++ -std=c++11'; do \
+		echo "#include <$$header>" | $$compiler -Ilib/include $(WARNINGS) -Wpedantic -Werror -fsyntax-only - || exit; \
+	done; done
+
+lint-compilers: lint-headers ## compile everything with gcc and with clang, warnings as errors
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc WERROR=1 LTO= objects
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/clang WERROR=1 CC=clang CXX=clang++ objects all
 

@@ -8,6 +8,10 @@
 
 #include "bernoulli/types.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     double estimate;
     bern_bounds bounds;
@@ -75,7 +79,12 @@ typedef struct {
 /* Pearson's test that all groups have one probability. Domain: 2 <= count <= BERN_MAX_GROUPS. */
 bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_homogeneity *out);
 
-/* Holm's adjustment for multiple tests, in place. `workspace` has room for `count` pointers. No p-value may be NaN. */
+/* Holm's adjustment for multiple tests, in place. `workspace` has room for `count` pointers. No p-value may be NaN.
+ * It sorts with qsort, which may borrow memory from the heap but does not fail without it. */
 void bern_holm(bern_p_value *p_values, size_t count, bern_p_value **workspace);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "bernoulli/tally.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Wald-Wolfowitz: too few runs mean streaks, too many mean alternation. */
 typedef struct {
     uint64_t count;
@@ -23,5 +27,9 @@ typedef struct {
 /* Domain of both: at least one success and one failure. */
 bern_status bern_runs_of(const bern_tally *tally, bern_runs *out);
 bern_status bern_drift_of(const bern_tally *tally, bern_drift *out);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

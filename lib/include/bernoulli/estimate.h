@@ -4,6 +4,10 @@
 
 #include "bernoulli/types.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     double p_hat;
     double std_error; /* 1 / sqrt(information); NaN on the boundary */
@@ -29,5 +33,9 @@ bern_status bern_estimate_of(bern_counts counts, bern_estimate *out);
 
 /* p_hat +- z / sqrt(-l''(p_hat)). Domain: that of bern_interval. */
 bern_status bern_wald_of(bern_counts counts, double level, bern_alternative alternative, bern_wald *out);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

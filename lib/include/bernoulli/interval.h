@@ -7,6 +7,10 @@
 
 #include "bernoulli/types.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef enum {
     BERN_EXACT, /* Clopper-Pearson */
     BERN_WILSON,
@@ -46,5 +50,9 @@ typedef struct {
 /* Takes time that grows at most with the logarithm of `trials`. */
 bern_status bern_coverage_of(bern_method method, uint64_t trials, double p, double level, bern_alternative alternative,
                              bern_coverage *out);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "bernoulli/types.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* What every point of one sample's likelihood shares. */
 typedef struct {
     bern_counts counts;
@@ -33,7 +37,12 @@ bern_status bern_likelihood_at(const bern_likelihood *likelihood, double p, bern
 /* The range of p outside which the likelihood is negligible: under a millionth of its maximum. */
 bern_bounds bern_likelihood_range(const bern_likelihood *likelihood);
 
-/* Point `index` of `points` evenly spaced ones. The first is exactly `from`, and the last of several exactly `to`. */
+/* Point `index` of `points` evenly spaced ones. The first is exactly `from`, and the last of several exactly `to`.
+ * Domain, which is not checked: index < points. */
 double bern_grid_point(double from, double to, size_t points, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 #include "bernoulli/scoring.h"
 #include "bernoulli/types.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define BERN_MAX_TERMS 500
 
 /* Columns of `rows` values each, which belong to the caller and are only read. The terms of the model are the
@@ -30,6 +34,7 @@ typedef struct {
     double most_seconds; /* unless 0, Firth's method gives up once its pace shows that it would take longer */
 } bern_logistic_options;
 
+/* A value this far from the rest of its column, in units of their spread, may put a fit beyond double precision. */
 #define BERN_FAR_SPREADS 1e15
 
 /* With Firth's penalty, `interval` is from the profile of the penalised likelihood and `p_value` from its ratio test.
@@ -99,5 +104,9 @@ double bern_logistic_evaluate_seconds(const bern_design *design);
 /* Domain: one finite coefficient a term, and no row in which theta'x is undefined by overflow. */
 bern_status bern_logistic_evaluate(const bern_design *design, const double *coefficients, bern_stop stop,
                                    void *workspace, bern_logistic_point *out);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "bernoulli/types.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct {
     double trials, successes; /* that were scored; doubles, since sums of counts may pass 2^64 */
     double log_likelihood;    /* never clipped: -INFINITY if an outcome was given probability 0 */
@@ -16,5 +20,9 @@ typedef struct {
  * Domain: every other probability is from 0 to 1. */
 bern_status bern_score_probabilities(const uint64_t *outcomes, const uint64_t *missing, const double *probabilities,
                                      size_t count, bern_scores *out);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

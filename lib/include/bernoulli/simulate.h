@@ -5,6 +5,10 @@
 
 #include "bernoulli/interval.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define BERN_GENERATOR "philox4x64-10"
 #define BERN_MAX_REPLICATES UINT64_C(1000000000000)
 #define BERN_MAX_BINS 200
@@ -59,5 +63,9 @@ uint64_t bern_replay_next(bern_replay *replay);
 
 /* The same, but also puts its outcomes in (trials + 63) / 64 words: outcome i is bit i % 64 of words[i / 64]. */
 uint64_t bern_replay_next_sample(bern_replay *replay, uint64_t *words);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "bernoulli/types.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Start from a zeroed tally. */
 typedef struct {
     bern_counts counts;
@@ -12,7 +16,12 @@ typedef struct {
     __extension__ unsigned __int128 position_sum; /* of the successes, the first trial being at 0 */
 } bern_tally;
 
-/* Appends `count` outcomes: outcome i is bit i % 64 of words[i / 64]. Bits past `count` are ignored. */
+/* Appends `count` outcomes: outcome i is bit i % 64 of words[i / 64]. Bits past `count` are ignored.
+ * Domain, which is not checked: the tally comes to at most BERN_MAX_TRIALS outcomes. */
 void bern_tally_add(bern_tally *tally, const uint64_t *words, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
