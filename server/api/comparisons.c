@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "api/fit.h"
+#include "api/reply_members.h"
 #include "bernoulli/interval.h"
 
 /* What all of Fisher's tests in one request may take. Past it, those that need more than an equal share are left out.

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "api/fit.h"
+#include "api/fit_reply.h"
 #include "api/groups_reply.h"
 #include "api/sample_input.h"
 #include "api/table/input.h"

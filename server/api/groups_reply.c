@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "api/fit.h"
+#include "api/fit_reply.h"
+#include "api/reply_members.h"
 #include "bernoulli/interval.h"
 
 enum { PIECE_BYTES = 64 << 10, MOST_NAMED = 5 };

@@ -1,13 +1,8 @@
 #include "api/log_loss.h"
 
+#include "api/reply_members.h"
 #include "api/sample_input.h"
 #include "api/table/outcomes.h"
-
-void write_scores(writer *out, const bern_scores *scores) {
-    write_number(out, "log_likelihood", scores->log_likelihood);
-    write_number(out, "cross_entropy", scores->cross_entropy);
-    write_number(out, "brier", scores->brier);
-}
 
 static bool read_probabilities(const table *given) {
     static const char remedy[] = "a probability is a number from 0 to 1: the predicted chance that the sample is 1";

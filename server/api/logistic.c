@@ -1,8 +1,7 @@
 #include "api/logistic.h"
 
 #include "api/fields.h"
-#include "api/fit.h"
-#include "api/log_loss.h"
+#include "api/reply_members.h"
 #include "api/table/design.h"
 #include "api/table/input.h"
 #include "wire/limits.h"

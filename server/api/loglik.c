@@ -1,6 +1,7 @@
 /* /loglik: its forms, and the likelihood of one sample at some points. */
 #include "api/log_loss.h"
 #include "api/logistic.h"
+#include "api/reply_members.h"
 #include "api/sample_input.h"
 #include "bernoulli/likelihood.h"
 #include "wire/limits.h"

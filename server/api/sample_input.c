@@ -61,10 +61,3 @@ bool request_needs_bits(request *req, const sample *listed, const char *pointer)
 }
 
 double sample_input_seconds(const request *req) { return req->bulk.data ? table_seconds(req->bulk.data) : 0; }
-
-void write_sample_size(writer *out, const sample *data, warnings *raised) {
-    if (data->missing > 0) warn(raised, WARNING_MISSING_VALUES);
-    write_count(out, "trials", data->tally.counts.trials);
-    write_count(out, "successes", data->tally.counts.successes);
-    write_count(out, "missing", data->missing);
-}

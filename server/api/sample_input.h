@@ -1,4 +1,4 @@
-/* Finds the sample, or the groups, in whichever form the request has them. */
+/* Finds the one sample of a request, in whichever form it came. */
 #ifndef API_SAMPLE_INPUT_H
 #define API_SAMPLE_INPUT_H
 
@@ -11,9 +11,6 @@
 bool request_sample(request *req, sample *found);
 /* Refuses a listed sample whose outcomes were only tallied, and says which field to send first. */
 bool request_needs_bits(request *req, const sample *listed, const char *pointer);
-
-/* Writes `trials`, `successes` and `missing`, and warns of the last. */
-void write_sample_size(writer *out, const sample *data, warnings *raised);
 
 /* The share of a form's estimate_seconds that goes on reading columns of `data`. */
 double sample_input_seconds(const request *req);
