@@ -6,6 +6,7 @@
 #include "api/settings.h"
 #include "wire/number.h"
 #include "wire/outcome.h"
+#include "wire/text.h"
 
 #define NO_INDEX SIZE_MAX
 
@@ -52,8 +53,7 @@ bool value_is_absent(const cJSON *value) { return !value || cJSON_IsNull(out_of_
 static const char *numeral(const cJSON *value) {
     if (!cJSON_IsRaw(value)) return "";
     char *space = strchr(value->valuestring, ' ');
-    if (space && space > value->valuestring && (space[-1] | 0x20) == 'e' && space[1] >= '0' && space[1] <= '9')
-        *space = '+';
+    if (space && space > value->valuestring && (space[-1] | 0x20) == 'e' && is_digit(space[1])) *space = '+';
     return value->valuestring;
 }
 

@@ -5,6 +5,7 @@
 
 #include "bernoulli/interval.h"
 #include "bernoulli/logistic.h"
+#include "wire/text.h"
 
 #define CHOICES(function, ...)                                                                                         \
     static const char *function(size_t index) { return (const char *const[]){__VA_ARGS__, NULL}[index]; }

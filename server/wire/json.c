@@ -6,6 +6,7 @@
 
 #include "wire/decimal_scan.h"
 #include "wire/json_string.h"
+#include "wire/text.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -22,7 +23,6 @@ static const unsigned char byte_classes[256] = {
     [']'] = PUNCTUATION, ['{'] = PUNCTUATION, ['}'] = PUNCTUATION,
 };
 
-INLINE bool is_digit(char byte) { return (unsigned char)(byte - '0') < 10; }
 INLINE bool ends_word(char byte) { return byte_classes[(unsigned char)byte] != 0; }
 INLINE bool in_object(const json_parser *json) { return json->objects >> json->depth & 1; }
 
@@ -249,7 +249,7 @@ INLINE bool pass(json_parser *json, unsigned char then_expects) {
 }
 
 static bool start_body(json_parser *json) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    static const char byte_order_mark[] = BYTE_ORDER_MARK;
     while (json_offset(json) == json->expects && *json->at == byte_order_mark[json->expects])
         if (!pass(json, (unsigned char)((json->expects + 1) % 3))) return false;
     if (json->expects != BODY || (*json->at != '{' && *json->at != '[')) return unexpected(json);

@@ -1,7 +1,8 @@
 #include "wire/option.h"
 
 #include <string.h>
-#include <unistr.h>
+
+#include "wire/text.h"
 
 /* cJSON's own allocator is process-wide and takes no context, so items are made here, in the arena, and only linked and
  * read through cJSON. `text` must last as long as the arena. */
@@ -72,10 +73,6 @@ void option_reader_start(option_reader *reader, const char *name) {
     reader->base.take = take;
     reader->name = name;
     reader->depth = 0;
-}
-
-bool is_plain_text(const char *text, size_t length) {
-    return !memchr(text, '\0', length) && !u8_check((const uint8_t *)text, length);
 }
 
 static cJSON *trimmed_scalar(problem *fault, const char *name, const char *text, const char *end) {

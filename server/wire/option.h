@@ -25,7 +25,4 @@ void option_reader_start(option_reader *reader, const char *name);
 /* A parameter of the query string: a raw item or, for a list, an array of those. NULL if it is refused. */
 const cJSON *option_from_query(problem *fault, const char *name, const char *text, size_t length, bool is_list);
 
-/* Whether bytes from the query string are UTF-8 with no NUL. */
-bool is_plain_text(const char *text, size_t length);
-
 #endif

@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "wire/text.h"
+
 bool row_number_read(const char *key, size_t length, uint64_t *number) {
     enum { MOST_DIGITS = 19 };
     *number = 0;
     for (size_t i = 0; i < length; i++) {
-        if (key[i] < '0' || key[i] > '9') return false;
+        if (!is_digit(key[i])) return false;
         *number = 10 * *number + (uint64_t)(key[i] - '0');
     }
     return length > 0 && length <= MOST_DIGITS;

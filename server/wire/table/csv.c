@@ -6,6 +6,7 @@
 #include "wire/table/csv_layout.h"
 #include "wire/table/csv_number.h"
 #include "wire/table/csv_split.h"
+#include "wire/text.h"
 
 /* The layout is found from a fixed amount of the file, so that it cannot depend on how the body was cut. */
 enum { FIRST_LOOK = 64 << 10, LONGEST_LOOK = 16 << 20, LINES_TO_LOOK_AT = 16 };
@@ -123,7 +124,7 @@ static bool take_cell(csv_splitter *splitter, size_t position, const char *text,
         return take_any_cell(self, position, text, length);
     const csv_field *field = &self->fields[position];
     double *cell = &field->column->cells[self->data->rows];
-    if (!field->has_text && length == 1 && (unsigned char)(*text - '0') <= 9) { /* as most outcomes are */
+    if (!field->has_text && length == 1 && is_digit(*text)) { /* as most outcomes are */
         *cell = *text - '0';
         self->extent = position + 1;
         return true;

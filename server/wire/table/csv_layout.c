@@ -3,6 +3,7 @@
 #include "wire/limits.h"
 #include "wire/table/csv_number.h"
 #include "wire/table/csv_split.h"
+#include "wire/text.h"
 
 enum { SURVEYED_ROWS = 64 };
 
@@ -103,7 +104,7 @@ static char choose_separator(survey *scratch, arena *memory, const char *text, s
 
 /* Passes over a byte order mark and `sep=;`, but not the end of that line. */
 static void read_preamble(const char *text, size_t length, csv_layout *layout) {
-    size_t at = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t at = length >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     layout->start = at;
     size_t quoted = at < length && text[at] == '"', end = at + strlen("sep=;") + 2 * quoted;
     if (end >= length || memcmp(text + at + quoted, "sep=", 4) != 0 || (text[end] != '\n' && text[end] != '\r')) return;

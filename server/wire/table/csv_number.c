@@ -2,10 +2,9 @@
 
 #include "wire/decimal.h"
 #include "wire/limits.h"
+#include "wire/text.h"
 
 static const char marks[MARK_COUNT] = {'.', ','};
-
-static inline bool is_digit(char byte) { return (unsigned char)(byte - '0') < 10; }
 
 /* Whether the digits before and after a mark are what a thousands mark would have. */
 static inline bool could_be_thousands(const char *digits, const char *mark, const char *end) {

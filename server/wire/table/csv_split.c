@@ -2,11 +2,12 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistr.h>
 
 #ifdef __x86_64__
 #include <emmintrin.h>
 #endif
+
+#include "wire/text.h"
 
 enum { STRICT = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
 
@@ -30,10 +31,6 @@ static inline void trim(const char **text, size_t *length) {
     while (*length > 0 && is_space((*text)[*length - 1])) --*length;
 }
 
-static bool is_utf8(const char *text, size_t length) {
-    return !u8_check((const uint8_t *)text, length) && !memchr(text, '\0', length);
-}
-
 /* ---- libcsv ---- */
 
 static void on_cell(void *bytes, size_t length, void *context) {
@@ -41,7 +38,7 @@ static void on_cell(void *bytes, size_t length, void *context) {
     const char *text = bytes;
     if (self->stopped) return;
     trim(&text, &length);
-    self->stopped = length == 0 || is_utf8(text, length)
+    self->stopped = length == 0 || is_plain_text(text, length)
                         ? !self->take_cell(self, self->position++, text, length)
                         : !csv_refuse_row(self, PROBLEM_MALFORMED_BODY, NULL,
                                           "is not UTF-8 text; save the file as UTF-8 (in Excel, \"CSV UTF-8\"), and "
@@ -153,7 +150,7 @@ static const char *split_ordinary_rows(csv_splitter *self, const char *row, cons
             if (at < cell) continue; /* the second half of CRLF */
             size_t length = (size_t)(at - cell);
             bool bare = length > 0 && (unsigned char)*text > '"' && (unsigned char)at[-1] > ' ';
-            if ((cell < plain_from && !is_utf8(text, length)) || (!bare && !unwrap(&text, &length))) return row;
+            if ((cell < plain_from && !is_plain_text(text, length)) || (!bare && !unwrap(&text, &length))) return row;
             bool blank_line = !text && position == 0 && *at != separator;
             if (!blank_line && !self->take_cell(self, position++, text, length)) return NULL;
             cell = at + 1;
