@@ -102,8 +102,8 @@ static bool refuse_unknown(request *req, const char *name) {
         all = problem_text(&req->fault, "%s%s%s", all, *all ? ", " : "", known);
     }
     bool is_close = 3 * least <= strlen(nearest);
-    return reject(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer_to_member(&req->fault, "", name),
-                  "%s has no field \"%s\"; %s", req->target->path, name,
+    return reject(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer_to_field(&req->fault, name), "%s has no field \"%s\"; %s",
+                  req->target->path, name,
                   is_close ? problem_text(&req->fault, "did you mean \"%s\"?", nearest)
                            : problem_text(&req->fault, "the nearest is \"%s\", and it takes: %s", nearest, all));
 }
@@ -124,7 +124,7 @@ bool field_claim(request *req, const field *description) {
     field_set bit = field_bit(description);
     if (!(endpoint_fields(req->target) & bit)) return refuse_unknown(req, description->name);
     if (is_given(req, bit))
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_member(&req->fault, "", description->name),
+        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, description->name),
                       "%s is given twice; give it once%s", description->name,
                       description->is_list ? ", as a list (with commas in a query string)" : "");
     req->settings.given |= bit;

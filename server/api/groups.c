@@ -60,8 +60,6 @@ static bool check_baseline(request *req, const comparison_list *plan) {
 
 /* ---- Paired arrays ---- */
 
-static uint64_t items_in(const sample *listed) { return listed->tally.counts.trials + listed->missing; }
-
 static bool check_pairable(request *req, const group_list *groups, size_t index, size_t model) {
     const sample *group = &groups->samples[index], *other = &groups->samples[model];
     const char *name = groups->names.names[index], *other_name = groups->names.names[model];
@@ -70,11 +68,11 @@ static bool check_pairable(request *req, const group_list *groups, size_t index,
                       "group \"%s\" is counts, which do not say how outcomes pair up; with paired, send arrays, or "
                       "send the four counts as pairs",
                       name);
-    if (items_in(group) != items_in(other))
+    if (sample_length(group) != sample_length(other))
         return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
                       "group \"%s\" has length %" PRIu64 " and \"%s\" has length %" PRIu64
                       "; paired arrays have one element an item, with null where an outcome is missing",
-                      name, items_in(group), other_name, items_in(other));
+                      name, sample_length(group), other_name, sample_length(other));
     if (!row_numbers_agree(&group->rows, &other->rows) || group->rows.unordered != other->rows.unordered)
         return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
                       "groups \"%s\" and \"%s\" differ in their row numbers; paired groups list the same rows in the "
@@ -89,7 +87,7 @@ static bool count_pairs(request *req, const comparison_list *plan, size_t index,
     if (!first->ones) return request_needs_bits(req, first, pointer_to_group(req, names[plan->baseline]));
     if (!second->ones) return request_needs_bits(req, second, pointer_to_group(req, names[index]));
     *pairs = bern_count_pairs((bern_outcome_bits){first->ones, first->gaps},
-                              (bern_outcome_bits){second->ones, second->gaps}, items_in(first));
+                              (bern_outcome_bits){second->ones, second->gaps}, sample_length(first));
     return bern_pairs_first(*pairs).trials > 0 ||
            reject(&req->fault, PROBLEM_NO_DATA, pointer_to_group(req, names[index]),
                   "no item has an outcome in both \"%s\" and \"%s\"; if the groups hold different items, leave out "
@@ -100,7 +98,7 @@ static bool count_pairs(request *req, const comparison_list *plan, size_t index,
 /* An outcome that is in no whole pair is left out of its group's own fit too, so that the figures of a reply agree. */
 static bool drop_unpaired(request *req, const comparison_list *plan) {
     sample *samples = plan->groups->samples, *baseline = &samples[plan->baseline];
-    size_t words = (items_in(baseline) + 63) / 64;
+    size_t words = (sample_length(baseline) + 63) / 64;
     uint64_t *gaps = arena_alloc(req->memory, 2 * words * sizeof *gaps);
     if (!gaps) return false;
     uint64_t *in_no_pair = memset(gaps + words, 0xff, words * sizeof *gaps);
@@ -144,7 +142,7 @@ static double groups_seconds(const request *req) {
     comparison_list plan = {.groups = req->bulk.groups, .baseline = baseline_of(req, req->bulk.groups)};
     double count = (double)comparison_count(&plan);
     if (count == 0) return 0;
-    double exact = req->settings.paired ? count * (double)items_in(&plan.groups->samples[0]) * SECONDS_A_PAIR
+    double exact = req->settings.paired ? count * (double)sample_length(&plan.groups->samples[0]) * SECONDS_A_PAIR
                                         : comparisons_exact_seconds(&plan);
     return count * SECONDS_A_COMPARISON + exact;
 }

@@ -29,11 +29,10 @@ static void concern(concerned *groups, const char *name) {
 
 static void raise_warnings(request *req, const progress *done) {
     for (warning_code code = 0; code < WARNING_CODE_COUNT; code++) {
-        size_t count = done->by_warning[code].count, named = count < MOST_NAMED ? count : MOST_NAMED;
+        size_t count = done->by_warning[code].count;
         if (count == 0) continue;
-        const char *names = quoted_list(&req->fault, done->by_warning[code].first_names, named);
-        const char *rest = count > named ? problem_text(&req->fault, " and %zu more", count - named) : "";
-        warn_about(&req->warnings, code, problem_text(&req->fault, "group%s %s%s", count > 1 ? "s" : "", names, rest));
+        const char *names = quoted_first(&req->fault, done->by_warning[code].first_names, count, MOST_NAMED);
+        warn_about(&req->warnings, code, problem_text(&req->fault, "group%s %s", count > 1 ? "s" : "", names));
     }
 }
 

@@ -9,7 +9,7 @@
 
 static bool refuse_beside(request *req, field_set extra, const char *why) {
     const char *name = first_field(req->settings.given & extra)->name;
-    return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_member(&req->fault, "", name), "%s %s", name, why);
+    return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, name), "%s %s", name, why);
 }
 
 static bool sample_from_counts(request *req, sample *found) {
@@ -20,8 +20,7 @@ static bool sample_from_counts(request *req, sample *found) {
             "there is no sample; give \"samples\": [1, 0, 1], or \"successes\" and \"trials\", or a table as \"data\"");
     field_set lacking = COUNT_FIELDS & ~given->given;
     if (lacking)
-        return reject(&req->fault, PROBLEM_MISSING_FIELD,
-                      pointer_to_member(&req->fault, "", first_field(lacking)->name),
+        return reject(&req->fault, PROBLEM_MISSING_FIELD, pointer_to_field(&req->fault, first_field(lacking)->name),
                       "%s is missing; counts need both successes and trials", first_field(lacking)->name);
     if (given->successes > given->trials)
         return reject(&req->fault, PROBLEM_INVALID_VALUE, "/successes",
@@ -45,10 +44,9 @@ bool request_sample(request *req, sample *found) {
     else if (!table_sample(req, found))
         return false;
     const char *source = bulk->data ? "data" : "samples";
-    return found->tally.counts.trials > 0 ||
-           reject(&req->fault, PROBLEM_NO_DATA, pointer_to_member(&req->fault, "", source),
-                  "%s %s; at least one 0 or 1 is needed", source,
-                  found->missing > 0 ? "holds only missing values" : "is empty");
+    return found->tally.counts.trials > 0 || reject(&req->fault, PROBLEM_NO_DATA, pointer_to_field(&req->fault, source),
+                                                    "%s %s; at least one 0 or 1 is needed", source,
+                                                    found->missing > 0 ? "holds only missing values" : "is empty");
 }
 
 bool request_needs_bits(request *req, const sample *listed, const char *pointer) {

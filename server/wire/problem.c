@@ -52,16 +52,21 @@ const char *pointer_to_member(problem *fault, const char *parent, const char *na
     return pointer;
 }
 
+const char *pointer_to_field(problem *fault, const char *name) { return pointer_to_member(fault, "", name); }
+
 const char *pointer_to_index(problem *fault, const char *parent, uint64_t index) {
     return problem_text(fault, "%s/%" PRIu64, parent, index);
 }
 
-const char *quoted_list(problem *fault, const char *const *names, size_t count) {
-    enum { MOST_SHOWN = 20 };
+const char *quoted_first(problem *fault, const char *const *names, size_t count, size_t most) {
     const char *list = "";
-    for (size_t i = 0; i < count && i < MOST_SHOWN; i++)
+    for (size_t i = 0; i < count && i < most; i++)
         list = problem_text(fault, "%s%s\"%s\"", list, i > 0 ? ", " : "", names[i]);
-    return count > MOST_SHOWN ? problem_text(fault, "%s and %zu more", list, count - MOST_SHOWN) : list;
+    return count > most ? problem_text(fault, "%s and %zu more", list, count - most) : list;
+}
+
+const char *quoted_list(problem *fault, const char *const *names, size_t count) {
+    return quoted_first(fault, names, count, 20);
 }
 
 static void write_names(writer *out, const char *key, const char *const *names, size_t count) {

@@ -53,9 +53,11 @@ void problem_record(problem *fault, problem_code code, const char *pointer, cons
 
 /* These build text for a problem. None gives NULL: out of memory they give "", and the reply is `busy` anyway. */
 const char *problem_text(problem *fault, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *pointer_to_field(problem *fault, const char *name);
 const char *pointer_to_member(problem *fault, const char *parent, const char *name);
 const char *pointer_to_index(problem *fault, const char *parent, uint64_t index);
-/* `"a", "b", "c"`, the first twenty only. */
+/* `"a", "b" and 7 more`: reads and shows only the first `most` of the names. quoted_list shows twenty. */
+const char *quoted_first(problem *fault, const char *const *names, size_t count, size_t most);
 const char *quoted_list(problem *fault, const char *const *names, size_t count);
 
 void problem_write(const problem *fault, writer *out);

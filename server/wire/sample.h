@@ -17,6 +17,9 @@ typedef struct {
     row_numbers rows;
 } sample;
 
+/* The elements of a list, the missing ones included. */
+static inline uint64_t sample_length(const sample *listed) { return listed->tally.counts.trials + listed->missing; }
+
 /* Sample i belongs to names.names[i]. */
 typedef struct {
     name_set names;

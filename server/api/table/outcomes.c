@@ -11,7 +11,7 @@
 bool samples_check_beside(request *req, const table *rows) {
     const sample *listed = req->bulk.samples;
     const char *name = rows->pointer + 1;
-    uint64_t length = listed->tally.counts.trials + listed->missing;
+    uint64_t length = sample_length(listed);
     if (length != rows->rows)
         return reject(&req->fault, PROBLEM_INVALID_VALUE, rows->shape == SHAPE_LONE_COLUMN ? rows->pointer : "/samples",
                       "samples has length %" PRIu64 " and %s has length %zu; they must match one to one, with null for "
@@ -28,7 +28,7 @@ static bool read_samples(request *req, row_outcomes *found) {
     size_t rows = req->bulk.data->rows;
     field_set extra = req->settings.given & (FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(TRIALS_COLUMN));
     if (extra)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_member(&req->fault, "", first_field(extra)->name),
+        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, first_field(extra)->name),
                       "%s cannot stand beside samples, which are the outcomes already; give one of them",
                       first_field(extra)->name);
     if (!samples_check_beside(req, req->bulk.data)) return false;
