@@ -78,7 +78,8 @@ static field_set endpoint_fields(const endpoint *target) {
 
 /* Levenshtein's distance, ignoring letter case. */
 static size_t edit_distance(const char *typed, const char *name) {
-    size_t row[sizeof "the longest name of a field"], length = strlen(name);
+    enum { LONGEST_NAME = 31 }; /* that a field may have */
+    size_t row[LONGEST_NAME + 1], length = strlen(name);
     for (size_t j = 0; j <= length; j++) row[j] = j;
     for (; *typed; typed++) {
         size_t diagonal = row[0]++;

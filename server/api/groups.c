@@ -60,9 +60,9 @@ static bool check_baseline(request *req, const comparison_list *plan) {
 
 /* ---- Paired arrays ---- */
 
-static bool check_pairable(request *req, const group_list *groups, size_t index, size_t model) {
-    const sample *group = &groups->samples[index], *other = &groups->samples[model];
-    const char *name = groups->names.names[index], *other_name = groups->names.names[model];
+static bool check_pairable(request *req, const group_list *groups, size_t index, size_t reference) {
+    const sample *group = &groups->samples[index], *other = &groups->samples[reference];
+    const char *name = groups->names.names[index], *other_name = groups->names.names[reference];
     if (!group->listed)
         return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
                       "group \"%s\" is counts, which do not say how outcomes pair up; with paired, send arrays, or "
@@ -115,10 +115,10 @@ static bool drop_unpaired(request *req, const comparison_list *plan) {
 }
 
 static bool pair_up(request *req, comparison_list *plan) {
-    size_t model = plan->baseline == NO_NAME ? 0 : plan->baseline, count = comparison_count(plan);
-    if (!check_pairable(req, plan->groups, model, model)) return false;
+    size_t reference = plan->baseline == NO_NAME ? 0 : plan->baseline, count = comparison_count(plan);
+    if (!check_pairable(req, plan->groups, reference, reference)) return false;
     for (size_t i = 0; i < plan->groups->names.count; i++)
-        if (!check_pairable(req, plan->groups, i, model)) return false;
+        if (!check_pairable(req, plan->groups, i, reference)) return false;
     if (count == 0) return true;
     bern_pairs *pairs = arena_alloc(req->memory, count * sizeof *pairs);
     if (!pairs) return false;

@@ -31,7 +31,7 @@ static const char *hint_for(const sample_reader *reader, const json_token *token
 static bool refuse_element(const sample_reader *reader, json_parser *json, bool in_full_box) {
     problem *fault = json->fault;
     const char *what = in_full_box ? "an array of several values" : json_describe(json);
-    if (reader->shape == SHAPE_LONE)
+    if (reader->shape == LIST_LONE)
         return reject(fault, PROBLEM_INVALID_VALUE, pointer(reader, fault),
                       "%s is %s; it must be an array of 0s and 1s, such as [1, 0, 1]", label(reader, fault), what);
     uint64_t row = row_number_at(&reader->builder.result->rows, reader->builder.length - in_full_box);
@@ -97,9 +97,9 @@ static bool finish(sample_reader *reader, problem *fault) {
 
 static bool take(value_reader *self, json_parser *json) {
     sample_reader *reader = (sample_reader *)self;
-    if (reader->shape == SHAPE_LONE) {
+    if (reader->shape == LIST_LONE) {
         if (json->depth == reader->depth) return take_outcome(reader, json) && finish(reader, json->fault);
-        reader->shape = json->token.kind == JSON_ARRAY ? SHAPE_ARRAY : SHAPE_KEYED;
+        reader->shape = json->token.kind == JSON_ARRAY ? LIST_ARRAY : LIST_KEYED;
         if (json->token.kind != JSON_KEY) return true;
     }
     return json->depth > reader->depth ? take_inside(reader, json) : finish(reader, json->fault);
@@ -110,6 +110,6 @@ void sample_reader_start(sample_reader *reader, arena *memory, sample *result, u
     reader->base.take = take;
     reader->group = group;
     reader->depth = depth;
-    reader->shape = SHAPE_LONE;
+    reader->shape = LIST_LONE;
     sample_begin(&reader->builder, memory, result, keepable);
 }

@@ -9,7 +9,7 @@ typedef struct {
     sample_builder builder;
     const char *group; /* its name, or NULL for the field `samples` */
     unsigned depth;    /* of the containers around the list */
-    enum { SHAPE_LONE, SHAPE_ARRAY, SHAPE_KEYED } shape;
+    enum { LIST_LONE, LIST_ARRAY, LIST_KEYED } shape;
     bool box_is_full;
 } sample_reader;
 

@@ -1,7 +1,5 @@
 #include "api/table/design.h"
 
-#include "wire/limits.h"
-
 /* ---- Leaving out rows ---- */
 
 static void mark_missing(const table_column *column, bool *left_out, size_t rows) {
@@ -37,7 +35,7 @@ static void close_up_column(table_column *column, const bool *left_out) {
 static bool refuse_term_count(request *req, size_t terms, const char *cause) {
     return reject(&req->fault, *cause ? PROBLEM_INVALID_VALUE : PROBLEM_TOO_LARGE, "/features",
                   "the model would have %zu terms, and the limit is %d; name fewer columns in features%s", terms,
-                  MAX_TERMS, cause);
+                  BERN_MAX_TERMS, cause);
 }
 
 static bool is_feature(const feature *features, size_t count, const table_column *column) {
@@ -68,7 +66,7 @@ static bool read_features(request *req, design *self) {
     bool named = is_given(req, FIELD(FEATURES));
     size_t count = req->settings.features.count;
     for (size_t i = 0; !named && i < data->names.count; i++) count += is_default_feature(self, &data->columns[i]);
-    if (count > MAX_TERMS) return refuse_term_count(req, count + req->settings.intercept, "");
+    if (count > BERN_MAX_TERMS) return refuse_term_count(req, count + req->settings.intercept, "");
     self->features = arena_alloc(req->memory, count * sizeof *self->features);
     if (!self->features) return false;
     for (table_column *next = data->columns; self->feature_count < count; self->feature_count++) {
@@ -151,7 +149,7 @@ static bool count_terms(request *req, design *self) {
         self->matrix.column_count += feature_term_count(each);
     }
     size_t terms = bern_design_terms(&self->matrix);
-    if (terms > MAX_TERMS) return refuse_term_count(req, terms, design_widest_factor(req, self));
+    if (terms > BERN_MAX_TERMS) return refuse_term_count(req, terms, design_widest_factor(req, self));
     return terms > 0 || reject(&req->fault, PROBLEM_INVALID_VALUE, "/intercept",
                                "intercept is false and no feature makes a term, so there is nothing to estimate; keep "
                                "the intercept, or give features");
@@ -196,7 +194,7 @@ bern_design design_bound(const request *req) {
     double features = (double)(is_given(req, FIELD(FEATURES)) ? req->settings.features.count : data->names.count);
     double levels = 2.0 * (double)data->texts.count; /* a factor has more texts than numbers among its levels */
     return (bern_design){.rows = data->rows > 0 ? data->rows : 1,
-                         .column_count = (size_t)fmin(features * (1 + levels), MAX_TERMS - 1),
+                         .column_count = (size_t)fmin(features * (1 + levels), BERN_MAX_TERMS - 1),
                          .intercept = true};
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 
 /* These give false after refusing the request. */
 
-/* All that is needed to know the size of the job, with at least one trial and one term, and at most MAX_TERMS. */
+/* All that is needed to know the size of the job, with at least one trial and one term, and at most BERN_MAX_TERMS. */
 bool design_read(request *req, design *found);
 /* Makes the columns, which for a factor may take much more memory than the table did. */
 bool design_expand(request *req, design *self);

@@ -92,7 +92,7 @@ static bool read_factor(const table *data, feature *self, const census *seen) {
     double first_word = self->column->cells[seen->first_word];
     size_t read;
     self->is_factor = true;
-    if (!column_read_labels(data, self->column, &self->labels, MAX_GROUPS, &read)) return false;
+    if (!column_read_labels(data, self->column, &self->labels, MAX_COLUMN_TEXTS, &read)) return false;
     if (read < self->column->count)
         column_set_flaw(self->column, row_number_at(&self->column->sparse, read), FLAW_TOO_MANY_TEXTS);
     return column_check(data, self->column) && check_labels(data, self, seen, first_word);

@@ -77,7 +77,7 @@ bool table_text_cell(table *self, table_column *column, size_t row, const char *
     if (column->flaw) return true;
     size_t known = self->texts.count, number = names_add(&self->texts, self->fault->memory, text, length);
     if (number == NO_NAME || (number == known && !add_meaning(self, number, text, length))) return false;
-    if (number == known && ++column->new_texts > MAX_GROUPS) column_set_flaw(column, row, FLAW_TOO_MANY_TEXTS);
+    if (number == known && ++column->new_texts > MAX_COLUMN_TEXTS) column_set_flaw(column, row, FLAW_TOO_MANY_TEXTS);
     uint64_t bits = TEXT_CELL_TAG + number;
     memcpy(cell, &bits, sizeof bits);
     return true;
