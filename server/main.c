@@ -1,3 +1,4 @@
+/* bernoulli-server: reads the flags, and then serves or does the one thing that they ask. */
 #include <stdlib.h>
 #include <unistd.h>
 

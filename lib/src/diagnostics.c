@@ -1,3 +1,4 @@
+/* The tests of runs and of drift, from a tally. */
 #include "bernoulli/diagnostics.h"
 
 #include <float.h>

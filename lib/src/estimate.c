@@ -1,3 +1,4 @@
+/* The estimate and the Wald interval, in closed form. */
 #include "bernoulli/estimate.h"
 
 #include "interval/methods.h"

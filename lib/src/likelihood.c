@@ -1,3 +1,4 @@
+/* The likelihood of one sample and its derivatives, in forms that keep their digits. */
 #include "bernoulli/likelihood.h"
 
 #include "interval/methods.h"

@@ -1,3 +1,4 @@
+/* Log-loss and Brier score: feeds the outcomes to the vector kernel, a word of 64 at a time. */
 #include "bernoulli/scoring.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Adds outcomes to a tally 64 at a time, by counting bits. */
 #include "bernoulli/tally.h"
 #include "numeric/integers.h"
 

@@ -10,11 +10,11 @@ typedef struct {
     body_format format;
     struct csv_reader *csv;
     json_parser json;
-    const field *current; /* whose value is being read, or comes next */
-    value_reader *reader; /* NULL between values */
-    unsigned value_depth; /* the containers around that value */
-    uint64_t bulk_start, bulk_bytes;
-    uint64_t keepable;
+    const field *current;            /* whose value is being read, or comes next */
+    value_reader *reader;            /* NULL between values */
+    unsigned value_depth;            /* the containers around that value */
+    uint64_t bulk_start, bulk_bytes; /* the offset of the current bulk value, and the size of all before it */
+    uint64_t keepable;               /* how many more outcomes may be kept as bits */
     option_reader option;
     sample_reader list;
     sample samples;

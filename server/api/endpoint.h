@@ -35,7 +35,7 @@ typedef struct request {
 /* One of the things that an endpoint can be asked. */
 typedef struct {
     const char *description; /* completes "... does not apply to " */
-    /* The first form that has one of its `chosen_by` fields given, or has none, and is for the `model`, is taken. */
+    /* A request gets the first form for its `model` whose `chosen_by` is empty or has a field that was given. */
     field_set chosen_by;
     unsigned model;
     field_set allowed, required; /* `allowed` need not repeat `chosen_by` or `required`, nor hold `pretty` */

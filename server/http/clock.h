@@ -1,3 +1,4 @@
+/* The clock that deadlines and durations are measured on. */
 #ifndef HTTP_CLOCK_H
 #define HTTP_CLOCK_H
 

@@ -1,5 +1,5 @@
 /* Which web pages may read replies. A list of origins is `*`, or comma-separated items such as
- * `https://app.example.com`. NULL stands for pages on this machine, at any port. */
+ * `https://app.example.com`. NULL stands for pages on localhost, at any port. */
 #ifndef HTTP_CORS_H
 #define HTTP_CORS_H
 

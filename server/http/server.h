@@ -1,3 +1,4 @@
+/* Runs the service, from its listening socket to its shutdown. */
 #ifndef HTTP_SERVER_H
 #define HTTP_SERVER_H
 

@@ -17,7 +17,7 @@ static bool start_listening(int socket, const struct addrinfo *address) {
     return bind(socket, address->ai_addr, address->ai_addrlen) == 0 && listen(socket, SOMAXCONN) == 0;
 }
 
-/* Linux takes 0.0.0.0 and :: to mean this machine. */
+/* Linux takes 0.0.0.0 and :: to mean the local host. */
 static bool start_asking(int socket, const struct addrinfo *address) {
     struct timeval limit = {.tv_sec = HEALTH_TIMEOUT_SECONDS};
     setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);

@@ -1,3 +1,4 @@
+/* /simulate: its summary, its seeds, and the replicates that it lists. */
 #include "support/client.h"
 
 #include <math.h>

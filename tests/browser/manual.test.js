@@ -1,3 +1,4 @@
+// The manual at /docs: its contents, links and anchors.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";

@@ -1,3 +1,4 @@
+// The page's view of a simulation.
 import assert from "node:assert/strict";
 
 import { browserTests, REFUSALS } from "./harness.js";

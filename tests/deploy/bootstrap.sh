@@ -1,5 +1,5 @@
 #!/bin/bash
-# Writes a bare Debian 12 to the tar file $1, from the mirror that this machine's apt uses.
+# Writes a bare Debian 12 to the tar file $1, from the mirror that the host's apt uses.
 set -euo pipefail
 root=$(mktemp -d)
 trap 'rm -rf --one-file-system "$root"' EXIT

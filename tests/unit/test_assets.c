@@ -1,3 +1,4 @@
+/* The files that are embedded in the binary. */
 #include "support/check.h"
 #include "web/assets.h"
 

@@ -1,3 +1,4 @@
+/* Random bits, and binomial draws against their exact distribution. */
 #include "bernoulli/types.h"
 #include "numeric/binomial_sampler.h"
 #include "support/check.h"

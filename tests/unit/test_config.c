@@ -1,3 +1,4 @@
+/* Flags, variables, and the defaults that come from control groups. */
 #include "support/server.h"
 
 #include <ftw.h>

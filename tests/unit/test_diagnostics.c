@@ -1,3 +1,4 @@
+/* The tests of runs and of drift: their values, and how often they warn. */
 #include <math.h>
 
 #include "bernoulli/diagnostics.h"

@@ -1,3 +1,4 @@
+/* Binomial, normal and chi-squared tails, against outside references. */
 #include <math.h>
 
 #include "numeric/distributions.h"

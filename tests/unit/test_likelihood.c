@@ -1,3 +1,4 @@
+/* The likelihood, the estimate and the Wald interval. */
 #include <math.h>
 
 #include "bernoulli/estimate.h"

@@ -1,3 +1,4 @@
+/* Numbers to and from text, against the C library. */
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>

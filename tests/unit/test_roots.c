@@ -1,3 +1,4 @@
+/* The root finder and the search over counts. */
 #include <math.h>
 
 #include "numeric/roots.h"

@@ -1,3 +1,4 @@
+/* Simulations and their replays, against theory and pinned streams. */
 #include "simulate/singles.h"
 #include "support/check.h"
 #include "support/goodness.h"

@@ -1,3 +1,4 @@
+/* The tally, against a count made one outcome at a time. */
 #include "bernoulli/tally.h"
 #include "support/check.h"
 

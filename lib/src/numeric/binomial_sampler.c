@@ -46,7 +46,7 @@ static double draw_by_inversion(const bern_binomial_sampler *s, bern_random *ran
 }
 
 /* Whether height <= f(mode + offset) / f(mode). The log of that ratio is within `slack` of the normal curve's
- * (Kachitvichyanukul and Schmeiser, 1988), which settles nearly every case. The paper's own test adds log-factorials
+ * (Kachitvichyanukul and Schmeiser, 1988), which settles nearly every case. The usual exact test adds log-factorials
  * near 3e16 at n = 1e15 and has no digit left. */
 static inline bool lies_under_pmf(const bern_binomial_sampler *s, double offset, double height) {
     double log_height = log(height), distance = fabs(offset), scale = 1 / s->variance;

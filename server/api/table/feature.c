@@ -144,6 +144,7 @@ bool feature_find_levels(const table *data, feature *self, size_t rows) {
 
 bool feature_read_again(const table *rows, table_column *column, feature *self) {
     if (!self->is_factor) {
+        /* True and false count only if the column of the fit, which is all numbers by now, held just 0 and 1. */
         bool flags = rows->texts.count > 0 && !take_census(rows, self->column).other_than_0_or_1;
         return column_read_numbers(rows, column, flags, "the fit took this column as numbers; give a number, or null");
     }

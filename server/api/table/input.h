@@ -9,7 +9,7 @@
 /* For a body whose format is not JSON, once the query string has been read. */
 csv_options table_csv_options(const settings *given, body_format format);
 
-/* From `outcome`, `success` and `trials_column`, or from `samples` beside `data`. It has at least one trial. */
+/* From `outcome`, `success` and `trials_column`, or from `samples` beside `data`.  It may have no trials. */
 bool table_sample(request *req, sample *found);
 /* The same, split by `group_by`. There is at least one group, but a group may have no trials. */
 bool table_groups(request *req, group_list *found);

@@ -1,3 +1,4 @@
+/* scan.h, compiled for AVX2. */
 #ifdef __x86_64__
 #include <immintrin.h>
 #include <stdint.h>

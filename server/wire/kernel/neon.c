@@ -1,3 +1,4 @@
+/* scan.h, compiled for NEON. */
 #ifdef __aarch64__
 #include <arm_neon.h>
 
