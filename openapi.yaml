@@ -12,8 +12,8 @@ info:
     read, such as a scalar boxed in an array.
 
     In a reply, an undefined value is `null`, and an infinite one is the string `"Infinity"` or `"-Infinity"`.
-    Each reply has the header `X-Request-Id`, which repeats the request's own if it had one. Each route also answers HEAD,
-    and OPTIONS for CORS.
+    Each reply has the header `X-Request-Id`, which repeats the request's own if it had one. Each route also answers
+    HEAD, and OPTIONS for CORS.
 servers:
   - url: .
     description: The server that this file came from.
@@ -471,7 +471,9 @@ components:
       default: two-sided
     NullHypothesis: {description: A value of p to test., type: number, minimum: 0, maximum: 1}
     Baseline:
-      description: The group that the others are compared with. Of two groups, the first unless given.
+      description: >-
+        The group that the others are compared with. Of two groups, the first unless given. A one-sided comparison
+        must name it.
       type: string
     Paired:
       description: Whether the arrays of `groups` are outcomes of the same items, in the same order.
@@ -1093,7 +1095,10 @@ components:
         offset: {type: integer, description: "The byte of a JSON body at fault, counted from 0."}
         line: {type: integer, description: "The line of a CSV body at fault, counted from 1."}
         terms: {type: array, items: {type: string}, description: "For `separation`, the terms with no finite estimate."}
-        columns: {type: array, items: {type: string}, description: "Where `outcome` is missing, the columns it may name."}
+        columns:
+          type: array
+          items: {type: string}
+          description: Where `outcome` is missing, the columns it may name.
     ProblemCode:
       type: string
       enum:

@@ -3,7 +3,7 @@ PYTHON_FILES = $(shell find docker docs lib server tests -name node_modules -pru
 TYPED_PYTHON_FILES = $(filter-out tests/%,$(PYTHON_FILES)) $(filter tests/bench/%,$(PYTHON_FILES))
 
 .PHONY: lint-python
-lint-python: ## ruff on all Python, and mypy on all but the tests
+lint-python: ## ruff on all Python, and mypy on the benchmarks
 	ruff check --quiet $(PYTHON_FILES)
 	ruff format --quiet --diff $(PYTHON_FILES)
 	$(if $(strip $(TYPED_PYTHON_FILES)),mypy $(TYPED_PYTHON_FILES))

@@ -5,7 +5,7 @@ TEST_INCLUDES := -Ilib/src -Iserver -Itests
 TEST_LIBS := -lcmocka -lcurl $(SERVER_LIBS)
 
 .PHONY: test test-unit
-test: test-unit ## run the unit and API tests
+test: test-unit ## run the unit, API and fault tests, and hold the docs to the server
 test-unit: $(addprefix unit-,$(UNIT_NAMES)) ## run the unit tests; unit-NAME runs one program
 
 unit-%: $(BUILD)/tests/unit/test_%

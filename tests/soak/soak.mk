@@ -13,7 +13,7 @@ soak-threads: ## a short soak, and the tests of deadlines and shutdown, under Th
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/tsan LTO= CFLAGS='-O1 -g -fsanitize=thread' \
 		SOAK_SECONDS=15 SOAK_CONNECTIONS=100 SHUTDOWNS=10 soak api-connections api-capacity api-program
 
-bench-pressure: $(BUILD)/tests/soak/pressure $(SERVER) ## the wait of a cheap request beside heavy ones, and peak memory
+bench-pressure: $(BUILD)/tests/soak/pressure $(SERVER) ## measure the wait of a cheap request beside heavy ones, and peak memory
 	@$(WITH_SERVER) $<
 
 lint-metrics: $(SERVER) ## check /metrics with promtool, from Debian's prometheus

@@ -1,5 +1,5 @@
-/* What every part of libbernoulli shares. The library does no I/O, allocates nothing and has no mutable globals, so
- * any function may be called from any thread. A value that is undefined is NaN. */
+/* What every part of libbernoulli shares. The library does no I/O, works in its caller's memory and has no mutable
+ * globals, so any function may be called from any thread. A value that is undefined is NaN. */
 #ifndef BERNOULLI_TYPES_H
 #define BERNOULLI_TYPES_H
 
