@@ -15,12 +15,6 @@ static double bounded_seconds(const request *req, double seconds) {
     return fmin(table_seconds(req->bulk.data) + seconds, MAX_WORK_SECONDS / 2.0);
 }
 
-static void write_names(writer *out, const char *key, const char *const *names, size_t count) {
-    write_array(out, key);
-    for (size_t i = 0; i < count; i++) write_text(out, NULL, names[i]);
-    write_array_end(out);
-}
-
 static void write_vector(writer *out, const char *key, const double *values, size_t count) {
     write_array(out, key);
     for (size_t i = 0; i < count; i++) write_number(out, NULL, values[i]);
@@ -184,7 +178,7 @@ static bool answer_loglik(request *req) {
     if (status == BERN_EDOMAIN) return logistic_refuse_overflow(req);
     if (!request_check(req, status)) return false;
     write_design(req, &model);
-    write_names(&req->out, "terms", model.terms, terms);
+    write_texts(&req->out, "terms", model.terms, terms);
     write_vector(&req->out, "coefficients", given->items, terms);
     write_scores(&req->out, &point.scores);
     write_vector(&req->out, "score", point.score, terms);

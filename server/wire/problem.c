@@ -69,13 +69,6 @@ const char *quoted_list(problem *fault, const char *const *names, size_t count) 
     return quoted_first(fault, names, count, 20);
 }
 
-static void write_names(writer *out, const char *key, const char *const *names, size_t count) {
-    if (count == 0) return;
-    write_array(out, key);
-    for (size_t i = 0; i < count; i++) write_text(out, NULL, names[i]);
-    write_array_end(out);
-}
-
 void problem_write(const problem *fault, writer *out) {
     const problem_type *type = &problem_types[fault->code];
     char link[64];
@@ -88,7 +81,7 @@ void problem_write(const problem *fault, writer *out) {
     write_text(out, "detail", fault->detail);
     if (fault->pointer) write_text(out, "pointer", fault->pointer);
     if (fault->position_unit) write_count(out, fault->position_unit, fault->position);
-    write_names(out, "terms", fault->terms, fault->term_count);
-    write_names(out, "columns", fault->columns, fault->column_count);
+    if (fault->term_count > 0) write_texts(out, "terms", fault->terms, fault->term_count);
+    if (fault->column_count > 0) write_texts(out, "columns", fault->columns, fault->column_count);
     write_object_end(out);
 }

@@ -26,7 +26,7 @@ static bool append(arena *memory, bit_buffer *bits, size_t length, const uint64_
 }
 
 static bool keep(sample_builder *builder, const uint64_t *ones, const uint64_t *gaps, size_t count) {
-    size_t length = builder->result->tally.counts.trials + builder->result->missing;
+    size_t length = sample_length(builder->result);
     if (count <= *builder->keepable) {
         *builder->keepable -= count;
         return append(builder->memory, &builder->ones, length, ones, count) &&
@@ -91,7 +91,7 @@ bool sample_end(sample_builder *builder) {
 }
 
 void sample_retally(sample *listed, const uint64_t *gaps) {
-    size_t length = listed->tally.counts.trials + listed->missing;
+    size_t length = sample_length(listed);
     listed->tally = (bern_tally){0};
     listed->missing = 0;
     tally(listed, listed->ones, gaps, length);

@@ -125,3 +125,9 @@ void write_text(writer *out, const char *key, const char *utf8) {
     *at++ = '"';
     write_raw_end(out, at);
 }
+
+void write_texts(writer *out, const char *key, const char *const *texts, size_t count) {
+    write_array(out, key);
+    for (size_t i = 0; i < count; i++) write_text(out, NULL, texts[i]);
+    write_array_end(out);
+}

@@ -29,6 +29,7 @@ void write_count(writer *out, const char *key, uint64_t count);
 void write_bool(writer *out, const char *key, bool value);
 void write_null(writer *out, const char *key);
 void write_text(writer *out, const char *key, const char *utf8);
+void write_texts(writer *out, const char *key, const char *const *texts, size_t count);
 
 /* For bulk output: begins a value (its comma, indent and key), and returns room for `size` bytes of it, or NULL.
  * Fill some of it with JSON, and pass the end of that to write_raw_end. */

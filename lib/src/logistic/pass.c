@@ -9,7 +9,7 @@ bool bern_should_stop(bern_model *m, double work) {
     m->work += work;
     if (m->work > WORK_BETWEEN_ASKS && !m->stopped) {
         m->work = 0;
-        m->stopped = m->stop.asked && m->stop.asked(m->stop.context);
+        m->stopped = bern_stop_asked(m->stop);
     }
     return m->stopped;
 }

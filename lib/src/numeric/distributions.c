@@ -8,9 +8,7 @@
 #define IMPOSSIBLE ((bern_p_value){0, -INFINITY})
 
 /* Rmath's pbeta is asked only up to this drop, and only where a shape is small and fractional. Further out its
- * logarithm can be wrong without notice, and it prints warnings; for large shapes it is slow, and the rounding of n p
- * inside it costs digits.
- */
+ * logarithm can be wrong without notice, and it prints warnings. For large shapes it is slow, and rounds n p. */
 #define DEEP_TAIL_DROP 30
 #define SUMMED_BELOW_VARIANCE 100
 
@@ -43,7 +41,8 @@ bern_p_value bern_normal_tail(double z) {
     return z < 0 ? p_from_complement(smaller) : p_from_value(smaller);
 }
 
-double bern_normal_quantile(double tail) { return qnorm(tail, 0, 1, false, false); }
+/* The z with P(Z > z) = tail. */
+static double normal_quantile(double tail) { return qnorm(tail, 0, 1, false, false); }
 
 bern_p_value bern_normal_p_value(double z, bern_alternative alternative) {
     if (alternative == BERN_TWO_SIDED) return bern_p_scaled(bern_normal_tail(fabs(z)), 2);
@@ -51,8 +50,8 @@ bern_p_value bern_normal_p_value(double z, bern_alternative alternative) {
 }
 
 double bern_critical_z(double level, bern_alternative alternative) {
-    if (alternative != BERN_TWO_SIDED) return bern_normal_quantile(1 - level);
-    if (level > 1e-4) return bern_normal_quantile((1 - level) / 2);
+    if (alternative != BERN_TWO_SIDED) return normal_quantile(1 - level);
+    if (level > 1e-4) return normal_quantile((1 - level) / 2);
     double z = level / M_SQRT_2dPI; /* 1 - level would round the level away: invert the series of erf */
     return z + z * z * z / 6;
 }

@@ -18,9 +18,6 @@ bern_p_value bern_p_sum(bern_p_value a, bern_p_value b);
 /* P(Z > z) for a standard normal Z. */
 bern_p_value bern_normal_tail(double z);
 
-/* The z with P(Z > z) = tail. */
-double bern_normal_quantile(double tail);
-
 /* The p-value of a standard normal statistic: BERN_GREATER is P(Z > z), BERN_LESS is P(Z < z). */
 bern_p_value bern_normal_p_value(double z, bern_alternative alternative);
 

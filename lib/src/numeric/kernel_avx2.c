@@ -1,3 +1,4 @@
+/* Four lanes, with fused multiply-add. */
 #include "numeric/kernel.h"
 
 #ifdef __x86_64__

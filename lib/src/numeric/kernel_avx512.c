@@ -1,3 +1,4 @@
+/* Eight lanes. */
 #include "numeric/kernel.h"
 
 #ifdef __x86_64__
