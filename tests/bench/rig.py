@@ -59,6 +59,13 @@ def under_load(port: int, request: Request, connections: int) -> float:
     return microseconds / 1e6 / replies
 
 
+def one_round(port: int, request: Request) -> float:
+    seconds, reply_bytes = min(exchange(port, request) for _ in range(2))
+    if seconds > SLOW_SECONDS:
+        return seconds
+    return under_load(port, request, 32 if max(len(request.body), reply_bytes) < SMALL_BYTES else 2)
+
+
 def free_port() -> int:
     with socket.create_server((HOST, 0)) as probe:
         return int(probe.getsockname()[1])
@@ -96,7 +103,7 @@ class Rig(ExitStack):
             "R": [rscript, peers / "peer.R"],
         }
         self.ports: dict[str, int] = {}
-        self.timings: dict[tuple[str, Workload], float] = {}
+        self.timings: dict[tuple[tuple[str, ...], Workload], dict[str, float]] = {}
         self.latest: dict[Workload, Request] = {}
 
     @contextmanager
@@ -122,20 +129,20 @@ class Rig(ExitStack):
             self.latest = {workload: workload()}
         return self.latest[workload]
 
-    def seconds(self, server: str, workload: Workload) -> float:
-        """For each request, in the best of the rounds. Rows that share a workload share its timing."""
+    def port_of(self, server: str) -> int:
         if server not in self.ports:
             _, self.ports[server] = self.enter_context(self.running(server))
-        if (server, workload) not in self.timings:
-            self.timings[server, workload] = self.best_time(self.ports[server], self.request_of(workload))
-        return self.timings[server, workload]
+        return self.ports[server]
 
-    def best_time(self, port: int, request: Request) -> float:
-        seconds, reply_bytes = min(exchange(port, request) for _ in range(1 + self.rounds))  # the first warms up
-        if seconds > SLOW_SECONDS:
-            return seconds
-        is_small = max(len(request.body), reply_bytes) < SMALL_BYTES
-        return min(under_load(port, request, 32 if is_small else 2) for _ in range(self.rounds))
+    def seconds(self, servers: tuple[str, ...], workload: Workload) -> dict[str, float]:
+        """For a request to each, in its best round. They take turns, so that a slow spell of the machine hits all."""
+        if (servers, workload) not in self.timings:
+            ports, request = [self.port_of(server) for server in servers], self.request_of(workload)
+            for port in ports:
+                exchange(port, request)  # to warm up
+            rounds = [[one_round(port, request) for port in ports] for _ in range(self.rounds)]
+            self.timings[servers, workload] = dict(zip(servers, map(min, zip(*rounds, strict=True)), strict=True))
+        return self.timings[servers, workload]
 
     def peak_bytes(self, workload: Workload) -> int:
         """The most resident memory of a new server that answers this one request."""

@@ -1,7 +1,7 @@
 """What is measured, against what, and the goal."""
 
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -43,20 +43,26 @@ def speed_up(ours: float, theirs: float, peer: str, goal: float) -> Result:
     return Result(duration(ours), f"{duration(theirs)} ({peer})", times(ratio), f"≥ {times(goal)}", ratio >= goal)
 
 
-def race(name: str, work: str, workload: Workload, goal: float, *servers: str, libraries: str = "") -> Row:
-    """Against the fastest of the `servers`, or against the Python peer, which uses `libraries`."""
+def race(
+    name: str, work: str, workload: Workload, goal: float, *servers: str, libraries: str = "", among: Iterable[str] = ()
+) -> Row:
+    """Against the fastest of the `servers`, or against the Python peer, which uses `libraries`.
+
+    Rows that name the same peers as `among` share one timing of them all.
+    """
 
     def measure(rig: Rig) -> Result:
-        ours = rig.seconds("ours", workload)
-        theirs, fastest = min((rig.seconds(server, workload), server) for server in servers or ["Python"])
-        return speed_up(ours, theirs, libraries or fastest, goal)
+        peers = servers or ("Python",)
+        seconds = rig.seconds(("ours", *(among or peers)), workload)
+        theirs, fastest = min((seconds[peer], peer) for peer in peers)
+        return speed_up(seconds["ours"], theirs, libraries or fastest, goal)
 
     return Row(name, work, measure)
 
 
 def growth(name: str, work: str, large: Workload, small: Workload, goal: float) -> Row:
     def measure(rig: Rig) -> Result:
-        more, less = rig.seconds("ours", large), rig.seconds("ours", small)
+        more, less = (rig.seconds(("ours",), workload)["ours"] for workload in (large, small))
         ratio = more / less
         return Result(duration(more), f"{duration(less)} (ours)", times(ratio), f"≤ {times(goal)}", ratio <= goal)
 
@@ -93,7 +99,7 @@ def logistic_in_library(rows: int, columns: int, goal: float) -> Row:
 
 def small_fit(name: str, work: str, workload: Workload) -> list[Row]:
     goals = {"floor": 0.65, "Bun": 1.2, "Node": 2}
-    return [race(f"fit-{name}-{peer.lower()}", work, workload, goal, peer) for peer, goal in goals.items()]
+    return [race(f"fit-{name}-{peer.lower()}", work, workload, goal, peer, among=goals) for peer, goal in goals.items()]
 
 
 def spelling(name: str, text: str, workload: Workload) -> Row:
