@@ -36,7 +36,7 @@ typedef struct bern_logistic_model {
     bern_stop stop;
     double work; /* since `stop` was last asked */
     bool stopped;
-    bool separated; /* whether the plain likelihood has no maximum; set only for Firth */
+    bool separated;                                /* whether the plain likelihood has no maximum; set only for Firth */
     double passes, most_seconds, forecast_seconds; /* see bern_keep_pace */
 
     bern_space space; /* its size is the number of terms in use */
