@@ -23,8 +23,6 @@ static const char *pointer_to_group(request *req, const char *name) {
 }
 
 static bool check_trials(request *req, const group_list *groups) {
-    if (groups->names.count == 0)
-        return reject(&req->fault, PROBLEM_NO_DATA, "/groups", "groups is empty; give each group's samples by name");
     for (size_t i = 0; i < groups->names.count; i++) {
         const char *name = groups->names.names[i];
         if (groups->samples[i].tally.counts.trials == 0)
@@ -122,10 +120,13 @@ static bool pair_up(request *req, comparison_list *plan) {
     if (count == 0) return true;
     bern_pairs *pairs = arena_alloc(req->memory, count * sizeof *pairs);
     if (!pairs) return false;
-    for (size_t i = 0; i < count; i++)
+    bool all_whole = true;
+    for (size_t i = 0; i < count; i++) {
         if (!count_pairs(req, plan, compared_group(plan, i), &pairs[i])) return false;
+        all_whole &= bern_pairs_first(pairs[i]).trials == sample_length(&plan->groups->samples[reference]);
+    }
     plan->pairs = pairs;
-    return drop_unpaired(req, plan);
+    return all_whole || drop_unpaired(req, plan);
 }
 
 /* ---- The three forms ---- */
