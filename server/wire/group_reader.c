@@ -97,7 +97,7 @@ static bool take_counts(group_reader *reader, json_parser *json) {
 /* An object holds counts unless its first key is a row number. */
 static bool starts_counts(const group_reader *reader, const json_token *token) {
     uint64_t row;
-    return token->kind == JSON_KEY && reader->list.builder.length == 0 &&
+    return token->kind == JSON_KEY && sample_added(&reader->list.builder) == 0 &&
            !row_number_read(token->text, token->length, &row);
 }
 

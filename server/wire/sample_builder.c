@@ -71,19 +71,17 @@ static __attribute__((noinline)) bool flush(sample_builder *builder) {
 bool sample_add(sample_builder *builder, outcome value) {
     builder->pending_ones |= (uint64_t)(value == OUTCOME_ONE) << builder->pending;
     if (value == OUTCOME_MISSING) builder->pending_gaps |= UINT64_C(1) << builder->pending;
-    builder->length++;
     return ++builder->pending < 64 || flush(builder);
 }
 
 bool sample_add_batch(sample_builder *builder, const outcome_batch *batch) {
-    builder->length += batch->count;
     return (builder->pending == 0 || flush(builder)) &&
            add_words(builder, batch->ones, batch->may_have_gaps ? batch->gaps : NULL, batch->count);
 }
 
 bool sample_end(sample_builder *builder) {
     if (!flush(builder)) return false;
-    if (builder->keeping && !make_room(builder->memory, &builder->gaps, builder->length, 0)) return false;
+    if (builder->keeping && !make_room(builder->memory, &builder->gaps, sample_added(builder), 0)) return false;
     builder->result->ones = builder->ones.words;
     builder->result->gaps = builder->gaps.words;
     builder->result->ordered = !builder->result->rows.unordered;

@@ -14,12 +14,16 @@ typedef struct {
     arena *memory;
     sample *result;
     uint64_t *keepable; /* how many more outcomes the request may keep as bits */
-    uint64_t length;    /* elements so far, the pending ones included */
     bool keeping;
     bit_buffer ones, gaps;
     uint64_t pending_ones, pending_gaps; /* single outcomes wait here until they fill a word */
     unsigned pending;
 } sample_builder;
+
+/* The elements added so far, the pending ones included. */
+static inline uint64_t sample_added(const sample_builder *builder) {
+    return sample_length(builder->result) + builder->pending;
+}
 
 /* Each of the others returns false when out of memory. */
 void sample_begin(sample_builder *builder, arena *memory, sample *result, uint64_t *keepable);

@@ -20,7 +20,7 @@ static bool keys_are_outcomes(const row_numbers *rows) {
 
 /* What the sender of an element that is no outcome most likely meant. */
 static const char *hint_for(const sample_reader *reader, const json_token *token, bool in_full_box) {
-    bool is_first_count = reader->builder.length == 0 && token->kind == JSON_NUMBER && token->number > 1;
+    bool is_first_count = sample_added(&reader->builder) == 0 && token->kind == JSON_NUMBER && token->number > 1;
     if (in_full_box) return "Send one flat array; several samples go in \"groups\", and a table in \"data\"";
     if (keys_are_outcomes(&reader->builder.result->rows) || is_first_count) return counts_or_rows;
     if (token->kind != JSON_OBJECT) return "true, false, \"yes\", \"no\" and null are taken too";
@@ -34,7 +34,7 @@ static bool refuse_element(const sample_reader *reader, json_parser *json, bool 
     if (reader->shape == LIST_LONE)
         return reject(fault, PROBLEM_INVALID_VALUE, pointer(reader, fault),
                       "%s is %s; it must be an array of 0s and 1s, such as [1, 0, 1]", label(reader, fault), what);
-    uint64_t row = row_number_at(&reader->builder.result->rows, reader->builder.length - in_full_box);
+    uint64_t row = row_number_at(&reader->builder.result->rows, sample_added(&reader->builder) - in_full_box);
     return reject(fault, PROBLEM_INVALID_VALUE, pointer_to_index(fault, pointer(reader, fault), row),
                   "%s[%" PRIu64 "] is %s; a sample is 0 or 1. %s", label(reader, fault), row, what,
                   hint_for(reader, &json->token, in_full_box));
