@@ -136,3 +136,8 @@ bool field_set_value(request *req, const field *description, const cJSON *value)
     if (value_is_absent(value)) return true;
     return field_claim(req, description) && field_read(&req->fault, description, value, &req->settings);
 }
+
+bool refuse_given(request *req, field_set unwanted, const char *why) {
+    const char *name = first_field(req->settings.given & unwanted)->name;
+    return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, name), "%s %s", name, why);
+}

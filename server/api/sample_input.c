@@ -7,11 +7,6 @@
 
 #define COUNT_FIELDS (FIELD(SUCCESSES) | FIELD(TRIALS))
 
-static bool refuse_beside(request *req, field_set extra, const char *why) {
-    const char *name = first_field(req->settings.given & extra)->name;
-    return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, name), "%s %s", name, why);
-}
-
 static bool sample_from_counts(request *req, sample *found) {
     const settings *given = &req->settings;
     if (!is_given(req, COUNT_FIELDS))
@@ -34,9 +29,9 @@ static bool sample_from_counts(request *req, sample *found) {
 bool request_sample(request *req, sample *found) {
     const bulk_data *bulk = &req->bulk;
     if ((bulk->samples || bulk->data) && is_given(req, COUNT_FIELDS))
-        return refuse_beside(req, COUNT_FIELDS, "cannot stand beside samples or data; give the sample in one way");
+        return refuse_given(req, COUNT_FIELDS, "cannot stand beside samples or data; give the sample in one way");
     if (!bulk->data && is_given(req, TABLE_FIELDS))
-        return refuse_beside(req, TABLE_FIELDS, "applies only to a table, given as \"data\" or as a CSV body");
+        return refuse_given(req, TABLE_FIELDS, "applies only to a table, given as \"data\" or as a CSV body");
     if (!bulk->samples && !bulk->data) return sample_from_counts(req, found);
 
     if (!bulk->data)

@@ -26,11 +26,10 @@ bool samples_check_beside(request *req, const table *rows) {
 static bool read_samples(request *req, row_outcomes *found) {
     const sample *listed = req->bulk.samples;
     size_t rows = req->bulk.data->rows;
-    field_set extra = req->settings.given & (FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(TRIALS_COLUMN));
-    if (extra)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, first_field(extra)->name),
-                      "%s cannot stand beside samples, which are the outcomes already; give one of them",
-                      first_field(extra)->name);
+    const field_set column_fields = FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(TRIALS_COLUMN);
+    if (is_given(req, column_fields))
+        return refuse_given(req, column_fields,
+                            "cannot stand beside samples, which are the outcomes already; give one of them");
     if (!samples_check_beside(req, req->bulk.data)) return false;
     found->ordered &= listed->ordered;
     found->successes = arena_alloc(req->memory, rows * sizeof *found->successes);
