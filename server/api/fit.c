@@ -1,8 +1,8 @@
 /* /fit: its forms, and the answer for one sample. */
-#include "api/fit_reply.h"
-#include "api/groups.h"
-#include "api/logistic.h"
-#include "api/sample_input.h"
+#include "api/groups/groups.h"
+#include "api/regression/logistic.h"
+#include "api/sample/fit_reply.h"
+#include "api/sample/sample_input.h"
 
 static bool answer(request *req) {
     sample data;

@@ -4,7 +4,7 @@
 
 #include <microhttpd.h>
 
-#include "api/call.h"
+#include "api/frame/call.h"
 
 typedef enum { ENCODING_NONE, ENCODING_GZIP, ENCODING_UNKNOWN } body_encoding;
 

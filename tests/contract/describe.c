@@ -1,7 +1,7 @@
 /* Prints the server's own tables of routes, fields, forms and codes as JSON, for test_drift.py. */
 #include <stdio.h>
 
-#include "api/fields.h"
+#include "api/frame/fields.h"
 #include "http/routes.h"
 #include "web/assets.h"
 

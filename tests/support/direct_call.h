@@ -2,7 +2,7 @@
 #ifndef TESTS_DIRECT_CALL_H
 #define TESTS_DIRECT_CALL_H
 
-#include "api/call.h"
+#include "api/frame/call.h"
 
 typedef struct {
     const endpoint *target; /* /fit unless set */

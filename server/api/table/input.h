@@ -3,7 +3,7 @@
 #ifndef API_TABLE_INPUT_H
 #define API_TABLE_INPUT_H
 
-#include "api/endpoint.h"
+#include "api/frame/endpoint.h"
 #include "wire/table/csv.h"
 
 /* For a body whose format is not JSON, once the query string has been read. */

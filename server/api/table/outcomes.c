@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "api/fields.h"
-#include "api/sample_input.h"
+#include "api/frame/fields.h"
+#include "api/sample/sample_input.h"
 #include "wire/outcome.h"
 
 /* ---- `samples` ---- */

@@ -2,7 +2,7 @@
 #ifndef API_TABLE_OUTCOMES_H
 #define API_TABLE_OUTCOMES_H
 
-#include "api/endpoint.h"
+#include "api/frame/endpoint.h"
 #include "api/table/column.h"
 
 /* One value a row. `successes` is NaN in a row whose outcome or trials are missing. */

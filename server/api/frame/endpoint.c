@@ -1,0 +1,23 @@
+#include "api/frame/endpoint.h"
+
+#include "wire/limits.h"
+
+bool request_afford(request *req, double seconds, const char *remedy) {
+    return seconds <= MAX_WORK_SECONDS || reject(&req->fault, PROBLEM_TOO_MUCH_WORK, NULL,
+                                                 "this would take about %.3g s of one core, and the limit is %d s; %s",
+                                                 seconds, MAX_WORK_SECONDS, remedy);
+}
+
+bool request_check(request *req, bern_status status) {
+    static const struct {
+        problem_code code;
+        const char *detail;
+    } failures[] = {
+        [BERN_EDOMAIN] = {PROBLEM_INVALID_VALUE, "a value lies outside the range in which this can be computed"},
+        [BERN_ENOCONVERGE] = {PROBLEM_NO_CONVERGENCE,
+                              "the iteration did not settle; try fewer terms, or \"penalty\": \"firth\""},
+        [BERN_ESEPARATION] = {PROBLEM_SEPARATION, "the likelihood has no maximum; use \"penalty\": \"firth\""},
+        [BERN_ESTOPPED] = {PROBLEM_TOO_MUCH_WORK, "the work ran past its deadline; ask for less in one request"},
+    };
+    return status == BERN_OK || reject(&req->fault, failures[status].code, NULL, "%s", failures[status].detail);
+}

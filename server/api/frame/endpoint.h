@@ -1,0 +1,61 @@
+/* What the code of an endpoint sees of a call, and how it describes itself. */
+#ifndef API_ENDPOINT_H
+#define API_ENDPOINT_H
+
+#include "api/frame/call.h"
+#include "api/frame/settings.h"
+#include "api/frame/warnings.h"
+#include "wire/sample.h"
+
+typedef struct table table;
+
+/* The bulk fields. Each is NULL unless it was given. */
+typedef struct {
+    const sample *samples;
+    const group_list *groups;
+    table *data, *predict;
+    table *probabilities; /* of one column */
+} bulk_data;
+
+typedef struct request {
+    const endpoint *target;
+    arena *memory;
+    problem fault;
+    settings settings;
+    bulk_data bulk;
+    bern_stop stop;
+    writer out;
+    warnings warnings;
+    /* To stream a long reply, a form's `answer` sets these. `write_more` is then called for each further piece of some
+     * tens of kilobytes, and returns whether there is yet more. */
+    bool (*write_more)(struct request *req);
+    void *stream;
+} request;
+
+/* One of the things that an endpoint can be asked. */
+typedef struct {
+    const char *description; /* completes "... does not apply to " */
+    /* A request gets the first form for its `model` whose `chosen_by` is empty or has a field that was given. */
+    field_set chosen_by;
+    unsigned model;
+    field_set allowed, required; /* `allowed` need not repeat `chosen_by` or `required`, nor hold `pretty` */
+    /* Seconds of one core that `answer` will take, worked out in next to no time. NULL for microseconds. */
+    double (*estimate_seconds)(const request *req);
+    const char *remedy; /* how to ask for less, where that estimate can pass the limit */
+    /* Writes the reply's members, all but `warnings`. Whatever it wrote is dropped if it then returns false. */
+    bool (*answer)(request *req);
+} form;
+
+struct endpoint {
+    const char *path;
+    const form *const *forms; /* ends with NULL */
+};
+
+static inline bool is_given(const request *req, field_set fields) { return (req->settings.given & fields) != 0; }
+
+/* Refuses with `too_much_work` what is estimated to take over the limit. `remedy` says how to ask for less. */
+bool request_afford(request *req, double seconds, const char *remedy);
+/* Turns a status of the library into true, or into the problem that fits it. */
+bool request_check(request *req, bern_status status);
+
+#endif

@@ -1,0 +1,200 @@
+#include "api/frame/field_value.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "api/frame/settings.h"
+#include "wire/number.h"
+#include "wire/outcome.h"
+#include "wire/text.h"
+
+#define NO_INDEX SIZE_MAX
+
+/* Which value is being read. It is put into words only for a refusal. */
+typedef struct {
+    problem *fault;
+    const field *parent, *field;
+    size_t index;
+} place;
+
+static const char *pointer_of(place at) {
+    const char *pointer = at.parent ? problem_text(at.fault, "/%s/%s", at.parent->name, at.field->name)
+                                    : problem_text(at.fault, "/%s", at.field->name);
+    return at.index == NO_INDEX ? pointer : pointer_to_index(at.fault, pointer, at.index);
+}
+
+static const char *label_of(place at) {
+    if (at.parent) return problem_text(at.fault, "%s.%s", at.parent->name, at.field->name);
+    return at.index == NO_INDEX ? at.field->name : problem_text(at.fault, "%s[%zu]", at.field->name, at.index);
+}
+
+static const char *shown(problem *fault, const cJSON *value) {
+    if (cJSON_IsString(value)) return problem_text(fault, "the string \"%s\"", value->valuestring);
+    if (value->valuestring) return *value->valuestring ? value->valuestring : "empty";
+    if (cJSON_IsArray(value)) return problem_text(fault, "a list of %d", cJSON_GetArraySize(value));
+    if (!cJSON_IsObject(value)) return "null";
+    return value->child ? "an object" : "{} (as jsonlite writes R's NULL, unless given null = \"null\")";
+}
+
+static bool refuse(place at, const cJSON *value, const char *wanted) {
+    return reject(at.fault, PROBLEM_INVALID_VALUE, pointer_of(at), "%s is %s; it must be %s", label_of(at),
+                  shown(at.fault, value), wanted);
+}
+
+static const cJSON *out_of_box(const cJSON *value) {
+    return cJSON_IsArray(value) && value->child && !value->child->next && !value->child->child ? value->child : value;
+}
+
+bool value_is_absent(const cJSON *value) { return !value || cJSON_IsNull(out_of_box(value)); }
+
+/* ---- Scalars ---- */
+
+/* The text of what may be a number; "" otherwise. A query string turns the + of 1e+05 into a space. */
+static const char *numeral(const cJSON *value) {
+    if (!cJSON_IsRaw(value)) return "";
+    char *space = strchr(value->valuestring, ' ');
+    if (space && space > value->valuestring && (space[-1] | 0x20) == 'e' && is_digit(space[1])) *space = '+';
+    return value->valuestring;
+}
+
+static double number_in(const cJSON *value) {
+    const char *text = numeral(value);
+    double number;
+    return number_read(text, strlen(text), &number) ? number : NAN;
+}
+
+static bool read_number(place at, const cJSON *value, void *target) {
+    *(double *)target = number_in(value);
+    return isfinite(*(double *)target) || refuse(at, value, "a finite number");
+}
+
+static bool refuse_fraction(place at, const cJSON *value, const char *range) {
+    double number = number_in(value);
+    if (!(number > 1 && number < 100)) return refuse(at, value, range);
+    return refuse(at, value,
+                  problem_text(at.fault, "%s: for %s%% write %.14g", range, value->valuestring, number / 100));
+}
+
+static bool read_probability(place at, const cJSON *value, void *target) {
+    double p = number_in(value);
+    *(double *)target = fabs(p); /* -0 would turn the sign of a quotient */
+    return (p >= 0 && p <= 1) || refuse_fraction(at, value, "a number from 0 to 1");
+}
+
+static bool read_level(place at, const cJSON *value, void *target) {
+    double level = *(double *)target = number_in(value);
+    return (level > 0 && level < 1) || refuse_fraction(at, value, "a number strictly between 0 and 1, such as 0.95");
+}
+
+static bool read_count(place at, const cJSON *value, void *target) {
+    const char *text = numeral(value);
+    return count_read(text, strlen(text), target) || refuse(at, value, A_COUNT);
+}
+
+static bool read_flag(place at, const cJSON *value, void *target) {
+    outcome word =
+        cJSON_IsRaw(value) ? outcome_of_word(value->valuestring, strlen(value->valuestring)) : OUTCOME_INVALID;
+    *(bool *)target = word == OUTCOME_ONE;
+    return word <= OUTCOME_ONE || refuse(at, value, "true or false");
+}
+
+static bool read_text(place at, const cJSON *value, void *target) {
+    *(const char **)target = value->valuestring;
+    return value->valuestring || refuse(at, value, "a name");
+}
+
+static bool read_choice(place at, const cJSON *value, void *target) {
+    const char *choice, *choices = "one of";
+    for (unsigned i = 0; value->valuestring && (choice = at.field->choice(i)); i++) {
+        if (strcmp(value->valuestring, choice) != 0) continue;
+        *(unsigned *)target = at.field->is_list ? *(unsigned *)target | 1U << i : i;
+        return true;
+    }
+    for (unsigned i = 0; (choice = at.field->choice(i)); i++)
+        choices = problem_text(at.fault, "%s%s \"%s\"", choices, i > 0 ? "," : "", choice);
+    return refuse(at, value, choices);
+}
+
+static bool read_scalar(place at, const cJSON *value, void *target) {
+    static bool (*const readers[])(place, const cJSON *, void *) = {
+        [KIND_NUMBER] = read_number, [KIND_PROBABILITY] = read_probability,
+        [KIND_LEVEL] = read_level,   [KIND_COUNT] = read_count,
+        [KIND_FLAG] = read_flag,     [KIND_TEXT] = read_text,
+        [KIND_CHOICE] = read_choice,
+    };
+    return readers[at.field->kind](at, out_of_box(value), target);
+}
+
+/* ---- Lists and records ---- */
+
+static bool read_list(place at, const cJSON *value, void *target) {
+    bool is_lone = !cJSON_IsArray(value);
+    size_t count = is_lone ? 1 : (size_t)cJSON_GetArraySize(value), stride = 0;
+    void *items = target;
+    if (at.field->kind != KIND_CHOICE) {
+        stride = at.field->kind == KIND_TEXT ? sizeof(const char *) : sizeof(double);
+        items = arena_alloc(at.fault->memory, count * stride);
+        if (!items) return false;
+        if (at.field->kind == KIND_TEXT)
+            *(text_list *)target = (text_list){items, count};
+        else
+            *(number_list *)target = (number_list){items, count};
+    }
+    if (is_lone) return read_scalar(at, value, items);
+    const cJSON *item;
+    at.index = 0;
+    cJSON_ArrayForEach (item, value) {
+        if (!read_scalar(at, item, (char *)items + at.index * stride)) return false;
+        at.index++;
+    }
+    return true;
+}
+
+static const char *member_names(place at) {
+    const char *names = "";
+    for (const field *member = at.field->members; member->name; member++)
+        names = problem_text(at.fault, "%s%s\"%s\"", names, *names ? ", " : "", member->name);
+    return names;
+}
+
+static bool check_member_names(place at, const cJSON *object) {
+    const cJSON *item;
+    cJSON_ArrayForEach (item, object) {
+        const field *member = at.field->members;
+        while (member->name && strcmp(member->name, item->string) != 0) member++;
+        if (member->name && cJSON_GetObjectItemCaseSensitive(object, item->string) == item) continue;
+        return reject(at.fault, member->name ? PROBLEM_INVALID_VALUE : PROBLEM_UNKNOWN_FIELD,
+                      pointer_to_member(at.fault, pointer_of(at), item->string), "%s.%s is %s; %s has %s, once each",
+                      at.field->name, item->string, member->name ? "given twice" : "unknown", at.field->name,
+                      member_names(at));
+    }
+    return true;
+}
+
+static bool read_record(place at, const cJSON *value, void *target) {
+    int count = 0;
+    while (at.field->members[count].name) count++;
+    bool by_name = cJSON_IsObject(value);
+    if (!by_name && cJSON_GetArraySize(value) != count)
+        return refuse(
+            at, value,
+            problem_text(at.fault, "an object with %s, or in a query string those values in order", member_names(at)));
+    if (by_name && !check_member_names(at, value)) return false;
+    for (int i = 0; i < count; i++) {
+        place member = {at.fault, at.field, &at.field->members[i], NO_INDEX};
+        const cJSON *item =
+            by_name ? cJSON_GetObjectItemCaseSensitive(value, member.field->name) : cJSON_GetArrayItem(value, i);
+        if (value_is_absent(item))
+            return reject(at.fault, PROBLEM_MISSING_FIELD, pointer_of(member), "%s is missing; %s needs %s",
+                          label_of(member), at.field->name, member_names(at));
+        if (!read_scalar(member, item, (char *)target + member.field->offset)) return false;
+    }
+    return true;
+}
+
+bool field_read(problem *fault, const field *description, const cJSON *value, void *record) {
+    place at = {fault, NULL, description, NO_INDEX};
+    void *target = (char *)record + description->offset;
+    if (description->kind == KIND_RECORD) return read_record(at, value, target);
+    return description->is_list ? read_list(at, value, target) : read_scalar(at, value, target);
+}

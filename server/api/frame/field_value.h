@@ -1,0 +1,34 @@
+/* How a field is described, and how its value becomes a C value. */
+#ifndef API_FIELD_VALUE_H
+#define API_FIELD_VALUE_H
+
+#include "wire/option.h"
+
+typedef enum {
+    KIND_BULK,        /* read by api/frame/body.c */
+    KIND_NUMBER,      /* double, finite */
+    KIND_PROBABILITY, /* double, from 0 to 1 */
+    KIND_LEVEL,       /* double, strictly between 0 and 1 */
+    KIND_COUNT,       /* uint64_t */
+    KIND_FLAG,        /* bool */
+    KIND_TEXT,        /* const char * */
+    KIND_CHOICE,      /* unsigned: its index or, for a list, a bit for each */
+    KIND_RECORD       /* a struct: an object with all the members, or their values in order */
+} field_kind;
+
+typedef struct field {
+    const char *name;
+    size_t offset;
+    field_kind kind;
+    bool is_list;                        /* a number_list or a text_list */
+    const char *(*choice)(size_t index); /* NULL past the last */
+    const struct field *members;         /* ends with a NULL name */
+} field;
+
+/* Whether it is NULL, null, or a null boxed as R writes scalars. */
+bool value_is_absent(const cJSON *value);
+
+/* Stores a value that is not absent at the field's offset in `record`. */
+bool field_read(problem *fault, const field *description, const cJSON *value, void *record);
+
+#endif

@@ -1,0 +1,143 @@
+#include "api/frame/fields.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "bernoulli/interval.h"
+#include "bernoulli/logistic.h"
+#include "wire/text.h"
+
+#define CHOICES(function, ...)                                                                                         \
+    static const char *function(size_t index) { return (const char *const[]){__VA_ARGS__, NULL}[index]; }
+CHOICES(model_name, [MODEL_BERNOULLI] = "bernoulli", [MODEL_LOGISTIC] = "logistic")
+CHOICES(alternative_name, [BERN_TWO_SIDED] = "two-sided", [BERN_LESS] = "less", [BERN_GREATER] = "greater")
+CHOICES(penalty_name, [BERN_PENALTY_NONE] = "none", [BERN_PENALTY_FIRTH] = "firth")
+CHOICES(include_name, "estimates", "samples")
+
+#define MEMBER(type, member, ...)                                                                                      \
+    { .name = #member, .offset = offsetof(type, member), .kind = __VA_ARGS__ }
+#define SETTING(member, ...) MEMBER(settings, member, __VA_ARGS__)
+
+static const field pairs_members[] = {
+    MEMBER(bern_pairs, both, KIND_COUNT),
+    MEMBER(bern_pairs, first_only, KIND_COUNT),
+    MEMBER(bern_pairs, second_only, KIND_COUNT),
+    MEMBER(bern_pairs, neither, KIND_COUNT),
+    {0},
+};
+
+static const field grid_members[] = {
+    MEMBER(grid_setting, from, KIND_PROBABILITY),
+    MEMBER(grid_setting, to, KIND_PROBABILITY),
+    MEMBER(grid_setting, points, KIND_COUNT),
+    {0},
+};
+
+const field fields[FIELD_COUNT] = {
+    [FIELD_SAMPLES] = {.name = "samples", .kind = KIND_BULK},
+    [FIELD_GROUPS] = {.name = "groups", .kind = KIND_BULK},
+    [FIELD_DATA] = {.name = "data", .kind = KIND_BULK},
+    [FIELD_PROBABILITIES] = {.name = "probabilities", .kind = KIND_BULK},
+    [FIELD_PREDICT] = {.name = "predict", .kind = KIND_BULK},
+    [FIELD_SUCCESSES] = SETTING(successes, KIND_COUNT),
+    [FIELD_TRIALS] = SETTING(trials, KIND_COUNT),
+    [FIELD_MODEL] = SETTING(model, KIND_CHOICE, .choice = model_name),
+    [FIELD_LEVEL] = SETTING(level, KIND_LEVEL),
+    [FIELD_METHOD] = SETTING(method, KIND_CHOICE, .choice = bern_method_name),
+    [FIELD_ALTERNATIVE] = SETTING(alternative, KIND_CHOICE, .choice = alternative_name),
+    [FIELD_P0] = SETTING(p0, KIND_PROBABILITY),
+    [FIELD_BASELINE] = SETTING(baseline, KIND_TEXT),
+    [FIELD_PAIRED] = SETTING(paired, KIND_FLAG),
+    [FIELD_PAIRS] = SETTING(pairs, KIND_RECORD, .members = pairs_members),
+    [FIELD_OUTCOME] = SETTING(outcome, KIND_TEXT),
+    [FIELD_SUCCESS] = SETTING(success, KIND_TEXT),
+    [FIELD_TRIALS_COLUMN] = SETTING(trials_column, KIND_TEXT),
+    [FIELD_GROUP_BY] = SETTING(group_by, KIND_TEXT),
+    [FIELD_HEADER] = SETTING(header, KIND_FLAG),
+    [FIELD_FEATURES] = SETTING(features, KIND_TEXT, .is_list = true),
+    [FIELD_INTERCEPT] = SETTING(intercept, KIND_FLAG),
+    [FIELD_PENALTY] = SETTING(penalty, KIND_CHOICE, .choice = penalty_name),
+    [FIELD_COEFFICIENTS] = SETTING(coefficients, KIND_NUMBER, .is_list = true),
+    [FIELD_P] = SETTING(p, KIND_PROBABILITY, .is_list = true),
+    [FIELD_GRID] = SETTING(grid, KIND_RECORD, .members = grid_members),
+    [FIELD_REPLICATES] = SETTING(replicates, KIND_COUNT),
+    [FIELD_SEED] = SETTING(seed, KIND_COUNT),
+    [FIELD_INCLUDE] = SETTING(include, KIND_CHOICE, .is_list = true, .choice = include_name),
+    [FIELD_PRETTY] = SETTING(pretty, KIND_FLAG),
+};
+
+const settings default_settings = {.level = 0.95, .method = BERN_EXACT, .replicates = 10000, .intercept = true};
+
+field_set form_fields(const form *kind) { return kind->chosen_by | kind->allowed | kind->required | FIELD(PRETTY); }
+
+static field_set endpoint_fields(const endpoint *target) {
+    field_set all = 0;
+    for (const form *const *kind = target->forms; *kind; kind++) all |= form_fields(*kind);
+    return all;
+}
+
+/* Levenshtein's distance, ignoring letter case. */
+static size_t edit_distance(const char *typed, const char *name) {
+    enum { LONGEST_NAME = 31 }; /* that a field may have */
+    size_t row[LONGEST_NAME + 1], length = strlen(name);
+    for (size_t j = 0; j <= length; j++) row[j] = j;
+    for (; *typed; typed++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t by_change = diagonal + (tolower((unsigned char)*typed) != name[j - 1]);
+            size_t by_gap = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
+            diagonal = row[j];
+            row[j] = by_change < by_gap ? by_change : by_gap;
+        }
+    }
+    return row[length];
+}
+
+static bool refuse_unknown(request *req, const char *name) {
+    const char *nearest = "", *all = "";
+    size_t least = SIZE_MAX;
+    for (field_set rest = endpoint_fields(req->target); rest; rest &= rest - 1) {
+        const char *known = first_field(rest)->name;
+        size_t distance = edit_distance(name, known);
+        if (distance < least) least = distance, nearest = known;
+        all = problem_text(&req->fault, "%s%s%s", all, *all ? ", " : "", known);
+    }
+    bool is_close = 3 * least <= strlen(nearest);
+    return reject(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer_to_field(&req->fault, name), "%s has no field \"%s\"; %s",
+                  req->target->path, name,
+                  is_close ? problem_text(&req->fault, "did you mean \"%s\"?", nearest)
+                           : problem_text(&req->fault, "the nearest is \"%s\", and it takes: %s", nearest, all));
+}
+
+const field *field_named(request *req, const char *name, size_t length) {
+    for (const field *known = fields; known < fields + FIELD_COUNT && length > 0; known++)
+        if (*known->name == *name && strlen(known->name) == length && memcmp(known->name, name, length) == 0)
+            return known;
+    if (length > MAX_TOKEN_BYTES)
+        problem_record(&req->fault, PROBLEM_TOO_LARGE, NULL, "a name may take %d bytes (1 KiB)", MAX_TOKEN_BYTES);
+    else
+        refuse_unknown(req,
+                       is_plain_text(name, length) ? problem_text(&req->fault, "%.*s", (int)length, name) : "\ufffd");
+    return NULL;
+}
+
+bool field_claim(request *req, const field *description) {
+    field_set bit = field_bit(description);
+    if (!(endpoint_fields(req->target) & bit)) return refuse_unknown(req, description->name);
+    if (is_given(req, bit))
+        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, description->name),
+                      "%s is given twice; give it once%s", description->name,
+                      description->is_list ? ", as a list (with commas in a query string)" : "");
+    req->settings.given |= bit;
+    return true;
+}
+
+bool field_set_value(request *req, const field *description, const cJSON *value) {
+    if (value_is_absent(value)) return true;
+    return field_claim(req, description) && field_read(&req->fault, description, value, &req->settings);
+}
+
+bool refuse_given(request *req, field_set unwanted, const char *why) {
+    const char *name = first_field(req->settings.given & unwanted)->name;
+    return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, name), "%s %s", name, why);
+}

@@ -1,0 +1,26 @@
+/* The one table of all fields, and the rules that hold for each of them. */
+#ifndef API_FIELDS_H
+#define API_FIELDS_H
+
+#include "api/frame/endpoint.h"
+#include "api/frame/field_value.h"
+
+extern const field fields[FIELD_COUNT];
+extern const settings default_settings;
+
+static inline field_set field_bit(const field *description) { return UINT64_C(1) << (description - fields); }
+/* The first field of a set that is not empty. */
+static inline const field *first_field(field_set set) { return &fields[__builtin_ctzll(set)]; }
+
+field_set form_fields(const form *kind);
+
+/* The field of that name. Without one it refuses the request, naming the nearest, and gives NULL. */
+const field *field_named(request *req, const char *name, size_t length);
+/* Marks a field as given, unless it has been already or is not one of this endpoint's. */
+bool field_claim(request *req, const field *description);
+/* Claims a field that is not bulk data and stores its value, unless that is absent. */
+bool field_set_value(request *req, const field *description, const cJSON *value);
+/* Refuses the first of the `unwanted` fields that was given; there must be one. `why` follows its name. */
+bool refuse_given(request *req, field_set unwanted, const char *why);
+
+#endif

@@ -1,0 +1,18 @@
+/* The members that several kinds of reply have in common. */
+#ifndef API_REPLY_MEMBERS_H
+#define API_REPLY_MEMBERS_H
+
+#include "api/frame/warnings.h"
+#include "bernoulli/scoring.h"
+#include "wire/sample.h"
+
+/* `p_value` and `log_p_value`. */
+void write_p_value(writer *out, bern_p_value p_value);
+/* `lower` and `upper`. */
+void write_bounds(writer *out, bern_bounds bounds);
+/* `log_likelihood`, `cross_entropy` and `brier`. */
+void write_scores(writer *out, const bern_scores *scores);
+/* `trials`, `successes` and `missing`, with a warning of the last. */
+void write_sample_size(writer *out, const sample *data, warnings *raised);
+
+#endif

@@ -1,9 +1,0 @@
-/* /loglik for one predicted probability a sample. */
-#ifndef API_LOG_LOSS_H
-#define API_LOG_LOSS_H
-
-#include "api/endpoint.h"
-
-extern const form log_loss_form;
-
-#endif

@@ -1,9 +1,0 @@
-/* Logistic regression: its fit, for /fit, and its likelihood at given coefficients, for /loglik. */
-#ifndef API_LOGISTIC_H
-#define API_LOGISTIC_H
-
-#include "api/endpoint.h"
-
-extern const form logistic_fit_form, logistic_loglik_form;
-
-#endif

@@ -1,0 +1,9 @@
+/* Logistic regression: its fit, for /fit, and its likelihood at given coefficients, for /loglik. */
+#ifndef API_LOGISTIC_H
+#define API_LOGISTIC_H
+
+#include "api/frame/endpoint.h"
+
+extern const form logistic_fit_form, logistic_loglik_form;
+
+#endif
