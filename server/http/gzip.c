@@ -26,10 +26,10 @@ gzip_reader *gzip_begin(arena *memory) {
     return inflateInit2(&reader->stream, MAX_WBITS + GZIP_WRAPPER) == Z_OK ? reader : NULL;
 }
 
-static bool reject_data(const gzip_reader *reader, problem *fault, const char *cause) {
+static bool refuse_data(const gzip_reader *reader, problem *fault, const char *cause) {
     fault->position_unit = "offset";
     fault->position = reader->offset;
-    return reject(fault, PROBLEM_MALFORMED_BODY, NULL,
+    return refuse(fault, PROBLEM_MALFORMED_BODY, NULL,
                   "Content-Encoding is gzip, but the body is not valid gzip at byte %" PRIu64 ": %s", reader->offset,
                   cause);
 }
@@ -49,11 +49,11 @@ bool gzip_read(gzip_reader *reader, byte_span *input, byte_span *output, problem
     reader->offset += taken;
     reader->between_members = status == Z_STREAM_END;
     if (status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR) return true;
-    return status != Z_MEM_ERROR && reject_data(reader, fault, stream->msg ? stream->msg : "it cannot be inflated");
+    return status != Z_MEM_ERROR && refuse_data(reader, fault, stream->msg ? stream->msg : "it cannot be inflated");
 }
 
 bool gzip_has_more(const gzip_reader *reader) { return !reader->between_members && reader->stream.avail_out == 0; }
 
 bool gzip_end(const gzip_reader *reader, problem *fault) {
-    return reader->between_members || reject_data(reader, fault, "it is cut short");
+    return reader->between_members || refuse_data(reader, fault, "it is cut short");
 }

@@ -79,7 +79,7 @@ static enum MHD_Result add_query(void *context, enum MHD_ValueKind kind, const c
     (void)kind;
     exchange *ex = context;
     if (call_add_query(ex->call, key, key_length, value, value_length)) return MHD_YES;
-    refuse(ex);
+    refuse_exchange(ex);
     return MHD_NO;
 }
 
@@ -89,7 +89,7 @@ static void begin_call(exchange *ex) {
     if (ex->call)
         MHD_get_connection_values_n(ex->from->connection, MHD_GET_ARGUMENT_KIND, add_query, ex);
     else
-        refuse(ex);
+        refuse_exchange(ex);
 }
 
 /* A client that takes the server for a proxy sends a whole URL (RFC 9112, section 3.2.2). */
@@ -157,7 +157,7 @@ static bool discard(exchange *ex, size_t length) {
 static enum MHD_Result take_piece(exchange *ex, const char *bytes, size_t *length) {
     client *from = ex->from;
     byte_span rest = {bytes, *length};
-    if (ex->call && !upload_feed(ex, &rest)) refuse(ex);
+    if (ex->call && !upload_feed(ex, &rest)) refuse_exchange(ex);
     size_t taken = ex->call ? *length - rest.length : *length;
     *length -= taken;
     ex->summary.received += taken;
@@ -210,7 +210,7 @@ static enum MHD_Result conclude(exchange *ex) {
         refuse_with(ex, PROBLEM_BUSY, "the server shut down before this request was done; send it again");
         return reply_and_hang_up(ex);
     }
-    if (!is_refused(ex)) refuse(ex);
+    if (!is_refused(ex)) refuse_exchange(ex);
     return reply_with_refusal(ex);
 }
 

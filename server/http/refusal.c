@@ -49,7 +49,7 @@ void refuse_with(exchange *ex, problem_code code, const char *format, ...) {
     render(ex, &(problem){.code = code, .detail = detail}, pretty);
 }
 
-void refuse(exchange *ex) {
+void refuse_exchange(exchange *ex) {
     if (ex->memory && arena_outgrew_budget(ex->memory))
         refuse_with(ex, PROBLEM_BUSY,
                     "this request alone needs more memory than the server's --max-memory of %zu bytes, so trying again "

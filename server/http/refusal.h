@@ -8,7 +8,7 @@
 bool exchange_reserve(exchange *ex);
 
 /* For a step that returned false: the cause is a lack of memory, the exchange's `fault` or else the call's. */
-void refuse(exchange *ex);
+void refuse_exchange(exchange *ex);
 /* For a cause that overrides any of those. */
 void refuse_with(exchange *ex, problem_code code, const char *format, ...) __attribute__((cold, format(printf, 3, 4)));
 /* This one needs no memory. */

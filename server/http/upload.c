@@ -13,27 +13,27 @@ static uint64_t max_sent(const exchange *ex) {
     return ex->headers.encoding == ENCODING_GZIP ? max_body(ex) + max_body(ex) / 8 + 4096 : max_body(ex);
 }
 
-static bool reject_size(exchange *ex) {
-    return reject(&ex->fault, PROBLEM_TOO_LARGE, NULL,
+static bool refuse_size(exchange *ex) {
+    return refuse(&ex->fault, PROBLEM_TOO_LARGE, NULL,
                   "the body%s is over the limit of %" PRIu64 " bytes (--max-body); send counts, or less at a time",
                   ex->gzip ? ", once inflated," : "", max_body(ex));
 }
 
 bool upload_begin(exchange *ex) {
     if (ex->headers.encoding == ENCODING_UNKNOWN)
-        return reject(&ex->fault, PROBLEM_UNSUPPORTED_ENCODING, NULL,
+        return refuse(&ex->fault, PROBLEM_UNSUPPORTED_ENCODING, NULL,
                       "this Content-Encoding is not supported; send the body as it is, or as gzip");
-    return ex->declared_length <= max_sent(ex) || reject_size(ex);
+    return ex->declared_length <= max_sent(ex) || refuse_size(ex);
 }
 
 static bool deliver(exchange *ex, byte_span plain) {
     ex->body_length += plain.length;
-    if (ex->body_length > max_body(ex)) return reject_size(ex);
+    if (ex->body_length > max_body(ex)) return refuse_size(ex);
     return plain.length == 0 || call_feed(ex->call, plain.bytes, plain.length);
 }
 
 static bool inflate_some(exchange *ex, byte_span *piece) {
-    if (ex->summary.received + piece->length > max_sent(ex)) return reject_size(ex);
+    if (ex->summary.received + piece->length > max_sent(ex)) return refuse_size(ex);
     if (!ex->gzip) ex->gzip = gzip_begin(ex->memory);
     if (!ex->gzip) return false;
     do {
@@ -49,7 +49,7 @@ bool upload_feed(exchange *ex, byte_span *piece) {
     if (ex->headers.encoding == ENCODING_GZIP) return inflate_some(ex, piece);
     if (ex->body_length == 0 && piece->length >= 2 && memcmp(piece->bytes, "\x1f\x8b", 2) == 0) {
         ex->fault.position_unit = "offset";
-        return reject(&ex->fault, PROBLEM_MALFORMED_BODY, NULL,
+        return refuse(&ex->fault, PROBLEM_MALFORMED_BODY, NULL,
                       "at byte 0 the body starts as gzip does; unpack it, or add the header 'Content-Encoding: gzip'");
     }
     byte_span whole = *piece;

@@ -23,13 +23,15 @@ typedef struct {
     uint64_t counts[COUNT_NAMES];
 } group_reader;
 
-static const char *group_pointer(const char *name, problem *fault) { return pointer_to_member(fault, "/groups", name); }
+static const char *group_pointer(const char *name, problem *fault) {
+    return pointer_to_member(fault->memory, "/groups", name);
+}
 
 static bool refuse_count(const group_reader *reader, problem *fault, problem_code code, const char *member,
                          const char *why) {
     const char *name = reader->list.group;
-    return reject(fault, code, pointer_to_member(fault, group_pointer(name, fault), member), "groups[\"%s\"].%s %s",
-                  name, member, why);
+    return refuse(fault, code, pointer_to_member(fault->memory, group_pointer(name, fault), member),
+                  "groups[\"%s\"].%s %s", name, member, why);
 }
 
 static bool start_group(group_reader *reader, json_parser *json) {
@@ -37,14 +39,14 @@ static bool start_group(group_reader *reader, json_parser *json) {
     group_list *groups = reader->groups;
     size_t count = groups->names.count;
     if (count == MAX_GROUPS)
-        return reject(fault, PROBLEM_TOO_LARGE, "/groups", "a request may have %d groups; split it", MAX_GROUPS);
+        return refuse(fault, PROBLEM_TOO_LARGE, "/groups", "a request may have %d groups; split it", MAX_GROUPS);
     size_t number = names_add(&groups->names, fault->memory, json->token.text, json->token.length);
     sample *samples = arena_reserve(fault->memory, groups->samples, &reader->capacity, count + 1, sizeof *samples);
     if (number == NO_NAME || !samples) return false;
     groups->samples = samples;
     const char *name = groups->names.names[number];
     if (number < count)
-        return reject(fault, PROBLEM_INVALID_VALUE, group_pointer(name, fault),
+        return refuse(fault, PROBLEM_INVALID_VALUE, group_pointer(name, fault),
                       "the group \"%s\" is given twice; each group needs a name of its own", name);
     sample_reader_start(&reader->list, fault->memory, &samples[number], reader->keepable, name, AMONG_GROUPS);
     reader->state = IN_LIST;
@@ -59,7 +61,7 @@ static bool take_count_name(group_reader *reader, json_parser *json) {
         if (key->length == strlen(name) && memcmp(key->text, name, key->length) == 0) return true;
     }
     return refuse_count(reader, json->fault, PROBLEM_UNKNOWN_FIELD,
-                        problem_text(json->fault, "%.*s", (int)key->length, key->text),
+                        phrase(json->fault->memory, "%.*s", (int)key->length, key->text),
                         "is unknown; a group is an array of outcomes, or has \"successes\" and \"trials\"");
 }
 
@@ -91,7 +93,7 @@ static bool take_counts(group_reader *reader, json_parser *json) {
     reader->has_count[which] = true;
     if (token->kind == JSON_NUMBER && count_read(token->text, token->length, &reader->counts[which])) return true;
     return refuse_count(reader, json->fault, PROBLEM_INVALID_VALUE, count_names[which],
-                        problem_text(json->fault, "is %s; it must be " A_COUNT, json_describe(json)));
+                        phrase(json->fault->memory, "is %s; it must be " A_COUNT, json_describe(json)));
 }
 
 /* An object holds counts unless its first key is a row number. */
@@ -106,7 +108,7 @@ static bool take(value_reader *self, json_parser *json) {
     if (reader->state == BEFORE_GROUPS) {
         reader->state = BETWEEN_GROUPS;
         return json->token.kind == JSON_OBJECT ||
-               reject(json->fault, PROBLEM_INVALID_VALUE, "/groups",
+               refuse(json->fault, PROBLEM_INVALID_VALUE, "/groups",
                       "groups is %s; it must be an object that names each, such as {\"A\": [1, 0, 1], \"B\": "
                       "{\"successes\": 48, \"trials\": 80}}",
                       json_describe(json));
@@ -114,7 +116,7 @@ static bool take(value_reader *self, json_parser *json) {
     if (reader->state == BETWEEN_GROUPS) {
         if (json->token.kind == JSON_KEY) return start_group(reader, json);
         return reader->groups->names.count > 0 ||
-               reject(json->fault, PROBLEM_NO_DATA, "/groups", "groups is empty; give at least one group");
+               refuse(json->fault, PROBLEM_NO_DATA, "/groups", "groups is empty; give at least one group");
     }
     if (reader->state == IN_LIST && starts_counts(reader, &json->token)) reader->state = IN_COUNTS;
     bool taken =

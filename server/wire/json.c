@@ -58,7 +58,7 @@ void json_hold(json_parser *json, const char *text, size_t length) {
 static bool refuse_at(json_parser *json, problem_code code, uint64_t offset, const char *what) {
     json->fault->position_unit = "offset";
     json->fault->position = offset;
-    return reject(json->fault, code, NULL, "at byte %" PRIu64 " of the body: %s", offset, what);
+    return refuse(json->fault, code, NULL, "at byte %" PRIu64 " of the body: %s", offset, what);
 }
 
 bool json_malformed(json_parser *json, uint64_t offset, const char *what) {
@@ -67,7 +67,7 @@ bool json_malformed(json_parser *json, uint64_t offset, const char *what) {
 
 static bool too_long(json_parser *json) {
     return refuse_at(json, PROBLEM_TOO_LARGE, json->token_offset,
-                     problem_text(json->fault, "one number or name may take %d bytes (1 KiB)", MAX_TOKEN_BYTES));
+                     phrase(json->fault->memory, "one number or name may take %d bytes (1 KiB)", MAX_TOKEN_BYTES));
 }
 
 static __attribute__((cold)) bool unexpected(json_parser *json) {
@@ -208,7 +208,7 @@ INLINE bool read_string(json_parser *json) {
 static bool open_container(json_parser *json, bool is_object) {
     if (json->depth == MAX_NESTING)
         return refuse_at(json, PROBLEM_TOO_LARGE, json_offset(json),
-                         problem_text(json->fault, "nesting may go %d levels deep", MAX_NESTING));
+                         phrase(json->fault->memory, "nesting may go %d levels deep", MAX_NESTING));
     json->at++;
     json->depth++;
     json->objects = (json->objects & ~(UINT64_MAX << json->depth)) | (uint64_t)is_object << json->depth;
@@ -303,7 +303,7 @@ const char *json_describe(const json_parser *json) {
         return "a string of over 1 KiB";
     default: {
         const char *quote = token->kind == JSON_KEY || token->kind == JSON_STRING ? "\"" : "";
-        return problem_text(json->fault, "%s%.*s%s", quote, (int)token->length, token->text, quote);
+        return phrase(json->fault->memory, "%s%.*s%s", quote, (int)token->length, token->text, quote);
     }
     }
 }

@@ -14,7 +14,7 @@ static cJSON *new_item(arena *memory, int type, char *text) {
 
 static cJSON *new_scalar(problem *fault, const char *name, int type, const char *text, size_t length) {
     if (length > MAX_TOKEN_BYTES) {
-        problem_record(fault, PROBLEM_TOO_LARGE, pointer_to_field(fault, name),
+        problem_record(fault, PROBLEM_TOO_LARGE, pointer_to_field(fault->memory, name),
                        "%s is too long: one number or name may take %d bytes (1 KiB)", name, MAX_TOKEN_BYTES);
         return NULL;
     }
@@ -42,7 +42,7 @@ static cJSON *item_of_token(const option_reader *reader, json_parser *json) {
 static bool add_to_parent(option_reader *reader, problem *fault, cJSON *item) {
     cJSON *parent = reader->open[reader->depth - 1].item;
     if (++reader->open[reader->depth - 1].size > MAX_POINTS)
-        return reject(fault, PROBLEM_TOO_LARGE, pointer_to_field(fault, reader->name),
+        return refuse(fault, PROBLEM_TOO_LARGE, pointer_to_field(fault->memory, reader->name),
                       "%s may list %d values; split the request", reader->name, MAX_POINTS);
     return cJSON_IsArray(parent) ? cJSON_AddItemToArray(parent, item)
                                  : cJSON_AddItemToObjectCS(parent, reader->key, item);
@@ -83,7 +83,7 @@ static cJSON *trimmed_scalar(problem *fault, const char *name, const char *text,
 
 const cJSON *option_from_query(problem *fault, const char *name, const char *text, size_t length, bool is_list) {
     if (!is_plain_text(text, length)) {
-        problem_record(fault, PROBLEM_INVALID_VALUE, pointer_to_field(fault, name),
+        problem_record(fault, PROBLEM_INVALID_VALUE, pointer_to_field(fault->memory, name),
                        "%s in the query string must be percent-encoded UTF-8, with no %%00", name);
         return NULL;
     }

@@ -1,8 +1,6 @@
 #include "wire/problem.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 const problem_type problem_types[PROBLEM_CODE_COUNT] = {
     [PROBLEM_NONE] = {NULL, NULL, 200},
@@ -22,51 +20,14 @@ const problem_type problem_types[PROBLEM_CODE_COUNT] = {
     [PROBLEM_BUSY] = {"busy", "Server busy", 503},
 };
 
-static const char *or_empty(const char *text) { return text ? text : ""; }
-
 void problem_record(problem *fault, problem_code code, const char *pointer, const char *format, ...) {
     if (fault->code != PROBLEM_NONE) return;
     va_list arguments;
     va_start(arguments, format);
-    fault->detail = or_empty(arena_vformat(fault->memory, format, arguments));
+    fault->detail = phrase_from(fault->memory, format, arguments);
     va_end(arguments);
     fault->code = code;
     fault->pointer = pointer;
-}
-
-const char *problem_text(problem *fault, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = arena_vformat(fault->memory, format, arguments);
-    va_end(arguments);
-    return or_empty(text);
-}
-
-/* RFC 6901 writes ~ as ~0 and / as ~1. */
-const char *pointer_to_member(problem *fault, const char *parent, const char *name) {
-    char *pointer = arena_alloc(fault->memory, strlen(parent) + 2 * strlen(name) + 2);
-    if (!pointer) return "";
-    char *at = stpcpy(stpcpy(pointer, parent), "/");
-    for (; *name; name++) at = *name == '~' ? stpcpy(at, "~0") : *name == '/' ? stpcpy(at, "~1") : mempcpy(at, name, 1);
-    *at = '\0';
-    return pointer;
-}
-
-const char *pointer_to_field(problem *fault, const char *name) { return pointer_to_member(fault, "", name); }
-
-const char *pointer_to_index(problem *fault, const char *parent, uint64_t index) {
-    return problem_text(fault, "%s/%" PRIu64, parent, index);
-}
-
-const char *quoted_first(problem *fault, const char *const *names, size_t count, size_t most) {
-    const char *list = "";
-    for (size_t i = 0; i < count && i < most; i++)
-        list = problem_text(fault, "%s%s\"%s\"", list, i > 0 ? ", " : "", names[i]);
-    return count > most ? problem_text(fault, "%s and %zu more", list, count - most) : list;
-}
-
-const char *quoted_list(problem *fault, const char *const *names, size_t count) {
-    return quoted_first(fault, names, count, 20);
 }
 
 void problem_write(const problem *fault, writer *out) {

@@ -2,7 +2,7 @@
 #ifndef WIRE_PROBLEM_H
 #define WIRE_PROBLEM_H
 
-#include "wire/arena.h"
+#include "wire/phrase.h"
 #include "wire/writer.h"
 
 typedef enum {
@@ -35,7 +35,7 @@ typedef struct {
     arena *memory;
     problem_code code;
     const char *detail, *pointer;
-    /* Members that only some problems have; set them beside the call to reject. */
+    /* Members that only some problems have; set them beside the call to refuse. */
     const char *position_unit; /* "offset" or "line" */
     uint64_t position;
     const char *const *terms;
@@ -48,17 +48,8 @@ typedef struct {
  * names what is wrong and says what would be right, and must be UTF-8. */
 void problem_record(problem *fault, problem_code code, const char *pointer, const char *format, ...)
     __attribute__((cold, format(printf, 4, 5)));
-/* The same, for `return reject(...)`. */
-#define reject(...) (problem_record(__VA_ARGS__), false)
-
-/* These build text for a problem. None gives NULL: out of memory they give "", and the reply is `busy` anyway. */
-const char *problem_text(problem *fault, const char *format, ...) __attribute__((format(printf, 2, 3)));
-const char *pointer_to_field(problem *fault, const char *name);
-const char *pointer_to_member(problem *fault, const char *parent, const char *name);
-const char *pointer_to_index(problem *fault, const char *parent, uint64_t index);
-/* `"a", "b" and 7 more`: reads and shows only the first `most` of the names. quoted_list shows twenty. */
-const char *quoted_first(problem *fault, const char *const *names, size_t count, size_t most);
-const char *quoted_list(problem *fault, const char *const *names, size_t count);
+/* The same, for `return refuse(...)`. */
+#define refuse(...) (problem_record(__VA_ARGS__), false)
 
 void problem_write(const problem *fault, writer *out);
 

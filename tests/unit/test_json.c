@@ -19,14 +19,14 @@ static void assert_reads_in_pieces(const char *text, size_t piece, const char *w
         json_feed(&json, text + at, length - at < piece ? length - at : piece);
         while (json_next(&json)) {
             json_kind kind = json.token.kind;
-            const char *token = kind == JSON_NUMBER      ? problem_text(&fault, "%.17g", json.token.number)
+            const char *token = kind == JSON_NUMBER      ? phrase(fault.memory, "%.17g", json.token.number)
                                 : kind <= JSON_ARRAY_END ? brackets[kind]
                                                          : json_describe(&json);
-            got = problem_text(&fault, "%s%s%s%s", got, *got ? " " : "", token, kind == JSON_KEY ? ":" : "");
+            got = phrase(fault.memory, "%s%s%s%s", got, *got ? " " : "", token, kind == JSON_KEY ? ":" : "");
         }
     }
     if (fault.code || !json_finish(&json))
-        got = problem_text(&fault, "%s at %" PRIu64, problem_types[fault.code].code, fault.position);
+        got = phrase(fault.memory, "%s at %" PRIu64, problem_types[fault.code].code, fault.position);
     if (strcmp(got, want) != 0) fail_msg("%.60s in pieces of %zu: got %.200s, want %.200s", text, piece, got, want);
     arena_destroy(fault.memory);
 }

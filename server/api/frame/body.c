@@ -43,7 +43,7 @@ static bool in_bulk_value(const body_reader *body) { return body->reader && body
 static bool start_value(body_reader *body) {
     /* Tools flatten a 2 x 2 table in different orders, and the wrong one would turn the sign of the difference. */
     if (body->current == &fields[FIELD_PAIRS] && body->json.token.kind == JSON_ARRAY)
-        return reject(&body->req->fault, PROBLEM_INVALID_VALUE, "/pairs",
+        return refuse(&body->req->fault, PROBLEM_INVALID_VALUE, "/pairs",
                       "pairs is a list; name its counts \"both\", \"first_only\", \"second_only\" and \"neither\" in "
                       "an object, or send the outcomes as two groups with \"paired\": true");
     if (body->current->kind != KIND_BULK || body->json.token.kind == JSON_NULL) {
@@ -89,7 +89,7 @@ static bool take_token(body_reader *body) {
 
 static bool options_fit(body_reader *body) {
     return in_bulk_value(body) || json_offset(&body->json) - body->bulk_bytes <= MAX_OPTION_BYTES ||
-           reject(&body->req->fault, PROBLEM_TOO_LARGE, NULL,
+           refuse(&body->req->fault, PROBLEM_TOO_LARGE, NULL,
                   "the part of a body that is not samples, groups, data, probabilities or predict may take %d bytes (4 "
                   "MiB)",
                   MAX_OPTION_BYTES);
@@ -121,6 +121,6 @@ bool body_finish(body_reader *body) {
     }
     if (!json_finish(&body->json)) return false;
     return !is_given(req, FIELD(HEADER)) ||
-           reject(&req->fault, PROBLEM_INVALID_VALUE, "/header",
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, "/header",
                   "header applies only to a CSV body, sent with 'Content-Type: text/csv'");
 }

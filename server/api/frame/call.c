@@ -30,7 +30,7 @@ bool call_add_query(call *self, const char *key, size_t key_length, const char *
     const field *named = field_named(req, key, key_length);
     if (!named) return false;
     if (named->kind == KIND_BULK)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, named->name),
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(req->memory, named->name),
                       "%s is bulk data: POST it in the body, and not in the query string", named->name);
     if (!value && named->kind == KIND_FLAG) value = "1", value_length = 1;
     if (value_length == 0) return true; /* as a form sends a box that was left empty */
@@ -63,12 +63,12 @@ static bool fields_fit_form(request *req, const form *chosen) {
     field_set extra = req->settings.given & ~form_fields(chosen), lacking = chosen->required & ~req->settings.given;
     if (!extra && !lacking) return true;
     const field *wrong = first_field(extra ? extra : lacking);
-    const char *pointer = pointer_to_field(&req->fault, wrong->name);
+    const char *pointer = pointer_to_field(req->memory, wrong->name);
     if (!extra)
-        return reject(&req->fault, PROBLEM_MISSING_FIELD, pointer, "%s is required for %s", wrong->name,
+        return refuse(&req->fault, PROBLEM_MISSING_FIELD, pointer, "%s is required for %s", wrong->name,
                       chosen->description);
     const form *owner = owner_of(req->target, wrong, chosen);
-    return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer, "%s does not apply to %s; it belongs to %s%s",
+    return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer, "%s does not apply to %s; it belongs to %s%s",
                   wrong->name, chosen->description, owner->description,
                   owner->model > chosen->model ? ", which \"model\": \"logistic\" asks for" : "");
 }

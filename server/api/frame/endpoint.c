@@ -3,7 +3,7 @@
 #include "wire/limits.h"
 
 bool request_afford(request *req, double seconds, const char *remedy) {
-    return seconds <= MAX_WORK_SECONDS || reject(&req->fault, PROBLEM_TOO_MUCH_WORK, NULL,
+    return seconds <= MAX_WORK_SECONDS || refuse(&req->fault, PROBLEM_TOO_MUCH_WORK, NULL,
                                                  "this would take about %.3g s of one core, and the limit is %d s; %s",
                                                  seconds, MAX_WORK_SECONDS, remedy);
 }
@@ -19,5 +19,5 @@ bool request_check(request *req, bern_status status) {
         [BERN_ESEPARATION] = {PROBLEM_SEPARATION, "the likelihood has no maximum; use \"penalty\": \"firth\""},
         [BERN_ESTOPPED] = {PROBLEM_TOO_MUCH_WORK, "the work ran past its deadline; ask for less in one request"},
     };
-    return status == BERN_OK || reject(&req->fault, failures[status].code, NULL, "%s", failures[status].detail);
+    return status == BERN_OK || refuse(&req->fault, failures[status].code, NULL, "%s", failures[status].detail);
 }

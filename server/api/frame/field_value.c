@@ -18,26 +18,26 @@ typedef struct {
 } place;
 
 static const char *pointer_of(place at) {
-    const char *pointer = at.parent ? problem_text(at.fault, "/%s/%s", at.parent->name, at.field->name)
-                                    : problem_text(at.fault, "/%s", at.field->name);
-    return at.index == NO_INDEX ? pointer : pointer_to_index(at.fault, pointer, at.index);
+    const char *pointer = at.parent ? phrase(at.fault->memory, "/%s/%s", at.parent->name, at.field->name)
+                                    : phrase(at.fault->memory, "/%s", at.field->name);
+    return at.index == NO_INDEX ? pointer : pointer_to_index(at.fault->memory, pointer, at.index);
 }
 
 static const char *label_of(place at) {
-    if (at.parent) return problem_text(at.fault, "%s.%s", at.parent->name, at.field->name);
-    return at.index == NO_INDEX ? at.field->name : problem_text(at.fault, "%s[%zu]", at.field->name, at.index);
+    if (at.parent) return phrase(at.fault->memory, "%s.%s", at.parent->name, at.field->name);
+    return at.index == NO_INDEX ? at.field->name : phrase(at.fault->memory, "%s[%zu]", at.field->name, at.index);
 }
 
 static const char *shown(problem *fault, const cJSON *value) {
-    if (cJSON_IsString(value)) return problem_text(fault, "the string \"%s\"", value->valuestring);
+    if (cJSON_IsString(value)) return phrase(fault->memory, "the string \"%s\"", value->valuestring);
     if (value->valuestring) return *value->valuestring ? value->valuestring : "empty";
-    if (cJSON_IsArray(value)) return problem_text(fault, "a list of %d", cJSON_GetArraySize(value));
+    if (cJSON_IsArray(value)) return phrase(fault->memory, "a list of %d", cJSON_GetArraySize(value));
     if (!cJSON_IsObject(value)) return "null";
     return value->child ? "an object" : "{} (as jsonlite writes R's NULL, unless given null = \"null\")";
 }
 
-static bool refuse(place at, const cJSON *value, const char *wanted) {
-    return reject(at.fault, PROBLEM_INVALID_VALUE, pointer_of(at), "%s is %s; it must be %s", label_of(at),
+static bool refuse_value(place at, const cJSON *value, const char *wanted) {
+    return refuse(at.fault, PROBLEM_INVALID_VALUE, pointer_of(at), "%s is %s; it must be %s", label_of(at),
                   shown(at.fault, value), wanted);
 }
 
@@ -65,14 +65,14 @@ static double number_in(const cJSON *value) {
 
 static bool read_number(place at, const cJSON *value, void *target) {
     *(double *)target = number_in(value);
-    return isfinite(*(double *)target) || refuse(at, value, "a finite number");
+    return isfinite(*(double *)target) || refuse_value(at, value, "a finite number");
 }
 
 static bool refuse_fraction(place at, const cJSON *value, const char *range) {
     double number = number_in(value);
-    if (!(number > 1 && number < 100)) return refuse(at, value, range);
-    return refuse(at, value,
-                  problem_text(at.fault, "%s: for %s%% write %.14g", range, value->valuestring, number / 100));
+    if (!(number > 1 && number < 100)) return refuse_value(at, value, range);
+    return refuse_value(at, value,
+                        phrase(at.fault->memory, "%s: for %s%% write %.14g", range, value->valuestring, number / 100));
 }
 
 static bool read_probability(place at, const cJSON *value, void *target) {
@@ -88,19 +88,19 @@ static bool read_level(place at, const cJSON *value, void *target) {
 
 static bool read_count(place at, const cJSON *value, void *target) {
     const char *text = numeral(value);
-    return count_read(text, strlen(text), target) || refuse(at, value, A_COUNT);
+    return count_read(text, strlen(text), target) || refuse_value(at, value, A_COUNT);
 }
 
 static bool read_flag(place at, const cJSON *value, void *target) {
     outcome word =
         cJSON_IsRaw(value) ? outcome_of_word(value->valuestring, strlen(value->valuestring)) : OUTCOME_INVALID;
     *(bool *)target = word == OUTCOME_ONE;
-    return word <= OUTCOME_ONE || refuse(at, value, "true or false");
+    return word <= OUTCOME_ONE || refuse_value(at, value, "true or false");
 }
 
 static bool read_text(place at, const cJSON *value, void *target) {
     *(const char **)target = value->valuestring;
-    return value->valuestring || refuse(at, value, "a name");
+    return value->valuestring || refuse_value(at, value, "a name");
 }
 
 static bool read_choice(place at, const cJSON *value, void *target) {
@@ -111,8 +111,8 @@ static bool read_choice(place at, const cJSON *value, void *target) {
         return true;
     }
     for (unsigned i = 0; (choice = at.field->choice(i)); i++)
-        choices = problem_text(at.fault, "%s%s \"%s\"", choices, i > 0 ? "," : "", choice);
-    return refuse(at, value, choices);
+        choices = phrase(at.fault->memory, "%s%s \"%s\"", choices, i > 0 ? "," : "", choice);
+    return refuse_value(at, value, choices);
 }
 
 static bool read_scalar(place at, const cJSON *value, void *target) {
@@ -153,7 +153,7 @@ static bool read_list(place at, const cJSON *value, void *target) {
 static const char *member_names(place at) {
     const char *names = "";
     for (const field *member = at.field->members; member->name; member++)
-        names = problem_text(at.fault, "%s%s\"%s\"", names, *names ? ", " : "", member->name);
+        names = phrase(at.fault->memory, "%s%s\"%s\"", names, *names ? ", " : "", member->name);
     return names;
 }
 
@@ -163,10 +163,10 @@ static bool check_member_names(place at, const cJSON *object) {
         const field *member = at.field->members;
         while (member->name && strcmp(member->name, item->string) != 0) member++;
         if (member->name && cJSON_GetObjectItemCaseSensitive(object, item->string) == item) continue;
-        return reject(at.fault, member->name ? PROBLEM_INVALID_VALUE : PROBLEM_UNKNOWN_FIELD,
-                      pointer_to_member(at.fault, pointer_of(at), item->string), "%s.%s is %s; %s has %s, once each",
-                      at.field->name, item->string, member->name ? "given twice" : "unknown", at.field->name,
-                      member_names(at));
+        return refuse(at.fault, member->name ? PROBLEM_INVALID_VALUE : PROBLEM_UNKNOWN_FIELD,
+                      pointer_to_member(at.fault->memory, pointer_of(at), item->string),
+                      "%s.%s is %s; %s has %s, once each", at.field->name, item->string,
+                      member->name ? "given twice" : "unknown", at.field->name, member_names(at));
     }
     return true;
 }
@@ -176,16 +176,16 @@ static bool read_record(place at, const cJSON *value, void *target) {
     while (at.field->members[count].name) count++;
     bool by_name = cJSON_IsObject(value);
     if (!by_name && cJSON_GetArraySize(value) != count)
-        return refuse(
-            at, value,
-            problem_text(at.fault, "an object with %s, or in a query string those values in order", member_names(at)));
+        return refuse_value(at, value,
+                            phrase(at.fault->memory, "an object with %s, or in a query string those values in order",
+                                   member_names(at)));
     if (by_name && !check_member_names(at, value)) return false;
     for (int i = 0; i < count; i++) {
         place member = {at.fault, at.field, &at.field->members[i], NO_INDEX};
         const cJSON *item =
             by_name ? cJSON_GetObjectItemCaseSensitive(value, member.field->name) : cJSON_GetArrayItem(value, i);
         if (value_is_absent(item))
-            return reject(at.fault, PROBLEM_MISSING_FIELD, pointer_of(member), "%s is missing; %s needs %s",
+            return refuse(at.fault, PROBLEM_MISSING_FIELD, pointer_of(member), "%s is missing; %s needs %s",
                           label_of(member), at.field->name, member_names(at));
         if (!read_scalar(member, item, (char *)target + member.field->offset)) return false;
     }

@@ -100,13 +100,13 @@ static bool refuse_unknown(request *req, const char *name) {
         const char *known = first_field(rest)->name;
         size_t distance = edit_distance(name, known);
         if (distance < least) least = distance, nearest = known;
-        all = problem_text(&req->fault, "%s%s%s", all, *all ? ", " : "", known);
+        all = phrase(req->memory, "%s%s%s", all, *all ? ", " : "", known);
     }
     bool is_close = 3 * least <= strlen(nearest);
-    return reject(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer_to_field(&req->fault, name), "%s has no field \"%s\"; %s",
+    return refuse(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer_to_field(req->memory, name), "%s has no field \"%s\"; %s",
                   req->target->path, name,
-                  is_close ? problem_text(&req->fault, "did you mean \"%s\"?", nearest)
-                           : problem_text(&req->fault, "the nearest is \"%s\", and it takes: %s", nearest, all));
+                  is_close ? phrase(req->memory, "did you mean \"%s\"?", nearest)
+                           : phrase(req->memory, "the nearest is \"%s\", and it takes: %s", nearest, all));
 }
 
 const field *field_named(request *req, const char *name, size_t length) {
@@ -116,8 +116,7 @@ const field *field_named(request *req, const char *name, size_t length) {
     if (length > MAX_TOKEN_BYTES)
         problem_record(&req->fault, PROBLEM_TOO_LARGE, NULL, "a name may take %d bytes (1 KiB)", MAX_TOKEN_BYTES);
     else
-        refuse_unknown(req,
-                       is_plain_text(name, length) ? problem_text(&req->fault, "%.*s", (int)length, name) : "\ufffd");
+        refuse_unknown(req, is_plain_text(name, length) ? phrase(req->memory, "%.*s", (int)length, name) : "\ufffd");
     return NULL;
 }
 
@@ -125,7 +124,7 @@ bool field_claim(request *req, const field *description) {
     field_set bit = field_bit(description);
     if (!(endpoint_fields(req->target) & bit)) return refuse_unknown(req, description->name);
     if (is_given(req, bit))
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, description->name),
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(req->memory, description->name),
                       "%s is given twice; give it once%s", description->name,
                       description->is_list ? ", as a list (with commas in a query string)" : "");
     req->settings.given |= bit;
@@ -139,5 +138,5 @@ bool field_set_value(request *req, const field *description, const cJSON *value)
 
 bool refuse_given(request *req, field_set unwanted, const char *why) {
     const char *name = first_field(req->settings.given & unwanted)->name;
-    return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(&req->fault, name), "%s %s", name, why);
+    return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(req->memory, name), "%s %s", name, why);
 }

@@ -19,14 +19,14 @@
 #define SECONDS_A_PAIR 1e-10
 
 static const char *pointer_to_group(request *req, const char *name) {
-    return req->bulk.groups ? pointer_to_member(&req->fault, "/groups", name) : "/data";
+    return req->bulk.groups ? pointer_to_member(req->memory, "/groups", name) : "/data";
 }
 
 static bool check_trials(request *req, const group_list *groups) {
     for (size_t i = 0; i < groups->names.count; i++) {
         const char *name = groups->names.names[i];
         if (groups->samples[i].tally.counts.trials == 0)
-            return reject(&req->fault, PROBLEM_NO_DATA, pointer_to_group(req, name),
+            return refuse(&req->fault, PROBLEM_NO_DATA, pointer_to_group(req, name),
                           "group \"%s\" has %s; give it at least one trial, or leave it out", name,
                           groups->samples[i].missing > 0 ? "only missing values" : "no trials");
     }
@@ -45,14 +45,14 @@ static bool check_baseline(request *req, const comparison_list *plan) {
     const name_set *names = &plan->groups->names;
     const settings *asked = &req->settings;
     if (asked->baseline && plan->baseline == NO_NAME)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/baseline", "baseline is \"%s\"; the groups are %s",
-                      asked->baseline, quoted_list(&req->fault, names->names, names->count));
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/baseline", "baseline is \"%s\"; the groups are %s",
+                      asked->baseline, quoted_list(req->memory, names->names, names->count));
     /* Many clients reorder keys, and the first group would then decide which way the question is asked. */
     bool by_order = !asked->baseline && plan->baseline != NO_NAME && !is_given(req, FIELD(PAIRS));
     if (by_order && asked->alternative != BERN_TWO_SIDED)
-        return reject(&req->fault, PROBLEM_MISSING_FIELD, "/baseline",
+        return refuse(&req->fault, PROBLEM_MISSING_FIELD, "/baseline",
                       "a one-sided comparison must name its baseline: one of %s",
-                      quoted_list(&req->fault, names->names, names->count));
+                      quoted_list(req->memory, names->names, names->count));
     return true;
 }
 
@@ -62,17 +62,17 @@ static bool check_pairable(request *req, const group_list *groups, size_t index,
     const sample *group = &groups->samples[index], *other = &groups->samples[reference];
     const char *name = groups->names.names[index], *other_name = groups->names.names[reference];
     if (!group->listed)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
                       "group \"%s\" is counts, which do not say how outcomes pair up; with paired, send arrays, or "
                       "send the four counts as pairs",
                       name);
     if (sample_length(group) != sample_length(other))
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
                       "group \"%s\" has length %" PRIu64 " and \"%s\" has length %" PRIu64
                       "; paired arrays have one element an item, with null where an outcome is missing",
                       name, sample_length(group), other_name, sample_length(other));
     if (!row_numbers_agree(&group->rows, &other->rows) || group->rows.unordered != other->rows.unordered)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_group(req, name),
                       "groups \"%s\" and \"%s\" differ in their row numbers; paired groups list the same rows in the "
                       "same order",
                       name, other_name);
@@ -87,7 +87,7 @@ static bool count_pairs(request *req, const comparison_list *plan, size_t index,
     *pairs = bern_count_pairs((bern_outcome_bits){first->ones, first->gaps},
                               (bern_outcome_bits){second->ones, second->gaps}, sample_length(first));
     return bern_pairs_first(*pairs).trials > 0 ||
-           reject(&req->fault, PROBLEM_NO_DATA, pointer_to_group(req, names[index]),
+           refuse(&req->fault, PROBLEM_NO_DATA, pointer_to_group(req, names[index]),
                   "no item has an outcome in both \"%s\" and \"%s\"; if the groups hold different items, leave out "
                   "paired",
                   names[plan->baseline], names[index]);
@@ -159,7 +159,7 @@ static double group_by_seconds(const request *req) {
 
 static bool answer_group_by(request *req) {
     if (req->settings.paired)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
                       "paired does not apply to group_by, whose rows do not say which item they belong to; send an "
                       "array for each of groups, or the four counts as pairs");
     group_list *groups = arena_zeroed(req->memory, 1, sizeof *groups);
@@ -168,11 +168,11 @@ static bool answer_group_by(request *req) {
 
 static bool check_pairs(request *req, uint64_t total) {
     if (is_given(req, FIELD(PAIRED)) && !req->settings.paired)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
                       "paired is false, but pairs are always paired; send independent samples as groups");
-    if (total == 0) return reject(&req->fault, PROBLEM_NO_DATA, "/pairs", "pairs are all 0; give at least one pair");
+    if (total == 0) return refuse(&req->fault, PROBLEM_NO_DATA, "/pairs", "pairs are all 0; give at least one pair");
     return total <= BERN_MAX_TRIALS ||
-           reject(&req->fault, PROBLEM_INVALID_VALUE, "/pairs",
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, "/pairs",
                   "pairs add up to %" PRIu64 "; the most is 2^53 - 1 = %" PRIu64, total, BERN_MAX_TRIALS);
 }
 

@@ -31,8 +31,8 @@ static void raise_warnings(request *req, const progress *done) {
     for (warning_code code = 0; code < WARNING_CODE_COUNT; code++) {
         size_t count = done->by_warning[code].count;
         if (count == 0) continue;
-        const char *names = quoted_first(&req->fault, done->by_warning[code].first_names, count, MOST_NAMED);
-        warn_about(&req->warnings, code, problem_text(&req->fault, "group%s %s", count > 1 ? "s" : "", names));
+        const char *names = quoted_first(req->memory, done->by_warning[code].first_names, count, MOST_NAMED);
+        warn_about(&req->warnings, code, phrase(req->memory, "group%s %s", count > 1 ? "s" : "", names));
     }
 }
 

@@ -26,7 +26,7 @@ static bool answer(request *req) {
                        bern_score_probabilities(listed.ones, listed.gaps, given->columns->cells, given->rows, &scores)))
         return false;
     if (scores.trials == 0)
-        return reject(&req->fault, PROBLEM_NO_DATA, "/probabilities",
+        return refuse(&req->fault, PROBLEM_NO_DATA, "/probabilities",
                       "no sample has both an outcome and a probability; at least one is needed");
     sample scored = {.tally.counts = {(uint64_t)scores.successes, (uint64_t)scores.trials},
                      .missing = given->rows - (uint64_t)scores.trials};

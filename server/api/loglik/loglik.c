@@ -17,15 +17,15 @@ static bool check_points(request *req) {
     const grid_setting *grid = &req->settings.grid;
     if (!is_given(req, FIELD(GRID)))
         return point_count(req) > 0 ||
-               reject(&req->fault, PROBLEM_INVALID_VALUE, "/p", "p is empty; give at least one number from 0 to 1");
+               refuse(&req->fault, PROBLEM_INVALID_VALUE, "/p", "p is empty; give at least one number from 0 to 1");
     if (is_given(req, FIELD(P)))
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/grid", "grid cannot stand beside p; give one of them");
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/grid", "grid cannot stand beside p; give one of them");
     if (grid->points > MAX_POINTS)
-        return reject(&req->fault, PROBLEM_TOO_LARGE, "/grid/points", "a grid may have %d points", MAX_POINTS);
+        return refuse(&req->fault, PROBLEM_TOO_LARGE, "/grid/points", "a grid may have %d points", MAX_POINTS);
     if (grid->points < (grid->from == grid->to ? 1 : 2))
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/grid/points",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/grid/points",
                       "grid.points must be at least 2, for both ends; for one point give p");
-    return grid->from <= grid->to || reject(&req->fault, PROBLEM_INVALID_VALUE, "/grid/from",
+    return grid->from <= grid->to || refuse(&req->fault, PROBLEM_INVALID_VALUE, "/grid/from",
                                             "grid.from is above grid.to; the grid must run upwards");
 }
 

@@ -33,7 +33,7 @@ static void close_up_column(table_column *column, const bool *left_out) {
 /* ---- Choosing the features ---- */
 
 static bool refuse_term_count(request *req, size_t terms, const char *cause) {
-    return reject(&req->fault, *cause ? PROBLEM_INVALID_VALUE : PROBLEM_TOO_LARGE, "/features",
+    return refuse(&req->fault, *cause ? PROBLEM_INVALID_VALUE : PROBLEM_TOO_LARGE, "/features",
                   "the model would have %zu terms, and the limit is %d; name fewer columns in features%s", terms,
                   BERN_MAX_TERMS, cause);
 }
@@ -45,9 +45,9 @@ static bool is_feature(const feature *features, size_t count, const table_column
 }
 
 static table_column *named_feature(request *req, const design *self, size_t index) {
-    const char *pointer = pointer_to_index(&req->fault, "/features", index);
+    const char *pointer = pointer_to_index(req->memory, "/features", index);
     table_column *column = column_named(req->bulk.data, req->settings.features.items[index],
-                                        problem_text(&req->fault, "features[%zu]", index), pointer);
+                                        phrase(req->memory, "features[%zu]", index), pointer);
     if (!column || !row_outcomes_check_apart(req, &self->outcomes, column, pointer)) return NULL;
     const char *complaint = *column->name ? NULL : "holds row labels";
     if (is_feature(self->features, index, column)) complaint = "is named twice";
@@ -81,7 +81,7 @@ static bool read_features(request *req, design *self) {
 /* ---- The rows in use ---- */
 
 static bool refuse_no_rows(request *req, const char *culprit) {
-    return reject(&req->fault, PROBLEM_NO_DATA, "/data",
+    return refuse(&req->fault, PROBLEM_NO_DATA, "/data",
                   "every row has a missing value%s; fill some in, or name other columns in features", culprit);
 }
 
@@ -98,7 +98,7 @@ static bool keep_complete_rows(request *req, design *self) {
         mark_missing(each->column, left_out, rows);
         kept = count_kept(left_out, rows);
         if (kept == 0)
-            return refuse_no_rows(req, problem_text(&req->fault, " once column \"%s\" is in use", each->column->name));
+            return refuse_no_rows(req, phrase(req->memory, " once column \"%s\" is in use", each->column->name));
     }
     self->matrix.rows = kept;
     self->missing = rows - kept;
@@ -120,7 +120,7 @@ static bool add_up_outcomes(request *req, design *self) {
     }
     self->successes = (double)successes;
     self->trials = (double)trials;
-    return trials > 0 || reject(&req->fault, PROBLEM_NO_DATA, "/trials_column",
+    return trials > 0 || refuse(&req->fault, PROBLEM_NO_DATA, "/trials_column",
                                 "every row in use has 0 trials; at least one trial is needed");
 }
 
@@ -131,10 +131,10 @@ const char *design_widest_factor(request *req, const design *self) {
     for (const feature *each = self->features; each < self->features + self->feature_count; each++)
         if (each->level_count > (widest ? widest->level_count : 2)) widest = each;
     if (!widest) return "";
-    return problem_text(&req->fault,
-                        ". Column \"%s\" is text, such as \"%s\", so its %zu levels make %zu terms: merge levels or, "
-                        "if it holds identifiers, leave it out",
-                        widest->column->name, widest->levels[0], widest->level_count, widest->level_count - 1);
+    return phrase(req->memory,
+                  ". Column \"%s\" is text, such as \"%s\", so its %zu levels make %zu terms: merge levels or, "
+                  "if it holds identifiers, leave it out",
+                  widest->column->name, widest->levels[0], widest->level_count, widest->level_count - 1);
 }
 
 static bool count_terms(request *req, design *self) {
@@ -142,7 +142,7 @@ static bool count_terms(request *req, design *self) {
     for (feature *each = self->features; each < self->features + self->feature_count; each++) {
         if (each->is_factor && !feature_find_levels(req->bulk.data, each, self->matrix.rows)) return false;
         if (each->level_count >= MANY_LEVELS && (double)(each->level_count * FEW_TRIALS_A_LEVEL) > self->trials)
-            return reject(&req->fault, PROBLEM_INVALID_VALUE, "/features",
+            return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/features",
                           "column \"%s\" looks like identifiers: it has %zu different texts in %zu rows, such as "
                           "\"%s\", and each would make a term; leave it out, by naming the other columns in features",
                           each->column->name, each->level_count, self->matrix.rows, each->levels[0]);
@@ -150,7 +150,7 @@ static bool count_terms(request *req, design *self) {
     }
     size_t terms = bern_design_terms(&self->matrix);
     if (terms > BERN_MAX_TERMS) return refuse_term_count(req, terms, design_widest_factor(req, self));
-    return terms > 0 || reject(&req->fault, PROBLEM_INVALID_VALUE, "/intercept",
+    return terms > 0 || refuse(&req->fault, PROBLEM_INVALID_VALUE, "/intercept",
                                "intercept is false and no feature makes a term, so there is nothing to estimate; keep "
                                "the intercept, or give features");
 }
@@ -206,7 +206,7 @@ static bool read_new_column(request *req, design *self, feature *each, bool *lef
     table_column *column = column_named(rows, each->column->name, "one of the features", "/predict");
     if (!column) return false;
     if (is_feature(self->features, (size_t)(each - self->features), column))
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/predict",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/predict",
                       "column \"%s\" of predict could be either of two features; name each exactly", column->name);
     if (!feature_read_again(rows, column, each)) return false;
     mark_missing(column, left_out, rows->rows);
@@ -219,7 +219,7 @@ bool design_read_new_rows(request *req, design *self, new_rows *found) {
     *found = (new_rows){0};
     if (rows->rows == 0) return true;
     if (rows->shape == SHAPE_MATRIX && data->shape == SHAPE_MATRIX && rows->names.count > data->names.count)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/predict",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/predict",
                       "the rows of predict have %zu values and those of data have %zu; give the same columns",
                       rows->names.count, data->names.count);
     bool *left_out = arena_zeroed(req->memory, rows->rows, sizeof *left_out);

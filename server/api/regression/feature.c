@@ -74,7 +74,7 @@ static bool check_labels(const table *data, const feature *self, const census *s
     bool one_stray = mostly_numerals && seen->texts[TEXT_WORD] == 1 && (seen->fractions || 2 * count > column->count);
     if (all_quoted && !one_stray && mostly_numerals &&
         (2 * count > column->count || (seen->fractions && count > MOST_DOSES)))
-        return reject(
+        return refuse(
             data->fault, PROBLEM_INVALID_VALUE, data->pointer,
             "column \"%s\" holds numbers in quotes, such as \"%s\"%s%s. Text is a factor, and this would have "
             "%zu levels; send numbers without quotes",
@@ -156,8 +156,8 @@ bool feature_read_again(const table *rows, table_column *column, feature *self) 
     if (unseen == column->count) return true;
     const char *label = self->labels.names[unseen < read ? (size_t)column->cells[unseen] : self->labels.count - 1];
     return table_refuse_cell(rows, column, row_number_at(&column->sparse, unseen), PROBLEM_INVALID_VALUE,
-                             problem_text(rows->fault, "is \"%s\", a level that the fit never saw; use one of %s",
-                                          label, quoted_list(rows->fault, self->levels, self->level_count)));
+                             phrase(rows->fault->memory, "is \"%s\", a level that the fit never saw; use one of %s",
+                                    label, quoted_list(rows->fault->memory, self->levels, self->level_count)));
 }
 
 bool feature_expand(const feature *self, arena *memory, const double *cells, size_t rows, const double **columns) {

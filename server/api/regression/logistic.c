@@ -164,9 +164,9 @@ static bool answer_loglik(request *req) {
     if (!design_read(req, &model)) return false;
     size_t terms = bern_design_terms(&model.matrix);
     if (given->count != terms)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/coefficients",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/coefficients",
                       "coefficients has length %zu; give one for each of the %zu terms, in this order: %s",
-                      given->count, terms, quoted_list(&req->fault, model.terms, terms));
+                      given->count, terms, quoted_list(req->memory, model.terms, terms));
     if (!request_afford(req, bern_logistic_evaluate_seconds(&model.matrix),
                         "send the rows in shards, whose results add up") ||
         !design_expand(req, &model))

@@ -8,14 +8,14 @@ bool logistic_check_estimable(request *req, const design *model) {
     const table_column *column = model->outcomes.outcome_column;
     size_t terms = bern_design_terms(&model->matrix);
     if (model->successes == 0 || model->successes == model->trials)
-        return reject(
+        return refuse(
             &req->fault, PROBLEM_INVALID_VALUE, column ? "/outcome" : "/samples",
             "the outcome is constant: %s has no %s in the rows in use (%zu, with %zu left out for missing values), and "
             "a regression needs both 0 and 1. Add rows, or leave out model to bound the one probability",
-            column ? problem_text(&req->fault, "column \"%s\"", column->name) : "samples",
+            column ? phrase(req->memory, "column \"%s\"", column->name) : "samples",
             model->successes == 0 ? "successes" : "failures", model->matrix.rows, model->missing);
     return terms <= model->matrix.rows ||
-           reject(&req->fault, PROBLEM_INVALID_VALUE, "/features",
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, "/features",
                   "there are more terms (%zu) than rows in use (%zu); add rows, or name fewer columns in features%s",
                   terms, model->matrix.rows, design_widest_factor(req, model));
 }
@@ -65,10 +65,10 @@ static bool refuse_separation(request *req, const design *model, const bern_logi
     if (!names) return false;
     narrow_to_repeated_outcome(model, names, &fault->term_count);
     fault->terms = names;
-    return reject(fault, PROBLEM_SEPARATION, "/data",
+    return refuse(fault, PROBLEM_SEPARATION, "/data",
                   "the likelihood has no maximum: some outcomes are predicted perfectly, so the estimate runs off to "
                   "infinity for %s. Use \"penalty\": \"firth\" for finite estimates, or leave out or merge such terms",
-                  quoted_list(fault, fault->terms, fault->term_count));
+                  quoted_list(fault->memory, fault->terms, fault->term_count));
 }
 
 static double largest_in_size(const double *values, size_t count) {
@@ -83,13 +83,13 @@ static bool refuse_unsettled(request *req, const design *model, const bern_logis
     for (size_t j = matrix->intercept; j < fit->terms; j++) {
         if (!fit->coefficients[j].far_out) continue;
         double value = largest_in_size(matrix->columns[j - matrix->intercept], matrix->rows);
-        return reject(&req->fault, PROBLEM_NO_CONVERGENCE, "/data",
+        return refuse(&req->fault, PROBLEM_NO_CONVERGENCE, "/data",
                       "column \"%s\" holds %s, so far from its other values that the fit is beyond double precision; "
                       "if it marks a missing value, write null or an empty cell, and otherwise take logarithms",
                       model->terms[j], number_text(value).text);
     }
     if (req->settings.penalty != BERN_PENALTY_FIRTH) return request_check(req, BERN_ENOCONVERGE);
-    return reject(&req->fault, PROBLEM_NO_CONVERGENCE, "/penalty",
+    return refuse(&req->fault, PROBLEM_NO_CONVERGENCE, "/penalty",
                   "the penalised likelihood or its profile could not be resolved in double precision; use fewer terms, "
                   "merge rare levels, or leave out penalty");
 }
@@ -107,12 +107,12 @@ bool logistic_refuse_fit(request *req, const design *model, const bern_logistic_
 void logistic_warn_of_collinear(request *req, const design *model, const bern_logistic_result *fit) {
     size_t count;
     const char **names = flagged_terms(req, model, fit, false, &count);
-    if (count > 0) warn_about(&req->warnings, WARNING_COLLINEAR, quoted_list(&req->fault, names, count));
+    if (count > 0) warn_about(&req->warnings, WARNING_COLLINEAR, quoted_list(req->memory, names, count));
 }
 
 bool logistic_refuse_overflow(request *req) {
     const number_list *given = &req->settings.coefficients;
-    return reject(&req->fault, PROBLEM_INVALID_VALUE, "/coefficients",
+    return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/coefficients",
                   "coefficients times the values of some row overflow a double, so its logit is unknown; the "
                   "largest is %s. If an iteration led here, it has diverged: shorten its steps",
                   number_text(largest_in_size(given->items, given->count)).text);

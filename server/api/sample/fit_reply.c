@@ -108,7 +108,7 @@ bool fit_write_sample(request *req, const sample *data, warnings *raised) {
 bool fit_write_settings(request *req) {
     const settings *asked = &req->settings;
     if (asked->alternative != BERN_TWO_SIDED && asked->level <= 0.5)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/level",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/level",
                       "level is %g; for one side it must be above 0.5, such as 0.95", asked->level);
     write_text(&req->out, "model", "bernoulli");
     write_number(&req->out, "level", asked->level);

@@ -10,20 +10,20 @@
 static bool sample_from_counts(request *req, sample *found) {
     const settings *given = &req->settings;
     if (!is_given(req, COUNT_FIELDS))
-        return reject(
+        return refuse(
             &req->fault, PROBLEM_MISSING_FIELD, "/samples",
             "there is no sample; give \"samples\": [1, 0, 1], or \"successes\" and \"trials\", or a table as \"data\"");
     field_set lacking = COUNT_FIELDS & ~given->given;
     if (lacking)
-        return reject(&req->fault, PROBLEM_MISSING_FIELD, pointer_to_field(&req->fault, first_field(lacking)->name),
+        return refuse(&req->fault, PROBLEM_MISSING_FIELD, pointer_to_field(req->memory, first_field(lacking)->name),
                       "%s is missing; counts need both successes and trials", first_field(lacking)->name);
     if (given->successes > given->trials)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/successes",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/successes",
                       "successes is %" PRIu64 ", more than the %" PRIu64
                       " trials, which count successes and failures together",
                       given->successes, given->trials);
     *found = (sample){.tally.counts = {given->successes, given->trials}};
-    return given->trials > 0 || reject(&req->fault, PROBLEM_NO_DATA, "/trials", "trials is 0; at least one is needed");
+    return given->trials > 0 || refuse(&req->fault, PROBLEM_NO_DATA, "/trials", "trials is 0; at least one is needed");
 }
 
 bool request_sample(request *req, sample *found) {
@@ -39,14 +39,14 @@ bool request_sample(request *req, sample *found) {
     else if (!table_sample(req, found))
         return false;
     const char *source = bulk->data ? "data" : "samples";
-    return found->tally.counts.trials > 0 || reject(&req->fault, PROBLEM_NO_DATA, pointer_to_field(&req->fault, source),
+    return found->tally.counts.trials > 0 || refuse(&req->fault, PROBLEM_NO_DATA, pointer_to_field(req->memory, source),
                                                     "%s %s; at least one 0 or 1 is needed", source,
                                                     found->missing > 0 ? "holds only missing values" : "is empty");
 }
 
 bool request_needs_bits(request *req, const sample *listed, const char *pointer) {
     return listed->ones ||
-           reject(
+           refuse(
                &req->fault, PROBLEM_TOO_LARGE, pointer,
                "past %d (2^25) outcomes a request they are only tallied, unless paired, model, data or probabilities "
                "comes first; put that field before the outcomes, or in the query string",

@@ -25,20 +25,20 @@ static double included_samples(const settings *asked) {
 
 static bool check_settings(const settings *asked, problem *fault) {
     if (asked->p.count != 1)
-        return reject(fault, PROBLEM_INVALID_VALUE, "/p",
+        return refuse(fault, PROBLEM_INVALID_VALUE, "/p",
                       "p holds %zu numbers; a simulation takes one, so send a request for each", asked->p.count);
     if (asked->trials == 0)
-        return reject(fault, PROBLEM_INVALID_VALUE, "/trials", "trials is 0; each sample needs at least 1");
+        return refuse(fault, PROBLEM_INVALID_VALUE, "/trials", "trials is 0; each sample needs at least 1");
     if (asked->replicates == 0 || asked->replicates > BERN_MAX_REPLICATES)
-        return reject(fault, PROBLEM_INVALID_VALUE, "/replicates", "replicates is %.0f; it must be from 1 to 1e12",
+        return refuse(fault, PROBLEM_INVALID_VALUE, "/replicates", "replicates is %.0f; it must be from 1 to 1e12",
                       (double)asked->replicates);
     if (included_estimates(asked) > MAX_INCLUDED_ESTIMATES)
-        return reject(fault, PROBLEM_TOO_LARGE, "/include",
+        return refuse(fault, PROBLEM_TOO_LARGE, "/include",
                       "include asks for %.0f estimates, and the limit is %d; lower replicates, or leave include out "
                       "and read the histogram",
                       included_estimates(asked), MAX_INCLUDED_ESTIMATES);
     if (included_samples(asked) > MAX_INCLUDED_SAMPLES)
-        return reject(fault, PROBLEM_TOO_LARGE, "/include",
+        return refuse(fault, PROBLEM_TOO_LARGE, "/include",
                       "include asks for %.15g samples (replicates times trials), and the limit is %d; lower either, or "
                       "include only the estimates",
                       included_samples(asked), MAX_INCLUDED_SAMPLES);
@@ -57,7 +57,7 @@ static double estimate_seconds(const request *req) {
 /* Below 2^53, so that any JSON reader can send it back. */
 static bool draw_seed(request *req, uint64_t *seed) {
     if (getentropy(seed, sizeof *seed) != 0)
-        return reject(&req->fault, PROBLEM_BUSY, "/seed", "the system gave no random seed; send one as seed");
+        return refuse(&req->fault, PROBLEM_BUSY, "/seed", "the system gave no random seed; send one as seed");
     *seed >>= 11;
     return true;
 }

@@ -10,14 +10,14 @@ table_column *column_named(table *data, const char *name, const char *role, cons
     problem_record(
         fault, PROBLEM_INVALID_VALUE, pointer, "%s is \"%s\", but %s has %s; its columns are %s%s%s", role, name,
         data->pointer + 1, index == NO_NAME ? "no such column" : "that name only in several other letter cases",
-        quoted_list(fault, data->names.names, data->names.count),
+        quoted_list(fault->memory, data->names.names, data->names.count),
         headless ? ". The first row was read as data; if it holds names, add header=true" : "", data->advice);
     return NULL;
 }
 
 bool column_check(const table *data, const table_column *column) {
     if (column->repeated)
-        return reject(data->fault, PROBLEM_INVALID_VALUE, data->pointer,
+        return refuse(data->fault, PROBLEM_INVALID_VALUE, data->pointer,
                       "the header has two columns named \"%s\"; rename or remove one", column->name);
     return !column->flaw ||
            table_refuse_cell(data, column, column->flaw_row,
@@ -37,7 +37,7 @@ bool column_fill(table *data, table_column *column) {
 bool column_refuse(const table *data, const table_column *column, size_t index, const char *remedy) {
     return table_refuse_cell(
         data, column, row_number_at(&column->sparse, index), PROBLEM_INVALID_VALUE,
-        problem_text(data->fault, "is %s; %s", table_describe(data, column->cells[index]), remedy));
+        phrase(data->fault->memory, "is %s; %s", table_describe(data, column->cells[index]), remedy));
 }
 
 bool column_read_numbers(const table *data, table_column *column, bool flags, const char *remedy) {
@@ -95,6 +95,6 @@ bool column_read_labels(const table *data, table_column *column, name_set *label
 
 bool table_check_rows(const table *data) {
     return data->rows > 0 ||
-           reject(data->fault, PROBLEM_NO_DATA, data->pointer, "%s has no rows%s; at least one is needed%s",
+           refuse(data->fault, PROBLEM_NO_DATA, data->pointer, "%s has no rows%s; at least one is needed%s",
                   data->pointer + 1, data->has_header ? " below its header" : "", data->advice);
 }

@@ -61,7 +61,7 @@ bool table_sample(request *req, sample *found) {
 }
 
 static bool refuse_group_count(request *req, const table_column *column) {
-    return reject(&req->fault, PROBLEM_TOO_LARGE, "/group_by",
+    return refuse(&req->fault, PROBLEM_TOO_LARGE, "/group_by",
                   "column \"%s\" has over %d different values, and a request may have %d groups; is it a column of "
                   "identifiers?",
                   column->name, MAX_GROUPS, MAX_GROUPS);
@@ -81,7 +81,7 @@ bool table_groups(request *req, group_list *found) {
         return false;
     if (read < data->rows) return refuse_group_count(req, column);
     if (found->names.count == 0)
-        return reject(&req->fault, PROBLEM_NO_DATA, "/group_by",
+        return refuse(&req->fault, PROBLEM_NO_DATA, "/group_by",
                       "column \"%s\" holds only missing values; name a column that gives each row's group",
                       column->name);
     found->samples = arena_alloc(req->memory, found->names.count * sizeof *found->samples);

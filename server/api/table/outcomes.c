@@ -13,12 +13,12 @@ bool samples_check_beside(request *req, const table *rows) {
     const char *name = rows->pointer + 1;
     uint64_t length = sample_length(listed);
     if (length != rows->rows)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, rows->shape == SHAPE_LONE_COLUMN ? rows->pointer : "/samples",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, rows->shape == SHAPE_LONE_COLUMN ? rows->pointer : "/samples",
                       "samples has length %" PRIu64 " and %s has length %zu; they must match one to one, with null for "
                       "a missing value",
                       length, name, rows->rows);
     if (!row_numbers_agree(&listed->rows, &rows->keys))
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/samples",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/samples",
                       "samples and %s differ in their row numbers; list the same rows in the same order", name);
     return request_needs_bits(req, listed, "/samples");
 }
@@ -63,7 +63,7 @@ static size_t find_labels(const table *data, const table_column *column, size_t 
 static const char *label_list(const table *data, const table_column *column, const size_t *rows, size_t count) {
     const char *first = table_describe(data, column->cells[rows[0]]);
     return count == 1 ? first
-                      : problem_text(data->fault, "%s and %s", first, table_describe(data, column->cells[rows[1]]));
+                      : phrase(data->fault->memory, "%s and %s", first, table_describe(data, column->cells[rows[1]]));
 }
 
 static bool refuse_outcome(const request *req, const table_column *column, size_t row) {
@@ -72,14 +72,14 @@ static bool refuse_outcome(const request *req, const table_column *column, size_
     bool all_words = count <= 2;
     for (size_t i = 0; i < count; i++) all_words &= isnan(table_number(data, column->cells[rows[i]]));
     if (all_words)
-        return reject(data->fault, PROBLEM_MISSING_FIELD, "/success",
+        return refuse(data->fault, PROBLEM_MISSING_FIELD, "/success",
                       "column \"%s\" holds %s; say which label counts as 1, with success", column->name,
                       label_list(data, column, rows, count));
     const char *remedy =
         "an outcome is 0 or 1, true or false, or yes or no. For two other labels give success, and for "
         "counts give trials_column";
     if (row == 0 && data->header_assumed && !req->settings.outcome)
-        remedy = problem_text(data->fault, "%s. If this line is the header, give its name as outcome", remedy);
+        remedy = phrase(data->fault->memory, "%s. If this line is the header, give its name as outcome", remedy);
     return column_refuse(data, column, row, remedy);
 }
 
@@ -113,7 +113,7 @@ static bool check_header_is_no_label(request *req, const table_column *column, c
     bool is_label = strcmp(column->name, req->settings.success) == 0;
     for (size_t i = 0; i < count; i++) is_label |= likeness(data, column->cells[rows[i]], column->name) == 2;
     return !is_label || !data->header_assumed || req->settings.outcome ||
-           reject(&req->fault, PROBLEM_MISSING_FIELD, "/header",
+           refuse(&req->fault, PROBLEM_MISSING_FIELD, "/header",
                   "the first row, \"%s\", could be a label or the column's name; add header=false or header=true to "
                   "the query string",
                   column->name);
@@ -125,14 +125,13 @@ static bool read_labelled_outcomes(request *req, table_column *column) {
     size_t rows[3] = {0}, count = find_labels(data, column, rows);
     if (count == 3)
         return column_refuse(data, column, rows[2],
-                             problem_text(&req->fault,
-                                          "with success, a column holds two labels, and this has %s already",
-                                          label_list(data, column, rows, 2)));
+                             phrase(req->memory, "with success, a column holds two labels, and this has %s already",
+                                    label_list(data, column, rows, 2)));
     if (!check_header_is_no_label(req, column, rows, count)) return false;
     int likenesses[2] = {0, 0};
     for (size_t i = 0; i < count; i++) likenesses[i] = likeness(data, column->cells[rows[i]], success);
     if (count == 2 && likenesses[0] == likenesses[1])
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/success",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/success",
                       "success is \"%s\", but column \"%s\" holds %s; name one of those", success, column->name,
                       label_list(data, column, rows, count));
     size_t best = likenesses[1] > likenesses[0];
@@ -158,7 +157,7 @@ static bool read_counts(const table *data, table_column *column, bool flags) {
 static bool read_trials(request *req, table_column *successes, row_outcomes *found) {
     table *data = req->bulk.data;
     if (req->settings.success)
-        return reject(&req->fault, PROBLEM_INVALID_VALUE, "/success",
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/success",
                       "success cannot stand beside trials_column, which makes the outcome a count; give one of them");
     table_column *trials = column_named(data, req->settings.trials_column, "trials_column", "/trials_column");
     if (!trials || !row_outcomes_check_apart(req, found, trials, "/trials_column") || !column_fill(data, trials) ||
@@ -172,10 +171,10 @@ static bool read_trials(request *req, table_column *successes, row_outcomes *fou
         if (isnan(successes->cells[i])) continue;
         if (successes->cells[i] > trials->cells[i])
             return column_refuse(data, successes, i,
-                                 problem_text(&req->fault,
-                                              "that is more than its %s trials, which count successes and failures "
-                                              "together",
-                                              table_describe(data, trials->cells[i])));
+                                 phrase(req->memory,
+                                        "that is more than its %s trials, which count successes and failures "
+                                        "together",
+                                        table_describe(data, trials->cells[i])));
         total += trials->cells[i];
         if (total > (double)BERN_MAX_TRIALS)
             return column_refuse(data, trials, i, "all trials together may come to 2^53 - 1, and this row passes that");
@@ -204,7 +203,7 @@ static table_column *find_outcome(request *req) {
     if (count == 0)
         problem_record(&req->fault, PROBLEM_NO_DATA, "/data", "data has no values; a column of outcomes is needed");
     problem_record(&req->fault, PROBLEM_MISSING_FIELD, "/outcome",
-                   "outcome must name the column of outcomes: one of %s%s", quoted_list(&req->fault, choices, count),
+                   "outcome must name the column of outcomes: one of %s%s", quoted_list(req->memory, choices, count),
                    data->advice);
     req->fault.columns = choices;
     req->fault.column_count = count;
@@ -214,7 +213,7 @@ static table_column *find_outcome(request *req) {
 bool row_outcomes_check_apart(request *req, const row_outcomes *found, const table_column *column,
                               const char *pointer) {
     return (column != found->outcome_column && column != found->trials_column) ||
-           reject(&req->fault, PROBLEM_INVALID_VALUE, pointer, "column \"%s\" is the %s already; name another column",
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer, "column \"%s\" is the %s already; name another column",
                   column->name, column == found->outcome_column ? "outcome" : "trials_column");
 }
 

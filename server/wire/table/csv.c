@@ -165,12 +165,11 @@ static bool refuse_ragged(csv_reader *self, size_t cells) {
                              ? "put quotes around a cell that holds the separator, and give every column a name"
                              : "leave a missing value empty between its separators, and remove notes below the table";
     if (cells == self->width + 1 && self->data->rows == 0 && self->layout.header == HEADER_PRESENT)
-        remedy = problem_text(self->fault, "%s. If R's write.table wrote this, add row.names=FALSE", remedy);
-    return csv_refuse_row(
-        &self->splitter, PROBLEM_MALFORMED_BODY, NULL,
-        problem_text(self->fault, "has %zu cell%s, but the %s has %zu; %s", cells, cells == 1 ? "" : "s",
-                     self->layout.header == HEADER_PRESENT ? "header" : "first row",
-                     too_many || cells >= self->least_width ? self->width : self->least_width, remedy));
+        remedy = phrase(self->fault->memory, "%s. If R's write.table wrote this, add row.names=FALSE", remedy);
+    return csv_refuse_row(&self->splitter, PROBLEM_MALFORMED_BODY, NULL,
+                          phrase(self->fault->memory, "has %zu cell%s, but the %s has %zu; %s", cells,
+                                 cells == 1 ? "" : "s", self->layout.header == HEADER_PRESENT ? "header" : "first row",
+                                 too_many || cells >= self->least_width ? self->width : self->least_width, remedy));
 }
 
 static bool end_row(csv_splitter *splitter, size_t cells) {
@@ -188,17 +187,17 @@ static bool end_row(csv_splitter *splitter, size_t cells) {
 
 static bool refuse_first_row(csv_reader *self, const char *excess) {
     return csv_refuse_row(&self->splitter, PROBLEM_TOO_LARGE, NULL,
-                          problem_text(self->fault,
-                                       "has %s, the limit; were the line ends lost? Give each row a line, and use "
-                                       "curl's --data-binary, since -d drops line ends",
-                                       excess));
+                          phrase(self->fault->memory,
+                                 "has %s, the limit; were the line ends lost? Give each row a line, and use "
+                                 "curl's --data-binary, since -d drops line ends",
+                                 excess));
 }
 
 static bool hold_first_cell(csv_splitter *splitter, size_t position, const char *text, size_t length) {
     csv_reader *self = (csv_reader *)splitter;
     arena *memory = self->fault->memory;
     if (position == MAX_ROW_CELLS)
-        return refuse_first_row(self, problem_text(self->fault, "over %d cells", MAX_ROW_CELLS));
+        return refuse_first_row(self, phrase(self->fault->memory, "over %d cells", MAX_ROW_CELLS));
     csv_field *fields = arena_reserve(memory, self->fields, &self->field_capacity, position + 1, sizeof *fields);
     if (!fields) return false;
     self->fields = fields;
@@ -209,7 +208,7 @@ static bool hold_first_cell(csv_splitter *splitter, size_t position, const char 
 
 static const char *header_name(csv_reader *self, size_t position) {
     const char *name = self->fields[position].first_cell;
-    return *name || position == 0 ? name : problem_text(self->fault, "unnamed %zu", position + 1);
+    return *name || position == 0 ? name : phrase(self->fault->memory, "unnamed %zu", position + 1);
 }
 
 static bool add_columns(csv_reader *self) {

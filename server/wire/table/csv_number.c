@@ -42,10 +42,10 @@ void csv_settle_marks(table *data, table_column *column, const mark_evidence *ow
         const char *text = own->doubtful[mark].text;
         if (!*text || is_decimal_mark(mark, own, file, separator)) continue;
         column_set_flaw(column, own->doubtful[mark].row,
-                        problem_text(data->fault,
-                                     "is %s, where \"%c\" may mark decimals or thousands; write numbers with no "
-                                     "thousands mark, and decimals with \"%c\"",
-                                     text, marks[mark], marks[!mark]));
+                        phrase(data->fault->memory,
+                               "is %s, where \"%c\" may mark decimals or thousands; write numbers with no "
+                               "thousands mark, and decimals with \"%c\"",
+                               text, marks[mark], marks[!mark]));
     }
 }
 

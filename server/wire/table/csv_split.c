@@ -20,7 +20,7 @@ void csv_split_start(csv_splitter *self, problem *fault, char separator) {
 bool csv_refuse_row(csv_splitter *self, problem_code code, const char *pointer, const char *complaint) {
     self->fault->position_unit = "line";
     self->fault->position = self->row_line;
-    return reject(self->fault, code, pointer, "line %" PRIu64 " %s", self->row_line, complaint);
+    return refuse(self->fault, code, pointer, "line %" PRIu64 " %s", self->row_line, complaint);
 }
 
 static inline bool is_space(char byte) { return byte == ' ' || byte == '\t'; }

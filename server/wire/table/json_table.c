@@ -44,8 +44,8 @@ static bool finish(table_filler *self) {
 }
 
 /* The detail starts with the name of the field. */
-static bool refuse(const table_filler *self, const char *pointer, const char *complaint) {
-    return reject(self->data->fault, PROBLEM_INVALID_VALUE, pointer, "%s%s", self->data->pointer + 1, complaint);
+static bool refuse_at(const table_filler *self, const char *pointer, const char *complaint) {
+    return refuse(self->data->fault, PROBLEM_INVALID_VALUE, pointer, "%s%s", self->data->pointer + 1, complaint);
 }
 
 /* ---- Cells ---- */
@@ -107,8 +107,8 @@ static inline bool read_cell(table_filler *self, json_parser *json, step *then) 
 
 static bool refuse_row(const table_filler *self, const char *complaint) {
     problem *fault = self->data->fault;
-    return refuse(self, pointer_to_index(fault, self->data->pointer, self->row),
-                  problem_text(fault, "[%zu] %s", self->row, complaint));
+    return refuse_at(self, pointer_to_index(fault->memory, self->data->pointer, self->row),
+                     phrase(fault->memory, "[%zu] %s", self->row, complaint));
 }
 
 static bool end_row(table_filler *self) {
@@ -132,17 +132,17 @@ static bool in_record(table_filler *self, json_parser *json) {
         in_turn ? &data->columns[self->position] : table_add_column(data, json->token.text, json->token.length);
     if (!column) return false;
     if (column->count > self->row || (column->sparse.numbers && column->sparse.numbers[column->count - 1] == self->row))
-        return refuse_row(self, problem_text(data->fault, "has the key \"%s\" twice; keep one", column->name));
+        return refuse_row(self, phrase(data->fault->memory, "has the key \"%s\" twice; keep one", column->name));
     self->column = column;
     self->position = (size_t)(column - data->columns) + 1;
     return go(self, at_record_value);
 }
 
 static bool refuse_ragged(const table_filler *self, const char *comparison) {
-    return refuse_row(self, problem_text(self->data->fault,
-                                         "has %s values than the %zu of the first row; the rows of a matrix have one "
-                                         "length, with null for a missing value",
-                                         comparison, self->data->names.count));
+    return refuse_row(self, phrase(self->data->fault->memory,
+                                   "has %s values than the %zu of the first row; the rows of a matrix have one "
+                                   "length, with null for a missing value",
+                                   comparison, self->data->names.count));
 }
 
 static bool spread_numbers(table_filler *self, json_parser *json) {
@@ -163,7 +163,7 @@ static bool in_matrix_row(table_filler *self, json_parser *json) {
     if (json->token.kind == JSON_ARRAY_END) return full ? end_row(self) : refuse_ragged(self, "fewer");
     if (full && self->row > 0) return refuse_ragged(self, "more");
     if (self->position == MAX_ROW_CELLS)
-        return reject(data->fault, PROBLEM_TOO_LARGE, data->pointer,
+        return refuse(data->fault, PROBLEM_TOO_LARGE, data->pointer,
                       "a row of a matrix may have %d values; is it transposed? Each inner array is one row",
                       MAX_ROW_CELLS);
     if (full && !table_add_numbered_column(data, self->position)) return false;
@@ -179,8 +179,8 @@ static bool in_rows(table_filler *self, json_parser *json) {
     self->position = 0;
     if (kind == JSON_OBJECT && data->shape == SHAPE_RECORDS) return go(self, in_record);
     if (kind == JSON_ARRAY && data->shape == SHAPE_MATRIX) return go(self, in_matrix_row);
-    return refuse_row(self, problem_text(data->fault, "is %s, %s; " SHAPES, json_describe(json),
-                                         self->row > 0 ? "unlike the rows before it" : "which is not a row"));
+    return refuse_row(self, phrase(data->fault->memory, "is %s, %s; " SHAPES, json_describe(json),
+                                   self->row > 0 ? "unlike the rows before it" : "which is not a row"));
 }
 
 /* ---- Columns ---- */
@@ -189,24 +189,25 @@ static bool refuse_column(const table_filler *self, const char *complaint) {
     const table *data = self->data;
     const char *name = self->column->name;
     if (data->shape == SHAPE_LONE_COLUMN)
-        return refuse(self, data->pointer, problem_text(data->fault, " %s", complaint));
-    return refuse(self, pointer_to_member(data->fault, data->pointer, name),
-                  problem_text(data->fault, ": column \"%s\" %s%s", name, complaint, data->advice));
+        return refuse_at(self, data->pointer, phrase(data->fault->memory, " %s", complaint));
+    return refuse_at(self, pointer_to_member(data->fault->memory, data->pointer, name),
+                     phrase(data->fault->memory, ": column \"%s\" %s%s", name, complaint, data->advice));
 }
 
 static bool end_column(table_filler *self) {
     table *data = self->data;
     size_t count = self->column->count;
     if (self->column != data->columns && count != data->rows)
-        return refuse_column(self, problem_text(data->fault,
-                                                "has length %zu, but column \"%s\" has length %zu; all need the same, "
-                                                "with null for a missing value",
-                                                count, data->columns->name, data->rows));
+        return refuse_column(self, phrase(data->fault->memory,
+                                          "has length %zu, but column \"%s\" has length %zu; all need the same, "
+                                          "with null for a missing value",
+                                          count, data->columns->name, data->rows));
     data->rows = count;
     uint64_t twice;
     if (self->keyed && self->keys_of == self->column->name &&
         row_numbers_repeat(&data->keys, data->fault->memory, &twice))
-        return refuse_column(self, problem_text(data->fault, "has row %" PRIu64 " twice; number the rows anew", twice));
+        return refuse_column(self,
+                             phrase(data->fault->memory, "has row %" PRIu64 " twice; number the rows anew", twice));
     return data->shape == SHAPE_LONE_COLUMN ? finish(self) : go(self, in_columns);
 }
 
@@ -232,16 +233,16 @@ static bool in_keyed_column(table_filler *self, json_parser *json) {
     table *data = self->data;
     uint64_t key;
     if (!row_number_read(json->token.text, json->token.length, &key))
-        return refuse_column(self, problem_text(data->fault, "has the key %s, which is not a row number; %s",
-                                                json_describe(json), keys_remedy(data)));
+        return refuse_column(self, phrase(data->fault->memory, "has the key %s, which is not a row number; %s",
+                                          json_describe(json), keys_remedy(data)));
     self->row = self->column->count;
     if (self->keys_of == self->column->name) {
         if (!row_numbers_add(&data->keys, data->fault->memory, key)) return false;
     } else if (self->row < data->keys.count && key != row_number_at(&data->keys, self->row)) {
-        return refuse_column(self, problem_text(data->fault,
-                                                "has row %" PRIu64 " where column \"%s\" has row %" PRIu64
-                                                "; all need the same row numbers, in the same order",
-                                                key, self->keys_of, row_number_at(&data->keys, self->row)));
+        return refuse_column(self, phrase(data->fault->memory,
+                                          "has row %" PRIu64 " where column \"%s\" has row %" PRIu64
+                                          "; all need the same row numbers, in the same order",
+                                          key, self->keys_of, row_number_at(&data->keys, self->row)));
     }
     return go(self, at_keyed_value);
 }
@@ -276,7 +277,7 @@ static bool at_table(table_filler *self, json_parser *json) {
     if (json->token.kind == JSON_ARRAY) return go(self, in_rows);
     data->shape = SHAPE_COLUMNS;
     if (json->token.kind == JSON_OBJECT) return go(self, in_columns);
-    return refuse(self, data->pointer, problem_text(data->fault, " is %s; " SHAPES, json_describe(json)));
+    return refuse_at(self, data->pointer, phrase(data->fault->memory, " is %s; " SHAPES, json_describe(json)));
 }
 
 static bool take(value_reader *reader, json_parser *json) {

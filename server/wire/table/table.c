@@ -143,8 +143,8 @@ size_t table_find(table *self, const char *name) {
 /* ---- Messages ---- */
 
 const char *table_describe(const table *self, double cell) {
-    if (cell_is_text(cell)) return problem_text(self->fault, "\"%s\"", self->texts.names[cell_text_number(cell)]);
-    return problem_text(self->fault, "%s", number_text(cell).text);
+    if (cell_is_text(cell)) return phrase(self->fault->memory, "\"%s\"", self->texts.names[cell_text_number(cell)]);
+    return phrase(self->fault->memory, "%s", number_text(cell).text);
 }
 
 static uint64_t line_of(const table *self, size_t row) {
@@ -157,13 +157,14 @@ static const char *pointer_to_cell(const table *self, const table_column *column
     problem *fault = self->fault;
     switch (self->shape) {
     case SHAPE_RECORDS:
-        return pointer_to_member(fault, pointer_to_index(fault, self->pointer, row), column->name);
+        return pointer_to_member(fault->memory, pointer_to_index(fault->memory, self->pointer, row), column->name);
     case SHAPE_COLUMNS:
-        return pointer_to_index(fault, pointer_to_member(fault, self->pointer, column->name), row);
+        return pointer_to_index(fault->memory, pointer_to_member(fault->memory, self->pointer, column->name), row);
     case SHAPE_MATRIX:
-        return pointer_to_index(fault, pointer_to_index(fault, self->pointer, row), (uint64_t)(column - self->columns));
+        return pointer_to_index(fault->memory, pointer_to_index(fault->memory, self->pointer, row),
+                                (uint64_t)(column - self->columns));
     default:
-        return pointer_to_index(fault, self->pointer, row);
+        return pointer_to_index(fault->memory, self->pointer, row);
     }
 }
 
@@ -173,13 +174,13 @@ bool table_refuse_cell(const table *self, const table_column *column, size_t row
     if (self->shape == SHAPE_CSV) {
         fault->position_unit = "line";
         fault->position = line_of(self, row);
-        return reject(fault, code, self->pointer, "line %" PRIu64 " of column \"%s\" %s%s", fault->position,
+        return refuse(fault, code, self->pointer, "line %" PRIu64 " of column \"%s\" %s%s", fault->position,
                       column->name, complaint, self->advice);
     }
     uint64_t key = row_number_at(&self->keys, row);
     const char *field = self->pointer + 1, *pointer = pointer_to_cell(self, column, key);
     if (self->shape == SHAPE_LONE_COLUMN)
-        return reject(fault, code, pointer, "%s[%" PRIu64 "] %s", field, key, complaint);
-    return reject(fault, code, pointer, "in %s, row %" PRIu64 " of column \"%s\" %s", field, key, column->name,
+        return refuse(fault, code, pointer, "%s[%" PRIu64 "] %s", field, key, complaint);
+    return refuse(fault, code, pointer, "in %s, row %" PRIu64 " of column \"%s\" %s", field, key, column->name,
                   complaint);
 }
