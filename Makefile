@@ -12,7 +12,7 @@ SERVER_PARTS := $(BUILD)/libserver.a
 # ---- Packages (Debian 12) ----
 
 BUILD_PACKAGES := gcc g++ make libc6-dev libmicrohttpd-dev libcjson-dev r-mathlib librandom123-dev libcsv-dev \
-	zlib1g-dev libunistring-dev libxxhash-dev libfast-float-dev libdragonbox-dev libjs-chart.js lowdown
+	zlib1g-dev libisal-dev libunistring-dev libxxhash-dev libfast-float-dev libdragonbox-dev libjs-chart.js lowdown
 TEST_PACKAGES := libcmocka-dev libcurl4-openssl-dev curl jq python3 python3-jsonschema python3-yaml
 PACKAGES = $(BUILD_PACKAGES) $(TEST_PACKAGES)
 
@@ -48,7 +48,7 @@ C_FLAGS = -std=c11 $(COMMON_FLAGS) -Wstrict-prototypes -Wmissing-prototypes $(CF
 CXX_FLAGS = -std=c++17 -fno-exceptions -fno-rtti $(COMMON_FLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LTO) -pthread -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
 LIBRARY_LIBS := -lRmath -lm
-SERVER_LIBS := -lmicrohttpd -lcjson -lcsv -lz -lunistring $(LIBRARY_LIBS)
+SERVER_LIBS := -lmicrohttpd -lcjson -lcsv -lz -lisal -lunistring $(LIBRARY_LIBS)
 
 # ---- The library and the server ----
 

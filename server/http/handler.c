@@ -86,10 +86,8 @@ static enum MHD_Result add_query(void *context, enum MHD_ValueKind kind, const c
 static void begin_call(exchange *ex) {
     if (exchange_reserve(ex) && upload_begin(ex))
         ex->call = call_begin(routes[ex->summary.route].endpoint, ex->headers.format, ex->memory);
-    if (ex->call)
-        MHD_get_connection_values_n(ex->from->connection, MHD_GET_ARGUMENT_KIND, add_query, ex);
-    else
-        refuse_exchange(ex);
+    if (ex->call) MHD_get_connection_values_n(ex->from->connection, MHD_GET_ARGUMENT_KIND, add_query, ex);
+    if (!is_refused(ex) && !(ex->call && call_end_query(ex->call))) refuse_exchange(ex);
 }
 
 /* A client that takes the server for a proxy sends a whole URL (RFC 9112, section 3.2.2). */

@@ -81,18 +81,25 @@ static cJSON *trimmed_scalar(problem *fault, const char *name, const char *text,
     return new_scalar(fault, name, cJSON_Raw, text, (size_t)(end - text));
 }
 
-const cJSON *option_from_query(problem *fault, const char *name, const char *text, size_t length, bool is_list) {
-    if (!is_plain_text(text, length)) {
-        problem_record(fault, PROBLEM_INVALID_VALUE, pointer_to_field(fault->memory, name),
-                       "%s in the query string must be percent-encoded UTF-8, with no %%00", name);
-        return NULL;
-    }
-    if (!is_list) return new_scalar(fault, name, cJSON_Raw, text, length);
-    cJSON *list = new_item(fault->memory, cJSON_Array, NULL);
-    for (const char *end = text + length, *comma; list; text = comma + 1) {
+static bool check_query_text(problem *fault, const char *name, const char *text, size_t length) {
+    return is_plain_text(text, length) ||
+           refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_field(fault->memory, name),
+                  "%s in the query string must be percent-encoded UTF-8, with no %%00", name);
+}
+
+cJSON *option_from_query(problem *fault, const char *name, const char *text, size_t length) {
+    return check_query_text(fault, name, text, length) ? new_scalar(fault, name, cJSON_Raw, text, length) : NULL;
+}
+
+bool option_add_from_query(problem *fault, const char *name, const char *text, size_t length, bool split,
+                           cJSON **list) {
+    if (!check_query_text(fault, name, text, length)) return false;
+    if (!*list) *list = new_item(fault->memory, cJSON_Array, NULL);
+    if (!split)
+        return cJSON_AddItemToArray(*list, new_item(fault->memory, cJSON_Raw, arena_text(fault->memory, text, length)));
+    for (const char *end = text + length, *comma;; text = comma + 1) {
         comma = memchr(text, ',', (size_t)(end - text));
-        if (!cJSON_AddItemToArray(list, trimmed_scalar(fault, name, text, comma ? comma : end))) return NULL;
-        if (!comma) break;
+        if (!cJSON_AddItemToArray(*list, trimmed_scalar(fault, name, text, comma ? comma : end))) return false;
+        if (!comma) return true;
     }
-    return list;
 }

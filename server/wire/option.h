@@ -22,7 +22,15 @@ typedef struct {
 
 void option_reader_start(option_reader *reader, const char *name);
 
-/* A parameter of the query string: a raw item or, for a list, an array of those. NULL if it is refused. */
-const cJSON *option_from_query(problem *fault, const char *name, const char *text, size_t length, bool is_list);
+typedef struct {
+    const cJSON *tree;
+    bool from_query;
+} option;
+
+/* A parameter of the query string, as a raw item. NULL if it is refused. */
+cJSON *option_from_query(problem *fault, const char *name, const char *text, size_t length);
+/* Adds a parameter to the array `*list`, which may be NULL yet: as one item or, with `split`, one between each two
+ * commas. */
+bool option_add_from_query(problem *fault, const char *name, const char *text, size_t length, bool split, cJSON **list);
 
 #endif

@@ -240,7 +240,6 @@ TEST(bad_input_is_refused_by_name) {
         {"", JSON({"groups": {"a": {"successes": [1, 2], "trials": 2}}}), "invalid_value", "/groups/a/successes",
          "several"},
         {"", JSON({"pairs": [570, 86, 150, 794]}), "invalid_value", "/pairs", "first_only"},
-        {"paired=false", PAIRS, "invalid_value", "/paired", "always"},
         {"baseline=old", PAIRS, "invalid_value", "/baseline", "\"first\", \"second\""},
         {"", JSON({"pairs": {"both": 0, "first_only": 0, "second_only": 0, "neither": 0}}), "no_data", "/pairs",
          "all 0"},

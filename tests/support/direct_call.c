@@ -15,7 +15,7 @@ static bool add_query(call *self, const char *query, size_t length) {
                             value ? (size_t)(query + end - value) : 0))
             return false;
     }
-    return true;
+    return call_end_query(self);
 }
 
 static bool feed(call *self, direct_call asked) {

@@ -60,7 +60,7 @@ static bool end_value(body_reader *body) {
     bool was_bulk = in_bulk_value(body);
     body->reader = NULL;
     if (was_bulk) body->bulk_bytes += json_offset(&body->json) - body->bulk_start;
-    return was_bulk || field_set_value(body->req, body->current, body->option.value);
+    return was_bulk || field_set_value(body->req, body->current, (option){.tree = body->option.value});
 }
 
 /* A body whose first key is a row number is itself the samples, as a bare array is. */
@@ -105,7 +105,7 @@ static bool feed_json(body_reader *body, const char *piece, size_t length) {
 static bool feed_csv(body_reader *body, const char *piece, size_t length) {
     request *req = body->req;
     if (!body->csv && field_claim(req, &fields[FIELD_DATA]))
-        body->csv = csv_begin(&req->fault, table_csv_options(&req->settings, body->format));
+        body->csv = csv_begin(&req->fault, table_csv_options(req, body->format));
     return body->csv && csv_feed(body->csv, piece, length);
 }
 

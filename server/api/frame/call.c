@@ -7,6 +7,9 @@ struct call {
     request req;
     const form *chosen;
     body_reader body;
+    /* A list may be spread over the query string by repeating its key. */
+    field_set listed;
+    cJSON *lists[FIELD_COUNT];
 };
 
 call *call_begin(const endpoint *target, body_format format, arena *memory) {
@@ -14,6 +17,7 @@ call *call_begin(const endpoint *target, body_format format, arena *memory) {
     if (!self) return NULL;
     self->req = (request){
         .target = target, .memory = memory, .fault.memory = memory, .out.memory = memory, .settings = default_settings};
+    self->listed = 0;
     body_start(&self->body, &self->req, format);
     return self;
 }
@@ -22,6 +26,15 @@ void call_use_kernel(call *self, const outcome_kernel *kernel) { self->body.json
 
 static bool still_good(const call *self, bool step_succeeded) {
     return step_succeeded && !arena_exhausted(self->req.memory);
+}
+
+/* Only the data can tell whether a comma is part of a name, so names stay whole. */
+static bool add_to_list(call *self, const field *named, const char *value, size_t length) {
+    cJSON **list = &self->lists[named - fields];
+    if (!(self->listed & field_bit(named))) *list = NULL;
+    self->listed |= field_bit(named);
+    bool split = named->kind != KIND_TEXT && named->kind != KIND_MAP;
+    return option_add_from_query(&self->req.fault, named->name, value, length, split, list);
 }
 
 bool call_add_query(call *self, const char *key, size_t key_length, const char *value, size_t value_length) {
@@ -34,9 +47,19 @@ bool call_add_query(call *self, const char *key, size_t key_length, const char *
                       "%s is bulk data: POST it in the body, and not in the query string", named->name);
     if (!value && named->kind == KIND_FLAG) value = "1", value_length = 1;
     if (value_length == 0) return true; /* as a form sends a box that was left empty */
-    const cJSON *option =
-        option_from_query(&req->fault, named->name, value, value_length, named->is_list || named->kind == KIND_RECORD);
-    return still_good(self, option && field_set_value(req, named, option));
+    if (named->is_list || named->kind == KIND_RECORD || named->kind == KIND_MAP)
+        return still_good(self, add_to_list(self, named, value, value_length));
+    const cJSON *item = option_from_query(&req->fault, named->name, value, value_length);
+    return still_good(self, item && field_set_value(req, named, (option){item, .from_query = true}));
+}
+
+bool call_end_query(call *self) {
+    for (field_set rest = self->listed; rest; rest &= rest - 1) {
+        const field *named = first_field(rest);
+        if (!field_set_value(&self->req, named, (option){self->lists[named - fields], .from_query = true}))
+            return false;
+    }
+    return still_good(self, true);
 }
 
 bool call_feed(call *self, const char *piece, size_t length) {

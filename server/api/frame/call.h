@@ -1,7 +1,7 @@
 /* One call of an endpoint, as the HTTP layer sees it: bytes in, bytes out. In order:
  *
- *   call_begin, call_add_query for each parameter, call_feed for each piece of the body, call_end_body,
- *   call_run (on any thread), then call_reply and, while the reply is not `complete`, call_continue.
+ *   call_begin, call_add_query for each parameter, call_end_query, call_feed for each piece of the body,
+ *   call_end_body, call_run (on any thread), then call_reply and, while the reply is not `complete`, call_continue.
  *
  * Once a step returns false the request is refused: skip the other steps, and take the refusal from call_problem. */
 #ifndef API_CALL_H
@@ -23,6 +23,7 @@ call *call_begin(const endpoint *target, body_format format, arena *memory);
 void call_use_kernel(call *self, const outcome_kernel *kernel);
 /* Both are percent-decoded, and may hold any bytes. `value` is NULL where there was no `=`. */
 bool call_add_query(call *self, const char *key, size_t key_length, const char *value, size_t value_length);
+bool call_end_query(call *self);
 bool call_feed(call *self, const char *piece, size_t length);
 /* Checks the request as a whole, in little time, and estimates the `seconds` of one core that call_run will take. */
 bool call_end_body(call *self, double *seconds);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "api/frame/settings.h"
+#include "wire/lists.h"
 #include "wire/number.h"
 #include "wire/outcome.h"
 #include "wire/text.h"
@@ -64,7 +64,7 @@ static double number_in(const cJSON *value) {
 }
 
 static bool read_number(place at, const cJSON *value, void *target) {
-    *(double *)target = number_in(value);
+    *(double *)target = number_in(value) + 0.0; /* -0 + 0 is 0 */
     return isfinite(*(double *)target) || refuse_value(at, value, "a finite number");
 }
 
@@ -83,7 +83,7 @@ static bool read_probability(place at, const cJSON *value, void *target) {
 
 static bool read_level(place at, const cJSON *value, void *target) {
     double level = *(double *)target = number_in(value);
-    return (level > 0 && level < 1) || refuse_fraction(at, value, "a number strictly between 0 and 1, such as 0.95");
+    return (level > 0 && level < 1) || refuse_fraction(at, value, "a number strictly between 0 and 1");
 }
 
 static bool read_count(place at, const cJSON *value, void *target) {
@@ -127,24 +127,32 @@ static bool read_scalar(place at, const cJSON *value, void *target) {
 
 /* ---- Lists and records ---- */
 
-static bool read_list(place at, const cJSON *value, void *target) {
+/* Makes room for a list's items and stores the list. A list of choices is a set of bits, and is its own items. */
+static char *start_list(place at, size_t count, bool from_query, void *target, size_t *stride) {
+    _Static_assert(sizeof(double) == sizeof(uint64_t) && sizeof(char *) <= sizeof(double), "items fit in a double");
+    field_kind kind = at.field->kind;
+    *stride = kind == KIND_CHOICE ? 0 : kind == KIND_TEXT ? sizeof(char *) : sizeof(double);
+    if (kind == KIND_CHOICE) return target;
+    void *items = arena_alloc(at.fault->memory, count * *stride);
+    if (kind == KIND_TEXT)
+        *(text_list *)target = (text_list){items, count, .unsplit = from_query};
+    else if (kind == KIND_COUNT)
+        *(count_list *)target = (count_list){items, count};
+    else
+        *(number_list *)target = (number_list){items, count};
+    return items;
+}
+
+static bool read_list(place at, option list, void *target) {
+    const cJSON *value = list.tree, *item;
     bool is_lone = !cJSON_IsArray(value);
-    size_t count = is_lone ? 1 : (size_t)cJSON_GetArraySize(value), stride = 0;
-    void *items = target;
-    if (at.field->kind != KIND_CHOICE) {
-        stride = at.field->kind == KIND_TEXT ? sizeof(const char *) : sizeof(double);
-        items = arena_alloc(at.fault->memory, count * stride);
-        if (!items) return false;
-        if (at.field->kind == KIND_TEXT)
-            *(text_list *)target = (text_list){items, count};
-        else
-            *(number_list *)target = (number_list){items, count};
-    }
+    size_t stride;
+    char *items = start_list(at, is_lone ? 1 : (size_t)cJSON_GetArraySize(value), list.from_query, target, &stride);
+    if (!items) return false;
     if (is_lone) return read_scalar(at, value, items);
-    const cJSON *item;
     at.index = 0;
     cJSON_ArrayForEach (item, value) {
-        if (!read_scalar(at, item, (char *)items + at.index * stride)) return false;
+        if (!read_scalar(at, item, items + at.index * stride)) return false;
         at.index++;
     }
     return true;
@@ -192,9 +200,69 @@ static bool read_record(place at, const cJSON *value, void *target) {
     return true;
 }
 
-bool field_read(problem *fault, const field *description, const cJSON *value, void *record) {
+/* ---- Maps ---- */
+
+typedef struct {
+    map_entry *entries;
+    size_t count, capacity;
+} growing_map;
+
+static bool add_entry(arena *memory, growing_map *map, map_entry entry) {
+    map_entry *entries = arena_reserve(memory, map->entries, &map->capacity, map->count + 1, sizeof *entries);
+    if (!entries || !entry.name || !entry.value) return false;
+    entries[map->count++] = entry;
+    map->entries = entries;
+    return true;
+}
+
+static const char *trimmed(arena *memory, const char *text, const char *end) {
+    while (text < end && *text == ' ') text++;
+    while (text < end && end[-1] == ' ') end--;
+    return arena_text(memory, text, (size_t)(end - text));
+}
+
+/* A name runs to its first colon, and its value to the last comma before the next colon that has one. */
+static bool add_query_entries(place at, const cJSON *item, growing_map *map) {
+    arena *memory = at.fault->memory;
+    for (const char *name = item->valuestring, *end;; name = end + 1) {
+        const char *colon = strchr(name, ':');
+        if (!colon) return refuse_value(at, item, "a name, a colon and a value, as in arm:control");
+        const char *comma = strchr(colon, ','), *next_colon = comma ? strchr(comma, ':') : NULL;
+        end = next_colon ? memrchr(comma, ',', (size_t)(next_colon - comma)) : strchr(colon, '\0');
+        if (!add_entry(memory, map, (map_entry){trimmed(memory, name, colon), trimmed(memory, colon + 1, end)}))
+            return false;
+        if (!*end) return true;
+    }
+}
+
+static bool add_member_entries(place at, const cJSON *member, growing_map *map) {
+    arena *memory = at.fault->memory;
+    bool is_list = cJSON_IsArray(member) && member->child;
+    for (const cJSON *item = is_list ? member->child : member; item; item = is_list ? item->next : NULL) {
+        if (!item->valuestring)
+            return refuse(at.fault, PROBLEM_INVALID_VALUE, pointer_to_member(memory, pointer_of(at), member->string),
+                          "%s.%s is %s; it must be a text or a number", at.field->name, member->string,
+                          shown(at.fault, item));
+        if (!add_entry(memory, map, (map_entry){member->string, item->valuestring})) return false;
+    }
+    return true;
+}
+
+static bool read_map(place at, option value, void *target) {
+    if (!value.from_query && !cJSON_IsObject(value.tree))
+        return refuse_value(at, value.tree, "an object, with a value for each name");
+    growing_map map = {0};
+    const cJSON *item;
+    cJSON_ArrayForEach (item, value.tree)
+        if (!(value.from_query ? add_query_entries : add_member_entries)(at, item, &map)) return false;
+    *(text_map *)target = (text_map){map.entries, map.count, .unsplit = value.from_query};
+    return true;
+}
+
+bool field_read(problem *fault, const field *description, option value, void *record) {
     place at = {fault, NULL, description, NO_INDEX};
     void *target = (char *)record + description->offset;
-    if (description->kind == KIND_RECORD) return read_record(at, value, target);
-    return description->is_list ? read_list(at, value, target) : read_scalar(at, value, target);
+    if (description->kind == KIND_MAP) return read_map(at, value, target);
+    if (description->kind == KIND_RECORD) return read_record(at, value.tree, target);
+    return description->is_list ? read_list(at, value, target) : read_scalar(at, value.tree, target);
 }

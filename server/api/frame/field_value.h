@@ -13,14 +13,16 @@ typedef enum {
     KIND_FLAG,        /* bool */
     KIND_TEXT,        /* const char * */
     KIND_CHOICE,      /* unsigned: its index or, for a list, a bit for each */
+    KIND_MAP,         /* text_map: an object, or in a query string a list of name:value */
     KIND_RECORD       /* a struct: an object with all the members, or their values in order */
 } field_kind;
 
 typedef struct field {
     const char *name;
-    size_t offset;
+    size_t offset, size;
     field_kind kind;
-    bool is_list;                        /* a number_list or a text_list */
+    bool is_list;                        /* one of those in wire/lists.h */
+    bool has_default;                    /* so that stating it is the same as leaving the field out */
     const char *(*choice)(size_t index); /* NULL past the last */
     const struct field *members;         /* ends with a NULL name */
 } field;
@@ -29,6 +31,6 @@ typedef struct field {
 bool value_is_absent(const cJSON *value);
 
 /* Stores a value that is not absent at the field's offset in `record`. */
-bool field_read(problem *fault, const field *description, const cJSON *value, void *record);
+bool field_read(problem *fault, const field *description, option value, void *record);
 
 #endif

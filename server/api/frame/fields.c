@@ -5,6 +5,7 @@
 
 #include "bernoulli/interval.h"
 #include "bernoulli/logistic.h"
+#include "wire/rows/rows.h"
 #include "wire/text.h"
 
 #define CHOICES(function, ...)                                                                                         \
@@ -12,10 +13,15 @@
 CHOICES(model_name, [MODEL_BERNOULLI] = "bernoulli", [MODEL_LOGISTIC] = "logistic")
 CHOICES(alternative_name, [BERN_TWO_SIDED] = "two-sided", [BERN_LESS] = "less", [BERN_GREATER] = "greater")
 CHOICES(penalty_name, [BERN_PENALTY_NONE] = "none", [BERN_PENALTY_FIRTH] = "firth")
-CHOICES(include_name, "estimates", "samples")
+CHOICES(include_name, "estimates", "samples", "effects")
+CHOICES(compare_name, [COMPARE_BASELINE] = "baseline", [COMPARE_ALL] = "all")
+CHOICES(reduce_name, [REDUCE_ANY] = "any", [REDUCE_ALL] = "all")
+CHOICES(delimiter_name, [DELIMITER_COMMA] = "comma", [DELIMITER_SEMICOLON] = "semicolon", [DELIMITER_TAB] = "tab",
+        [DELIMITER_BAR] = "bar", [DELIMITER_SPACE] = "space")
+CHOICES(decimal_name, "point", "comma")
 
 #define MEMBER(type, member, ...)                                                                                      \
-    { .name = #member, .offset = offsetof(type, member), .kind = __VA_ARGS__ }
+    { .name = #member, .offset = offsetof(type, member), .size = sizeof((type){0}.member), .kind = __VA_ARGS__ }
 #define SETTING(member, ...) MEMBER(settings, member, __VA_ARGS__)
 
 static const field pairs_members[] = {
@@ -23,6 +29,12 @@ static const field pairs_members[] = {
     MEMBER(bern_pairs, first_only, KIND_COUNT),
     MEMBER(bern_pairs, second_only, KIND_COUNT),
     MEMBER(bern_pairs, neither, KIND_COUNT),
+    {0},
+};
+
+static const field prior_members[] = {
+    MEMBER(prior_setting, alpha, KIND_NUMBER),
+    MEMBER(prior_setting, beta, KIND_NUMBER),
     {0},
 };
 
@@ -41,32 +53,76 @@ const field fields[FIELD_COUNT] = {
     [FIELD_PREDICT] = {.name = "predict", .kind = KIND_BULK},
     [FIELD_SUCCESSES] = SETTING(successes, KIND_COUNT),
     [FIELD_TRIALS] = SETTING(trials, KIND_COUNT),
-    [FIELD_MODEL] = SETTING(model, KIND_CHOICE, .choice = model_name),
-    [FIELD_LEVEL] = SETTING(level, KIND_LEVEL),
-    [FIELD_METHOD] = SETTING(method, KIND_CHOICE, .choice = bern_method_name),
-    [FIELD_ALTERNATIVE] = SETTING(alternative, KIND_CHOICE, .choice = alternative_name),
+    [FIELD_MODEL] = SETTING(model, KIND_CHOICE, .choice = model_name, .has_default = true),
+    [FIELD_LEVEL] = SETTING(level, KIND_LEVEL, .has_default = true),
+    [FIELD_METHOD] = SETTING(method, KIND_CHOICE, .choice = bern_method_name), /* a regression has another default */
+    [FIELD_ALTERNATIVE] = SETTING(alternative, KIND_CHOICE, .choice = alternative_name, .has_default = true),
     [FIELD_P0] = SETTING(p0, KIND_PROBABILITY),
+    [FIELD_PRIOR] = SETTING(prior, KIND_RECORD, .members = prior_members),
+
     [FIELD_BASELINE] = SETTING(baseline, KIND_TEXT),
-    [FIELD_PAIRED] = SETTING(paired, KIND_FLAG),
+    [FIELD_PAIRED] = SETTING(paired, KIND_FLAG, .has_default = true),
     [FIELD_PAIRS] = SETTING(pairs, KIND_RECORD, .members = pairs_members),
+    [FIELD_MARGIN] = SETTING(margin, KIND_NUMBER, .has_default = true),
+    [FIELD_COMPARE] = SETTING(compare, KIND_CHOICE, .choice = compare_name, .has_default = true),
+    [FIELD_ALLOCATION] = SETTING(allocation, KIND_MAP),
+
     [FIELD_OUTCOME] = SETTING(outcome, KIND_TEXT),
-    [FIELD_SUCCESS] = SETTING(success, KIND_TEXT),
+    [FIELD_SUCCESS] = SETTING(success, KIND_TEXT, .is_list = true),
+    [FIELD_FAILURE] = SETTING(failure, KIND_TEXT, .is_list = true),
+    [FIELD_NA] = SETTING(na, KIND_TEXT, .is_list = true),
     [FIELD_TRIALS_COLUMN] = SETTING(trials_column, KIND_TEXT),
-    [FIELD_GROUP_BY] = SETTING(group_by, KIND_TEXT),
+    [FIELD_FREQUENCY] = SETTING(frequency, KIND_TEXT),
+    [FIELD_GROUP_BY] = SETTING(group_by, KIND_TEXT, .is_list = true),
+    [FIELD_WHERE] = SETTING(where, KIND_MAP),
     [FIELD_HEADER] = SETTING(header, KIND_FLAG),
+    [FIELD_DELIMITER] = SETTING(delimiter, KIND_CHOICE, .choice = delimiter_name),
+    [FIELD_DECIMAL] = SETTING(decimal, KIND_CHOICE, .choice = decimal_name),
+    [FIELD_CHARSET] = SETTING(charset, KIND_TEXT),
+    [FIELD_SKIP] = SETTING(skip, KIND_COUNT, .is_list = true),
+    [FIELD_TOTALS] = SETTING(totals, KIND_FLAG, .has_default = true),
+
+    [FIELD_CLUSTER] = SETTING(cluster, KIND_TEXT),
+    [FIELD_REDUCE] = SETTING(reduce, KIND_CHOICE, .choice = reduce_name),
+    [FIELD_PASS_AT] = SETTING(pass_at, KIND_COUNT, .is_list = true),
+    [FIELD_WEIGHT] = SETTING(weight, KIND_TEXT),
+    [FIELD_STRATA] = SETTING(strata, KIND_TEXT, .is_list = true),
+
     [FIELD_FEATURES] = SETTING(features, KIND_TEXT, .is_list = true),
-    [FIELD_INTERCEPT] = SETTING(intercept, KIND_FLAG),
-    [FIELD_PENALTY] = SETTING(penalty, KIND_CHOICE, .choice = penalty_name),
+    [FIELD_EXCLUDE] = SETTING(exclude, KIND_TEXT, .is_list = true),
+    [FIELD_FACTORS] = SETTING(factors, KIND_TEXT, .is_list = true),
+    [FIELD_REFERENCE] = SETTING(reference, KIND_MAP),
+    [FIELD_INTERACTIONS] = SETTING(interactions, KIND_TEXT, .is_list = true),
+    [FIELD_OFFSET] = SETTING(offset, KIND_TEXT),
+    [FIELD_INTERCEPT] = SETTING(intercept, KIND_FLAG, .has_default = true),
+    [FIELD_PENALTY] = SETTING(penalty, KIND_CHOICE, .choice = penalty_name, .has_default = true),
     [FIELD_COEFFICIENTS] = SETTING(coefficients, KIND_NUMBER, .is_list = true),
+
     [FIELD_P] = SETTING(p, KIND_PROBABILITY, .is_list = true),
     [FIELD_GRID] = SETTING(grid, KIND_RECORD, .members = grid_members),
-    [FIELD_REPLICATES] = SETTING(replicates, KIND_COUNT),
+    [FIELD_REPLICATES] = SETTING(replicates, KIND_COUNT, .has_default = true),
     [FIELD_SEED] = SETTING(seed, KIND_COUNT),
     [FIELD_INCLUDE] = SETTING(include, KIND_CHOICE, .is_list = true, .choice = include_name),
-    [FIELD_PRETTY] = SETTING(pretty, KIND_FLAG),
+
+    [FIELD_HALF_WIDTH] = SETTING(half_width, KIND_LEVEL),
+    [FIELD_POWER] = SETTING(power, KIND_LEVEL),
+    [FIELD_P_BASELINE] = SETTING(p_baseline, KIND_PROBABILITY),
+    [FIELD_TRIALS_RATIO] = SETTING(trials_ratio, KIND_NUMBER, .has_default = true),
+    [FIELD_DISCORDANT] = SETTING(discordant, KIND_PROBABILITY),
+    [FIELD_DESIGN_EFFECT] = SETTING(design_effect, KIND_NUMBER, .has_default = true),
+    [FIELD_COMPARISONS] = SETTING(comparisons, KIND_COUNT, .has_default = true),
+
+    [FIELD_PRETTY] = SETTING(pretty, KIND_FLAG, .has_default = true),
 };
 
-const settings default_settings = {.level = 0.95, .method = BERN_EXACT, .replicates = 10000, .intercept = true};
+const settings default_settings = {.level = 0.95,
+                                   .method = BERN_EXACT,
+                                   .totals = true,
+                                   .intercept = true,
+                                   .replicates = 10000,
+                                   .trials_ratio = 1,
+                                   .design_effect = 1,
+                                   .comparisons = 1};
 
 field_set form_fields(const form *kind) { return kind->chosen_by | kind->allowed | kind->required | FIELD(PRETTY); }
 
@@ -99,14 +155,17 @@ static bool refuse_unknown(request *req, const char *name) {
     for (field_set rest = endpoint_fields(req->target); rest; rest &= rest - 1) {
         const char *known = first_field(rest)->name;
         size_t distance = edit_distance(name, known);
-        if (distance < least) least = distance, nearest = known;
+        if (distance < least) {
+            least = distance;
+            nearest = known;
+        }
         all = phrase(req->memory, "%s%s%s", all, *all ? ", " : "", known);
     }
     bool is_close = 3 * least <= strlen(nearest);
     return refuse(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer_to_field(req->memory, name), "%s has no field \"%s\"; %s",
                   req->target->path, name,
                   is_close ? phrase(req->memory, "did you mean \"%s\"?", nearest)
-                           : phrase(req->memory, "the nearest is \"%s\", and it takes: %s", nearest, all));
+                           : phrase(req->memory, "its fields are %s", all));
 }
 
 const field *field_named(request *req, const char *name, size_t length) {
@@ -123,17 +182,26 @@ const field *field_named(request *req, const char *name, size_t length) {
 bool field_claim(request *req, const field *description) {
     field_set bit = field_bit(description);
     if (!(endpoint_fields(req->target) & bit)) return refuse_unknown(req, description->name);
-    if (is_given(req, bit))
+    if (req->settings.stated & bit)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(req->memory, description->name),
                       "%s is given twice; give it once%s", description->name,
-                      description->is_list ? ", as a list (with commas in a query string)" : "");
+                      description->is_list ? ", as a list" : "");
+    req->settings.stated |= bit;
     req->settings.given |= bit;
     return true;
 }
 
-bool field_set_value(request *req, const field *description, const cJSON *value) {
-    if (value_is_absent(value)) return true;
-    return field_claim(req, description) && field_read(&req->fault, description, value, &req->settings);
+static bool states_default(const settings *given, const field *description) {
+    size_t offset = description->offset;
+    return description->has_default &&
+           memcmp((const char *)given + offset, (const char *)&default_settings + offset, description->size) == 0;
+}
+
+bool field_set_value(request *req, const field *description, option value) {
+    if (value_is_absent(value.tree)) return true;
+    if (!field_claim(req, description) || !field_read(&req->fault, description, value, &req->settings)) return false;
+    if (states_default(&req->settings, description)) req->settings.given &= ~field_bit(description);
+    return true;
 }
 
 bool refuse_given(request *req, field_set unwanted, const char *why) {

@@ -19,7 +19,7 @@ const field *field_named(request *req, const char *name, size_t length);
 /* Marks a field as given, unless it has been already or is not one of this endpoint's. */
 bool field_claim(request *req, const field *description);
 /* Claims a field that is not bulk data and stores its value, unless that is absent. */
-bool field_set_value(request *req, const field *description, const cJSON *value);
+bool field_set_value(request *req, const field *description, option value);
 /* Refuses the first of the `unwanted` fields that was given; there must be one. `why` follows its name. */
 bool refuse_given(request *req, field_set unwanted, const char *why);
 

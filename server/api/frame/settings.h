@@ -1,9 +1,9 @@
-/* The fields of a request, other than its bulk data, with their defaults filled in. api/frame/fields.c describes each.
- */
-#ifndef API_SETTINGS_H
-#define API_SETTINGS_H
+/* The fields of a request, other than its bulk data, with their defaults filled in. fields.c describes each. */
+#ifndef API_FRAME_SETTINGS_H
+#define API_FRAME_SETTINGS_H
 
 #include "bernoulli/compare.h"
+#include "wire/lists.h"
 
 /* The rows of the table of fields. */
 enum {
@@ -19,42 +19,71 @@ enum {
     FIELD_METHOD,
     FIELD_ALTERNATIVE,
     FIELD_P0,
+    FIELD_PRIOR,
+    /* Comparisons */
     FIELD_BASELINE,
     FIELD_PAIRED,
     FIELD_PAIRS,
+    FIELD_MARGIN,
+    FIELD_COMPARE,
+    FIELD_ALLOCATION,
+    /* Tables */
     FIELD_OUTCOME,
     FIELD_SUCCESS,
+    FIELD_FAILURE,
+    FIELD_NA,
     FIELD_TRIALS_COLUMN,
+    FIELD_FREQUENCY,
     FIELD_GROUP_BY,
+    FIELD_WHERE,
     FIELD_HEADER,
+    FIELD_DELIMITER,
+    FIELD_DECIMAL,
+    FIELD_CHARSET,
+    FIELD_SKIP,
+    FIELD_TOTALS,
+    /* Clusters */
+    FIELD_CLUSTER,
+    FIELD_REDUCE,
+    FIELD_PASS_AT,
+    FIELD_WEIGHT,
+    FIELD_STRATA,
+    /* Regression */
     FIELD_FEATURES,
+    FIELD_EXCLUDE,
+    FIELD_FACTORS,
+    FIELD_REFERENCE,
+    FIELD_INTERACTIONS,
+    FIELD_OFFSET,
     FIELD_INTERCEPT,
     FIELD_PENALTY,
     FIELD_COEFFICIENTS,
+    /* /loglik and /simulate */
     FIELD_P,
     FIELD_GRID,
     FIELD_REPLICATES,
     FIELD_SEED,
     FIELD_INCLUDE,
+    /* /plan */
+    FIELD_HALF_WIDTH,
+    FIELD_POWER,
+    FIELD_P_BASELINE,
+    FIELD_TRIALS_RATIO,
+    FIELD_DISCORDANT,
+    FIELD_DESIGN_EFFECT,
+    FIELD_COMPARISONS,
     FIELD_PRETTY,
     FIELD_COUNT
 };
 
 typedef uint64_t field_set;
 #define FIELD(name) (UINT64_C(1) << FIELD_##name)
+_Static_assert(FIELD_COUNT <= 64, "a field_set has a bit for each field");
 
 enum { MODEL_BERNOULLI, MODEL_LOGISTIC };
-enum { INCLUDE_ESTIMATES = 1 << 0, INCLUDE_SAMPLES = 1 << 1 };
-
-typedef struct {
-    const double *items;
-    size_t count;
-} number_list;
-
-typedef struct {
-    const char *const *items;
-    size_t count;
-} text_list;
+enum { COMPARE_BASELINE, COMPARE_ALL };
+enum { REDUCE_ANY, REDUCE_ALL };
+enum { INCLUDE_ESTIMATES = 1 << 0, INCLUDE_SAMPLES = 1 << 1, INCLUDE_EFFECTS = 1 << 2 };
 
 typedef struct {
     double from, to;
@@ -62,17 +91,54 @@ typedef struct {
 } grid_setting;
 
 typedef struct {
-    field_set given; /* bulk fields too */
-    uint64_t successes, trials, replicates, seed;
+    double alpha, beta;
+} prior_setting;
+
+/* A choice holds its index, which is its enum value, and a list of choices a bit for each. A text is NULL unless given.
+ */
+typedef struct {
+    /* `given` has the bulk fields too, and leaves out a field that only states its default. */
+    field_set stated, given;
+    uint64_t successes, trials;
+    unsigned model, method, alternative;
     double level, p0;
-    unsigned model, method, alternative, penalty; /* the index of the choice, which is its enum value */
-    unsigned include;                             /* a bit for each choice */
-    bool paired, header, intercept, pretty;
-    const char *baseline, *outcome, *success, *trials_column, *group_by; /* NULL unless given */
-    text_list features;
-    number_list p, coefficients;
+    prior_setting prior;
+
+    const char *baseline;
+    bool paired;
     bern_pairs pairs;
+    double margin;
+    unsigned compare;
+    text_map allocation;
+
+    const char *outcome, *trials_column, *frequency, *charset;
+    text_list success, failure, na, group_by;
+    text_map where;
+    bool header, totals;
+    unsigned delimiter, decimal;
+    count_list skip;
+
+    const char *cluster, *weight;
+    unsigned reduce;
+    count_list pass_at;
+    text_list strata;
+
+    text_list features, exclude, factors, interactions;
+    text_map reference;
+    const char *offset;
+    bool intercept;
+    unsigned penalty;
+    number_list coefficients;
+
+    number_list p;
     grid_setting grid;
+    uint64_t replicates, seed;
+    unsigned include;
+
+    double half_width, power, p_baseline, trials_ratio, discordant, design_effect;
+    uint64_t comparisons;
+
+    bool pretty;
 } settings;
 
 #endif

@@ -4,15 +4,14 @@
 const warning_type warning_types[WARNING_CODE_COUNT] = {
     [WARNING_MISSING_VALUES] =
         {"missing_values", "Missing values were left out. Check that being missing does not depend on the outcome."},
-    [WARNING_BOUNDARY] = {"boundary", "All outcomes are alike, so there is no standard error or Wald interval. Quote "
-                                      "`interval`, by any method but wald."},
-    [WARNING_WALD_UNRELIABLE] =
-        {"wald_unreliable",
-         "The Wald interval covers less than its level at these counts. Quote `interval`, by any method but wald."},
-    [WARNING_NOT_INDEPENDENT] =
-        {"not_independent",
-         "The outcomes streak or alternate more than independent trials would, so the intervals may be wrong. Look for "
-         "repeated or clustered trials. Sorted input does this too, and is harmless."},
+    [WARNING_BOUNDARY] = {"boundary", "All outcomes are alike, so there is no standard error or Wald interval. Report "
+                                      "`interval`, which the default method gives here too."},
+    [WARNING_WALD_UNRELIABLE] = {"wald_unreliable", "At these counts the Wald interval covers less than its level. "
+                                                    "Report `interval` from the default method instead."},
+    [WARNING_NOT_INDEPENDENT] = {"not_independent",
+                                 "The outcomes streak or alternate more than independent trials would, so the "
+                                 "intervals may be wrong. If a user, question or batch has several trials, name its "
+                                 "column as `cluster`. Sorted input does this too, and is harmless."},
     [WARNING_DRIFT] = {"drift", "The rate changes along the sample, so one p may not describe it. Fit the periods "
                                 "apart, as groups. Sorted input does this too, and is harmless."},
     [WARNING_SMALL_EXPECTED_COUNTS] = {"small_expected_counts",
@@ -23,6 +22,18 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
                                     "`p_value`, which is accurate at such counts."},
     [WARNING_COLLINEAR] =
         {"collinear", "A term is a combination of earlier ones, so its estimate is null. Leave it out of `features`."},
+    [WARNING_EMPTY_GROUP] = {"empty_group",
+                             "There are no trials, so the figures are null and the group is in no test."},
+    [WARNING_SAMPLE_RATIO] = {"sample_ratio", "The groups' sizes do not fit `allocation`. Assignment or logging may be "
+                                              "broken, which biases every comparison."},
+    [WARNING_LABEL_NOT_FOUND] = {"label_not_found", "Check the spelling, unless that label really never occurred."},
+    [WARNING_OVERDISPERSED] = {"overdispersed",
+                               "The rows' counts vary more than one probability allows, so the intervals are too "
+                               "narrow. Name the unit of each row as `cluster`, or send `cluster=_row`."},
+    [WARNING_REVERSAL] = {"reversal", "The difference within strata has the opposite sign to the crude one, as in "
+                                      "Simpson's paradox. Report the pooled comparison."},
+    [WARNING_FEW_EVENTS] = {"few_events", "There are few events for this many terms, so Wald's intervals and p-values "
+                                          "are rough. Use `method=likelihood`, or `penalty=firth`."},
 };
 
 void warn(warnings *list, warning_code code) { list->raised |= 1U << code; }

@@ -13,8 +13,15 @@ typedef enum {
     WARNING_SMALL_EXPECTED_COUNTS,
     WARNING_EXACT_TEST_SKIPPED,
     WARNING_COLLINEAR,
+    WARNING_EMPTY_GROUP,
+    WARNING_SAMPLE_RATIO,
+    WARNING_LABEL_NOT_FOUND,
+    WARNING_OVERDISPERSED,
+    WARNING_REVERSAL,
+    WARNING_FEW_EVENTS,
     WARNING_CODE_COUNT
 } warning_code;
+_Static_assert(WARNING_CODE_COUNT <= 32, "`raised` has a bit for each code");
 
 typedef struct {
     const char *code, *message;

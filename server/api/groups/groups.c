@@ -167,9 +167,6 @@ static bool answer_group_by(request *req) {
 }
 
 static bool check_pairs(request *req, uint64_t total) {
-    if (is_given(req, FIELD(PAIRED)) && !req->settings.paired)
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
-                      "paired is false, but pairs are always paired; send independent samples as groups");
     if (total == 0) return refuse(&req->fault, PROBLEM_NO_DATA, "/pairs", "pairs are all 0; give at least one pair");
     return total <= BERN_MAX_TRIALS ||
            refuse(&req->fault, PROBLEM_INVALID_VALUE, "/pairs",

@@ -61,8 +61,11 @@ static bool is_default_feature(const design *self, const table_column *column) {
     return !column->ignored && column != self->outcomes.outcome_column && column != self->outcomes.trials_column;
 }
 
+static bool is_column(const void *data, const char *name) { return table_find((table *)data, name) != NO_NAME; }
+
 static bool read_features(request *req, design *self) {
     table *data = req->bulk.data;
+    req->settings.features = text_list_split(req->memory, req->settings.features, is_column, data);
     bool named = is_given(req, FIELD(FEATURES));
     size_t count = req->settings.features.count;
     for (size_t i = 0; !named && i < data->names.count; i++) count += is_default_feature(self, &data->columns[i]);

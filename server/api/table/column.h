@@ -2,6 +2,7 @@
 #ifndef API_TABLE_COLUMN_H
 #define API_TABLE_COLUMN_H
 
+#include "wire/lists.h"
 #include "wire/table/table.h"
 
 /* These give NULL or false after refusing the request. */
@@ -24,5 +25,7 @@ bool column_read_labels(const table *data, table_column *column, name_set *label
 
 /* Refuses a table that has no rows. */
 bool table_check_rows(const table *data);
+
+static inline const char *first_text(text_list list) { return list.count > 0 ? list.items[0] : NULL; }
 
 #endif

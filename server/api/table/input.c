@@ -3,15 +3,19 @@
 #include "api/table/outcomes.h"
 #include "wire/sample_builder.h"
 
-csv_options table_csv_options(const settings *given, body_format format) {
+static bool is_no_name(const void *names, const char *text) { return !names && !text; }
+
+csv_options table_csv_options(request *req, body_format format) {
+    const settings *given = &req->settings;
+    text_list features = text_list_split(req->memory, given->features, is_no_name, NULL);
     bool all_are_features = given->model == MODEL_LOGISTIC && !(given->given & FIELD(FEATURES));
     csv_options options = {
         .tabs = format == BODY_TSV,
         .outcome = given->outcome,
         .trials = given->trials_column,
-        .group_by = given->group_by,
-        .features = given->features.items,
-        .feature_count = given->features.count,
+        .group_by = first_text(given->group_by),
+        .features = features.items,
+        .feature_count = features.count,
         .only_named = given->outcome && !all_are_features,
     };
     if (given->given & FIELD(HEADER)) options.header = given->header ? HEADER_PRESENT : HEADER_ABSENT;
@@ -72,10 +76,10 @@ bool table_groups(request *req, group_list *found) {
     row_outcomes rows;
     *found = (group_list){0};
     if (!row_outcomes_read(req, &rows)) return false;
-    size_t index = table_find(data, req->settings.group_by), read;
+    size_t index = table_find(data, first_text(req->settings.group_by)), read;
     if (index < SEVERAL_NAMES && data->columns[index].flaw == FLAW_TOO_MANY_TEXTS)
         return refuse_group_count(req, &data->columns[index]);
-    table_column *column = column_named(data, req->settings.group_by, "group_by", "/group_by");
+    table_column *column = column_named(data, first_text(req->settings.group_by), "group_by", "/group_by");
     if (!column || !row_outcomes_check_apart(req, &rows, column, "/group_by") || !column_fill(data, column) ||
         !column_read_labels(data, column, &found->names, MAX_GROUPS, &read))
         return false;

@@ -7,7 +7,7 @@
 #include "wire/table/csv.h"
 
 /* For a body whose format is not JSON, once the query string has been read. */
-csv_options table_csv_options(const settings *given, body_format format);
+csv_options table_csv_options(request *req, body_format format);
 
 /* From `outcome`, `success` and `trials_column`, or from `samples` beside `data`.  It may have no trials. */
 bool table_sample(request *req, sample *found);

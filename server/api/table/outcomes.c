@@ -110,7 +110,7 @@ static int likeness(const table *data, double cell, const char *label) {
 /* In a file with no header, the first label would have been taken for one. */
 static bool check_header_is_no_label(request *req, const table_column *column, const size_t *rows, size_t count) {
     const table *data = req->bulk.data;
-    bool is_label = strcmp(column->name, req->settings.success) == 0;
+    bool is_label = strcmp(column->name, first_text(req->settings.success)) == 0;
     for (size_t i = 0; i < count; i++) is_label |= likeness(data, column->cells[rows[i]], column->name) == 2;
     return !is_label || !data->header_assumed || req->settings.outcome ||
            refuse(&req->fault, PROBLEM_MISSING_FIELD, "/header",
@@ -121,7 +121,7 @@ static bool check_header_is_no_label(request *req, const table_column *column, c
 
 static bool read_labelled_outcomes(request *req, table_column *column) {
     const table *data = req->bulk.data;
-    const char *success = req->settings.success;
+    const char *success = first_text(req->settings.success);
     size_t rows[3] = {0}, count = find_labels(data, column, rows);
     if (count == 3)
         return column_refuse(data, column, rows[2],
@@ -156,7 +156,7 @@ static bool read_counts(const table *data, table_column *column, bool flags) {
 
 static bool read_trials(request *req, table_column *successes, row_outcomes *found) {
     table *data = req->bulk.data;
-    if (req->settings.success)
+    if (first_text(req->settings.success))
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/success",
                       "success cannot stand beside trials_column, which makes the outcome a count; give one of them");
     table_column *trials = column_named(data, req->settings.trials_column, "trials_column", "/trials_column");
@@ -227,5 +227,5 @@ bool row_outcomes_read(request *req, row_outcomes *found) {
     found->outcome_column = column;
     found->successes = column->cells;
     if (req->settings.trials_column) return read_trials(req, column, found);
-    return req->settings.success ? read_labelled_outcomes(req, column) : read_outcomes(req, column);
+    return first_text(req->settings.success) ? read_labelled_outcomes(req, column) : read_outcomes(req, column);
 }

@@ -1,0 +1,43 @@
+#include "wire/lists.h"
+
+#include <string.h>
+
+static size_t count_parts(const char *text) {
+    size_t count = 1;
+    for (; *text; text++) count += *text == ',';
+    return count;
+}
+
+/* Returns where the next item goes, or NULL when out of memory. */
+static const char **put_parts(arena *memory, const char *text, const char **item) {
+    for (;;) {
+        const char *comma = strchrnul(text, ','), *end = comma;
+        text += strspn(text, " ");
+        while (end > text && end[-1] == ' ') end--;
+        *item = arena_text(memory, text, (size_t)(end - text));
+        if (!*item++) return NULL;
+        if (!*comma) return item;
+        text = comma + 1;
+    }
+}
+
+text_list text_parts(arena *memory, const char *text) {
+    size_t count = count_parts(text);
+    const char **items = arena_alloc(memory, count * sizeof *items);
+    return items && put_parts(memory, text, items) ? (text_list){.items = items, .count = count} : (text_list){0};
+}
+
+text_list text_list_split(arena *memory, text_list list, bool (*is_name)(const void *names, const char *text),
+                          const void *names) {
+    if (!list.unsplit) return list;
+    size_t most = 0;
+    for (size_t i = 0; i < list.count; i++) most += count_parts(list.items[i]);
+    const char **items = arena_alloc(memory, most * sizeof *items), **next = items;
+    for (size_t i = 0; next && i < list.count; i++) {
+        if (is_name(names, list.items[i]))
+            *next++ = list.items[i];
+        else
+            next = put_parts(memory, list.items[i], next);
+    }
+    return next ? (text_list){.items = items, .count = (size_t)(next - items)} : (text_list){0};
+}
