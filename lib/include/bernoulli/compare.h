@@ -1,12 +1,14 @@
 /* Comparisons of two probabilities, from independent groups or from pairs, and of many.
  *
  * Domain of every function here: successes <= trials; 1 <= trials <= BERN_MAX_TRIALS, and so for the total of
- * bern_pairs; 0 < level < 1, and level > 0.5 for one side. BERN_GREATER asks whether the group's probability exceeds
+ * bern_pairs; 0 < level < 1, and level > 0.5 for one side; -1 < margin < 1; 0 <= share < 1.
+ *
+ * BERN_GREATER asks whether the group's probability exceeds
  * the baseline's: it gives lower bounds, and the upper ones are 1 and infinity. BERN_LESS is its mirror image. */
 #ifndef BERNOULLI_COMPARE_H
 #define BERNOULLI_COMPARE_H
 
-#include "bernoulli/types.h"
+#include "bernoulli/interval.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,12 +22,34 @@ typedef struct {
 typedef struct {
     bern_effect difference; /* the group minus the baseline */
     bern_effect ratio;      /* the group over the baseline; NaN in [0, infinity] if neither has a success */
-    bern_p_value p_value;   /* under 1 - level exactly when 0 is outside the bounds of the difference */
+    bern_p_value p_value;   /* under 1 - level exactly when the margin is outside the bounds of the difference */
+    bern_effect odds_ratio; /* the group's odds over the baseline's; NaN in [0, infinity] if all outcomes are alike */
 } bern_comparison;
+
+/* BERN_EXACT gives melded intervals, which cover at least their level at any counts, and BERN_ANYTIME bounds that hold
+ * however often they are looked at. Any other method gives score intervals: Miettinen and Nurminen's for independent
+ * groups, and Tango's for pairs. Only `level` need be set; the tests alone do not read it. */
+typedef struct {
+    bern_method method;
+    double level;
+    bern_alternative alternative;
+    double margin; /* the difference to test against */
+    double share;  /* for BERN_ANYTIME, the group's planned share of the two groups' trials; 0 stands for a half */
+} bern_compare_options;
+
+/* "melded", "tango" and so on; NULL from BERN_METHOD_COUNT up. */
+const char *bern_comparison_name(bern_method method, bool paired);
 
 /* ---- Independent groups ---- */
 
-/* Miettinen and Nurminen's score test, and the intervals that invert it. */
+bern_status bern_compare_groups(bern_counts group, bern_counts baseline, const bern_compare_options *options,
+                                bern_comparison *out);
+
+/* The p-value of bern_compare_groups, for a small part of the work. */
+bern_status bern_test_groups(bern_counts group, bern_counts baseline, const bern_compare_options *options,
+                             bern_p_value *out);
+
+/* Short for bern_compare_groups by the score method, with no margin. */
 bern_status bern_compare(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
                          bern_comparison *out);
 
@@ -59,7 +83,13 @@ bern_pairs bern_count_pairs(bern_outcome_bits first, bern_outcome_bits second, s
 bern_counts bern_pairs_first(bern_pairs pairs);
 bern_counts bern_pairs_second(bern_pairs pairs);
 
-/* Tango's score test, and the interval for the difference that inverts it. All of the ratio is NaN. */
+/* Where a method has no interval for the ratio or the odds ratio of pairs, all of that effect is NaN. */
+bern_status bern_compare_paired(bern_pairs pairs, const bern_compare_options *options, bern_comparison *out);
+
+/* The p-value of bern_compare_paired, for a small part of the work. */
+bern_status bern_test_paired(bern_pairs pairs, const bern_compare_options *options, bern_p_value *out);
+
+/* Short for bern_compare_paired by Tango's score method, with no margin. */
 bern_status bern_compare_pairs(bern_pairs pairs, double level, bern_alternative alternative, bern_comparison *out);
 
 /* McNemar's exact test: the binomial test of one half on the pairs whose outcomes differ. */

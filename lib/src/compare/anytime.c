@@ -1,6 +1,6 @@
 /* A comparison that may be looked at after every trial. Each group's confidence sequence misses, ever, with a chance
  * of at most half the error rate, so both hold together with a chance of at least the level. */
-#include "compare/shared.h"
+#include "compare/methods.h"
 
 #include <math.h>
 
@@ -12,16 +12,15 @@ typedef struct {
 } fine_bound;
 
 /* The remainder is one more Newton step on the log of the p-value, whose slope in p is (x - n p) / (p q). */
-static fine_bound lower_bound(bern_counts counts, const bern_confidence *confidence) {
-    if (counts.successes == 0) return (fine_bound){{0, 1}, 0};
-    bern_split split = bern_split_of(counts);
+static fine_bound lower_bound(bern_split split, const bern_confidence *confidence) {
+    if (split.x == 0) return (fine_bound){{0, 1}, 0};
     bern_chance bound = bern_anytime_lower(split, confidence);
     double gap = confidence->log_alpha - bern_anytime_tail(split, bound).log;
     return (fine_bound){bound, gap * bound.p * bound.q / bern_excess(split, bound)};
 }
 
-static fine_bound upper_bound(bern_counts counts, const bern_confidence *confidence) {
-    fine_bound of_failures = lower_bound(bern_flipped(counts), confidence);
+static fine_bound upper_bound(bern_split counts, const bern_confidence *confidence) {
+    fine_bound of_failures = lower_bound(bern_swapped(counts), confidence);
     return (fine_bound){bern_opposite(of_failures.rounded), -of_failures.remainder};
 }
 
@@ -36,22 +35,35 @@ static double difference_of(fine_bound minuend, fine_bound subtrahend) {
     return above_half(a) - above_half(b) + rest;
 }
 
+static bern_lower_bounds groups_lower(bern_two_groups groups, const bern_confidence *confidence) {
+    bern_confidence each = *confidence;
+    each.log_alpha -= M_LN2;
+    fine_bound least = lower_bound(groups.group, &each), most = upper_bound(groups.baseline, &each);
+    double ratio = least.rounded.p / most.rounded.p;
+    return (bern_lower_bounds){difference_of(least, most), ratio, ratio * most.rounded.q / least.rounded.q};
+}
+
+static bern_lower_bounds pairs_lower(bern_changes pairs, const bern_confidence *confidence) {
+    bern_lower_bounds bounds = groups_lower(bern_changes_groups(pairs), confidence);
+    bounds.odds_ratio = NAN;
+    return bounds;
+}
+
+static bern_p_value groups_tail(bern_two_groups groups, double margin) {
+    (void)groups, (void)margin;
+    return (bern_p_value){NAN, NAN};
+}
+
+static bern_p_value pairs_tail(bern_changes pairs, double margin) {
+    return groups_tail(bern_changes_groups(pairs), margin);
+}
+
+const bern_comparison_row bern_anytime_comparison = {
+    "anytime", "anytime", groups_lower, groups_tail, pairs_lower, pairs_tail, 1,
+};
+
 bern_status bern_compare_anytime(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
                                  bern_comparison *out) {
-    bern_confidence each;
-    if (!bern_is_sample(group) || !bern_is_sample(baseline) || !bern_confidence_of(level, alternative, &each))
-        return BERN_EDOMAIN;
-    each.log_alpha -= M_LN2;
-    *out = bern_unbounded_comparison(group, baseline);
-    if (alternative != BERN_LESS) {
-        fine_bound least = lower_bound(group, &each), most = upper_bound(baseline, &each);
-        out->difference.bounds.lower = fmax(-1, difference_of(least, most));
-        out->ratio.bounds.lower = least.rounded.p / most.rounded.p;
-    }
-    if (alternative != BERN_GREATER) {
-        fine_bound most = upper_bound(group, &each), least = lower_bound(baseline, &each);
-        out->difference.bounds.upper = fmin(1, difference_of(most, least));
-        out->ratio.bounds.upper = most.rounded.p / least.rounded.p;
-    }
-    return BERN_OK;
+    bern_compare_options options = {.method = BERN_ANYTIME, .level = level, .alternative = alternative};
+    return bern_compare_groups(group, baseline, &options, out);
 }

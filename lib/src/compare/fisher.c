@@ -1,5 +1,5 @@
 /* Fisher's exact test: sums of hypergeometric probabilities, each from its largest term down. */
-#include "compare/shared.h"
+#include "compare/methods.h"
 #include "numeric/distributions.h"
 
 #include <math.h>
@@ -19,7 +19,8 @@ typedef struct {
 static table table_of(bern_counts group, bern_counts baseline) {
     return (table){(double)group.successes, (double)(group.trials - group.successes), (double)baseline.successes,
                    (double)(baseline.trials - baseline.successes),
-                   bern_cross_product(group, baseline) / (double)(group.trials + baseline.trials)};
+                   bern_cross(bern_split_of(group), bern_split_of(baseline)) /
+                       (double)(group.trials + baseline.trials)};
 }
 
 static table mirrored(table t) { return (table){t.b, t.a, t.d, t.c, -t.excess}; }

@@ -1,6 +1,7 @@
 /* More than one comparison: Pearson's test of homogeneity and Holm's adjustment. */
-#include "compare/shared.h"
+#include "bernoulli/compare.h"
 #include "numeric/distributions.h"
+#include "numeric/integers.h"
 
 #include <math.h>
 #include <stdlib.h>

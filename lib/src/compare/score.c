@@ -1,11 +1,12 @@
-/* Score intervals for the difference and the ratio of independent probabilities (Miettinen and Nurminen, 1985).
+/* Score intervals for independent probabilities (Miettinen and Nurminen, 1985) and for pairs (Tango, 1998).
  *
  * The statistic is Pearson's chi-squared at the likeliest pair (p1, p0) with the difference or ratio under test, times
  * (N - 1) / N. The usual route solves a cubic for that pair at each trial value, and loses most digits when events are
  * rare. Here the unknown is the Lagrange multiplier of the constraint, in which the pair is explicit and chi-squared is
  * convex and increasing. Newton's method therefore descends to the root from any start above it. */
-#include "compare/shared.h"
+#include "compare/methods.h"
 #include "numeric/distributions.h"
+#include "numeric/roots.h"
 
 #include <math.h>
 
@@ -17,16 +18,22 @@ static double positive_root(double a, double b, double c) {
     return b > 0 ? 2 * c / (b + radical) : (radical - b) / (2 * a);
 }
 
+/* The square of the critical z; positive even at a level so small that the square would underflow. */
+static double target_of(const bern_confidence *confidence) { return fmax(confidence->z * confidence->z, 1e-100); }
+
+/* N / (N - 1). Effective counts may add up to less than the two trials that whole ones have at least. */
+static double inflation_of(bern_two_groups groups) {
+    double trials = fmax(2, groups.group.n + groups.baseline.n);
+    return trials / (trials - 1);
+}
+
 /* ---- The difference ---- */
 
 typedef struct {
     double p, q, n; /* the shares of successes and failures, and the trials */
 } shares;
 
-static shares shares_of(bern_counts counts) {
-    double n = (double)counts.trials;
-    return (shares){(double)counts.successes / n, (double)(counts.trials - counts.successes) / n, n};
-}
+static shares shares_of(bern_split counts) { return (shares){counts.x / counts.n, counts.y / counts.n, counts.n}; }
 
 /* A multiplier m pulls a group's probability down from p by the e with m (p - e) (q + e) = n e. The group then adds
  * m e to chi-squared. Returns e, and adds the derivative of m e to *slope. */
@@ -44,21 +51,62 @@ static double multiplier_alone(shares group, double target) {
 }
 
 /* How far the lower bound of the difference lies below the estimate. */
-static double difference_margin(bern_counts group, bern_counts baseline, double target) {
-    shares falling = shares_of(group), rising = shares_of(bern_flipped(baseline));
+static double difference_reach(bern_split group, bern_split baseline, double target) {
+    shares falling = shares_of(group), rising = shares_of(bern_swapped(baseline));
     double multiplier = fmin(multiplier_alone(falling, target), multiplier_alone(rising, target));
     if (isinf(multiplier)) return 0;
     for (;;) {
-        double slope = 0, margin = pull(falling, multiplier, &slope) + pull(rising, multiplier, &slope);
-        double excess = multiplier * margin - target, step = excess > 0 ? excess / slope : 0;
+        double slope = 0, reach = pull(falling, multiplier, &slope) + pull(rising, multiplier, &slope);
+        double excess = multiplier * reach - target, step = excess > 0 ? excess / slope : 0;
         multiplier -= step;
         if (!(step > SETTLED * multiplier)) return target / multiplier;
     }
 }
 
+typedef struct {
+    shares falling, rising;
+    double distance; /* from the estimate down to the difference under test */
+} pull_equation;
+
+static bern_slope pull_gap(double multiplier, const void *context) {
+    const pull_equation *equation = context;
+    double slope = 0;
+    double pulled = pull(equation->falling, multiplier, &slope) + pull(equation->rising, multiplier, &slope);
+    return (bern_slope){pulled - equation->distance, (slope - pulled) / multiplier, 0};
+}
+
+/* Pearson's chi-squared for a difference that lies `distance` below the estimate. */
+static double difference_chi_squared(bern_split group, bern_split baseline, double distance) {
+    pull_equation equation = {shares_of(group), shares_of(bern_swapped(baseline)), distance};
+    double variance = 0;
+    for (int i = 0; i < 2; i++) {
+        shares each = i == 0 ? equation.falling : equation.rising;
+        variance += each.p * (each.q + distance) / each.n;
+    }
+    return distance * bern_root(pull_gap, &equation, 0, INFINITY, distance / variance);
+}
+
+/* The same for equal probabilities, in closed form. */
+static double pooled_chi_squared(bern_split group, bern_split baseline) {
+    double cross = bern_cross(group, baseline);
+    double margins = group.n * baseline.n * (group.x + baseline.x) * (group.y + baseline.y);
+    return cross * cross * ((group.n + baseline.n) / margins);
+}
+
+static bern_p_value score_tail(bern_two_groups groups, double margin) {
+    double distance = bern_difference(groups) - margin;
+    if (distance == 0) return bern_normal_tail(0);
+    if (distance < 0) groups = bern_groups_exchanged(groups);
+    double chi_squared = margin == 0 ? pooled_chi_squared(groups.group, groups.baseline)
+                                     : difference_chi_squared(groups.group, groups.baseline, fabs(distance));
+    return bern_normal_tail(copysign(sqrt(chi_squared / inflation_of(groups)), distance));
+}
+
 /* ---- The ratio ---- */
 
-double bern_score_multiplier(double near, double far, double offset, double target) {
+/* The r in (0, 1] at which r^2 (near / (1 - r) + far / (offset + r)) = target, or 1 if it stays below the target.
+ * The score statistics of a ratio and of paired outcomes both take this form. */
+static double share_multiplier(double near, double far, double offset, double target) {
     double r = positive_root(near, target, target); /* where the first term alone reaches the target */
     if (far > 0) r = fmin(r, positive_root(far, -target, target * offset));
     if (near == 0) return r;
@@ -73,54 +121,67 @@ double bern_score_multiplier(double near, double far, double offset, double targ
 
 /* With the multiplier m = r x1, the likeliest pair is p1 = (x1 - m) / (n1 - m) and p0 = (x0 + m) / (n0 + m), and
  * chi-squared is m^2 (q1 / (x1 - m) + q0 / (x0 + m)), where q is the share of failures seen. */
-static double ratio_lower(bern_counts group, bern_counts baseline, double target) {
-    if (group.successes == 0) return 0;
-    double x1 = (double)group.successes, y1 = (double)(group.trials - group.successes);
-    double x0 = (double)baseline.successes, n0 = (double)baseline.trials, q0 = shares_of(baseline).q;
-    double r = bern_score_multiplier(x1 * shares_of(group).q, x1 * q0, x0 / x1, target), m = r * x1;
+static double ratio_lower(bern_split group, bern_split baseline, double target) {
+    if (group.x == 0) return 0;
+    double x1 = group.x, y1 = group.y, x0 = baseline.x, n0 = baseline.n, q0 = shares_of(baseline).q;
+    double r = share_multiplier(x1 * shares_of(group).q, x1 * q0, x0 / x1, target), m = r * x1;
     /* With no failures p1 stays at 1 until r = 1, and then falls to make up what chi-squared still lacks. */
     double p1 = y1 > 0 ? x1 * (1 - r) / (x1 * (1 - r) + y1) : x1 / (x1 + fmax(0, target - m * m * q0 / (x0 + m)));
     return p1 * (n0 + m) / (x0 + m);
 }
 
-/* ---- Both, with their test ---- */
+/* ---- The odds ratio ---- */
 
-bern_comparison bern_unbounded_comparison(bern_counts group, bern_counts baseline) {
-    double n1 = (double)group.trials, n0 = (double)baseline.trials;
-    return (bern_comparison){
-        .difference = {bern_cross_product(group, baseline) / (n1 * n0), {-1, 1}},
-        .ratio = {(double)group.successes * n0 / ((double)baseline.successes * n1), {0, INFINITY}},
-        .p_value = {NAN, NAN},
+/* The likeliest table has the margins of the one seen, with m moved from each cell of one diagonal to the other.
+ * Chi-squared is m^2 times the sum of the reciprocals of its cells. */
+static double odds_ratio_lower(bern_split group, bern_split baseline, double target) {
+    double least_falling = fmin(group.x, baseline.y), least_rising = fmin(group.y, baseline.x);
+    if (least_falling == 0) return 0;
+    double m = fmin(positive_root(1, target, target * least_falling), positive_root(1, -target, target * least_rising));
+    for (;;) {
+        double a = m / (group.x - m), b = m / (group.y + m), c = m / (baseline.x + m), d = m / (baseline.y - m);
+        double slope = a * (2 + a) + b * (2 - b) + c * (2 - c) + d * (2 + d);
+        double step = (m * (a + b + c + d) - target) / slope;
+        if (!(step > SETTLED * m)) return (b / a) * (c / d);
+        m -= step;
+    }
+}
+
+static bern_lower_bounds score_lower(bern_two_groups groups, const bern_confidence *confidence) {
+    double target = target_of(confidence) * inflation_of(groups);
+    return (bern_lower_bounds){
+        .difference = bern_difference(groups) - difference_reach(groups.group, groups.baseline, target),
+        .ratio = ratio_lower(groups.group, groups.baseline, target),
+        .odds_ratio = odds_ratio_lower(groups.group, groups.baseline, target),
     };
 }
 
-/* The signed root of Pearson's chi-squared for equal probabilities. */
-static double pearson_z(bern_counts group, bern_counts baseline) {
-    double cross = bern_cross_product(group, baseline);
-    if (cross == 0) return 0;
-    uint64_t trials = group.trials + baseline.trials, successes = group.successes + baseline.successes;
-    double margins = (double)group.trials * (double)baseline.trials * (double)successes * (double)(trials - successes);
-    return cross * sqrt((double)trials / margins);
+/* ---- Pairs ---- */
+
+/* Of n pairs, g gain, l lose and t tie. The likeliest shares with a lower difference than the one seen are in the
+ * proportion g / (1 + r) : l / (1 - r) : t for some r in (0, 1]. Pearson's chi-squared for them is
+ * r^2 (l (2g + t) / (1 - r) + g (2l + t) / (1 + r)) / n, and their difference is (g - l - chi^2 / r) / (n + chi^2). */
+static bern_lower_bounds tango_lower(bern_changes pairs, const bern_confidence *confidence) {
+    double gains = pairs.gains, losses = pairs.losses, ties = pairs.both + pairs.neither;
+    double n = bern_changes_total(pairs), target = target_of(confidence);
+    double r = share_multiplier(losses * (2 * gains + ties) / n, gains * (2 * losses + ties) / n, 1, target);
+    return (bern_lower_bounds){(gains - losses - target / r) / (n + target), NAN, NAN};
 }
 
-bern_status bern_compare(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
-                         bern_comparison *out) {
-    bern_confidence confidence;
-    if (!bern_is_sample(group) || !bern_is_sample(baseline) || !bern_confidence_of(level, alternative, &confidence))
-        return BERN_EDOMAIN;
-    double trials = (double)(group.trials + baseline.trials), inflation = trials / (trials - 1);
-    double target = bern_score_target(&confidence) * inflation;
-    *out = bern_unbounded_comparison(group, baseline);
-    out->p_value = bern_normal_p_value(pearson_z(group, baseline) / sqrt(inflation), alternative);
-    bern_effect *difference = &out->difference, *ratio = &out->ratio;
-    /* fmin and fmax only keep rounding from putting a bound out of order. */
-    if (alternative != BERN_LESS) {
-        difference->bounds.lower = fmax(-1, difference->estimate - difference_margin(group, baseline, target));
-        ratio->bounds.lower = fmin(ratio->estimate, ratio_lower(group, baseline, target));
-    }
-    if (alternative != BERN_GREATER) {
-        difference->bounds.upper = fmin(1, difference->estimate + difference_margin(baseline, group, target));
-        ratio->bounds.upper = fmax(ratio->estimate, 1 / ratio_lower(baseline, group, target));
-    }
-    return BERN_OK;
+/* At a difference d >= 0, g - l has the variance n (2 s + d (1 - d)), where the likeliest share s of losses solves
+ * 2 n s^2 + ((2 n - g + l) d - g - l) s = l d (1 - d). */
+static double tango_variance(bern_changes pairs, double d) {
+    double n = bern_changes_total(pairs), g = pairs.gains, l = pairs.losses;
+    double share = positive_root(2 * n, (2 * n - g + l) * d - g - l, l * d * (1 - d));
+    return n * (2 * share + d * (1 - d));
 }
+
+static bern_p_value tango_tail(bern_changes pairs, double margin) {
+    double excess = fma(-bern_changes_total(pairs), margin, pairs.gains - pairs.losses);
+    double variance = tango_variance(margin < 0 ? bern_changes_exchanged(pairs) : pairs, fabs(margin));
+    return bern_normal_tail(excess == 0 ? 0 : excess / sqrt(variance));
+}
+
+const bern_comparison_row bern_score_comparison = {
+    "miettinen-nurminen", "tango", score_lower, score_tail, tango_lower, tango_tail, 2,
+};
