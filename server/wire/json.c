@@ -34,7 +34,7 @@ INLINE const char *skip_space(const char *at, const char *end) {
 void json_start(json_parser *json, problem *fault) {
     memset(json, 0, offsetof(json_parser, held));
     json->fault = fault;
-    json->kernel = outcome_kernel_best();
+    json->kernel = kernel_in_use();
     json->piece = json->at = json->end = "";
 }
 
@@ -332,7 +332,8 @@ size_t json_next_numbers(json_parser *json, double *values, size_t most) {
 }
 
 bool json_next_outcomes(json_parser *json, outcome_batch *batch) {
-    if (!follows_element(json) || json->at == json->end || *json->at == ']') return false;
-    json->at += json->kernel->scan(json->at, (size_t)(json->end - json->at), batch);
+    if (!json->kernel->scan_outcomes || !follows_element(json) || json->at == json->end || *json->at == ']')
+        return false;
+    json->at += json->kernel->scan_outcomes(json->at, (size_t)(json->end - json->at), batch);
     return batch->count > 0;
 }

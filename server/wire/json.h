@@ -35,7 +35,7 @@ typedef struct {
     json_token token;
     unsigned depth; /* containers open after `token` */
     problem *fault;
-    const outcome_kernel *kernel; /* json_start picks the best; a test may put another */
+    const vector_kernel *kernel;
     /* The rest is the tokenizer's own. */
     const char *piece, *at, *end;
     uint64_t piece_offset, token_offset;

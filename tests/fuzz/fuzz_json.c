@@ -7,9 +7,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     asked.body = (const char *)data + 1;
     asked.body_length = size - 1;
     char *want = checked_reply(asked);
-    for (asked.kernel = outcome_kernels; asked.kernel->name; asked.kernel++) {
-        asked.longest_piece = asked.kernel[1].name ? 400 : 5; /* a vector kernel needs room to do anything */
-        if (asked.kernel->runs_here()) require_reply(asked, want);
+    for (size_t rank = 0; kernel_at(rank); rank++) {
+        asked.kernel = kernel_at(rank);
+        asked.longest_piece = kernel_at(rank + 1) ? 400 : 5; /* a vector kernel needs room to do anything */
+        require_reply(asked, want);
     }
     free(want);
     return 0;

@@ -7,8 +7,8 @@
 #include "wire/sample_reader.h"
 
 #define FOR_EACH_KERNEL                                                                                                \
-    for (const outcome_kernel *kernel = outcome_kernels; kernel->name; kernel++)                                       \
-        if (kernel->runs_here())
+    for (size_t rank = 0; kernel_at(rank); rank++)                                                                     \
+        for (const vector_kernel *kernel = kernel_at(rank); kernel; kernel = NULL)
 
 enum { MOST_ELEMENTS = 9000 };
 
@@ -54,7 +54,7 @@ static void assert_sample_holds(const sample *got, const generated *want) {
     assert_int_equal(got->missing, want->count - trials);
 }
 
-static void assert_read_right(const generated *array, const outcome_kernel *kernel, size_t piece) {
+static void assert_read_right(const generated *array, const vector_kernel *kernel, size_t piece) {
     memory_budget budget = {.limit = SIZE_MAX};
     problem fault = {.memory = arena_create(&budget)};
     json_parser json;
@@ -86,8 +86,8 @@ TEST(valid_arrays_give_the_outcomes_they_were_made_from) {
 }
 
 static void assert_all_agree(const char *text, size_t length, uint64_t seed) {
-    const outcome_kernel *scalar = outcome_kernels;
-    while (scalar[1].name) scalar++;
+    const vector_kernel *scalar = NULL;
+    for (size_t rank = 0; kernel_at(rank); rank++) scalar = kernel_at(rank);
     direct_call asked = {.body = text, .body_length = length, .kernel = scalar, .seed = seed};
     char *want = call_directly(asked);
     FOR_EACH_KERNEL {
@@ -123,7 +123,7 @@ TEST(vector_kernels_take_the_ordinary_spellings) {
     FOR_EACH_KERNEL {
         if (strcmp(kernel->name, "scalar") == 0) continue;
         outcome_batch batch;
-        assert_int_equal(kernel->scan(text, strlen(text), &batch), strlen(text) - strlen(",1]"));
+        assert_int_equal(kernel->scan_outcomes(text, strlen(text), &batch), strlen(text) - strlen(",1]"));
         assert_int_equal(batch.count, 27);
         assert_int_equal(batch.ones[0], 0x2aaaa95);
         assert_int_equal(batch.gaps[0], 1 << 6);

@@ -1,30 +1,39 @@
 #include "wire/kernel/kernel.h"
 
 #ifdef __x86_64__
-static bool has_avx2(void) { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"); }
+static bool has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("pclmul");
+}
 static bool has_avx512(void) { return has_avx2() && __builtin_cpu_supports("avx512bw"); }
 #endif
 static bool always(void) { return true; }
 
-static size_t scan_nothing(const char *text, size_t length, outcome_batch *batch) {
-    (void)text, (void)length;
-    batch->count = 0;
-    return 0;
-}
+static const vector_kernel scalar_kernel = {.name = "scalar"};
 
-const outcome_kernel outcome_kernels[] = {
+static const struct {
+    const vector_kernel *kernel;
+    bool (*runs_here)(void);
+} best_first[] = {
 #if defined __x86_64__
-    {"avx512", has_avx512, scan_outcomes_avx512},
-    {"avx2", has_avx2, scan_outcomes_avx2},
+    {&avx512_kernel, has_avx512},
+    {&avx2_kernel, has_avx2},
 #elif defined __aarch64__
-    {"neon", always, scan_outcomes_neon},
+    {&neon_kernel, always},
 #endif
-    {"scalar", always, scan_nothing},
-    {0},
+    {&scalar_kernel, always},
 };
 
-const outcome_kernel *outcome_kernel_best(void) {
-    const outcome_kernel *kernel = outcome_kernels;
-    while (!kernel->runs_here()) kernel++;
-    return kernel;
+static _Thread_local const vector_kernel *forced;
+
+const vector_kernel *kernel_at(size_t rank) {
+    for (size_t i = 0; i < sizeof best_first / sizeof *best_first; i++) {
+        if (!best_first[i].runs_here()) continue;
+        if (rank == 0) return best_first[i].kernel;
+        rank--;
+    }
+    return NULL;
 }
+
+const vector_kernel *kernel_in_use(void) { return forced ? forced : kernel_at(0); }
+
+void kernel_force(const vector_kernel *kernel) { forced = kernel; }

@@ -1,5 +1,5 @@
-/* The vector kernels that turn the ordinary stretches of an array of outcomes into bits. A kernel never judges: it
- * stops before whatever it cannot prove ordinary, and the tokenizer takes over there. */
+/* The vector kernels that read the ordinary stretches of a body. A kernel never judges: it stops before whatever it
+ * cannot prove ordinary, and the scalar reader takes over there. */
 #ifndef WIRE_KERNEL_KERNEL_H
 #define WIRE_KERNEL_KERNEL_H
 
@@ -19,16 +19,20 @@ typedef struct {
  * take: if any, the next byte is a comma. Reads nothing past `length`. */
 typedef size_t outcome_scanner(const char *text, size_t length, outcome_batch *batch);
 
+/* The scans for one instruction set. Those of the kernel "scalar" are NULL: it leaves everything to the readers. */
 typedef struct {
     const char *name;
-    bool (*runs_here)(void);
-    outcome_scanner *scan;
-} outcome_kernel;
+    outcome_scanner *scan_outcomes;
+} vector_kernel;
+typedef vector_kernel outcome_kernel;
 
-/* Best first. The last, "scalar", runs anywhere and leaves everything to the tokenizer; after it comes a NULL name. */
-extern const outcome_kernel outcome_kernels[];
-const outcome_kernel *outcome_kernel_best(void);
+extern const vector_kernel avx512_kernel, avx2_kernel, neon_kernel;
 
-outcome_scanner scan_outcomes_avx512, scan_outcomes_avx2, scan_outcomes_neon;
+/* Those that this CPU can run, from 0 for the best to "scalar", and then NULL. */
+const vector_kernel *kernel_at(size_t rank);
+/* The one for a reader that starts now: the best, unless this thread has forced another. */
+const vector_kernel *kernel_in_use(void);
+/* For tests. NULL goes back to the best. */
+void kernel_force(const vector_kernel *kernel);
 
 #endif

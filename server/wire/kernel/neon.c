@@ -1,8 +1,9 @@
-/* scan.h, compiled for NEON. */
+/* The kernels, compiled for NEON. */
 #ifdef __aarch64__
 #include <arm_neon.h>
 
-#define SCAN_OUTCOMES scan_outcomes_neon
+#define KERNEL neon_kernel
+#define KERNEL_NAME "neon"
 #define TARGET
 typedef uint8_t bytes __attribute__((vector_size(16)));
 
@@ -19,10 +20,17 @@ static inline uint64_t select_bits(uint64_t word, uint64_t mask) {
     return packed;
 }
 
+/* Carry-less multiplication is optional on ARM, so double the reach six times. */
+static inline uint64_t prefix_xor(uint64_t bits) {
+    for (unsigned reach = 1; reach < 64; reach *= 2) bits ^= bits << reach;
+    return bits;
+}
+
 #define look_up(table, indices) ((bytes)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)(indices)))
 #define DELAYED(now, before, k) ((bytes)vextq_u8((uint8x16_t)(before), (uint8x16_t)(now), 16 - (k)))
 #define lanes_equal(a, b) set_lanes((bytes)((a) == (b)))
+#define lanes_below(a, b) set_lanes((bytes)((a) < (b)))
 #define lanes_with(v, bit) set_lanes((bytes)(((v) & (1 << (bit))) != 0))
 
-#include "wire/kernel/scan.h"
+#include "wire/kernel/every_scan.h"
 #endif

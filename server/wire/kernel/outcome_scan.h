@@ -1,21 +1,8 @@
-/* The kernel, written once for any instruction set. The file that includes this defines:
- *
- *   SCAN_OUTCOMES, TARGET     the name of the function, and the attribute that enables the instructions
- *   bytes                     a vector of 16, 32 or 64 unsigned bytes
- *   look_up(table, indices)   table[index] in each lane, for a table of 16 bytes
- *   DELAYED(now, before, k)   in each lane, the byte that came k earlier
- *   lanes_equal(a, b)         a bit for each lane in which the two are equal
- *   lanes_with(v, bit)        a bit for each lane that has that bit set
- *   select_bits(word, mask)   as bits_select */
-#include <string.h>
-
+/* The scan of an array of outcomes. */
 #include "wire/bits.h"
-#include "wire/kernel/kernel.h"
+#include "wire/kernel/block.h"
 
-#define INLINE static inline __attribute__((always_inline)) TARGET
-#define UNROLLED _Pragma("GCC unroll 8")
-
-enum { LANES = sizeof(bytes), BLOCK = 64, LONGEST_TAIL = 4 };
+enum { LONGEST_TAIL = 4 };
 
 /* A hash to four bits. It keeps apart the bytes of HEADS, and gives no letter of a tail the code of a head that has a
  * tail. NUL has the code of a head, so the empty rows of the tables below match nothing. */
@@ -48,12 +35,6 @@ static const struct {
 typedef struct {
     uint64_t ordinary, values, ones, gaps, commas, points;
 } block_masks;
-
-INLINE bytes load(const char *text) {
-    bytes loaded;
-    memcpy(&loaded, text, sizeof loaded);
-    return loaded;
-}
 
 /* A byte is ordinary if it is the one that an earlier head's tail calls for or, where none does, a head. */
 INLINE block_masks classify(const char *block, bytes *earlier_codes) {
@@ -137,7 +118,7 @@ INLINE size_t scan_blocks(const char *text, size_t at, size_t length, outcome_ba
     return at;
 }
 
-TARGET size_t SCAN_OUTCOMES(const char *text, size_t length, outcome_batch *batch) {
+static TARGET size_t scan_outcomes(const char *text, size_t length, outcome_batch *batch) {
     bool in_element;
     memset(batch->gaps, 0, sizeof batch->gaps);
     size_t end = scan_blocks(text, scan_dense(text, length, batch), length, batch, &in_element);

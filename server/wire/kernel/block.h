@@ -1,0 +1,58 @@
+/* Operations on a block of 64 bytes, from which every scan is written once for all instruction sets. A mask has bit i
+ * for byte i. The file of an instruction set defines:
+ *
+ *   KERNEL, KERNEL_NAME       its vector_kernel, and the name in that
+ *   TARGET                    the attribute that enables the instructions
+ *   bytes                     a vector of 16, 32 or 64 unsigned bytes
+ *   look_up(table, indices)   table[index] in each lane, for a table of 16 bytes
+ *   DELAYED(now, before, k)   in each lane, the byte that came k earlier
+ *   lanes_equal(a, b)         a bit for each lane in which a == b
+ *   lanes_below(a, b)         a bit for each lane in which a < b
+ *   lanes_with(v, bit)        a bit for each lane that has that bit set
+ *   select_bits(word, mask)   as bits_select
+ *   prefix_xor(bits)          bit i is the parity of bits 0 to i: of quotes, it is set from each opening one up to, and
+ *                             without, its closing one */
+#ifndef WIRE_KERNEL_BLOCK_H
+#define WIRE_KERNEL_BLOCK_H
+
+#include <string.h>
+
+#include "wire/kernel/kernel.h"
+
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define UNROLLED _Pragma("GCC unroll 8")
+
+enum { LANES = sizeof(bytes), BLOCK = 64 };
+_Static_assert(BLOCK % LANES == 0 && BLOCK == 8 * sizeof(uint64_t), "a block is whole vectors, and its mask one word");
+
+INLINE bytes load(const char *text) {
+    bytes loaded;
+    memcpy(&loaded, text, sizeof loaded);
+    return loaded;
+}
+
+INLINE bytes each_lane(uint8_t byte) { return (bytes){0} + byte; }
+
+/* Each of these reads all 64 bytes. The compiler shares the loads between calls on one block. */
+
+INLINE uint64_t block_equal(const char *block, uint8_t byte) {
+    uint64_t mask = 0;
+    UNROLLED for (unsigned at = 0; at < BLOCK; at += LANES) mask |= lanes_equal(load(block + at), each_lane(byte))
+                                                                    << at;
+    return mask;
+}
+
+INLINE uint64_t block_below(const char *block, uint8_t byte) {
+    uint64_t mask = 0;
+    UNROLLED for (unsigned at = 0; at < BLOCK; at += LANES) mask |= lanes_below(load(block + at), each_lane(byte))
+                                                                    << at;
+    return mask;
+}
+
+INLINE uint64_t block_not_ascii(const char *block) {
+    uint64_t mask = 0;
+    UNROLLED for (unsigned at = 0; at < BLOCK; at += LANES) mask |= lanes_with(load(block + at), 7) << at;
+    return mask;
+}
+
+#endif
