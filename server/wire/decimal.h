@@ -1,4 +1,4 @@
-/* The door to the two C++ libraries that convert between binary and decimal. */
+/* Conversions between binary and decimal. It is C++ because Dragonbox and fast_float are. */
 #ifndef WIRE_DECIMAL_H
 #define WIRE_DECIMAL_H
 
@@ -13,10 +13,12 @@ typedef struct {
     int exponent; /* of ten */
 } decimal;
 
+extern const uint64_t powers_of_ten[20]; /* all that fit in 64 bits */
+
 /* The shortest decimal that reads back as the positive, finite `value`. Its digits have no trailing zero. */
 decimal decimal_shortest(double value);
 
-/* The double nearest to `value`, whose exponent is from -27 to 55: there the Eisel-Lemire method always decides. */
+/* The double nearest to `value`, whose exponent is from -19 to 0. It saves reading the digits a second time. */
 double decimal_nearest(decimal value);
 
 /* Reads the longest number that starts at `text`, correctly rounded, and returns its end: `text` if there is none.

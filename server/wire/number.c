@@ -5,10 +5,6 @@
 
 #include "wire/decimal.h"
 
-#define FOUR_POWERS_FROM(power) UINT64_C(power), UINT64_C(power) * 10, UINT64_C(power) * 100, UINT64_C(power) * 1000
-static const uint64_t powers_of_ten[] = {FOUR_POWERS_FROM(1), FOUR_POWERS_FROM(10000), FOUR_POWERS_FROM(100000000),
-                                         FOUR_POWERS_FROM(1000000000000), FOUR_POWERS_FROM(10000000000000000)};
-
 enum { EIGHT_PLACES = 100000000 };
 
 /* 1233 / 4096 is just over log10(2). */

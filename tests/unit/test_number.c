@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "support/check.h"
+#include "wire/decimal.h"
 #include "wire/number.h"
 
 TEST(numbers_print_in_their_shortest_form) {
@@ -42,6 +43,21 @@ TEST(every_double_reads_back_through_strtod) {
         memcpy(&value, &bits, sizeof value);
         if (i % 2) value = (double)(bits >> test_below(&seed, 64)) / pow(10, (double)test_below(&seed, 26));
         if (isfinite(value)) assert_true(strtod(number_text(value).text, NULL) == value);
+    }
+}
+
+TEST(a_decimal_rounds_as_strtod_does) {
+    uint64_t seed = 3;
+    for (int i = 0; i < 200000; i++) {
+        decimal value = {test_random(&seed) >> test_below(&seed, 64), -(int)test_below(&seed, 20)};
+        if (i % 2) { /* on or beside a tie: an odd integer of 54 bits lies halfway between two doubles */
+            value.exponent = -(int)test_below(&seed, 4);
+            uint64_t tie = test_random(&seed) >> 11 | UINT64_C(1) << 53 | 1;
+            value.digits = tie * powers_of_ten[-value.exponent] + test_below(&seed, 3) - 1;
+        }
+        char text[NUMBER_TEXT_SIZE];
+        snprintf(text, sizeof text, "%" PRIu64 "e%d", value.digits, value.exponent);
+        assert_close(text, decimal_nearest(value), strtod(text, NULL), 0);
     }
 }
 
@@ -81,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_print_in_their_shortest_form),
         cmocka_unit_test(every_double_reads_back_through_strtod),
+        cmocka_unit_test(a_decimal_rounds_as_strtod_does),
         cmocka_unit_test(counts_print_as_printf_does),
         cmocka_unit_test(a_count_is_exactly_whole_and_in_range),
     };
