@@ -3,17 +3,17 @@
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-VERSION := 0.1.0
+VERSION := $(shell sed -n 's/^.define BERN_VERSION "\(.*\)"/\1/p' lib/include/bernoulli/version.h)
 BUILD ?= build
 SERVER := $(BUILD)/bernoulli-server
 LIBRARY := $(BUILD)/libbernoulli.a
 SERVER_PARTS := $(BUILD)/libserver.a
 
-# ---- Packages (Debian 12) ----
+# ---- Packages (Debian 12 and 13) ----
 
 BUILD_PACKAGES := gcc g++ make libc6-dev libmicrohttpd-dev libcjson-dev r-mathlib librandom123-dev libcsv-dev \
 	zlib1g-dev libisal-dev libunistring-dev libxxhash-dev libfast-float-dev libdragonbox-dev libjs-chart.js lowdown
-TEST_PACKAGES := libcmocka-dev libcurl4-openssl-dev curl jq python3 python3-jsonschema python3-yaml
+TEST_PACKAGES := libcmocka-dev libcurl4-openssl-dev curl jq pkgconf python3 python3-jsonschema python3-yaml
 PACKAGES = $(BUILD_PACKAGES) $(TEST_PACKAGES)
 
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
@@ -36,17 +36,18 @@ ifeq ($(origin CC),default)
 CC := gcc
 endif
 CFLAGS ?= -O3 -g -fno-plt
-# Fat objects keep the installed library usable by any compiler.
+# Fat objects hold ordinary code too, which the tests and the installed library are linked from.
 LTO ?= $(if $(findstring gcc,$(CC)),-flto=auto -ffat-lto-objects)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef $(if $(WERROR),-Werror)
 HARDENING ?= -fPIE -fstack-protector-strong -fstack-clash-protection -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 INCLUDES = -Ilib/include $(addprefix -isystem ,$(wildcard /usr/include/dragonbox-*)) $(CPPFLAGS)
-DEFINES := -D_GNU_SOURCE -DMATHLIB_STANDALONE -DBERNOULLI_VERSION='"$(VERSION)"'
+DEFINES := -D_GNU_SOURCE -DMATHLIB_STANDALONE
 # No fused multiply-add unless the code asks for one, so that a seed gives the same reply on every CPU.
 COMMON_FLAGS = $(DEFINES) $(INCLUDES) $(WARNINGS) $(HARDENING) $(LTO) -ffp-contract=off -fno-math-errno -pthread
 C_FLAGS = -std=c11 $(COMMON_FLAGS) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
 CXX_FLAGS = -std=c++17 -fno-exceptions -fno-rtti $(COMMON_FLAGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LTO) -pthread -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed $(LDFLAGS)
+LINK_HARDENING := -Wl,-z,relro,-z,now,-z,noexecstack
+LINK = $(CC) $(CFLAGS) $(LTO) -pthread -pie $(LINK_HARDENING) -Wl,--as-needed $(LDFLAGS)
 LIBRARY_LIBS := -lRmath -lm
 SERVER_LIBS := -lmicrohttpd -lcjson -lcsv -lz -lisal -lunistring $(LIBRARY_LIBS)
 
@@ -54,13 +55,13 @@ SERVER_LIBS := -lmicrohttpd -lcjson -lcsv -lz -lisal -lunistring $(LIBRARY_LIBS)
 
 objects_of = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 LIBRARY_SOURCES := $(wildcard lib/src/*.c lib/src/*/*.c)
-SERVER_SOURCES := $(wildcard server/*.c server/*/*.c server/*/*/*.c server/*/*.cpp)
+SERVER_SOURCES := $(wildcard server/*.c server/*/*.c server/*/*/*.c server/*/*.cpp server/*/*/*.cpp)
 SERVER_OBJECTS := $(call objects_of,$(filter-out server/main.c,$(SERVER_SOURCES)))
 
 # Each of these adds its own targets, and may add to SERVER_OBJECTS.
 include $(wildcard server/*/*.mk docker/*.mk tests/*.mk tests/*/*.mk)
 
-.PHONY: all run deps clean help
+.PHONY: all run deps clean help always
 
 all: $(SERVER) $(LIBRARY) ## build the server and the library
 
@@ -78,21 +79,27 @@ help: ## list the targets
 
 # Order-only on `deps` when it is a goal, so that `make -j deps run` installs first.
 $(BUILD)/has-libraries: | $(filter deps,$(MAKECMDGOALS))
-	$(call require_headers,$(CC) -xc,microhttpd.h cjson/cJSON.h Rmath.h Random123/philox.h csv.h zlib.h unistr.h xxhash.h)
+	$(call require_headers,$(CC) -xc,microhttpd.h cjson/cJSON.h Rmath.h Random123/philox.h csv.h zlib.h \
+		isa-l/igzip_lib.h unistr.h xxhash.h)
 	$(call require_headers,$(CXX) -xc++ -std=c++17,fast_float/fast_float.h dragonbox/dragonbox.h)
 	@mkdir -p $(@D) && touch $@
 
-# Includes go one way: the library cannot see the server's headers.
-$(BUILD)/obj/lib/%.o: LOCAL_INCLUDES := -Ilib/src
-$(BUILD)/obj/server/%.o: LOCAL_INCLUDES := -Iserver
+# Every object depends on this file, which is written only when a compiler or a flag has changed.
+ALL_FLAGS = '$(subst ','\'',$(CC) $(C_FLAGS) $(CXX) $(CXX_FLAGS) $(LINK) $(SERVER_LIBS))'
+$(BUILD)/flags: always | $(BUILD)/has-libraries
+	@echo $(ALL_FLAGS) | cmp -s - $@ || echo $(ALL_FLAGS) >$@
 
-$(BUILD)/obj/%.o: %.c | $(BUILD)/has-libraries
+# Includes go one way: the library cannot see the server's headers. Its objects also make the shared library.
+$(BUILD)/obj/lib/%.o: LOCAL_FLAGS := -Ilib/src -fPIC -fno-semantic-interposition
+$(BUILD)/obj/server/%.o: LOCAL_FLAGS := -Iserver
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D) && echo "CC $<"
-	@$(CC) $(C_FLAGS) $(LOCAL_INCLUDES) -MMD -MP -c $< -o $@
+	@$(CC) $(C_FLAGS) $(LOCAL_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/obj/%.o: %.cpp | $(BUILD)/has-libraries
+$(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
 	@mkdir -p $(@D) && echo "CXX $<"
-	@$(CXX) $(CXX_FLAGS) $(LOCAL_INCLUDES) -MMD -MP -c $< -o $@
+	@$(CXX) $(CXX_FLAGS) $(LOCAL_FLAGS) -MMD -MP -c $< -o $@
 
 $(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES))
 $(SERVER_PARTS): $(SERVER_OBJECTS)

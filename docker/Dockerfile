@@ -5,6 +5,7 @@ FROM ${BASE} AS build
 WORKDIR /src
 # The Makefile holds the list of packages. It comes first, so that a change to the sources reuses this layer.
 COPY Makefile .
+COPY lib/include/bernoulli/version.h lib/include/bernoulli/
 RUN apt-get update && apt-get install -y --no-install-recommends make && make deps TEST_PACKAGES=
 COPY . .
 RUN make -j"$(nproc)" image-root

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "bernoulli/version.h"
 #include "config.h"
 #include "http/server.h"
 #include "http/sockets.h"
@@ -15,7 +16,7 @@ int main(int argc, char **argv) {
     if (given.help)
         config_print_help(stdout);
     else if (given.version)
-        puts("bernoulli-server " BERNOULLI_VERSION);
+        puts("bernoulli-server " BERN_VERSION);
     else if (!(given.health_check ? socket_check_health(&given.http) : http_serve(&given.http)))
         return EXIT_FAILURE;
     return EXIT_SUCCESS;

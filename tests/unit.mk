@@ -16,7 +16,7 @@ $(BUILD)/has-test-libraries: | $(BUILD)/has-libraries
 	@touch $@
 
 $(call objects_of,$(wildcard tests/*/*.c)): | $(BUILD)/has-test-libraries
-$(BUILD)/obj/tests/%.o: LOCAL_INCLUDES := $(TEST_INCLUDES)
+$(BUILD)/obj/tests/%.o: LOCAL_FLAGS := $(TEST_INCLUDES)
 
 $(TEST_SUPPORT): $(call objects_of,$(wildcard tests/support/*.c))
 	@rm -f $@ && $(AR) qcs $@ $^

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bernoulli/version.h"
 #include "http/service.h"
 
 static const unsigned statuses[METRIC_STATUSES] = {200, 204, 304, 400, 404, 405, 408, 413, 415, 422, STATUS_CLIENT_LEFT,
@@ -109,7 +110,7 @@ static void print_levels(const service *server, FILE *out) {
     for (size_t i = 0; i < sizeof levels / sizeof *levels; i++)
         if (!isnan(levels[i].value))
             fprintf(out, "%s %.15g\n", describe(out, levels[i].name, levels[i].type, levels[i].help), levels[i].value);
-    fprintf(out, "%s{version=\"" BERNOULLI_VERSION "\"} 1\n",
+    fprintf(out, "%s{version=\"" BERN_VERSION "\"} 1\n",
             describe(out, "bernoulli_build_info", "gauge", "Always 1, with the version as a label."));
 }
 

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bernoulli/version.h"
+
 #define HALF_SENT POST_HEAD("/fit", "Content-Length: 5") "[1,"
 
 static void expect_exit(const char *const *flags, int status, const char *output) {
@@ -20,7 +22,7 @@ static void await_closed_port(const test_server *server) {
 }
 
 TEST(commands_and_mistakes_exit_with_a_message) {
-    expect_exit(WORDS("--version"), 0, "bernoulli-server " BERNOULLI_VERSION "\n");
+    expect_exit(WORDS("--version"), 0, "bernoulli-server " BERN_VERSION "\n");
     expect_exit(WORDS("--help"), 0, "--max-body BYTES");
     expect_exit(WORDS("--max-body", "lots"), 2, "--max-body is \"lots\"");
     expect_exit(WORDS("--port", formatted("%d", shared_server.port)), 1, "already in use");

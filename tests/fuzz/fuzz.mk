@@ -6,7 +6,7 @@ FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 FUZZ_OPTIONS := -max_len=1500 -timeout=20 -artifact_prefix=$(FUZZ_BUILD)/
 
-$(BUILD)/tests/fuzz/%: LDFLAGS += -fsanitize=fuzzer
+$(BUILD)/tests/fuzz/%: private LDFLAGS += -fsanitize=fuzzer
 
 .PHONY: fuzzers test-fuzz fuzz
 fuzzers:

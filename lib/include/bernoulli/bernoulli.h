@@ -1,4 +1,4 @@
-/* All of libbernoulli. Link with -lbernoulli -lRmath -lm. */
+/* All of libbernoulli. `pkg-config --cflags --libs bernoulli` gives the flags to build with. */
 #ifndef BERNOULLI_BERNOULLI_H
 #define BERNOULLI_BERNOULLI_H
 
@@ -12,5 +12,6 @@
 #include "bernoulli/simulate.h"
 #include "bernoulli/tally.h"
 #include "bernoulli/types.h"
+#include "bernoulli/version.h"
 
 #endif

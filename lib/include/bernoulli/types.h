@@ -7,6 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define BERN_MAX_TRIALS ((UINT64_C(1) << 53) - 1) /* every count is exact as a double */
 
 typedef enum {
@@ -16,6 +20,9 @@ typedef enum {
     BERN_ESEPARATION, /* the likelihood has no maximum */
     BERN_ESTOPPED     /* the caller's bern_stop asked for it */
 } bern_status;
+
+/* What a status means, as static text in English. Never NULL. */
+const char *bern_strerror(bern_status status);
 
 typedef struct {
     uint64_t successes, trials;
@@ -40,5 +47,9 @@ typedef struct {
 } bern_stop;
 
 static inline bool bern_stop_asked(bern_stop stop) { return stop.asked && stop.asked(stop.context); }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,8 @@
+/* The release of libbernoulli, and of the server. Until 1.0, each minor release has a binary interface of its own. */
+#ifndef BERNOULLI_VERSION_H
+#define BERNOULLI_VERSION_H
+
+#define BERN_VERSION "0.2.0"
+#define BERN_VERSION_NUMBER 200 /* 10000 major + 100 minor + patch, for #if */
+
+#endif
