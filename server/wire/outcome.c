@@ -2,23 +2,9 @@
 
 #include "wire/number.h"
 
-outcome outcome_of_word(const char *text, size_t length) {
-    /* In order of length, which alone picks all but the first. Setting bit 0x20 turns a letter to lower case. */
-    static const struct {
-        char spelling[6];
-        unsigned char meaning;
-    } words[] = {{"na", OUTCOME_MISSING},
-                 {"no", OUTCOME_ZERO},
-                 {"yes", OUTCOME_ONE},
-                 {"true", OUTCOME_ONE},
-                 {"false", OUTCOME_ZERO}};
-    if (length == 0) return OUTCOME_MISSING;
-    if (length == 1) return (*text | 1) == '1' ? (outcome)(*text - '0') : OUTCOME_INVALID;
-    if (length > 5) return OUTCOME_INVALID;
-    size_t word = length - 1 - (length == 2 && (text[1] | 0x20) == 'a');
-    for (size_t i = 0; i < length; i++)
-        if ((text[i] | 0x20) != words[word].spelling[i]) return OUTCOME_INVALID;
-    return words[word].meaning;
+static outcome outcome_of_string(const json_token *token) {
+    cell word = cell_trimmed((cell){.text = token->text, .length = (uint32_t)token->length, .form = CELL_QUOTED});
+    return outcome_of_word(word.text, word.length);
 }
 
 outcome outcome_of_token(const json_token *token) {
@@ -29,7 +15,7 @@ outcome outcome_of_token(const json_token *token) {
             return OUTCOME_INVALID;
         return (outcome)token->number;
     case JSON_STRING:
-        return outcome_of_word(token->text, token->length);
+        return outcome_of_string(token);
     case JSON_TRUE:
     case JSON_FALSE:
         return (outcome)token->number;

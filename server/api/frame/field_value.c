@@ -50,7 +50,7 @@ bool value_is_absent(const cJSON *value) { return !value || cJSON_IsNull(out_of_
 /* ---- Scalars ---- */
 
 /* The text of what may be a number; "" otherwise. A query string turns the + of 1e+05 into a space. */
-static const char *numeral(const cJSON *value) {
+static const char *number_spelling(const cJSON *value) {
     if (!cJSON_IsRaw(value)) return "";
     char *space = strchr(value->valuestring, ' ');
     if (space && space > value->valuestring && (space[-1] | 0x20) == 'e' && is_digit(space[1])) *space = '+';
@@ -58,7 +58,7 @@ static const char *numeral(const cJSON *value) {
 }
 
 static double number_in(const cJSON *value) {
-    const char *text = numeral(value);
+    const char *text = number_spelling(value);
     double number;
     return number_read(text, strlen(text), &number) ? number : NAN;
 }
@@ -87,7 +87,7 @@ static bool read_level(place at, const cJSON *value, void *target) {
 }
 
 static bool read_count(place at, const cJSON *value, void *target) {
-    const char *text = numeral(value);
+    const char *text = number_spelling(value);
     return count_read(text, strlen(text), target) || refuse_value(at, value, A_COUNT);
 }
 

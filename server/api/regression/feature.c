@@ -19,12 +19,12 @@ typedef struct {
 static census take_census(const table *data, const table_column *column) {
     census seen = {0};
     for (size_t i = 0; i < column->count; i++) {
-        double cell = column->cells[i], number = table_number(data, cell);
-        if (cell_is_text(cell)) {
-            text_kind kind = data->meanings[cell_text_number(cell)].kind;
+        double entry = column->cells[i], number = table_number(data, entry);
+        if (cell_is_text(entry)) {
+            text_kind kind = data->meanings[cell_text_number(entry)].kind;
             if (seen.texts[kind]++ == 0 && kind == TEXT_WORD) seen.first_word = i;
         }
-        seen.numbers += !isnan(cell);
+        seen.numbers += !isnan(entry);
         seen.other_than_0_or_1 |= !isnan(number) & (number != 0) & (number != 1);
         seen.fractions |= fabs(number) < 0x1p53 && number != (double)(int64_t)number;
     }

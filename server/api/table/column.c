@@ -42,12 +42,12 @@ bool column_refuse(const table *data, const table_column *column, size_t index, 
 
 bool column_read_numbers(const table *data, table_column *column, bool flags, const char *remedy) {
     for (size_t i = 0; i < column->count; i++) {
-        double cell = column->cells[i];
-        if (isfinite(cell) || cell_is_missing(cell)) continue;
-        double number = table_number(data, cell);
+        double entry = column->cells[i];
+        if (isfinite(entry) || cell_is_missing(entry)) continue;
+        double number = table_number(data, entry);
         if (isinf(number))
             return column_refuse(data, column, i, "a value must be finite: correct it, or make it missing");
-        if (isnan(number) || (!flags && data->meanings[cell_text_number(cell)].kind != TEXT_NUMERAL))
+        if (isnan(number) || (!flags && data->meanings[cell_text_number(entry)].kind != TEXT_NUMERAL))
             return column_refuse(data, column, i, remedy);
         column->cells[i] = number;
     }
@@ -56,14 +56,14 @@ bool column_read_numbers(const table *data, table_column *column, bool flags, co
 
 /* NO_NAME after a refusal. */
 static size_t label_of(const table *data, const table_column *column, size_t index, name_set *labels) {
-    double cell = column->cells[index];
-    if (fabs(cell) >= 0x1p53) {
+    double entry = column->cells[index];
+    if (fabs(entry) >= 0x1p53) {
         column_refuse(data, column, index,
                       "a number this large has lost digits that may tell labels apart: send labels as text, in quotes");
         return NO_NAME;
     }
-    printed_number printed = number_text(cell);
-    const char *label = cell_is_text(cell) ? data->texts.names[cell_text_number(cell)] : printed.text;
+    printed_number printed = number_text(entry);
+    const char *label = cell_is_text(entry) ? data->texts.names[cell_text_number(entry)] : printed.text;
     return names_add(labels, data->fault->memory, label, strlen(label));
 }
 
@@ -71,20 +71,20 @@ bool column_read_labels(const table *data, table_column *column, name_set *label
     /* Recent cells and their labels' numbers. A missing value stands for itself. */
     enum { SLOT_BITS = 9 };
     struct {
-        uint64_t cell;
+        uint64_t entry;
         double number;
     } recent[1 << SLOT_BITS];
-    for (size_t i = 0; i < 1 << SLOT_BITS; i++) recent[i].cell = cell_bits(recent[i].number = NAN);
+    for (size_t i = 0; i < 1 << SLOT_BITS; i++) recent[i].entry = cell_bits(recent[i].number = NAN);
 
     double *cells = column->cells;
     for (size_t i = 0, count = column->count; i < count; i++) {
-        uint64_t cell = cell_bits(cells[i]), slot = fibonacci_hash(cell, SLOT_BITS);
-        if (recent[slot].cell != cell) {
+        uint64_t entry = cell_bits(cells[i]), slot = fibonacci_hash(entry, SLOT_BITS);
+        if (recent[slot].entry != entry) {
             if (cell_is_missing(cells[i])) continue;
             size_t number = label_of(data, column, i, labels);
             *read = i;
             if (number == NO_NAME || number >= most) return number != NO_NAME;
-            recent[slot].cell = cell;
+            recent[slot].entry = entry;
             recent[slot].number = (double)number;
         }
         cells[i] = recent[slot].number;

@@ -42,9 +42,9 @@ static bool read_samples(request *req, row_outcomes *found) {
 /* ---- A column of 0 and 1 ---- */
 
 /* Cells that stand for the same number, such as 1, "TRUE" and "Yes", are one label. */
-static uint64_t identity_of(const table *data, double cell) {
-    double number = table_number(data, cell);
-    return cell_bits(isnan(number) ? cell : number + 0.0); /* -0 + 0 is 0 */
+static uint64_t identity_of(const table *data, double entry) {
+    double number = table_number(data, entry);
+    return cell_bits(isnan(number) ? entry : number + 0.0); /* -0 + 0 is 0 */
 }
 
 /* Finds where the first three labels first appear, and returns how many there are of those. */
@@ -100,10 +100,10 @@ static bool read_outcomes(const request *req, table_column *column) {
 /* ---- A column of two labels ---- */
 
 /* 2 for the label itself, 1 for it in another letter case, and otherwise 0. */
-static int likeness(const table *data, double cell, const char *label) {
-    if (table_number(data, cell) == text_meaning_of(label, strlen(label)).number) return 2;
-    if (!cell_is_text(cell)) return 0;
-    const char *text = data->texts.names[cell_text_number(cell)];
+static int likeness(const table *data, double entry, const char *label) {
+    if (table_number(data, entry) == text_meaning_of(label, strlen(label)).number) return 2;
+    if (!cell_is_text(entry)) return 0;
+    const char *text = data->texts.names[cell_text_number(entry)];
     return strcmp(text, label) == 0 ? 2 : same_but_for_case(text, label);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     uint64_t text[2];
     const csv_field *field;
-    double cell;
+    double entry;
 } known_text;
 
 enum { KNOWN_TEXT_BITS = 8 };
@@ -66,15 +66,15 @@ static inline bool is_padded_code(const table_column *column, const char *text, 
            !memchr(text, ',', length);
 }
 
-static bool read_cell(csv_reader *self, csv_field *field, const char *text, size_t length, double *cell) {
+static bool read_cell(csv_reader *self, csv_field *field, const char *text, size_t length, double *entry) {
     size_t row = self->data->rows;
     if (length > 0 && !field->keeps_text && !is_padded_code(field->column, text, length) &&
-        csv_number(text, length, row, &field->marks, cell))
+        csv_number(text, length, row, &field->marks, entry))
         return true;
-    *cell = NAN;
+    *entry = NAN;
     if (csv_is_missing(text, length)) return true;
     field->has_text = true;
-    return table_text_cell(self->data, field->column, row, text, length, cell);
+    return table_text_cell(self->data, field->column, row, text, length, entry);
 }
 
 /* Any cell. It is written past the column's count, so that nothing is kept of a row that turns out to be empty. */
@@ -90,7 +90,7 @@ static __attribute__((noinline)) bool take_any_cell(csv_reader *self, size_t pos
 
 /* Labels repeat, so most are found among the last few hundred, with no branch on their length. */
 static __attribute__((noinline)) bool take_short_text(csv_reader *self, size_t position, const char *text,
-                                                      size_t length, double *cell) {
+                                                      size_t length, double *entry) {
     static const unsigned char masks[32] = {255, 255, 255, 255, 255, 255, 255, 255,
                                             255, 255, 255, 255, 255, 255, 255, 255};
     uint64_t key[2], mask[2];
@@ -100,19 +100,19 @@ static __attribute__((noinline)) bool take_short_text(csv_reader *self, size_t p
     const csv_field *field = &self->fields[position];
     known_text *known = &self->known[fibonacci_hash(key[0] + 31 * key[1] + position, KNOWN_TEXT_BITS)];
     if (known->text[0] == key[0] && known->text[1] == key[1] && known->field == field) {
-        *cell = known->cell;
+        *entry = known->entry;
         self->extent = position + 1;
         return true;
     }
     if (!take_any_cell(self, position, text, length)) return false;
-    *known = (known_text){{key[0], key[1]}, field, *cell};
+    *known = (known_text){{key[0], key[1]}, field, *entry};
     return true;
 }
 
 static __attribute__((noinline)) bool take_number(csv_reader *self, size_t position, const char *text, size_t length,
-                                                  double *cell) {
+                                                  double *entry) {
     if (has_leading_zero(text + (*text == '-')) ||
-        !csv_ordinary_number(text, length, &self->fields[position].marks, cell))
+        !csv_ordinary_number(text, length, &self->fields[position].marks, entry))
         return take_any_cell(self, position, text, length);
     self->extent = position + 1;
     return true;
@@ -123,14 +123,14 @@ static bool take_cell(csv_splitter *splitter, size_t position, const char *text,
     if (length == 0 || position >= self->width || !self->fields[position].column)
         return take_any_cell(self, position, text, length);
     const csv_field *field = &self->fields[position];
-    double *cell = &field->column->cells[self->data->rows];
+    double *entry = &field->column->cells[self->data->rows];
     if (!field->has_text && length == 1 && is_digit(*text)) { /* as most outcomes are */
-        *cell = *text - '0';
+        *entry = *text - '0';
         self->extent = position + 1;
         return true;
     }
-    if (!field->has_text) return take_number(self, position, text, length, cell);
-    return length <= sizeof self->known->text ? take_short_text(self, position, text, length, cell)
+    if (!field->has_text) return take_number(self, position, text, length, entry);
+    return length <= sizeof self->known->text ? take_short_text(self, position, text, length, entry)
                                               : take_any_cell(self, position, text, length);
 }
 

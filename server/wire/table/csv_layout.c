@@ -27,10 +27,10 @@ typedef struct {
 } survey;
 
 static bool names_column(const char *text, size_t length, const char *name) {
-    char cell[MAX_TOKEN_BYTES + 1];
+    char entry[MAX_TOKEN_BYTES + 1];
     if (!name || length > MAX_TOKEN_BYTES) return false;
-    *(char *)mempcpy(cell, text, length) = '\0';
-    return same_but_for_case(cell, name);
+    *(char *)mempcpy(entry, text, length) = '\0';
+    return same_but_for_case(entry, name);
 }
 
 static bool survey_cell(csv_splitter *splitter, size_t position, const char *text, size_t length) {

@@ -7,7 +7,7 @@
 #include "wire/table/csv_split.h"
 #include "wire/table/table.h"
 
-enum { MARK_POINT, MARK_COMMA, MARK_COUNT };
+enum { MARK_COUNT = MARK_NONE };
 
 /* What the numbers of a column, or of a file, have shown. Start from zeroed evidence. */
 typedef struct {

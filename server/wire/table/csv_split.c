@@ -138,7 +138,7 @@ static bool unwrap(const char **text, size_t *length) {
 
 /* From the start of a row, takes whole rows until one is not ordinary. Returns where that starts, or NULL. */
 static const char *split_ordinary_rows(csv_splitter *self, const char *row, const char *end) {
-    const char separator = self->separator, *cell = row, *plain_from = row;
+    const char separator = self->separator, *entry = row, *plain_from = row;
     size_t position = 0;
     self->row_line = self->line;
     for (const char *block = row; end - block >= BLOCK + CELL_SLACK; block += BLOCK) {
@@ -146,17 +146,17 @@ static const char *split_ordinary_rows(csv_splitter *self, const char *row, cons
         uint64_t ends = find_cell_ends(block, separator, &plain);
         if (!plain) plain_from = block + BLOCK;
         for (; ends; ends &= ends - 1) {
-            const char *at = block + __builtin_ctzll(ends), *text = cell;
-            if (at < cell) continue; /* the second half of CRLF */
-            size_t length = (size_t)(at - cell);
+            const char *at = block + __builtin_ctzll(ends), *text = entry;
+            if (at < entry) continue; /* the second half of CRLF */
+            size_t length = (size_t)(at - entry);
             bool bare = length > 0 && (unsigned char)*text > '"' && (unsigned char)at[-1] > ' ';
-            if ((cell < plain_from && !is_plain_text(text, length)) || (!bare && !unwrap(&text, &length))) return row;
+            if ((entry < plain_from && !is_plain_text(text, length)) || (!bare && !unwrap(&text, &length))) return row;
             bool blank_line = !text && position == 0 && *at != separator;
             if (!blank_line && !self->take_cell(self, position++, text, length)) return NULL;
-            cell = at + 1;
+            entry = at + 1;
             if (*at == separator) continue;
             if (!self->end_row(self, position)) return NULL;
-            row = cell += *at == '\r' && *cell == '\n';
+            row = entry += *at == '\r' && *entry == '\n';
             position = 0;
             self->row_line = ++self->line;
         }

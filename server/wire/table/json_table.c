@@ -27,7 +27,7 @@ struct table_filler {
         unsigned depth;
         size_t tokens;
         bool is_array;
-        double cell;
+        double entry;
     } nest;
 };
 
@@ -63,28 +63,28 @@ static bool make_room(table *data, table_column *column, size_t row) {
            column_reserve(data, column, column->count + 1);
 }
 
-static inline bool append(table *data, table_column *column, size_t row, double cell) {
+static inline bool append(table *data, table_column *column, size_t row, double entry) {
     if ((column->count != row || row == column->capacity) && !make_room(data, column, row)) return false;
-    column->cells[column->count++] = cell;
+    column->cells[column->count++] = entry;
     return true;
 }
 
-static inline bool read_scalar(table_filler *self, const json_token *token, double *cell) {
-    *cell = token->kind == JSON_NUMBER ? token->number : NAN;
+static inline bool read_scalar(table_filler *self, const json_token *token, double *entry) {
+    *entry = token->kind == JSON_NUMBER ? token->number : NAN;
     if (token->kind == JSON_LONG_STRING) column_set_flaw(self->column, self->row, FLAW_TOO_LONG);
     bool is_text = token->kind == JSON_STRING || token->kind == JSON_TRUE || token->kind == JSON_FALSE;
     return !is_text || text_is_missing(token->text, token->length) ||
-           table_text_cell(self->data, self->column, self->row, token->text, token->length, cell);
+           table_text_cell(self->data, self->column, self->row, token->text, token->length, entry);
 }
 
 /* One value boxed in an array is that value. Anything else spoils the column. */
 static bool in_nest(table_filler *self, json_parser *json) {
     if (json->depth >= self->nest.depth)
-        return self->nest.tokens++ > 0 || read_scalar(self, &json->token, &self->nest.cell);
+        return self->nest.tokens++ > 0 || read_scalar(self, &json->token, &self->nest.entry);
     if (!self->nest.is_array || self->nest.tokens != 1)
         column_set_flaw(self->column, self->row,
                         self->nest.is_array ? FLAW_ARRAY : "is an object; a cell holds one number, text or boolean");
-    return append(self->data, self->column, self->row, self->nest.cell) && go(self, self->nest.then);
+    return append(self->data, self->column, self->row, self->nest.entry) && go(self, self->nest.then);
 }
 
 /* Takes the first token of a cell, and goes on to `then` after its last. */
@@ -95,11 +95,11 @@ static inline bool read_cell(table_filler *self, json_parser *json, step *then) 
         self->nest.depth = json->depth;
         self->nest.tokens = 0;
         self->nest.is_array = kind == JSON_ARRAY;
-        self->nest.cell = NAN;
+        self->nest.entry = NAN;
         return go(self, in_nest);
     }
-    double cell;
-    return read_scalar(self, &json->token, &cell) && append(self->data, self->column, self->row, cell) &&
+    double entry;
+    return read_scalar(self, &json->token, &entry) && append(self->data, self->column, self->row, entry) &&
            go(self, then);
 }
 

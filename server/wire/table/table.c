@@ -71,15 +71,15 @@ static bool add_meaning(table *self, size_t number, const char *text, size_t len
 }
 
 /* A column with more texts than any use allows, such as one of identifiers, costs no more than a column of numbers. */
-bool table_text_cell(table *self, table_column *column, size_t row, const char *text, size_t length, double *cell) {
-    *cell = NAN;
+bool table_text_cell(table *self, table_column *column, size_t row, const char *text, size_t length, double *entry) {
+    *entry = NAN;
     if (length > MAX_TOKEN_BYTES) column_set_flaw(column, row, FLAW_TOO_LONG);
     if (column->flaw) return true;
     size_t known = self->texts.count, number = names_add(&self->texts, self->fault->memory, text, length);
     if (number == NO_NAME || (number == known && !add_meaning(self, number, text, length))) return false;
     if (number == known && ++column->new_texts > MAX_COLUMN_TEXTS) column_set_flaw(column, row, FLAW_TOO_MANY_TEXTS);
     uint64_t bits = TEXT_CELL_TAG + number;
-    memcpy(cell, &bits, sizeof bits);
+    memcpy(entry, &bits, sizeof bits);
     return true;
 }
 
@@ -142,9 +142,9 @@ size_t table_find(table *self, const char *name) {
 
 /* ---- Messages ---- */
 
-const char *table_describe(const table *self, double cell) {
-    if (cell_is_text(cell)) return phrase(self->fault->memory, "\"%s\"", self->texts.names[cell_text_number(cell)]);
-    return phrase(self->fault->memory, "%s", number_text(cell).text);
+const char *table_describe(const table *self, double entry) {
+    if (cell_is_text(entry)) return phrase(self->fault->memory, "\"%s\"", self->texts.names[cell_text_number(entry)]);
+    return phrase(self->fault->memory, "%s", number_text(entry).text);
 }
 
 static uint64_t line_of(const table *self, size_t row) {

@@ -9,6 +9,7 @@
 #include "wire/names.h"
 #include "wire/problem.h"
 #include "wire/row_numbers.h"
+#include "wire/rows/cell.h"
 
 /* ---- Cells ----
  * A cell is a double, so that a column of numbers goes to the library as it is. NAN is a missing value, and another
@@ -16,14 +17,14 @@
 
 #define TEXT_CELL_TAG UINT64_C(0x7ffc000000000000)
 
-static inline uint64_t cell_bits(double cell) {
+static inline uint64_t cell_bits(double entry) {
     uint64_t bits;
-    memcpy(&bits, &cell, sizeof bits);
+    memcpy(&bits, &entry, sizeof bits);
     return bits;
 }
-static inline bool cell_is_text(double cell) { return cell_bits(cell) >> 48 == TEXT_CELL_TAG >> 48; }
-static inline bool cell_is_missing(double cell) { return cell_bits(cell) == cell_bits(NAN); }
-static inline size_t cell_text_number(double cell) { return cell_bits(cell) - TEXT_CELL_TAG; }
+static inline bool cell_is_text(double entry) { return cell_bits(entry) >> 48 == TEXT_CELL_TAG >> 48; }
+static inline bool cell_is_missing(double entry) { return cell_bits(entry) == cell_bits(NAN); }
+static inline size_t cell_text_number(double entry) { return cell_bits(entry) - TEXT_CELL_TAG; }
 
 /* A slot in a cache of 2^bits, by Knuth's multiplicative hashing. */
 static inline size_t fibonacci_hash(uint64_t key, unsigned bits) {
@@ -56,8 +57,6 @@ typedef struct {
     bool repeated; /* another column has its name */
     bool ignored;  /* row labels, or an empty column with no name: never a feature or an outcome */
 } table_column;
-
-typedef enum { SHAPE_RECORDS, SHAPE_COLUMNS, SHAPE_MATRIX, SHAPE_LONE_COLUMN, SHAPE_CSV } table_shape;
 
 /* From `row` on, the rows of a CSV file lie `step` lines apart. */
 typedef struct {
@@ -97,7 +96,7 @@ table_column *table_add_column(table *self, const char *name, size_t length);
 table_column *table_add_numbered_column(table *self, size_t index);
 bool column_reserve(table *self, table_column *column, size_t count);
 /* Makes the cell for a text that is not missing. */
-bool table_text_cell(table *self, table_column *column, size_t row, const char *text, size_t length, double *cell);
+bool table_text_cell(table *self, table_column *column, size_t row, const char *text, size_t length, double *entry);
 /* Keeps the first flaw. */
 void column_set_flaw(table_column *column, size_t row, const char *flaw);
 extern const char FLAW_TOO_LONG[], FLAW_TOO_MANY_TEXTS[], FLAW_ARRAY[];
@@ -111,14 +110,14 @@ size_t table_find(table *self, const char *name);
 bool same_but_for_case(const char *first, const char *second);
 
 /* The number that a cell is or stands for; NaN for a word and a missing value. */
-static inline double table_number(const table *self, double cell) {
-    return cell_is_text(cell) ? self->meanings[cell_text_number(cell)].number : cell;
+static inline double table_number(const table *self, double entry) {
+    return cell_is_text(entry) ? self->meanings[cell_text_number(entry)].number : entry;
 }
 
 /* ---- Messages ---- */
 
 /* `2.5`, or `"maybe"`. */
-const char *table_describe(const table *self, double cell);
+const char *table_describe(const table *self, double entry);
 /* Refuses the request over one cell: the detail is where the cell lies, a space, and `complaint`. */
 bool table_refuse_cell(const table *self, const table_column *column, size_t row, problem_code code,
                        const char *complaint);

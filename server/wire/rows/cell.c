@@ -1,0 +1,239 @@
+#include "wire/rows/cell.h"
+
+#include <math.h>
+#include <unictype.h>
+
+#include "wire/limits.h"
+#include "wire/number.h"
+#include "wire/text.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* The part of a text that is still to be read. */
+typedef struct {
+    const char *at, *end;
+} span;
+
+/* Both pass over the first of the `texts` that is there, which ends with NULL, and return it. */
+static const char *take_first(span *rest, const char *const *texts) {
+    for (; *texts && rest->at < rest->end; texts++) {
+        if (**texts != *rest->at) continue;
+        size_t length = strlen(*texts);
+        if ((size_t)(rest->end - rest->at) < length || memcmp(rest->at, *texts, length) != 0) continue;
+        rest->at += length;
+        return *texts;
+    }
+    return NULL;
+}
+
+static const char *take_last(span *rest, const char *const *texts) {
+    for (; *texts; texts++) {
+        size_t length = strlen(*texts);
+        if ((size_t)(rest->end - rest->at) < length || memcmp(rest->end - length, *texts, length) != 0) continue;
+        rest->end -= length;
+        return *texts;
+    }
+    return NULL;
+}
+
+static const char *const spaces[] = {" ", "\t", "\u00a0", "\u202f", NULL};
+
+static bool is_visible_ascii(char byte) { return byte > ' ' && byte <= '~'; }
+
+static void trim(span *rest) {
+    while (rest->at < rest->end && !is_visible_ascii(*rest->at) && take_first(rest, spaces)) continue;
+    while (rest->at < rest->end && !is_visible_ascii(rest->end[-1]) && take_last(rest, spaces)) continue;
+}
+
+cell cell_trimmed(cell value) {
+    if (!cell_has_text(value)) return value;
+    span rest = {value.text, value.text + value.length};
+    trim(&rest);
+    return (cell){.text = rest.at, .length = (uint32_t)(rest.end - rest.at), .form = value.form};
+}
+
+/* ---- Missing values ---- */
+
+static const char default_markers[][5] = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", ".", "?"};
+
+static void lower_case(const char *text, size_t length, char *lowered) {
+    for (size_t i = 0; i < length; i++)
+        lowered[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+}
+
+static int default_marker_of(const char *text, size_t length) {
+    char lowered[sizeof *default_markers] = {0};
+    if (length >= sizeof lowered || text[length - 1] == '\0') return NOT_MISSING;
+    lower_case(text, length, lowered);
+    for (size_t i = 0; i < COUNT_OF(default_markers); i++)
+        if (memcmp(lowered, default_markers[i], sizeof lowered) == 0) return (int)i + 1;
+    return NOT_MISSING;
+}
+
+/* `key` has room for MAX_TOKEN_BYTES. Returns its length. So -99.0 is missing where -99 is. */
+static size_t marker_key(const char *text, size_t length, char *key) {
+    numeral number;
+    if (numeral_read(text, length, &number) && !number.doubtful && !number.dressed)
+        return (size_t)(number_print(key, number.value) - key);
+    lower_case(text, length, key);
+    return length;
+}
+
+static bool add_marker(missing_markers *markers, arena *memory, const char *text) {
+    char key[MAX_TOKEN_BYTES];
+    size_t length = strlen(text);
+    if (length == 0 || length > sizeof key) return true;
+    return names_add(&markers->texts, memory, key, marker_key(text, length, key)) != NO_NAME;
+}
+
+static bool are_default_markers(const name_set *texts) {
+    bool all = texts->count == COUNT_OF(default_markers);
+    for (size_t i = 0; all && i < texts->count; i++)
+        all = default_marker_of(texts->names[i], strlen(texts->names[i])) != NOT_MISSING;
+    return all;
+}
+
+bool markers_from(text_list na, arena *memory, missing_markers *markers) {
+    *markers = (missing_markers){0};
+    if (!na.items) return true;
+    for (size_t i = 0; i < na.count; i++) {
+        text_list parts = na.unsplit ? text_parts(memory, na.items[i]) : (text_list){.items = &na.items[i], .count = 1};
+        for (size_t j = 0; j < parts.count; j++)
+            if (!add_marker(markers, memory, parts.items[j])) return false;
+    }
+    markers->stated = !are_default_markers(&markers->texts);
+    return !arena_exhausted(memory);
+}
+
+size_t marker_count(const missing_markers *markers) {
+    return markers->stated ? markers->texts.count : COUNT_OF(default_markers);
+}
+
+int marker_of(const missing_markers *markers, const char *text, size_t length) {
+    char key[MAX_TOKEN_BYTES];
+    if (length == 0) return MARKER_EMPTY;
+    if (!markers->stated) return default_marker_of(text, length);
+    size_t number = length > sizeof key ? NO_NAME : names_find(&markers->texts, key, marker_key(text, length, key));
+    return number == NO_NAME ? NOT_MISSING : (int)number + 1;
+}
+
+/* ---- Outcomes ---- */
+
+outcome outcome_of_word(const char *text, size_t length) {
+    static const struct {
+        char spelling[6];
+        unsigned char meaning;
+    } by_length[] = {[2] = {"no", OUTCOME_ZERO}, {"yes", OUTCOME_ONE}, {"true", OUTCOME_ONE}, {"false", OUTCOME_ZERO}};
+    if (length == 0) return OUTCOME_MISSING;
+    if (length >= COUNT_OF(by_length)) return OUTCOME_INVALID;
+    if (length == 1 && (*text == '0' || *text == '1')) return *text == '1' ? OUTCOME_ONE : OUTCOME_ZERO;
+    char lowered[sizeof by_length->spelling] = {0};
+    lower_case(text, length, lowered);
+    if (length > 1 && memcmp(lowered, by_length[length].spelling, sizeof lowered) == 0)
+        return by_length[length].meaning;
+    return default_marker_of(text, length) == NOT_MISSING ? OUTCOME_INVALID : OUTCOME_MISSING;
+}
+
+/* ---- Numbers ---- */
+
+static bool take_sign(span *rest, bool *negative, numeral *found) {
+    static const char *const signs[] = {"+", "-", "\u2212", NULL};
+    const char *sign = take_first(rest, signs);
+    if (!sign) return false;
+    *negative = sign != signs[0];
+    found->dressed |= sign == signs[2];
+    return true;
+}
+
+/* A percent or currency sign, at the start of the text or at its end, unless the number has one already. */
+static void take_unit(span *rest, bool at_start, numeral *found) {
+    if (rest->at == rest->end || found->percent || found->currency) return;
+    if (is_digit(at_start ? *rest->at : rest->end[-1])) return;
+    const uint8_t *at = (const uint8_t *)rest->at, *end = (const uint8_t *)rest->end;
+    ucs4_t unit = 0;
+    if (at_start)
+        at += u8_mbtouc(&unit, at, (size_t)(end - at));
+    else
+        end = u8_prev(&unit, end, at);
+    found->percent = unit == '%';
+    found->currency = end && uc_is_general_category(unit, UC_CURRENCY_SYMBOL);
+    if (!found->percent && !found->currency) return;
+    found->dressed = true;
+    *rest = (span){(const char *)at, (const char *)end};
+    trim(rest);
+}
+
+static size_t copy_digits(span *rest, char **plain) {
+    const char *start = rest->at;
+    while (rest->at < rest->end && is_digit(*rest->at)) *(*plain)++ = *rest->at++;
+    return (size_t)(rest->at - start);
+}
+
+/* Copies the groups that follow a first one of up to three digits: ",234,567" or, as in India, ",23,456". Returns
+ * their mark, or NULL after copying nothing. */
+static const char *copy_thousands(span *rest, char **plain) {
+    static const char *const marks[] = {",", ".", " ", "'", "\u2019", "\u00a0", "\u202f", NULL};
+    span ahead = *rest;
+    char *copied = *plain;
+    const char *mark = take_first(&ahead, marks), *taken = NULL;
+    while (mark) {
+        size_t digits = copy_digits(&ahead, &copied);
+        if (digits == 3) {
+            *rest = ahead;
+            *plain = copied;
+            taken = mark;
+        } else if (digits != 2 || *mark != ',' || taken) {
+            break;
+        }
+        mark = take_first(&ahead, (const char *const[]){mark, NULL});
+    }
+    return taken;
+}
+
+static decimal_mark mark_named(char byte) { return byte == '.' ? MARK_POINT : byte == ',' ? MARK_COMMA : MARK_NONE; }
+
+/* Writes the number as C does, with no thousands marks. Returns the end of that, or NULL for what is no number. */
+static char *undress(span rest, char *plain, numeral *found) {
+    const char *start = rest.at, *thousands = NULL;
+    size_t first_digits = copy_digits(&rest, &plain);
+    if (first_digits >= 1 && first_digits <= 3 && *start != '0') thousands = copy_thousands(&rest, &plain);
+    decimal_mark grouping = thousands ? mark_named(*thousands) : MARK_NONE;
+    if (grouping != MARK_NONE && (size_t)(rest.at - start) == first_digits + strlen(",234")) {
+        found->doubtful = rest.at == rest.end;
+        if (found->doubtful || mark_named(*rest.at) == MARK_NONE) { /* as in 1.234e5 */
+            rest.at = start + first_digits;
+            plain -= 3;
+            thousands = NULL;
+            grouping = MARK_NONE;
+        }
+    }
+    found->dressed |= thousands != NULL;
+    found->mark = grouping == MARK_NONE ? MARK_NONE : grouping == MARK_POINT ? MARK_COMMA : MARK_POINT;
+    size_t decimals = 0;
+    if (rest.at < rest.end && mark_named(*rest.at) != MARK_NONE) {
+        found->mark = mark_named(*rest.at++);
+        *plain++ = '.';
+        decimals = copy_digits(&rest, &plain);
+        if (found->mark == grouping) return NULL;
+    }
+    if (first_digits + decimals == 0 || (rest.at < rest.end && *rest.at != 'e' && *rest.at != 'E')) return NULL;
+    return mempcpy(plain, rest.at, (size_t)(rest.end - rest.at));
+}
+
+bool numeral_read(const char *text, size_t length, numeral *found) {
+    char plain[MAX_TOKEN_BYTES];
+    span rest = {text, text + length};
+    bool negative = false;
+    if (length > sizeof plain) return false;
+    *found = (numeral){0};
+    bool has_sign = take_sign(&rest, &negative, found);
+    take_unit(&rest, true, found);
+    if (!has_sign) take_sign(&rest, &negative, found);
+    take_unit(&rest, false, found);
+    const char *end = undress(rest, plain, found);
+    if (!end || !number_read(plain, (size_t)(end - plain), &found->value) || isinf(found->value)) return false;
+    found->whole = number_is_whole(plain, (size_t)(end - plain));
+    if (negative) found->value = -found->value;
+    if (found->doubtful) found->as_thousands = (int)lround(1000 * found->value);
+    return true;
+}
