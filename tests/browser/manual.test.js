@@ -47,6 +47,41 @@ test("the contents list every page of docs/", {}, async ({ page, url }) => {
   assert.deepEqual((await page.locator(".contents .level-1").allTextContents()).sort(), titles.sort());
 });
 
+test("the contents follow the README's table", {}, async ({ page, url }) => {
+  await page.goto(`${url}/docs`);
+  const listed = Array.from(
+    read("README.md").matchAll(/^\| \[.*?\]\(docs\/([\w-]+)\.md/gm),
+    ([, name]) => `#page:${name}`,
+  );
+  const shown = await page.locator(".contents .level-1 a").evaluateAll((all) => all.map(({ hash }) => hash));
+  assert.ok(listed.length > 5);
+  assert.deepEqual(shown.slice(0, listed.length), listed);
+});
+
+test("/docs/ has its styles, its anchors and its way back", {}, async ({ page, url }) => {
+  await page.goto(`${url}/docs/#invalid_value`);
+  assert.equal(await page.locator(":target").textContent(), "invalid_value");
+  assert.equal(await page.locator(".contents").evaluate((nav) => getComputedStyle(nav).position), "sticky");
+  await page.getByRole("link", { name: "Try it" }).click();
+  await page.locator(".headline").waitFor();
+});
+
+test("on a phone, the contents open from anywhere in the text", { viewport: NARROW }, async ({ page, url }) => {
+  await page.goto(`${url}/docs#invalid_value`);
+  const scrolled = () => page.evaluate(() => scrollY);
+  const [place, entry] = [await scrolled(), page.locator(".contents .level-2 a").last()];
+  const press = (name) => page.locator(".contents").getByRole("link", { name, exact: true }).click();
+  await press("Contents");
+  await assertAccessible(page);
+  await press("Close");
+  assert.equal(await scrolled(), place);
+
+  await press("Contents");
+  await entry.click();
+  assert.ok(await entry.isHidden());
+  assert.equal(await page.locator(":target").textContent(), await entry.textContent());
+});
+
 test("brackets in prose stay text, and links are rewritten for the one page", {}, async ({ t, page }) => {
   const file = join(temporaryDirectory(t), "one.md");
   writeFileSync(

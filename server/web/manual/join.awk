@@ -1,10 +1,11 @@
 # Joins lowdown's HTML for several pages into the template, with a table of contents.
 # The first input is the pages, each after a line "<!-- page NAME -->"; the second is the template.
 
-# The headings of the API reference keep their bare slugs, since errors link to them: /docs#invalid_value.
+# The headings of the API reference and of the list of errors keep their bare slugs, since replies link to them:
+# /docs#invalid_value.
 function anchor(name, slug) {
     if (slug == "") return "page:" name
-    return name == "api" ? slug : name ":" slug
+    return name == "api" || name == "errors" ? slug : name ":" slug
 }
 
 # As GitHub makes them, so that a link works both there and here.
@@ -31,7 +32,7 @@ function heading(line,    level, text, id) {
 function link_attribute(url,    part) {
     if (url ~ /^https?:/) return " href=\"" url "\" rel=\"noreferrer\""
     if (url ~ /^(\.\.)?\/openapi\.yaml$/) return " href=\"openapi.yaml\""
-    if (url !~ /^([a-z-]+\.md)?(#.*)?$/) return ""
+    if (url !~ /^([A-Za-z0-9_-]+\.md)?(#.*)?$/) return ""
     split(url, part, "#")
     sub(/\.md$/, "", part[1])
     return " href=\"#" anchor(part[1] == "" ? page : part[1], part[2]) "\""
