@@ -19,7 +19,7 @@ typedef enum {
 } cell_form;
 
 /* This many bytes may be read from the start of a cell's text, however short that is. */
-enum { CELL_READABLE = 32 };
+enum { CELL_READABLE = 64 };
 
 typedef struct {
     union {
