@@ -1,7 +1,9 @@
 /* Included once by the file of each instruction set, after the definitions that block.h lists. */
+#include "wire/kernel/csv_scan.h"
 #include "wire/kernel/outcome_scan.h"
 
 const vector_kernel KERNEL = {
     .name = KERNEL_NAME,
     .scan_outcomes = scan_outcomes,
+    .scan_csv = scan_csv,
 };

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "wire/kernel/csv_index.h"
+
 /* Element i is bit i % 64 of word i / 64, and the rest of the last word is 0. A gap is a missing value. */
 enum { OUTCOME_BATCH_WORDS = 64 };
 typedef struct {
@@ -23,6 +25,7 @@ typedef size_t outcome_scanner(const char *text, size_t length, outcome_batch *b
 typedef struct {
     const char *name;
     outcome_scanner *scan_outcomes;
+    csv_scanner *scan_csv;
 } vector_kernel;
 typedef vector_kernel outcome_kernel;
 

@@ -1,0 +1,126 @@
+#include "wire/csv/survey.h"
+
+#include <math.h>
+#include <strings.h>
+#include <unicase.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "wire/csv/lines.h"
+#include "wire/csv/split.h"
+#include "wire/rows/cell.h"
+#include "wire/text.h"
+
+typedef struct {
+    survey *found;
+    csv_delimiter delimiter;
+    count_list skip;
+    bool after_empty_row;
+    bool reads_meanings;
+    missing_markers markers;
+    const char *outcome; /* NULL once a row of several cells has named it */
+} surveyor;
+
+bool is_numbered_name(const char *name, size_t length) {
+    if (length < 2 || (name[0] != 'x' && name[0] != 'X') || name[1] == '0') return false;
+    for (size_t i = 1; i < length; i++)
+        if (!is_digit(name[i])) return false;
+    return true;
+}
+
+static bool is_ascii(const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)text[i] > 127) return false;
+    return true;
+}
+
+static bool has_name(cell value, const char *name) {
+    size_t length = strlen(name);
+    if (is_ascii(name, length)) return value.length == length && strncasecmp(value.text, name, length) == 0;
+    int order = 1;
+    return !is_ascii(value.text, value.length) &&
+           u8_casecmp((const uint8_t *)value.text, value.length, (const uint8_t *)name, length, NULL, UNINORM_NFC,
+                      &order) == 0 &&
+           order == 0;
+}
+
+static void read_meaning(const surveyor *self, cell value, size_t position, row_summary *row) {
+    if (value.form == CELL_TOO_LONG)
+        value = (cell){.text = "a long text", .length = strlen("a long text")};
+    else
+        value = cell_trimmed(value);
+    if (value.length == 0) return;
+    numeral number;
+    bool is_number = numeral_read(value.text, value.length, &number);
+    row->filled++;
+    if (position == 0) {
+        row->first_filled = true;
+        row->first = is_number ? number.value : NAN;
+        row->first_hash = XXH3_64bits(value.text, value.length);
+    }
+    if (is_number) {
+        size_t in_turn = row->first_filled ? position : position - 1;
+        if (number.mark == MARK_NONE && !number.dressed && number.value == (double)in_turn) row->counted++;
+        return;
+    }
+    if (outcome_of_word(value.text, value.length) != OUTCOME_INVALID) return;
+    if (marker_of(&self->markers, value.text, value.length) != NOT_MISSING) return;
+    row->words++;
+    if (is_numbered_name(value.text, value.length)) row->has_numbered_name = true;
+    if (self->outcome && !row->names_outcome) row->names_outcome = has_name(value, self->outcome);
+}
+
+static bool is_remark(const surveyor *self, const csv_row *row) {
+    if (!csv_starts_with_hash(row)) return false;
+    if (row->opening[1] == '\0') return row->cells == 1 || self->delimiter == DELIMITER_SPACE;
+    return row->opening[1] == '#' || csv_is_blank(row->opening[1]);
+}
+
+static void add_row(surveyor *self, const csv_row *row) {
+    if (next_skipped(&self->skip, row->line) == row->line) return;
+    row_summary summary = {.line = row->line,
+                           .cells = row->cells,
+                           .extent = row->extent,
+                           .starts_quoted = row->starts_quoted,
+                           .misquoted = row->misquoted,
+                           .after_empty_row = self->after_empty_row,
+                           .has_hash = csv_starts_with_hash(row),
+                           .is_remark = is_remark(self, row),
+                           .first = NAN};
+    self->after_empty_row = row->extent == 0;
+    if (row->extent == 0) return;
+    if (self->reads_meanings)
+        for (size_t i = 0; i < row->extent; i++) read_meaning(self, row->kept[i], i, &summary);
+    if (summary.names_outcome && summary.extent > 1 && !summary.is_remark) self->outcome = NULL;
+    survey *found = self->found;
+    if (summary.is_remark && found->count > 0 && found->rows[found->count - 1].is_remark) found->count--;
+    found->rows[found->count++] = summary;
+}
+
+static void run(surveyor *self, body_start start, arena *memory) {
+    csv_splitter splitter = csv_splitter_new(self->delimiter, memory);
+    const char *at = start.text, *end = at + start.length;
+    split_status status = SPLIT_ROW;
+    self->found->count = 0;
+    while (status == SPLIT_ROW && self->found->count < SURVEYED_ROWS) {
+        status = csv_split(&splitter, &at, end);
+        /* Part of a row is better than no row. */
+        if (status == SPLIT_MORE && (start.whole || self->found->count == 0)) status = csv_split_last(&splitter);
+        if (status == SPLIT_ROW) add_row(self, &splitter.row);
+    }
+    csv_splitter_release(&splitter);
+}
+
+void survey_shapes(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory,
+                   survey *found) {
+    surveyor self = {.found = found, .delimiter = delimiter, .skip = asked->skip};
+    run(&self, start, memory);
+}
+
+void survey_meanings(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory,
+                     survey *found) {
+    surveyor self = {
+        .found = found, .delimiter = delimiter, .skip = asked->skip, .reads_meanings = true, .outcome = asked->outcome};
+    found->count = 0;
+    if (markers_from(asked->na, memory, &self.markers)) run(&self, start, memory);
+}
