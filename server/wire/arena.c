@@ -16,9 +16,16 @@ typedef struct header {
     size_t size;
 } header;
 
+typedef struct cleanup {
+    void (*release)(void *thing);
+    void *thing;
+    struct cleanup *next;
+} cleanup;
+
 struct arena {
     memory_budget *budget;
     header *buffers;
+    cleanup *cleanups;
     char *unused;
     size_t room, chunk_size;
     bool exhausted, outgrown;
@@ -37,14 +44,17 @@ static void *reallocate(memory_budget *budget, void *block, size_t old_size, siz
         if (growth > budget->limit - used) return NULL;
     } while (!atomic_compare_exchange_weak(&budget->used, &used, used + growth));
     void *moved = realloc(block, size);
-    if (!moved || size < old_size) refund(budget, moved ? old_size - size : growth);
+    if (!moved)
+        refund(budget, growth);
+    else if (size < old_size)
+        refund(budget, old_size - size);
     return moved;
 }
 
 static void *give_up(arena *memory, size_t growth) {
     size_t held = sizeof *memory;
     for (const header *block = memory->buffers; block; block = block->next) held += block->size;
-    memory->outgrown |= growth > memory->budget->limit - held;
+    if (growth > memory->budget->limit - held) memory->outgrown = true;
     memory->exhausted = true;
     return NULL;
 }
@@ -54,6 +64,7 @@ arena *arena_create(memory_budget *budget) {
     if (!memory) return NULL;
     memory->budget = budget;
     memory->buffers = NULL;
+    memory->cleanups = NULL;
     memory->unused = memory->first_chunk;
     memory->room = memory->chunk_size = FIRST_CHUNK;
     memory->exhausted = memory->outgrown = false;
@@ -63,11 +74,11 @@ arena *arena_create(memory_budget *budget) {
 void *arena_resize(arena *memory, void *buffer, size_t size) {
     if (size > PTRDIFF_MAX) return give_up(memory, SIZE_MAX);
     header *old = buffer ? (header *)buffer - 1 : NULL;
-    size_t old_size = old ? old->size : 0;
-    header *block = reallocate(memory->budget, old, old_size, sizeof *block + size);
-    if (!block) return give_up(memory, sizeof *block + size > old_size ? sizeof *block + size - old_size : 0);
+    size_t old_size = old ? old->size : 0, new_size = sizeof(header) + size;
+    header *block = reallocate(memory->budget, old, old_size, new_size);
+    if (!block) return give_up(memory, new_size > old_size ? new_size - old_size : 0);
     if (!buffer) *block = (header){.next = memory->buffers, .link = &memory->buffers};
-    block->size = sizeof *block + size;
+    block->size = new_size;
     *block->link = block;
     if (block->next) block->next->link = &block->next;
     return block + 1;
@@ -139,11 +150,20 @@ char *arena_format(arena *memory, const char *format, ...) {
     return text;
 }
 
+bool arena_on_destroy(arena *memory, void (*release)(void *thing), void *thing) {
+    cleanup *added = arena_alloc(memory, sizeof *added);
+    if (!added) return false;
+    *added = (cleanup){release, thing, memory->cleanups};
+    memory->cleanups = added;
+    return true;
+}
+
 bool arena_exhausted(const arena *memory) { return memory->exhausted; }
 bool arena_outgrew_budget(const arena *memory) { return memory->outgrown; }
 
 void arena_destroy(arena *memory) {
     if (!memory) return;
+    for (const cleanup *due = memory->cleanups; due; due = due->next) due->release(due->thing);
     size_t held = sizeof *memory;
     for (header *block = memory->buffers, *next; block; block = next) {
         next = block->next;

@@ -31,6 +31,10 @@ void arena_release(arena *memory, void *buffer);
 /* Resizes `buffer`, if need be and by at least half, to hold `count` items of `size` bytes. */
 void *arena_reserve(arena *memory, void *buffer, size_t *capacity, size_t count, size_t size);
 
+/* Has `release` called on `thing` when the arena is destroyed, before its memory goes, the latest first.
+ * False when out of memory: `thing` is then still the caller's to release. */
+bool arena_on_destroy(arena *memory, void (*release)(void *thing), void *thing);
+
 bool arena_exhausted(const arena *memory); /* whether any allocation has failed */
 /* Whether one of those would have failed with the whole budget to itself. */
 bool arena_outgrew_budget(const arena *memory);

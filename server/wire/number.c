@@ -76,11 +76,10 @@ char *number_print(char *text, double value) {
 }
 
 printed_number number_text(double value) {
+    if (isnan(value)) return (printed_number){"NaN"};
+    if (isinf(value)) return value < 0 ? (printed_number){"-Infinity"} : (printed_number){"Infinity"};
     printed_number printed;
-    if (isfinite(value))
-        *number_print(printed.text, value) = '\0';
-    else
-        *stpncpy(printed.text, isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity", 10) = '\0';
+    *number_print(printed.text, value) = '\0';
     return printed;
 }
 
@@ -95,12 +94,12 @@ bool number_is_whole(const char *text, size_t length) {
     /* The number is an integer that does not end in zero, times 10^(exponent + zeros - decimals). */
     long decimals = 0, zeros = 0;
     bool past_point = false, is_zero = true;
-    for (; text < end && (*text | 0x20) != 'e'; text++) {
+    for (; text < end && *text != 'e' && *text != 'E'; text++) {
         if (*text == '.' || *text == ',') past_point = true;
         if (*text < '0' || *text > '9') continue;
-        decimals += past_point;
+        if (past_point) decimals++;
         zeros = *text == '0' ? zeros + 1 : 0;
-        is_zero &= *text == '0';
+        if (*text != '0') is_zero = false;
     }
     double exponent = 0;
     if (text < end) number_read(text + 1, (size_t)(end - text - 1), &exponent);

@@ -74,7 +74,8 @@ void write_array_end(writer *out) { close_container(out, ']'); }
 
 static char *print_any_number(char *at, double value) {
     if (isfinite(value)) return number_print(at, value);
-    return stpcpy(at, isnan(value) ? "null" : value < 0 ? "\"-Infinity\"" : "\"Infinity\"");
+    if (isnan(value)) return stpcpy(at, "null");
+    return stpcpy(at, value < 0 ? "\"-Infinity\"" : "\"Infinity\"");
 }
 
 INLINE void write_number(writer *out, const char *key, double value) {
