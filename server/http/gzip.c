@@ -1,29 +1,40 @@
+/* ISA-L inflates, since it is much the faster. zlib reads the header of each member, which isal_inflate cannot take in
+ * pieces. */
 #include "http/gzip.h"
 
 #include <inttypes.h>
-#include <limits.h>
+#include <isa-l/igzip_lib.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { OUTPUT_SIZE = 64 << 10, GZIP_WRAPPER = 16 };
+enum { INPUT_SIZE = 32 << 10, OUTPUT_SIZE = 128 << 10 };
+enum { GZIP_WRAPPER = 16, AT_BLOCK_BOUNDARY = 128 }; /* of zlib: in windowBits, and in data_type */
+
+/* `cat a.gz b.gz` is gzip too. */
+typedef enum { IN_HEADER, IN_DATA, BETWEEN_MEMBERS } gzip_place;
 
 struct gzip_reader {
-    z_stream stream;
+    gzip_place place;
     uint64_t offset;
-    bool between_members; /* `cat a.gz b.gz` is gzip too */
+    z_stream header;
+    struct inflate_state data;
     char output[OUTPUT_SIZE];
 };
 
 static void *allocate(void *memory, unsigned count, unsigned size) { return arena_alloc(memory, (size_t)count * size); }
-static void leave_to_arena(void *memory, void *block) { (void)memory, (void)block; }
+
+static void leave_to_arena(void *memory, void *block) {
+    (void)memory;
+    (void)block;
+}
 
 gzip_reader *gzip_begin(arena *memory) {
     gzip_reader *reader = arena_alloc(memory, sizeof *reader);
     if (!reader) return NULL;
-    reader->stream = (z_stream){.zalloc = allocate, .zfree = leave_to_arena, .opaque = memory};
+    reader->place = IN_HEADER;
     reader->offset = 0;
-    reader->between_members = false;
-    return inflateInit2(&reader->stream, MAX_WBITS + GZIP_WRAPPER) == Z_OK ? reader : NULL;
+    reader->header = (z_stream){.zalloc = allocate, .zfree = leave_to_arena, .opaque = memory};
+    return inflateInit2(&reader->header, MAX_WBITS + GZIP_WRAPPER) == Z_OK ? reader : NULL;
 }
 
 static bool refuse_data(const gzip_reader *reader, problem *fault, const char *cause) {
@@ -34,26 +45,56 @@ static bool refuse_data(const gzip_reader *reader, problem *fault, const char *c
                   cause);
 }
 
-bool gzip_read(gzip_reader *reader, byte_span *input, byte_span *output, problem *fault) {
-    z_stream *stream = &reader->stream;
-    if (reader->between_members) inflateReset(stream);
-    stream->next_in = (const Bytef *)input->bytes;
-    stream->avail_in = input->length < UINT_MAX ? (unsigned)input->length : UINT_MAX;
-    stream->next_out = (Bytef *)reader->output;
-    stream->avail_out = OUTPUT_SIZE;
-    int status = inflate(stream, Z_NO_FLUSH);
-
-    size_t taken = (size_t)((const char *)stream->next_in - input->bytes);
-    *input = (byte_span){input->bytes + taken, input->length - taken};
-    *output = (byte_span){reader->output, OUTPUT_SIZE - stream->avail_out};
-    reader->offset += taken;
-    reader->between_members = status == Z_STREAM_END;
-    if (status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR) return true;
-    return status != Z_MEM_ERROR && refuse_data(reader, fault, stream->msg ? stream->msg : "it cannot be inflated");
+static unsigned next_length(const byte_span *input) {
+    return input->length < INPUT_SIZE ? (unsigned)input->length : INPUT_SIZE;
 }
 
-bool gzip_has_more(const gzip_reader *reader) { return !reader->between_members && reader->stream.avail_out == 0; }
+static void take(gzip_reader *reader, byte_span *input, size_t length) {
+    *input = (byte_span){input->bytes + length, input->length - length};
+    reader->offset += length;
+}
+
+static bool read_header(gzip_reader *reader, byte_span *input, problem *fault) {
+    z_stream *stream = &reader->header;
+    if (reader->place == BETWEEN_MEMBERS) inflateReset(stream);
+    reader->place = IN_HEADER;
+    stream->next_in = (const Bytef *)input->bytes;
+    stream->avail_in = next_length(input);
+    stream->next_out = (Bytef *)reader->output;
+    int status = inflate(stream, Z_BLOCK);
+    take(reader, input, next_length(input) - stream->avail_in);
+    if (status != Z_OK) return refuse_data(reader, fault, stream->msg ? stream->msg : "it has no header");
+    if (stream->data_type & AT_BLOCK_BOUNDARY) {
+        isal_inflate_init(&reader->data);
+        reader->data.crc_flag = ISAL_GZIP_NO_HDR_VER;
+        reader->place = IN_DATA;
+    }
+    return true;
+}
+
+static bool read_data(gzip_reader *reader, byte_span *input, byte_span *output, problem *fault) {
+    struct inflate_state *state = &reader->data;
+    state->next_in = (uint8_t *)input->bytes;
+    state->avail_in = next_length(input);
+    state->next_out = (uint8_t *)reader->output;
+    state->avail_out = OUTPUT_SIZE;
+    int status = isal_inflate(state);
+    take(reader, input, next_length(input) - state->avail_in);
+    if (status == ISAL_INCORRECT_CHECKSUM) return refuse_data(reader, fault, "its checksum or its length is wrong");
+    if (status != ISAL_DECOMP_OK) return refuse_data(reader, fault, "it cannot be inflated");
+    output->length = OUTPUT_SIZE - state->avail_out;
+    if (state->block_state == ISAL_BLOCK_FINISH) reader->place = BETWEEN_MEMBERS;
+    return true;
+}
+
+bool gzip_read(gzip_reader *reader, byte_span *input, byte_span *output, problem *fault) {
+    *output = (byte_span){reader->output, 0};
+    if (reader->place == IN_DATA) return read_data(reader, input, output, fault);
+    return input->length == 0 || read_header(reader, input, fault);
+}
+
+bool gzip_has_more(const gzip_reader *reader) { return reader->place == IN_DATA && reader->data.avail_out == 0; }
 
 bool gzip_end(const gzip_reader *reader, problem *fault) {
-    return reader->between_members || refuse_data(reader, fault, "it is cut short");
+    return reader->place == BETWEEN_MEMBERS || refuse_data(reader, fault, "it is cut short");
 }

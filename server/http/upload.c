@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* One piece from the socket can inflate a thousandfold. This much is read in under a millisecond. */
-enum { INFLATED_PER_TURN = 64 << 10 };
+/* One piece from the socket can inflate a thousandfold, so a turn ends after about as much as a plain piece holds.
+ * Bytes that go in count as well as those that come out, since empty blocks and members take time too. */
+enum { INFLATED_PER_TURN = 192 << 10 };
 
 static uint64_t max_body(const exchange *ex) { return ex->from->server->options.max_body; }
 
@@ -36,11 +37,13 @@ static bool inflate_some(exchange *ex, byte_span *piece) {
     if (ex->summary.received + piece->length > max_sent(ex)) return refuse_size(ex);
     if (!ex->gzip) ex->gzip = gzip_begin(ex->memory);
     if (!ex->gzip) return false;
-    do {
+    /* The count runs on from piece to piece: one read from the socket may hold thousands of small chunks. */
+    while (piece->length > 0 ? ex->inflated_this_turn < INFLATED_PER_TURN : gzip_has_more(ex->gzip)) {
+        size_t offered = piece->length;
         byte_span plain;
         if (!gzip_read(ex->gzip, piece, &plain, &ex->fault) || !deliver(ex, plain)) return false;
-        ex->inflated_this_turn += plain.length;
-    } while (piece->length > 0 ? ex->inflated_this_turn < INFLATED_PER_TURN : gzip_has_more(ex->gzip));
+        ex->inflated_this_turn += offered - piece->length + plain.length;
+    }
     if (piece->length > 0) ex->inflated_this_turn = 0;
     return true;
 }
