@@ -2,6 +2,7 @@
 #ifndef BERNOULLI_BERNOULLI_H
 #define BERNOULLI_BERNOULLI_H
 
+#include "bernoulli/anytime.h"
 #include "bernoulli/compare.h"
 #include "bernoulli/diagnostics.h"
 #include "bernoulli/estimate.h"

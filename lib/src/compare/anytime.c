@@ -1,66 +1,86 @@
-/* A comparison that may be looked at after every trial. Each group's confidence sequence misses, ever, with a chance
- * of at most half the error rate, so both hold together with a chance of at least the level. */
-#include "compare/methods.h"
+/* What the anytime comparisons of groups and of pairs share: the tilts, and the way from evidence to a bound. */
+#include "compare/anytime.h"
+#include "numeric/roots.h"
 
-#include <math.h>
+#define USUAL_REACH 3.6   /* standard errors from an estimate to its bound */
+#define PRECISION 1e-9    /* of a bound, in standard errors */
+#define NEGLIGIBLE (-40)  /* the log of a term, against the largest */
+#define MAX_LOG_RATIO 200 /* beyond any bound: the farthest is near 2 log(n) - log(1 - level) */
 
-/* In groups of 1e15 two bounds can agree in eight digits, so their difference needs more than a double holds of each.
- */
-typedef struct {
-    bern_chance rounded;
-    double remainder; /* the bound is rounded.p + remainder */
-} fine_bound;
-
-/* The remainder is one more Newton step on the log of the p-value, whose slope in p is (x - n p) / (p q). */
-static fine_bound lower_bound(bern_split split, const bern_confidence *confidence) {
-    if (split.x == 0) return (fine_bound){{0, 1}, 0};
-    bern_chance bound = bern_anytime_lower(split, confidence);
-    double gap = confidence->log_alpha - bern_anytime_tail(split, bound).log;
-    return (fine_bound){bound, gap * bound.p * bound.q / bern_excess(split, bound)};
-}
-
-static fine_bound upper_bound(bern_split counts, const bern_confidence *confidence) {
-    fine_bound of_failures = lower_bound(bern_swapped(counts), confidence);
-    return (fine_bound){bern_opposite(of_failures.rounded), -of_failures.remainder};
-}
-
-static double above_half(bern_chance chance) { return chance.p <= chance.q ? chance.p - 0.5 : 0.5 - chance.q; }
-
-/* Subtracts whichever of p and q define the two values, which is exact where they are close. */
-static double difference_of(fine_bound minuend, fine_bound subtrahend) {
-    bern_chance a = minuend.rounded, b = subtrahend.rounded;
-    double rest = minuend.remainder - subtrahend.remainder;
-    if (a.p <= a.q && b.p <= b.q) return a.p - b.p + rest;
-    if (a.p > a.q && b.p > b.q) return b.q - a.q + rest;
-    return above_half(a) - above_half(b) + rest;
-}
-
-static bern_lower_bounds groups_lower(bern_two_groups groups, const bern_confidence *confidence) {
-    bern_confidence each = *confidence;
-    each.log_alpha -= M_LN2;
-    fine_bound least = lower_bound(groups.group, &each), most = upper_bound(groups.baseline, &each);
-    double ratio = least.rounded.p / most.rounded.p;
-    return (bern_lower_bounds){difference_of(least, most), ratio, ratio * most.rounded.q / least.rounded.q};
-}
-
-static bern_lower_bounds pairs_lower(bern_changes pairs, const bern_confidence *confidence) {
-    bern_lower_bounds bounds = groups_lower(bern_changes_groups(pairs), confidence);
-    bounds.odds_ratio = NAN;
-    return bounds;
-}
-
-static bern_p_value groups_tail(bern_two_groups groups, double margin) {
-    (void)groups, (void)margin;
-    return (bern_p_value){NAN, NAN};
-}
-
-static bern_p_value pairs_tail(bern_changes pairs, double margin) {
-    return groups_tail(bern_changes_groups(pairs), margin);
-}
-
-const bern_comparison_row bern_anytime_comparison = {
-    "anytime", "anytime", groups_lower, groups_tail, pairs_lower, pairs_tail, 1,
+/* The tilt that counts is about 3.5 standard errors of the log odds ratio. Halving steps cost under 1% of width against
+ * a continuum. Most weight lies on what suits 30 to 300,000 events; the light tail serves the larger samples. */
+const bern_tilt bern_tilts[BERN_TILT_COUNT] = {
+    {4, 0.04},        {2, 0.08},        {1, 0.11},        {0x1p-1, 0.125},  {0x1p-2, 0.125},
+    {0x1p-3, 0.11},   {0x1p-4, 0.10},   {0x1p-5, 0.085},  {0x1p-6, 0.075},  {0x1p-7, 0.07},
+    {0x1p-8, 0.035},  {0x1p-9, 0.015},  {0x1p-10, 0.008}, {0x1p-11, 0.006}, {0x1p-12, 0.004},
+    {0x1p-13, 0.003}, {0x1p-14, 0.003}, {0x1p-16, 0.002}, {0x1p-18, 0.002}, {0x1p-20, 0.002},
 };
+
+/* Two sides average the evidence of each, and the half that points the wrong way is left out. */
+const bern_comparison_row bern_anytime_comparison = {
+    .groups_name = "anytime",
+    .pairs_name = "anytime",
+    .groups_lower = bern_anytime_groups_lower,
+    .groups_tail = bern_anytime_groups_tail,
+    .pairs_lower = bern_anytime_pairs_lower,
+    .pairs_tail = bern_anytime_pairs_tail,
+    .two_sided_factor = 2,
+};
+
+double bern_log_mixture(const double *logs, double *weights, size_t count) {
+    double largest = logs[0], sum = 0;
+    for (size_t i = 1; i < count; i++)
+        if (logs[i] > largest) largest = logs[i];
+    for (size_t i = 0; i < count; i++) {
+        weights[i] *= logs[i] - largest > NEGLIGIBLE ? exp(logs[i] - largest) : 0;
+        sum += weights[i];
+    }
+    for (size_t i = 0; i < count; i++) weights[i] /= sum;
+    return largest + log(sum);
+}
+
+bern_evidence_curve bern_difference_curve(bern_log_evidence *log_evidence, void *context, double estimate,
+                                          double variance) {
+    return (bern_evidence_curve){log_evidence, context, -1, estimate, estimate, sqrt(variance)};
+}
+
+bern_evidence_curve bern_log_ratio_curve(bern_log_evidence *log_evidence, void *context, bern_two_groups groups) {
+    bern_split group = groups.group, baseline = groups.baseline;
+    double x1 = fmax(group.x, 0.5), x0 = fmax(baseline.x, 0.5);
+    double centre = log(x1 * baseline.n / (x0 * group.n));
+    double variance = (group.y + 1) / (x1 * group.n) + (baseline.y + 1) / (x0 * baseline.n);
+    double estimate = group.x == 0 ? -INFINITY : baseline.x == 0 ? INFINITY : centre;
+    return (bern_evidence_curve){log_evidence, context, -INFINITY, estimate, centre, sqrt(variance)};
+}
+
+typedef struct {
+    const bern_evidence_curve *curve;
+    double enough; /* the log of the evidence that rules an effect out */
+} bound_equation;
+
+static double effect_at(const bern_evidence_curve *curve, double reach) { return curve->centre - reach * curve->error; }
+
+static bern_slope spare_evidence(double reach, const void *context) {
+    const bound_equation *equation = context;
+    const bern_evidence_curve *curve = equation->curve;
+    double effect = effect_at(curve, reach);
+    if (effect <= curve->least) return (bern_slope){.value = INFINITY};
+    if (effect >= curve->estimate) return (bern_slope){.value = -INFINITY};
+    return (bern_slope){.value = curve->log_evidence(effect, curve->context) - equation->enough};
+}
+
+double bern_evidence_bound(const bern_evidence_curve *curve, const bern_confidence *confidence) {
+    if (curve->estimate <= curve->least) return curve->least;
+    bound_equation equation = {curve, M_LN2 - confidence->log_twice_tail};
+    double nearest = (curve->centre - fmin(curve->estimate, MAX_LOG_RATIO)) / curve->error;
+    double farthest = (curve->centre - fmax(curve->least, -MAX_LOG_RATIO)) / curve->error;
+    double start = fmin(USUAL_REACH, 0.9 * farthest);
+    double reach = bern_root_until(spare_evidence, &equation, nearest, farthest, start, PRECISION);
+    /* The root may lie a little to either side, so step outwards until the evidence is there. */
+    double step = PRECISION;
+    while (reach + step < farthest && spare_evidence(reach + step, &equation).value < 0) step *= 4;
+    return reach + step < farthest ? fmax(curve->least, effect_at(curve, reach + step)) : curve->least;
+}
 
 bern_status bern_compare_anytime(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
                                  bern_comparison *out) {
