@@ -79,12 +79,13 @@ static double read_quantity(const char *text, const unit *units) {
 }
 
 static bool read_switch(const char *text, bool *value) {
-    static const char *const words[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strcasecmp(text, words[i]) == 0) {
-            *value = i % 2;
-            return true;
-        }
+    static const struct {
+        const char *off, *on;
+    } words[] = {{"0", "1"}, {"false", "true"}, {"no", "yes"}, {"off", "on"}};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        *value = strcasecmp(text, words[i].on) == 0;
+        if (*value || strcasecmp(text, words[i].off) == 0) return true;
+    }
     return false;
 }
 
@@ -95,9 +96,8 @@ static bool read_value(const flag *option, const char *text, config *out) {
         *(const char **)member = text;
         return option->kind == HOST ? *text && strlen(text) < sizeof out->bare_host : cors_list_is_valid(text);
     }
-    double value = read_quantity(text, option->kind == BYTES     ? size_units
-                                       : option->kind == SECONDS ? time_units
-                                                                 : no_units);
+    static const unit *const units[] = {[COUNT] = no_units, [BYTES] = size_units, [SECONDS] = time_units};
+    double value = read_quantity(text, units[option->kind]);
     if (!(value >= option->least && value <= option->most)) return false;
     if (option->kind == SECONDS)
         *(double *)member = value;
@@ -174,7 +174,12 @@ static bool read_arguments(const char *const *arguments, given *values, FILE *er
         given *value = &values[option - flags];
         const char *equals = strchr(*arguments, '=');
         snprintf(value->source, sizeof value->source, "--%s", option->name);
-        value->text = equals ? equals + 1 : *kinds[option->kind].placeholder ? *++arguments : "true";
+        if (equals)
+            value->text = equals + 1;
+        else if (option->kind == COMMAND || option->kind == SWITCH)
+            value->text = "true";
+        else
+            value->text = *++arguments;
         if (!value->text || strncmp(value->text, "--", 2) == 0) {
             fprintf(errors, "bernoulli-server: %s needs a value\n", value->source);
             return false;

@@ -13,11 +13,14 @@ int main(int argc, char **argv) {
     config given;
     if (argc < 1 || !config_read(&given, (const char *const *)argv + 1, (const char *const *)environ, stderr))
         return EXIT_USAGE;
+    bool succeeded = true;
     if (given.help)
         config_print_help(stdout);
     else if (given.version)
         puts("bernoulli-server " BERN_VERSION);
-    else if (!(given.health_check ? socket_check_health(&given.http) : http_serve(&given.http)))
-        return EXIT_FAILURE;
-    return EXIT_SUCCESS;
+    else if (given.health_check)
+        succeeded = socket_check_health(&given.http);
+    else
+        succeeded = http_serve(&given.http);
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/frame/work.h"
 #include "http/clock.h"
 #include "http/heap.h"
 #include "http/pages.h"
@@ -10,9 +11,6 @@
 #include "http/reply.h"
 #include "http/trace.h"
 #include "http/upload.h"
-
-/* Work estimated at less than this is done on the I/O thread: handing it over would cost a good part of it. */
-static const double CHEAP_SECONDS = 0.0005;
 
 /* The rest of a refused body is read, so that the reply comes in its usual place and the connection lives on, but only
  * where that is quick. */
@@ -51,7 +49,11 @@ void on_connection(void *server, struct MHD_Connection *connection, void **slot,
     if (event == MHD_CONNECTION_NOTIFY_CLOSED) {
         if (state) watchdog_remove(dog, &state->client.watch);
         free(state);
-    } else if ((*slot = state = malloc(sizeof *state))) {
+        return;
+    }
+    state = malloc(sizeof *state);
+    *slot = state;
+    if (state) {
         open_client(&state->client, server, connection);
         watchdog_add(dog, &state->client.watch, state->client.watch.socket);
     } else {
@@ -87,7 +89,8 @@ static void begin_call(exchange *ex) {
     if (exchange_reserve(ex) && upload_begin(ex))
         ex->call = call_begin(routes[ex->summary.route].endpoint, ex->headers.format, ex->memory);
     if (ex->call) MHD_get_connection_values_n(ex->from->connection, MHD_GET_ARGUMENT_KIND, add_query, ex);
-    if (!is_refused(ex) && !(ex->call && call_end_query(ex->call))) refuse_exchange(ex);
+    if (is_refused(ex)) return;
+    if (!ex->call || !call_end_query(ex->call)) refuse_exchange(ex);
 }
 
 /* A client that takes the server for a proxy sends a whole URL (RFC 9112, section 3.2.2). */
@@ -98,9 +101,20 @@ static const char *path_of(const char *target) {
     return path ? path : "/";
 }
 
+static void refuse_path(exchange *ex, const char *path) {
+    char endpoints[MOST_SHOWN_BYTES / 2] = "";
+    for (route_id id = 0; id < ROUTE_COUNT; id++) {
+        size_t length = strlen(endpoints);
+        if (routes[id].endpoint) snprintf(endpoints + length, sizeof endpoints - length, "%s, ", routes[id].name);
+    }
+    refuse_with(ex, PROBLEM_NOT_FOUND, "there is nothing at %s; the endpoints are %sand the manual is at /docs", path,
+                endpoints);
+}
+
 static void choose_route(exchange *ex, const char *path, const char *method) {
     char shown[MOST_SHOWN_BYTES + 1];
-    route_id id = ex->summary.route = ex->nul_in_path ? ROUTE_UNKNOWN : route_find(path);
+    route_id id = ex->nul_in_path ? ROUTE_UNKNOWN : route_find(path);
+    ex->summary.route = id;
     if (ex->headers.framing_fault)
         refuse_with(ex, PROBLEM_MALFORMED_BODY, "%s", ex->headers.framing_fault);
     else if (ex->nul_in_path)
@@ -108,9 +122,7 @@ static void choose_route(exchange *ex, const char *path, const char *method) {
     else if (ex->is_options && ex->headers.origin)
         return; /* a preflight passes on any path, or the page could not read the 404 that follows it */
     else if (id == ROUTE_UNKNOWN)
-        refuse_with(ex, PROBLEM_NOT_FOUND,
-                    "there is nothing at %s; the endpoints are /fit, /loglik and /simulate, and the manual is at /docs",
-                    trace_printable(shown, sizeof shown, path));
+        refuse_path(ex, trace_printable(shown, sizeof shown, path));
     else if (!route_allows(id, method))
         refuse_with(ex, PROBLEM_METHOD_NOT_ALLOWED, "%s does not take %s; it takes %s", path,
                     trace_printable(shown, sizeof shown, method), route_methods(id));
@@ -225,7 +237,9 @@ static enum MHD_Result end_body(exchange *ex) {
 
 enum MHD_Result on_request(void *server, struct MHD_Connection *connection, const char *path, const char *method,
                            const char *version, const char *piece, size_t *piece_length, void **slot) {
-    (void)server, (void)connection, (void)version;
+    (void)server;
+    (void)connection;
+    (void)version;
     exchange *ex = *slot;
     if (!ex) return MHD_NO;
     if (ex->step == STEP_HEAD) return take_head(ex, path_of(path), method);
@@ -237,19 +251,15 @@ enum MHD_Result on_request(void *server, struct MHD_Connection *connection, cons
 
 /* ---- The end ---- */
 
-/* The socket is still open, as the daemon's turbo mode does not shut it down before it calls on_request_end. */
-static void explain_missed_deadline(exchange *ex) {
+static void refuse_as_late(exchange *ex) {
     const service *server = ex->from->server;
-    if (is_refused(ex))
-        ; /* that is the better explanation */
-    else if (server->stage == STAGE_CLOSING)
+    if (server->stage == STAGE_CLOSING)
         refuse_with(ex, PROBLEM_BUSY, "the server shut down before the body had arrived; send it again");
     else
         refuse_with(ex, PROBLEM_TIMEOUT,
                     "the body stopped for %g s (--stall-timeout), or came at under %g bytes a second (--min-rate); "
                     "check that Content-Length is right",
                     server->options.stall_timeout, (double)server->options.min_rate);
-    reply_and_hang_up(ex);
 }
 
 void on_request_end(void *server, struct MHD_Connection *connection, void **slot, enum MHD_RequestTerminationCode why) {
@@ -257,7 +267,10 @@ void on_request_end(void *server, struct MHD_Connection *connection, void **slot
     service *all = server;
     exchange *ex = *slot;
     if (!ex) return;
-    if (ex->step == STEP_BODY && watch_is_overdue(&ex->from->watch)) explain_missed_deadline(ex);
+    if (ex->step == STEP_BODY && watch_is_overdue(&ex->from->watch)) {
+        if (!is_refused(ex)) refuse_as_late(ex);
+        reply_and_hang_up(ex); /* the socket is still open: in turbo mode the daemon has not yet shut it down */
+    }
     if (ex->step == STEP_BODY && MHD_get_connection_info(connection, MHD_CONNECTION_INFO_HTTP_STATUS))
         ex->summary.status = MHD_HTTP_BAD_REQUEST; /* the daemon has itself refused a broken chunk */
     if (ex->step != STEP_HEAD) {

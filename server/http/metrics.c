@@ -8,6 +8,7 @@
 
 #include "bernoulli/version.h"
 #include "http/service.h"
+#include "wire/kernel/kernel.h"
 
 static const unsigned statuses[METRIC_STATUSES] = {200, 204, 304, 400, 404, 405, 408, 413, 415, 422, STATUS_CLIENT_LEFT,
                                                    503};
@@ -32,14 +33,15 @@ void metrics_count(metrics *all, const request_summary *request) {
     add(&counters->sent, request->sent);
 }
 
-#define TOTAL(all, id, member)                                                                                         \
-    total_at(all, id, (size_t)((const char *)&(all)->shards[0][0].member - (const char *)(all)->shards))
-
-static uint64_t total_at(const metrics *all, route_id id, size_t offset) {
-    uint64_t sum = 0;
-    for (size_t shard = 0; shard < METRIC_SHARDS; shard++)
-        sum += *(const _Atomic uint64_t *)((const char *)&all->shards[shard][id] + offset);
-    return sum;
+static void sum_shards(const metrics *all, route_id id, route_counters *total) {
+    for (size_t shard = 0; shard < METRIC_SHARDS; shard++) {
+        const route_counters *part = &all->shards[shard][id];
+        add(&total->nanoseconds, part->nanoseconds);
+        add(&total->received, part->received);
+        add(&total->sent, part->sent);
+        for (size_t i = 0; i < METRIC_STATUSES; i++) add(&total->by_status[i], part->by_status[i]);
+        for (size_t i = 0; i < METRIC_BUCKETS; i++) add(&total->by_duration[i], part->by_duration[i]);
+    }
 }
 
 static const char *describe(FILE *out, const char *name, const char *type, const char *help) {
@@ -47,11 +49,11 @@ static const char *describe(FILE *out, const char *name, const char *type, const
     return name;
 }
 
-static void print_requests(const metrics *all, FILE *out) {
+static void print_requests(const route_counters *totals, FILE *out) {
     const char *name = describe(out, "bernoulli_requests_total", "counter", "Requests that have ended.");
     for (route_id id = 0; id < ROUTE_COUNT; id++)
         for (size_t i = 0; i < METRIC_STATUSES; i++) {
-            uint64_t count = TOTAL(all, id, by_status[i]);
+            uint64_t count = totals[id].by_status[i];
             /* A series that is born at 1 hides its first event from rate(), so those that alerts use start at 0. */
             bool always = routes[id].endpoint && (statuses[i] == 200 || statuses[i] == 503);
             if (count > 0 || always)
@@ -59,7 +61,7 @@ static void print_requests(const metrics *all, FILE *out) {
         }
 }
 
-static void print_durations(const metrics *all, FILE *out) {
+static void print_durations(const route_counters *totals, FILE *out) {
     const char *name = describe(out, "bernoulli_request_duration_seconds", "histogram",
                                 "Time from the end of the headers to the end of the reply.");
     for (route_id id = 0; id < ROUTE_COUNT; id++) {
@@ -68,18 +70,22 @@ static void print_durations(const metrics *all, FILE *out) {
         for (size_t i = 0; i < METRIC_BUCKETS; i++) {
             char end[16] = "+Inf";
             if (isfinite(bucket_ends[i])) snprintf(end, sizeof end, "%g", bucket_ends[i]);
-            count += TOTAL(all, id, by_duration[i]);
+            count += totals[id].by_duration[i];
             fprintf(out, "%s_bucket{route=\"%s\",le=\"%s\"} %" PRIu64 "\n", name, label, end, count);
         }
-        fprintf(out, "%s_sum{route=\"%s\"} %.9f\n", name, label, (double)TOTAL(all, id, nanoseconds) * 1e-9);
+        fprintf(out, "%s_sum{route=\"%s\"} %.9f\n", name, label, (double)totals[id].nanoseconds * 1e-9);
         fprintf(out, "%s_count{route=\"%s\"} %" PRIu64 "\n", name, label, count);
     }
 }
 
-static void print_bytes(const metrics *all, FILE *out, const char *name, const char *help, size_t offset) {
-    describe(out, name, "counter", help);
+static void print_bytes(const route_counters *totals, FILE *out) {
+    const char *name =
+        describe(out, "bernoulli_request_bytes_total", "counter", "Bytes of request bodies, as they were sent.");
     for (route_id id = 0; id < ROUTE_COUNT; id++)
-        fprintf(out, "%s{route=\"%s\"} %" PRIu64 "\n", name, routes[id].name, total_at(all, id, offset));
+        fprintf(out, "%s{route=\"%s\"} %" PRIu64 "\n", name, routes[id].name, totals[id].received);
+    name = describe(out, "bernoulli_response_bytes_total", "counter", "Bytes of reply bodies.");
+    for (route_id id = 0; id < ROUTE_COUNT; id++)
+        fprintf(out, "%s{route=\"%s\"} %" PRIu64 "\n", name, routes[id].name, totals[id].sent);
 }
 
 /* The second number of /proc/self/statm, in pages. */
@@ -103,6 +109,8 @@ static void print_levels(const service *server, FILE *out) {
         {"bernoulli_workers", "gauge", "Workers in all.", (double)server->workers.thread_count},
         {"bernoulli_memory_used_bytes", "gauge", "Memory held by requests in flight.", (double)server->budget.used},
         {"bernoulli_memory_limit_bytes", "gauge", "What they may hold together.", (double)server->budget.limit},
+        {"bernoulli_access_log_dropped_total", "counter", "Lines that the access log could not write.",
+         (double)server->log.dropped},
         {"process_resident_memory_bytes", "gauge", "Resident memory of the process.", resident_bytes()},
         {"process_cpu_seconds_total", "counter", "User and system CPU time.", (double)clock() / CLOCKS_PER_SEC},
         {"process_start_time_seconds", "gauge", "When the process started, since 1970.", server->metrics.start_time},
@@ -110,16 +118,22 @@ static void print_levels(const service *server, FILE *out) {
     for (size_t i = 0; i < sizeof levels / sizeof *levels; i++)
         if (!isnan(levels[i].value))
             fprintf(out, "%s %.15g\n", describe(out, levels[i].name, levels[i].type, levels[i].help), levels[i].value);
+}
+
+static void print_build(FILE *out) {
     fprintf(out, "%s{version=\"" BERN_VERSION "\"} 1\n",
             describe(out, "bernoulli_build_info", "gauge", "Always 1, with the version as a label."));
+    fprintf(out, "%s{reading=\"%s\",regression=\"%s\"} 1\n",
+            describe(out, "bernoulli_kernel_info", "gauge", "Always 1, with the vector kernels in use as labels."),
+            kernel_in_use()->name, bern_kernel_name());
 }
 
 void metrics_print(const service *server, FILE *out) {
-    const metrics *all = &server->metrics;
-    print_requests(all, out);
-    print_durations(all, out);
-    print_bytes(all, out, "bernoulli_request_bytes_total", "Bytes of request bodies, as they were sent.",
-                offsetof(route_counters, received));
-    print_bytes(all, out, "bernoulli_response_bytes_total", "Bytes of reply bodies.", offsetof(route_counters, sent));
+    route_counters totals[ROUTE_COUNT] = {0};
+    for (route_id id = 0; id < ROUTE_COUNT; id++) sum_shards(&server->metrics, id, &totals[id]);
+    print_requests(totals, out);
+    print_durations(totals, out);
+    print_bytes(totals, out);
     print_levels(server, out);
+    print_build(out);
 }

@@ -6,7 +6,9 @@
 #include "http/refusal.h"
 #include "http/reply.h"
 
-static const header never_cached[] = {{"Cache-Control", "no-store"}, {0}};
+static enum MHD_Result reply_with_text(exchange *ex, const char *content_type, const char *text) {
+    return reply_send(ex, (reply){.status = MHD_HTTP_OK, .content_type = content_type, .body = {text, strlen(text)}});
+}
 
 static enum MHD_Result reply_to_options(exchange *ex) {
     const char *methods = route_methods(ex->summary.route);
@@ -22,9 +24,8 @@ static enum MHD_Result reply_to_options(exchange *ex) {
 }
 
 static enum MHD_Result reply_with_health(exchange *ex) {
-    static const char healthy[] = "{\"status\":\"ok\"}\n";
     if (ex->from->server->stage == STAGE_SERVING)
-        return reply_send(ex, (reply){MHD_HTTP_OK, "application/json", {healthy, sizeof healthy - 1}, never_cached});
+        return reply_with_text(ex, "application/json", "{\"status\":\"ok\"}\n");
     refuse_with(ex, PROBLEM_BUSY, "the server is shutting down; send new requests to another");
     return reply_with_refusal(ex);
 }
@@ -36,9 +37,7 @@ static enum MHD_Result reply_with_metrics(exchange *ex) {
     char *text = ex->memory ? arena_alloc(ex->memory, MOST_BYTES) : NULL;
     FILE *out = text ? fmemopen(text, MOST_BYTES, "w") : NULL;
     if (out) metrics_print(ex->from->server, out);
-    if (out && fclose(out) == 0)
-        return reply_send(
-            ex, (reply){MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", {text, strlen(text)}, never_cached});
+    if (out && fclose(out) == 0) return reply_with_text(ex, "text/plain; version=0.0.4; charset=utf-8", text);
     refuse_as_busy(ex);
     return reply_with_refusal(ex);
 }
@@ -49,13 +48,13 @@ static enum MHD_Result reply_with_file(exchange *ex) {
     snprintf(tag, sizeof tag, "\"%zx-%lx\"", file->length, crc32_z(0, (const Bytef *)file->bytes, file->length));
     const char *known = ex->headers.if_none_match;
     bool unchanged = known && (strstr(known, tag) || strcmp(known, "*") == 0);
-    const header headers[] = {
-        {"ETag", tag}, {"Cache-Control", "no-cache"}, {"Content-Security-Policy", WEB_CONTENT_SECURITY_POLICY}, {0}};
+    const header headers[] = {{"ETag", tag}, {"Content-Security-Policy", WEB_CONTENT_SECURITY_POLICY}, {0}};
     /* The daemon leaves out the body of a 304, as it does for HEAD. */
-    return reply_send(ex, (reply){unchanged ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK,
-                                  file->content_type,
-                                  {file->bytes, file->length},
-                                  headers});
+    return reply_send(ex, (reply){.status = unchanged ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK,
+                                  .content_type = file->content_type,
+                                  .body = {file->bytes, file->length},
+                                  .headers = headers,
+                                  .may_be_kept = true});
 }
 
 enum MHD_Result page_reply(exchange *ex) {

@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 bool exchange_reserve(exchange *ex) {
-    if (!ex->memory) ex->fault.memory = ex->memory = arena_create(&ex->from->server->budget);
+    if (!ex->memory) ex->memory = arena_create(&ex->from->server->budget);
+    ex->fault.memory = ex->memory;
     return ex->memory != NULL;
 }
 
@@ -51,7 +52,7 @@ void refuse_with(exchange *ex, problem_code code, const char *format, ...) {
 
 void refuse_exchange(exchange *ex) {
     if (ex->memory && arena_outgrew_budget(ex->memory))
-        refuse_with(ex, PROBLEM_BUSY,
+        refuse_with(ex, PROBLEM_TOO_LARGE,
                     "this request alone needs more memory than the server's --max-memory of %zu bytes, so trying again "
                     "will not help; send less at a time, or raise the limit",
                     ex->from->server->budget.limit);

@@ -6,7 +6,9 @@
 #include <time.h>
 
 #include "http/cors.h"
+#include "http/early_byte.h"
 #include "http/refusal.h"
+#include "http/sockets.h"
 
 enum { MOST_HEADERS = 16, STREAM_BLOCK = 32 << 10 };
 
@@ -28,7 +30,9 @@ static void list_headers(const exchange *ex, const reply *content, header_list *
     add(list, "X-Request-Id", ex->from->id);
     add(list, "Access-Control-Allow-Origin", origin);
     if (origin) add(list, "Access-Control-Expose-Headers", "X-Request-Id, Retry-After");
-    if (ex->headers.origin || ex->asset) add(list, "Vary", "Origin"); /* only files are kept by caches */
+    add(list, "Vary",
+        "Origin"); /* also where none was sent, or a cache would give this reply to a page that sends one */
+    add(list, "Cache-Control", content->may_be_kept ? "no-cache" : "no-store");
     if (content->status == MHD_HTTP_METHOD_NOT_ALLOWED) add(list, "Allow", route_methods(ex->summary.route));
     if (content->status == MHD_HTTP_UNSUPPORTED_MEDIA_TYPE) add(list, "Accept-Encoding", "gzip");
     if (content->status == MHD_HTTP_SERVICE_UNAVAILABLE) add(list, "Retry-After", "1");
@@ -43,17 +47,15 @@ static void note_reply(exchange *ex, const reply *content) {
 }
 
 static reply refusal_of(const exchange *ex) {
-    return (reply){problem_types[ex->fault.code].status, "application/problem+json", ex->refusal, NULL};
+    return (reply){.status = problem_types[ex->fault.code].status,
+                   .content_type = "application/problem+json",
+                   .body = ex->refusal};
 }
 
-/* Ends a status line that the watchdog has begun. The daemon cannot leave out its own, which so becomes a header. */
 static void end_early_status_line(const exchange *ex, unsigned status) {
     watch *entry = &ex->from->watch;
-    if (!entry->sounded) return;
-    entry->sounded = false;
-    char rest[96];
-    snprintf(rest, sizeof rest, "TTP/1.1 %u %s\r\nX-Status-Line: ", status, MHD_get_reason_phrase_for(status));
-    send(entry->socket, rest, strlen(rest), MSG_DONTWAIT | MSG_NOSIGNAL | MSG_MORE);
+    if (entry->sent_early_byte) early_byte_complete(entry->socket, status);
+    entry->sent_early_byte = false;
 }
 
 enum MHD_Result reply_and_hang_up(exchange *ex) {
@@ -113,16 +115,22 @@ enum MHD_Result reply_send(exchange *ex, reply content) {
 
 enum MHD_Result reply_with_refusal(exchange *ex) { return reply_send(ex, refusal_of(ex)); }
 
+/* The daemon is left to find out by a write that fails. Told with MHD_CONTENT_READER_END_WITH_ERROR, it may forget the
+ * socket without closing it, and the client would wait for ever. */
+static ssize_t abort_stream(exchange *ex, char *out) {
+    ex->summary.status = MHD_HTTP_SERVICE_UNAVAILABLE;
+    socket_reset(ex->from->watch.socket);
+    *out = ' ';
+    return 1;
+}
+
 /* The daemon calls this once a turn, when the socket has room, so a long reply holds up nobody and holds little. */
 static ssize_t read_stream(void *context, uint64_t position, char *out, size_t room) {
     exchange *ex = context;
     reply_piece piece = call_reply(ex->call);
     while (ex->piece_offset == piece.length) {
         if (piece.complete) return MHD_CONTENT_READER_END_OF_STREAM;
-        if (!call_continue(ex->call)) {
-            ex->summary.status = MHD_HTTP_SERVICE_UNAVAILABLE;
-            return MHD_CONTENT_READER_END_WITH_ERROR;
-        }
+        if (!call_continue(ex->call)) return abort_stream(ex, out);
         piece = call_reply(ex->call);
         ex->piece_offset = 0;
     }

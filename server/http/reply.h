@@ -13,6 +13,7 @@ typedef struct {
     const char *content_type;
     byte_span body;        /* not copied: it must last as long as the request */
     const header *headers; /* a few further ones, up to one without a name */
+    bool may_be_kept;      /* by a cache, which must then ask whether it has changed */
 } reply;
 
 enum MHD_Result reply_send(exchange *ex, reply content);

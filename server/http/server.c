@@ -58,8 +58,14 @@ static bool accept_one(server *self, double now) {
         return errno == ECONNABORTED;
     }
     self->last_passed = now;
-    self->passed += MHD_add_connection(self->daemon, socket, (struct sockaddr *)&address, length) == MHD_YES;
+    if (MHD_add_connection(self->daemon, socket, (struct sockaddr *)&address, length) == MHD_YES) self->passed++;
     return true;
+}
+
+static void accept_some(server *self, double now) {
+    enum { MOST_IN_A_TURN = 64 };
+    for (int taken = 0; taken < MOST_IN_A_TURN; taken++)
+        if (is_full(self, now) || !accept_one(self, now)) break;
 }
 
 /* A second signal skips what is left of the wait that the first began. */
@@ -76,7 +82,8 @@ static void stop_listening(server *self, double now) {
     self->stage_end = now + self->shared.options.shutdown_timeout;
     self->next_sweep = now;
     /* To their clients, the connections in the backlog are accepted already. */
-    for (int taken = 0; taken < SOMAXCONN && accept_one(self, now);) taken++;
+    for (int taken = 0; taken < SOMAXCONN; taken++)
+        if (!accept_one(self, now)) break;
     close(self->listener);
     self->listener = -1;
 }
@@ -107,8 +114,7 @@ static void run(server *self) {
                                    {.fd = self->signals, .events = POLLIN}};
         poll(sources, sizeof sources / sizeof *sources, (int)ceil(fmax(self->next_sweep - now, 0) * 1000));
         now = clock_seconds();
-        if (sources[0].revents)
-            for (int taken = 0; taken < 64 && !is_full(self, now) && accept_one(self, now);) taken++;
+        if (sources[0].revents) accept_some(self, now);
         if (sources[1].revents) linger_read(&self->shared.lingering, now);
         if (sources[2].revents) take_signal(self, now);
         if (self->shared.stage == STAGE_DRAINING && now >= self->stage_end) stop_listening(self, now);
@@ -156,6 +162,7 @@ static bool start(server *self, const http_options *options) {
     if (self->signals < 0 || getentropy(&random, sizeof random) != 0 || !linger_open(&shared->lingering) ||
         !workers_start(&shared->workers, options->threads, options->max_queue))
         return false;
+    if (options->access_log && !access_log_start(&shared->log)) return false;
     shared->id_source = random;
     self->daemon = start_daemon(shared);
     return self->daemon != NULL;
@@ -174,5 +181,6 @@ bool http_serve(const http_options *options) {
     workers_stop(&self.shared.workers); /* first: the daemon aborts if it is stopped with a connection suspended */
     MHD_stop_daemon(self.daemon);
     linger_close(&self.shared.lingering);
+    if (options->access_log) access_log_stop(&self.shared.log);
     return true;
 }

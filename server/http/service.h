@@ -2,6 +2,7 @@
 #ifndef HTTP_SERVICE_H
 #define HTTP_SERVICE_H
 
+#include "http/access_log.h"
 #include "http/linger.h"
 #include "http/metrics.h"
 #include "http/options.h"
@@ -25,6 +26,7 @@ typedef struct service {
     worker_pool workers;
     memory_budget budget;
     metrics metrics;
+    access_log log;
 } service;
 
 #endif

@@ -62,6 +62,12 @@ void socket_announce(int listener, const http_options *options) {
     fprintf(stderr, "listening on http://%s%s%s:%s\n", ipv6 ? "[" : "", options->host, ipv6 ? "]" : "", port);
 }
 
+/* Linux resets a TCP connection that is connected anew to AF_UNSPEC. */
+void socket_reset(int socket) {
+    struct sockaddr nowhere = {.sa_family = AF_UNSPEC};
+    if (connect(socket, &nowhere, sizeof nowhere) != 0) shutdown(socket, SHUT_RDWR);
+}
+
 bool socket_check_health(const http_options *options) {
     static const char request[] = "GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
     static const char healthy[] = "HTTP/1.1 200";

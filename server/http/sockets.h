@@ -1,4 +1,4 @@
-/* The two ends of --host and --port. Each function says on standard error why it failed. */
+/* The two ends of --host and --port. A function that can fail says why on standard error. */
 #ifndef HTTP_SOCKETS_H
 #define HTTP_SOCKETS_H
 
@@ -10,5 +10,8 @@ int socket_listen(const http_options *options);
 void socket_announce(int listener, const http_options *options);
 /* Whether the server that was started with these options answers /healthz with 200. */
 bool socket_check_health(const http_options *options);
+/* Ends a connection so that any client sees that its reply was cut short, and leaves the descriptor open. An orderly
+ * close would not do: without chunks, as in HTTP/1.0, that is how a whole reply ends. */
+void socket_reset(int socket);
 
 #endif

@@ -9,7 +9,10 @@
 static bool is_plain(char byte) { return byte > ' ' && byte <= '~' && byte != '"' && byte != '\\'; }
 
 static char *print_hex(char *at, uint64_t value, int digits) {
-    for (int i = digits - 1; i >= 0; i--, value >>= 4) at[i] = "0123456789abcdef"[value % 16];
+    for (int i = digits - 1; i >= 0; i--) {
+        at[i] = "0123456789abcdef"[value % 16];
+        value /= 16;
+    }
     return at + digits;
 }
 
@@ -25,9 +28,12 @@ void trace_name_request(client *from, const char *sent_id) {
 const char *trace_printable(char *out, size_t size, const char *text) {
     char *at = out;
     for (; *text && at + sizeof "%00" <= out + size; text++) {
-        bool plain = is_plain(*text) && *text != '%';
-        *at++ = (char)(plain ? *text : '%');
-        if (!plain) at = print_hex(at, (unsigned char)*text, 2);
+        if (is_plain(*text) && *text != '%') {
+            *at++ = *text;
+        } else {
+            *at++ = '%';
+            at = print_hex(at, (unsigned char)*text, 2);
+        }
     }
     *at = '\0';
     return out;
@@ -42,9 +48,11 @@ void trace_log(const exchange *ex) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     strftime(date, sizeof date, "%FT%T", gmtime_r(&now.tv_sec, &(struct tm){0}));
-    printf("{\"time\":\"%s.%03ldZ\",\"request_id\":\"%s\",\"client\":\"%s\",\"method\":\"%s\",\"path\":\"%s\","
-           "\"status\":%u,\"bytes_in\":%" PRIu64 ",\"bytes_out\":%" PRIu64 ",\"seconds\":%.6f}\n",
-           date, now.tv_nsec / 1000000, from->id, address, from->shown_method, from->shown_path, ex->summary.status,
-           ex->summary.received, ex->summary.sent, ex->summary.seconds);
-    fflush(stdout);
+    char line[sizeof from->id + sizeof from->shown_path + sizeof address + 256];
+    snprintf(line, sizeof line,
+             "{\"time\":\"%s.%03ldZ\",\"request_id\":\"%s\",\"client\":\"%s\",\"method\":\"%s\",\"path\":\"%s\","
+             "\"status\":%u,\"bytes_in\":%" PRIu64 ",\"bytes_out\":%" PRIu64 ",\"seconds\":%.6f}\n",
+             date, now.tv_nsec / 1000000, from->id, address, from->shown_method, from->shown_path, ex->summary.status,
+             ex->summary.received, ex->summary.sent, ex->summary.seconds);
+    access_log_add(&from->server->log, line);
 }

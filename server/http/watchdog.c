@@ -7,6 +7,9 @@
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
+#include "http/early_byte.h"
+#include "http/sockets.h"
+
 /* How long a connection without a request may stay once its place is wanted. A new one is about to send. */
 static const double NEW_GRACE = 1, IDLE_GRACE = 0.05;
 /* A connection that has been idle for longer cannot have been closed together with its last request. */
@@ -75,27 +78,31 @@ static int hang_up_events(const watch *entry) {
     return poll(&probe, 1, 0) > 0 ? probe.revents : 0;
 }
 
-static bool is_empty(const watch *entry, unsigned long queue) {
+static bool has_nothing_unread(const watch *entry) {
     int bytes = 0;
-    return ioctl(entry->socket, queue, &bytes) == 0 && bytes == 0;
+    return ioctl(entry->socket, FIONREAD, &bytes) == 0 && bytes == 0;
 }
 
-/* A client that has left and one that has only finished sending look the same until something is sent to them.
- * Then the first answers with a reset, which the next sweep sees. The second must not notice, so it is sent the byte
- * that every reply begins with. */
+/* If the client has left, the next sweep sees its answer to the early byte. */
 static void check_waiting_client(watch *entry) {
     int events = hang_up_events(entry);
     if (events & (POLLHUP | POLLERR))
         entry->abandoned = true;
-    else if (events && !entry->sounded && is_empty(entry, TIOCOUTQ))
-        entry->sounded = send(entry->socket, "H", 1, MSG_DONTWAIT | MSG_NOSIGNAL) == 1;
+    else if (events && !entry->sent_early_byte)
+        entry->sent_early_byte = early_byte_send(entry->socket);
 }
 
 /* A request that the daemon has yet to read is under way too. */
 static bool must_give_way(const watch *entry, phase current, double age, sweep_mode mode) {
+    if (mode == SWEEP_USUAL) return false;
     bool starting = current == PHASE_NEW || (current == PHASE_HEADERS && mode == SWEEP_CROWDED);
-    return mode != SWEEP_USUAL && ((starting && age > NEW_GRACE) || (current == PHASE_IDLE && age > IDLE_GRACE)) &&
-           is_empty(entry, FIONREAD);
+    if (!starting && current != PHASE_IDLE) return false;
+    return age > (starting ? NEW_GRACE : IDLE_GRACE) && has_nothing_unread(entry);
+}
+
+static bool has_left_unnoticed(const watch *entry, phase current, double age) {
+    if (current == PHASE_IDLE && age >= RECENT) return false;
+    return hang_up_events(entry) != 0;
 }
 
 static void sweep_one(watch *entry, const http_options *options, double now, sweep_mode mode) {
@@ -111,8 +118,8 @@ static void sweep_one(watch *entry, const http_options *options, double now, swe
     if (current == PHASE_QUEUED || current == PHASE_RUNNING) {
         check_waiting_client(entry);
     } else if (current == PHASE_REPLY) {
-        if (overdue) shutdown(entry->socket, SHUT_RDWR);
-    } else if (overdue || ((current != PHASE_IDLE || age < RECENT) && hang_up_events(entry))) {
+        if (overdue) socket_reset(entry->socket);
+    } else if (overdue || has_left_unnoticed(entry, current, age)) {
         /* The daemon reads what has arrived, and then the end. It needs this nudge for a client that has left too:
          * edge-triggered epoll misses a close that comes together with data. */
         shutdown(entry->socket, SHUT_RD);

@@ -26,7 +26,7 @@ typedef struct watch {
     _Atomic uint64_t received; /* bytes of bodies */
     _Atomic uint64_t overdue;  /* the last step that missed its deadline */
     atomic_bool abandoned;     /* nobody waits for the reply any more */
-    bool sounded;              /* a sweep has sent the "H" that begins the reply; settled by watchdog_end_work */
+    bool sent_early_byte;      /* by a sweep: see early_byte.h. It is settled once watchdog_end_work returns. */
 
     /* The rest belongs to the sweep. */
     struct watch *next, **link;

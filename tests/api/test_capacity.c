@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define SHORT_JOB "/simulate?p=0.5&trials=1e15&replicates=1e5"
-#define CSV WORDS("Content-Type: text/csv")
 
 static FILE *started_job(const test_server *server) {
     FILE *connection = raw_connect(server);
@@ -74,9 +73,10 @@ TEST(a_long_upload_and_a_long_reply_need_little_memory) {
 
 TEST(spent_memory_is_told_apart_from_too_little) {
     test_server server = START_SERVER(.flags = WORDS("--max-memory", "256K"));
-    expect_busy(
-        POST("/fit?outcome=y&group_by=x", repeated("x,y\n", "1.5,1\n", 200000, ""), .server = &server, .headers = CSV),
-        "alone needs more memory than the server's --max-memory of 262144 bytes");
+    const reply *alone = GET("/simulate?p=0.5&trials=1e7&replicates=1&include=samples", .server = &server);
+    expect_problem(alone, 413, "too_large", NULL);
+    expect_header(alone, "Retry-After", NULL);
+    expect_detail(alone, "alone needs more memory than the server's --max-memory of 262144 bytes");
     FILE *holders[40];
     for (size_t i = 0; i < COUNT_OF(holders); i++) {
         holders[i] = raw_connect(&server);

@@ -44,10 +44,20 @@ TEST(a_body_of_doubtful_length_ends_the_connection) {
     const char *doubtful[] = {
         POST_HEAD("/fit", "Content-Length: 3\r\nContent-Length: 30") "[1]" FIT_TEXT,
         POST_HEAD("/fit", "Content-Length: 3\r\nTransfer-Encoding: chunked") "3\r\n[1]\r\n0\r\n\r\n" FIT_TEXT,
-        POST_HEAD("/fit", "Transfer-Encoding: gzip, chunked") "3\r\n[1]\r\n0\r\n\r\n",
         POST_HEAD("/fit", "Content-Length : 3") "[1]" FIT_TEXT,
     };
     for (size_t i = 0; i < COUNT_OF(doubtful); i++) expect_last(opened_with(&shared_server, doubtful[i]), 400, "");
+}
+
+TEST(an_unknown_transfer_coding_ends_the_connection) {
+    FILE *connection =
+        opened_with(&shared_server, POST_HEAD("/fit", "Transfer-Encoding: gzip, chunked") "3\r\n[1]\r\n0\r\n\r\n");
+    reply *got = raw_receive(connection);
+    bool reached_service = strstr(got->headers, "\nX-Request-Id: ") != NULL; /* newer libmicrohttpd refuses it first */
+    assert_int_equal(got->status, reached_service ? 400 : 501);
+    reply_free(got);
+    assert_true(raw_is_closed(connection));
+    fclose(connection);
 }
 
 TEST(a_broken_chunk_is_counted_as_a_bad_request) {
@@ -161,8 +171,9 @@ TEST(a_whole_url_is_its_path) {
 }
 
 TEST(a_page_can_read_the_404_of_a_mistyped_path) {
-    FILE *connection = opened_with(&shared_server, "OPTIONS /fitt HTTP/1.1\r\nOrigin: http://localhost\r\n\r\n"
-                                                   "OPTIONS /fitt HTTP/1.1\r\n\r\n");
+    FILE *connection =
+        opened_with(&shared_server, "OPTIONS /fitt HTTP/1.1\r\nHost: test\r\nOrigin: http://localhost\r\n\r\n"
+                                    "OPTIONS /fitt HTTP/1.1\r\nHost: test\r\n\r\n");
     expect_raw(connection, 204, "Access-Control-Allow-Origin: http://localhost");
     expect_raw(connection, 404, "not_found");
     fclose(connection);
@@ -189,7 +200,9 @@ TEST(every_wait_has_a_deadline) {
     expect_last(body_drip, 408, "--min-rate");
     await_nothing_held(&server);
     expect_raw(unread, 0, "200 OK");
-    fclose(silent), fclose(head_drip), fclose(unread);
+    fclose(silent);
+    fclose(head_drip);
+    fclose(unread);
     server_stop(&server);
 }
 
@@ -206,7 +219,8 @@ TEST(slow_transfers_that_keep_moving_outlast_the_timeout) {
     raw_send(upload, "0]");
     expect_raw(upload, 200, "\"trials\":1001");
     assert_true(metric_of(&server, "bernoulli_memory_used_bytes") > 0); /* the download goes on */
-    fclose(upload), fclose(download);
+    fclose(upload);
+    fclose(download);
     server_stop(&server);
 }
 
@@ -219,7 +233,8 @@ TEST(idle_connections_make_room_for_new_ones) {
     assert_true(raw_is_ready(idle, 0) && raw_is_closed(idle));
     raw_send(busy, "1]");
     expect_raw(busy, 200, "\"trials\":1");
-    fclose(idle), fclose(busy);
+    fclose(idle);
+    fclose(busy);
     server_stop(&server);
 }
 
@@ -228,7 +243,8 @@ TEST(slow_headers_make_room_for_new_connections) {
     FILE *slow = opened_with(&server, "GET /fit HTTP/1.1\r\nX: "), *next = opened_with(&server, FIT_TEXT);
     assert_true(raw_is_ready(next, 10000));
     assert_true(raw_is_closed(slow));
-    fclose(slow), fclose(next);
+    fclose(slow);
+    fclose(next);
     server_stop(&server);
 }
 
@@ -246,7 +262,8 @@ TEST(a_connection_that_is_never_idle_takes_turns_with_new_ones) {
         usleep(10000);
     }
     expect_raw(next, 200, "\"p_hat\":0.5");
-    fclose(busy), fclose(next);
+    fclose(busy);
+    fclose(next);
     server_stop(&server);
 }
 
@@ -254,6 +271,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pipelined_requests_are_answered_in_order),
         cmocka_unit_test(a_body_of_doubtful_length_ends_the_connection),
+        cmocka_unit_test(an_unknown_transfer_coding_ends_the_connection),
         cmocka_unit_test(a_broken_chunk_is_counted_as_a_bad_request),
         cmocka_unit_test(a_refusal_comes_in_place_of_100_continue),
         cmocka_unit_test(a_client_that_is_still_sending_gets_its_refusal),

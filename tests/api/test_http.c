@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "numeric/kernel.h"
+#include "wire/kernel/kernel.h"
+
 #define COUNTS "/fit?successes=8&trials=10"
 #define GZIP WORDS("Content-Encoding: gzip")
 
@@ -11,6 +14,7 @@ TEST(unknown_paths_and_methods_are_problems) {
     const reply *got = GET("/fits%0d%0a%22%ff");
     expect_problem(got, 404, "not_found", NULL);
     expect_detail(got, "/fits%0d%0a%22%ff");
+    expect_detail(got, "/fit, /loglik, ");
     expect_problem(POST("/nowhere", "[1]"), 404, "not_found", NULL);
     got = SEND(.method = "PUT", .path = "/fit", .body = "[1]");
     expect_problem(got, 405, "method_not_allowed", NULL);
@@ -21,7 +25,14 @@ TEST(unknown_paths_and_methods_are_problems) {
 }
 
 TEST(nul_is_refused_in_a_path_and_seen_in_a_query) {
-    expect_problem(GET("/healthz%00x"), 400, "malformed_body", NULL);
+    FILE *connection = raw_connect(&shared_server);
+    raw_send(connection, GET_TEXT("/healthz%00x"));
+    reply *got = raw_receive(connection);
+    assert_int_equal(got->status, 400);
+    bool reached_service = strstr(got->headers, "\nX-Request-Id: ") != NULL; /* newer libmicrohttpd refuses it first */
+    if (reached_service) assert_non_null(strstr(got->text, "\"code\":\"malformed_body\""));
+    reply_free(got);
+    fclose(connection);
     expect_status(GET(COUNTS "&level%00x=0.9"), 422);
     expect_status(GET(COUNTS "&method=exact%00x"), 422);
     expect_same(GET("/%66it?&successes=%38&&trials=10&"), GET(COUNTS));
@@ -48,6 +59,26 @@ TEST(files_have_a_policy_and_a_tag) {
     expect_status(again, 304);
     assert_int_equal(again->length, 0);
     expect_status(GET("/docs", .headers = WORDS(known)), 200);
+}
+
+TEST(a_cache_may_keep_only_files_and_only_for_their_origin) {
+    const struct {
+        const char *path, *cache_control;
+    } cases[] = {
+        {COUNTS, "no-store"},
+        {"/simulate?p=0.5&trials=10", "no-store"},
+        {"/simulate?p=0.5&trials=100&include=samples", "no-store"},
+        {"/fit?level=95", "no-store"},
+        {"/nowhere", "no-store"},
+        {"/healthz", "no-store"},
+        {"/metrics", "no-store"},
+        {"/openapi.yaml", "no-cache"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const reply *got = GET(cases[i].path);
+        expect_header(got, "Cache-Control", cases[i].cache_control);
+        expect_header(got, "Vary", "Origin");
+    }
 }
 
 TEST(content_type_picks_the_format) {
@@ -207,6 +238,9 @@ TEST(metrics_count_what_happened) {
     };
     for (size_t i = 0; i < COUNT_OF(wanted); i++) await_metric(&server, wanted[i].series, wanted[i].value);
     assert_true(metric_of(&server, "process_resident_memory_bytes") > 1e6);
+    const char *kernels = formatted("bernoulli_kernel_info{reading=\"%s\",regression=\"%s\"}", kernel_in_use()->name,
+                                    bern_best_kernel()->name);
+    await_metric(&server, kernels, 1);
     server_stop(&server);
 }
 
@@ -216,6 +250,7 @@ int main(void) {
         cmocka_unit_test(nul_is_refused_in_a_path_and_seen_in_a_query),
         cmocka_unit_test(head_has_the_headers_of_get),
         cmocka_unit_test(files_have_a_policy_and_a_tag),
+        cmocka_unit_test(a_cache_may_keep_only_files_and_only_for_their_origin),
         cmocka_unit_test(content_type_picks_the_format),
         cmocka_unit_test(local_pages_may_call_by_default),
         cmocka_unit_test(preflight_allows_what_a_page_sends),

@@ -1,6 +1,7 @@
 /* Starting, checking and stopping the process. */
 #include "support/raw.h"
 
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <signal.h>
 #include <string.h>
@@ -85,7 +86,10 @@ TEST(requests_under_way_are_finished_after_the_port_closes) {
     expect_raw(head, 200, "\"p_hat\":0.25");
     expect_raw(stream, 200, "]],\"warnings\":");
     assert_int_equal(server_wait(&server), 0);
-    fclose(idle), fclose(upload), fclose(head), fclose(stream);
+    fclose(idle);
+    fclose(upload);
+    fclose(head);
+    fclose(stream);
 }
 
 TEST(requests_that_outlast_the_bound_are_told_to_try_again) {
@@ -102,6 +106,24 @@ TEST(requests_that_outlast_the_bound_are_told_to_try_again) {
     }
 }
 
+TEST(an_access_log_that_nobody_reads_holds_up_neither_requests_nor_shutdown) {
+    int pipe_ends[2];
+    assert_int_equal(pipe2(pipe_ends, O_CLOEXEC), 0);
+    test_server server = START_SERVER(.flags = WORDS("--access-log"), .standard_output = pipe_ends[1]);
+    const char *long_line = formatted(GET_TEXT("/%s"), repeated("", "x", 200, ""));
+    FILE *connection = raw_connect(&server);
+    for (int rounds = 0; metric_of(&server, "bernoulli_access_log_dropped_total") == 0; rounds++) {
+        assert_true(rounds < 200);
+        for (int i = 0; i < 100; i++) assert_true(raw_send(connection, long_line));
+        for (int i = 0; i < 100; i++) expect_raw(connection, 404, "not_found");
+    }
+    fclose(connection);
+    expect_status(GET("/healthz", .server = &server), 200);
+    server_stop(&server);
+    close(pipe_ends[0]);
+    close(pipe_ends[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(commands_and_mistakes_exit_with_a_message),
@@ -110,6 +132,7 @@ int main(void) {
         cmocka_unit_test(during_the_drain_delay_only_health_fails),
         cmocka_unit_test(requests_under_way_are_finished_after_the_port_closes),
         cmocka_unit_test(requests_that_outlast_the_bound_are_told_to_try_again),
+        cmocka_unit_test(an_access_log_that_nobody_reads_holds_up_neither_requests_nor_shutdown),
     };
     return RUN_API_TESTS(tests);
 }

@@ -1,20 +1,22 @@
 /* Linked into the server with --wrap, these stand between it and everything that it gets memory from. An arena serves
  * most calls without malloc, so those are failed too: otherwise few of the checks on them would ever be taken. */
 #include <microhttpd.h>
-#include <stdint.h>
 #include <stdio.h>
 
+#include "api/frame/call.h"
 #include "faults/plan.h"
 #include "http/heap.h"
 #include "wire/arena.h"
 
 static fault_plan *plan;
+static _Thread_local bool must_fail;
 
 __attribute__((constructor)) static void open_plan(void) { plan = fault_plan_open(getenv("FAULT_PLAN")); }
 
 static bool fails(void) {
-    long call = ++plan->calls;
-    return call >= plan->first_bad && call <= plan->last_bad;
+    if (must_fail) return true;
+    long number = ++plan->calls;
+    return number >= plan->first_bad && number <= plan->last_bad;
 }
 
 #define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
@@ -27,6 +29,7 @@ WRAP(arena_alloc);
 WRAP(arena_zeroed);
 WRAP(arena_text);
 WRAP(arena_vformat);
+WRAP(call_continue);
 WRAP(MHD_create_response_from_buffer);
 WRAP(MHD_create_response_from_callback);
 WRAP(MHD_add_response_header);
@@ -61,8 +64,13 @@ FILE *__wrap_fmemopen(void *text, size_t size, const char *mode) {
     return fails() ? NULL : __real_fmemopen(text, size, mode);
 }
 
-/* By a size that cannot be had, so that the arena remembers. */
-static void *exhaust(arena *memory) { return __real_arena_alloc(memory, SIZE_MAX); }
+/* By way of a malloc that fails, so that the arena remembers. */
+static void *exhaust(arena *memory) {
+    must_fail = true;
+    void *none = arena_resize(memory, NULL, 1);
+    must_fail = false;
+    return none;
+}
 
 void *__wrap_arena_alloc(arena *memory, size_t size) {
     return fails() ? exhaust(memory) : __real_arena_alloc(memory, size);
@@ -79,6 +87,8 @@ char *__wrap_arena_text(arena *memory, const char *text, size_t length) {
 char *__wrap_arena_vformat(arena *memory, const char *format, va_list arguments) {
     return fails() ? exhaust(memory) : __real_arena_vformat(memory, format, arguments);
 }
+
+bool __wrap_call_continue(call *self) { return !plan->breaks_streams && __real_call_continue(self); }
 
 struct MHD_Response *__wrap_MHD_create_response_from_buffer(size_t size, void *bytes,
                                                             enum MHD_ResponseMemoryMode mode) {

@@ -12,6 +12,7 @@ typedef struct {
     atomic_long calls;               /* allocations so far; the test resets it */
     atomic_long first_bad, last_bad; /* these fail, counted from 1 */
     atomic_long blocks, responses;   /* that are not yet freed */
+    atomic_bool breaks_streams;      /* a streamed reply fails after its first piece */
 } fault_plan;
 
 static inline fault_plan *fault_plan_open(const char *path) {

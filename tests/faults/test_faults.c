@@ -1,6 +1,7 @@
 /* Fails each allocation of each kind of request in turn: alone, and then with all that follow it. */
 #include "support/traffic.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 
@@ -60,12 +61,39 @@ TEST(every_failure_gives_503_or_the_right_answer_and_leaks_nothing) {
     printf("%lu requests met a failure\n", failures);
 }
 
+/* The error that ends the reply, or 0 for an orderly end. */
+static int end_of_stream(const char *version) {
+    FILE *connection = raw_connect(&shared_server);
+    raw_send(connection, formatted("GET /simulate?p=0.5&trials=1000&include=samples %s\r\n"
+                                   "Host: test\r\nConnection: close\r\n\r\n",
+                                   version));
+    while (fgetc(connection) != EOF) continue;
+    int error = ferror(connection) ? errno : 0;
+    fclose(connection);
+    return error;
+}
+
+TEST(only_a_stream_that_fails_resets_its_connection) {
+    const char *versions[] = {"HTTP/1.1", "HTTP/1.0"};
+    for (size_t i = 0; i < COUNT_OF(versions); i++) {
+        plan->breaks_streams = true;
+        assert_int_equal(end_of_stream(versions[i]), ECONNRESET);
+        plan->breaks_streams = false;
+        assert_int_equal(end_of_stream(versions[i]), 0);
+    }
+    await_metric(&shared_server, "bernoulli_connections", 1);
+    await_metric(&shared_server, "bernoulli_memory_used_bytes", 0);
+}
+
 int main(void) {
     int file = memfd_create("fault-plan", 0); /* the server inherits it */
     if (ftruncate(file, sizeof *plan) != 0) return 1;
     const char *path = formatted("/proc/self/fd/%d", file);
     plan = fault_plan_open(path);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_failure_gives_503_or_the_right_answer_and_leaks_nothing)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_failure_gives_503_or_the_right_answer_and_leaks_nothing),
+        cmocka_unit_test(only_a_stream_that_fails_resets_its_connection),
+    };
     return RUN_API_TESTS(tests, .flags = WORDS("--threads", "1"),
                          .environment = WORDS(formatted("FAULT_PLAN=%s", path)));
 }

@@ -50,7 +50,7 @@ test_server server_spawn(server_options options) {
     assert_true(server.pid >= 0);
     if (server.pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(server.output_file, STDOUT_FILENO);
+        dup2(options.standard_output ? options.standard_output : server.output_file, STDOUT_FILENO);
         dup2(server.output_file, STDERR_FILENO);
         execve("/bin/sh", (char *const *)command.items, (char *const *)environment.items);
         _exit(127);

@@ -13,6 +13,7 @@ typedef struct {
     const char *const *flags;
     const char *const *environment; /* NAME=value; PORT and BERNOULLI_* are never inherited */
     bool own_port;                  /* leaves out `--port 0` */
+    int standard_output;            /* a descriptor for it, to keep it out of server_output */
 } server_options;
 
 typedef struct {
