@@ -75,7 +75,7 @@ clean: ## remove everything built
 	rm -rf $(BUILD)
 
 help: ## list the targets
-	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 20
+	@sed -n 's/^\([a-z0-9_.-]*\):.*## \(.*\)/\1\t\2/p' $(MAKEFILE_LIST) | expand -t 24
 
 # Order-only on `deps` when it is a goal, so that `make -j deps run` installs first.
 $(BUILD)/has-libraries: | $(filter deps,$(MAKECMDGOALS))

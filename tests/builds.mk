@@ -1,5 +1,6 @@
 # The same code and tests, built in other ways. Each has a directory of its own under $(BUILD).
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+COVERED_TESTS ?= test-unit test-api test-faults
 ALL_OBJECTS = $(call objects_of,$(LIBRARY_SOURCES) $(SERVER_SOURCES) $(wildcard tests/*/*.c))
 
 ARM64 := $(BUILD)/arm64
@@ -12,7 +13,7 @@ ARM64_APT = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -
 	-o Dir::State=$(abspath $(ARM64)/apt) -o Dir::Cache=$(abspath $(ARM64)/apt) -o APT::Sandbox::User=$$(id -un)
 ARM64_LIBRARIES = $(ARM64_ROOT)/usr/lib/aarch64-linux-gnu:$(ARM64_ROOT)/lib/aarch64-linux-gnu:$(ARM64_ROOT)/usr/lib
 
-.PHONY: objects lint-headers lint-compilers test-sanitizers test-arm64
+.PHONY: objects lint-headers lint-compilers test-sanitizers coverage test-arm64
 objects: $(ALL_OBJECTS)
 
 lint-headers: ## compile each public header alone, as C and as C++
@@ -26,6 +27,13 @@ lint-compilers: lint-headers ## compile everything with gcc and with clang, warn
 
 test-sanitizers: ## the unit and API tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/asan LTO= CFLAGS='$(SANITIZE)' test-unit test-api
+
+coverage: ## the lines and branches that the unit, API and fault tests reach, in build/coverage/index.html
+	@mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage LTO= CFLAGS='-O1 -g --coverage -fprofile-update=atomic' \
+		$(COVERED_TESTS)
+	@gcovr --root . --filter lib/ --filter server/ --print-summary --html-details $(BUILD)/coverage/index.html \
+		$(BUILD)/coverage/obj
 
 test-arm64: $(ARM64)/has-root ## cross-build for arm64, and run the unit tests and some API tests under qemu-user
 	@$(MAKE) --no-print-directory BUILD=$(ARM64) WERROR=1 LTO= CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-g++ \

@@ -2,7 +2,7 @@
 API_NAMES := $(patsubst tests/api/test_%.c,%,$(wildcard tests/api/test_*.c))
 EXCHANGES := $(BUILD)/exchanges
 WITH_SERVER = TEST_SERVER='$(strip $(EMULATOR) $(abspath $(SERVER)))' \
-	$(if $(EMULATOR)$(findstring -fsanitize,$(CFLAGS)),TEST_INSTRUMENTED=1)
+	$(if $(EMULATOR)$(filter -fsanitize% --coverage,$(CFLAGS)),TEST_INSTRUMENTED=1)
 
 .PHONY: test-api
 test: test-api
