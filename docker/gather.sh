@@ -12,5 +12,7 @@ ldd "$program" | grep -o '/[^ ]*' | while read -r library; do
     dpkg-query --status "$package" >"$root/var/lib/dpkg/status.d/$package"
     install -Dm644 "/usr/share/doc/$package/copyright" "$root/usr/share/doc/$package/copyright"
 done
+# iconv loads the module of a character set when it is asked for, so ldd lists none of them.
+cp -r --parents "$(dpkg-query --listfiles libc6 | grep '/gconv$')" "$root"
 install -Dm644 /etc/os-release "$root/etc/os-release"
 cp -r /usr/share/common-licenses "$root/usr/share/"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Follows the README as an ordinary user, on a Debian 12 that has only make and sudo added.
+# Follows the README as an ordinary user, on a Debian that has only make and sudo added.
 # Usage: bare.sh BARE_DEBIAN_TAR
 # shellcheck source=tests/deploy/common.sh
 . tests/deploy/common.sh

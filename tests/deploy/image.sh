@@ -33,6 +33,17 @@ ip -n image link set lo up
 run=(ip netns exec image "${buildah[@]}" run --isolation chroot)
 curl() { ip netns exec image curl "$@"; }
 
+# expect_charsets URL
+expect_charsets() {
+    local sample charset word
+    for sample in windows-1252:café ISO-8859-2:żółw KOI8-R:да UTF-16:café Shift_JIS:成功 GB18030:成功; do
+        charset=${sample%:*} word=${sample#*:}
+        expect "a table in $charset" "$(printf 'arm,y\n%s,1\n' "$word" | iconv -t "$charset" |
+            curl -sS "$1/fit?outcome=y&group_by=arm" -H "Content-Type: text/csv; charset=$charset" --data-binary @- |
+            jq -r '.groups[0].name')" "$word"
+    done
+}
+
 # try_image PORT [BUILDAH FLAG]...
 try_image() {
     local job server
@@ -56,3 +67,4 @@ mkdir "$work/read-only"
 mount --bind -o ro "$files" "$work/read-only"
 ip netns exec image chroot --userspec 65532:65532 "$work/read-only" "${entrypoint[@]}" 2>"$work/read-only.log" &
 expect_service "$(announced_url "$work/read-only.log")"
+expect_charsets "$(announced_url "$work/read-only.log")"

@@ -6,31 +6,18 @@
 version=$2
 unpack_debian "$1"
 clone_to "$work/clone"
-cp tests/deploy/user.c "$work"
+cp tests/library/{check.sh,user.c} "$work"
 cd "$work"
 
 quietly make -C clone -j"$(nproc)" deb
 mv clone/build/bernoulli_"$version"_*.deb debian/tmp/bernoulli.deb
-quietly make -C clone install PREFIX="$work/prefix"
+quietly make -C clone install PREFIX="$work/prefix" LDCONFIG=true
 quietly make -C clone install PREFIX=/opt/b DESTDIR="$work/staged here"
 expect "DESTDIR gets the same files" "$(cd "staged here/opt/b" && find . | sort)" "$(cd prefix && find . | sort)"
 expect "DESTDIR stays out of bernoulli.pc" "$(head -n 1 "staged here/opt/b/lib/pkgconfig/bernoulli.pc")" prefix=/opt/b
 quietly make -C clone uninstall PREFIX=/opt/b DESTDIR="$work/staged here"
-expect "left by uninstall" "$(find "staged here" -type f -o -name bernoulli)" ""
+expect "left by uninstall" "$(find "staged here" ! -type d -o -name bernoulli)" ""
 rm -r clone
-
-test_library() {
-    local compiler flags
-    export PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig
-    expect "pkg-config's version" "$(pkg-config --modversion bernoulli)" "$version"
-    read -ra flags < <(pkg-config --cflags --libs bernoulli)
-    for compiler in gcc clang "gcc -flto"; do
-        $compiler -std=c11 -Wall -Wextra -Wpedantic -Werror user.c "${flags[@]}" -o user
-        expect "a program built by $compiler" "$(./user)" "0.4439045 0.9747893" # R: binom.test(8, 10)
-    done
-    expect "exported names without bern_" \
-        "$(nm -gj --defined-only prefix/lib/libbernoulli.a | grep -v '^bern_')" ""
-}
 
 test_man_page() {
     local page
@@ -43,14 +30,15 @@ test_man_page() {
 
 # apt must find all that the server needs from the package's Depends.
 test_deb() {
-    local enabled=debian/etc/systemd/system/multi-user.target.wants/bernoulli.service
+    local enabled=/etc/systemd/system/multi-user.target.wants/bernoulli.service
     quietly in_debian apt-get install -y --no-install-recommends /tmp/bernoulli.deb
     expect "dpkg --verify" "$(in_debian dpkg --verify bernoulli)" ""
-    expect "the unit is enabled" "$(readlink $enabled)" /lib/systemd/system/bernoulli.service
+    expect "the unit is enabled" "$(in_debian realpath $enabled)" /usr/lib/systemd/system/bernoulli.service
+    expect "the loader knows the library" "$(in_debian ldconfig -p | grep -c "libbernoulli.so.${version%.*} ")" 1
     in_debian setpriv --reuid 65534 bernoulli-server --port 0 2>deb.log &
     expect_service "$(announced_url deb.log)"
 
-    cp debian/lib/systemd/system/bernoulli.service debian/usr/bin/bernoulli-server .
+    cp debian/usr/lib/systemd/system/bernoulli.service debian/usr/bin/bernoulli-server .
     sed -i "s|/usr/bin/|$work/|" bernoulli.service
     expect "systemd's complaints" "$(systemd-analyze verify --man=no ./bernoulli.service 2>&1 | grep bernoulli)" ""
     quietly systemd-analyze security --offline=true --threshold=15 ./bernoulli.service
@@ -61,6 +49,6 @@ test_deb() {
 
 prefix/bin/bernoulli-server --port 0 2>prefix.log &
 expect_service "$(announced_url prefix.log)"
-test_library
+COMPILERS="gcc clang" ./check.sh "$work/prefix" "$version"
 test_man_page
 test_deb

@@ -39,6 +39,38 @@ test_forwarding() {
         "$(curl -sS $url/fit -H 'Content-Length: 2000000000' -d '[1]' | jq -r .code)" too_large
 }
 
+test_formats_and_routes() {
+    local type
+    for type in application/x-ndjson application/jsonl; do
+        expect "$type" "$(printf '{"y": 1}\n{"y": 0}\n' |
+            curl -sS "$url/fit?outcome=y" -H "Content-Type: $type" --data-binary @- | jq .p_hat)" 0.5
+    done
+    expect "/plan" "$(status_of "$url/plan?p=0.5&half_width=0.05")" 200
+}
+
+test_compression() {
+    local path
+    for path in "/loglik?successes=3&trials=10&grid=0,1,101" "/simulate?p=0.5&trials=100&seed=1&include=samples" \
+        /docs /openapi.yaml /assets/main.js; do
+        expect "$path is compressed" \
+            "$(curl -sS -H 'Accept-Encoding: gzip' "$url$path" | gunzip | cksum)" "$(curl -sS "$url$path" | cksum)"
+    done
+}
+
+test_long_headers() {
+    local long
+    long=$(printf '%017000d' 0)
+    for _ in 1 2 3 4; do
+        expect "a long cookie" "$(status_of -b "a=$long" $url/fit --data-binary "@$work/large.json")" 200
+    done
+    # These are more than a replica takes, and fail. That must cost no other client anything.
+    for _ in 1 2 3 4; do
+        status_of -H "A: $long" -H "B: $long" -H "C: $long" -H Expect: $url/fit --data-binary "@$work/large.json" \
+            >/dev/null || true
+    done
+    expect "the next client" "$(status_of $url/fit -d '[1]')" 200
+}
+
 # client NAME CURL_ARGUMENT... posts until told to stop, and keeps every reply.
 client() {
     until [ -e "$work/stop" ]; do
@@ -100,6 +132,9 @@ test_tls() {
 }
 
 test_forwarding
+test_compression
+test_long_headers
+test_formats_and_routes
 : >"$work/nginx.log"
 test_rolling_restart
 test_resuming_a_restart
