@@ -56,11 +56,12 @@ static void end_line(written_table *self) {
 static size_t make_text(written_table *self, bool quoted, char *text) {
     bool is_long = chance(self, self->has.long_cells);
     size_t letters = is_long ? MAX_TOKEN_BYTES - 20 + test_below(&self->seed, 30) : test_below(&self->seed, 6);
+    if (is_long && quoted && chance(self, 50)) letters *= 2;
     bool may_break = quoted && chance(self, 50), may_part = quoted && !(may_break && self->separator == '\t');
     char *at = stpcpy(text, "k");
     for (size_t i = 0; i < letters; i++) {
         *at = "ab01#\xe9"[test_below(&self->seed, 6)];
-        if (!is_long && chance(self, self->has.awkward_text)) {
+        if (chance(self, self->has.awkward_text)) {
             *at = '"';
             if (may_part && chance(self, 40)) *at = self->separator;
             if (may_break && chance(self, 40)) {
@@ -75,7 +76,7 @@ static size_t make_text(written_table *self, bool quoted, char *text) {
 }
 
 static void write_cell(written_table *self, bool may_be_empty, bool is_recorded) {
-    char text[2 * MAX_TOKEN_BYTES] = "";
+    char text[5 * MAX_TOKEN_BYTES] = "";
     bool quoted = chance(self, self->has.quotes);
     bool is_empty = may_be_empty && (quoted || self->separator != ' ') && chance(self, 15);
     size_t length = is_empty ? 0 : make_text(self, quoted, text);
@@ -129,11 +130,12 @@ static unsigned habit(written_table *self, unsigned most) {
 
 static void write_header(written_table *self) {
     size_t wanted = 0;
+    unsigned share = self->width > 10 && chance(self, 50) ? 5 : 70;
     for (size_t i = 0; i < self->width; i++) {
         snprintf(self->names[i], sizeof self->names[i], "c%zu", i);
         if (i > 0) fputc(self->separator, self->body_stream);
         fputs(self->names[i], self->body_stream);
-        self->is_wanted[i] = chance(self, 70);
+        self->is_wanted[i] = chance(self, share);
         if (self->is_wanted[i]) self->wanted[wanted++] = self->names[i];
     }
     end_line(self);

@@ -51,46 +51,79 @@ static bool fits(const window *self, size_t first_cell, size_t cells) {
     return bytes_beyond == cells - table->width; /* nothing but separators */
 }
 
+static inline size_t past_line_end(const char *text, size_t end) {
+    return end + (memcmp(text + end, "\r\n", 2) == 0 ? 2 : 1);
+}
+
 /* The cursor after its row. */
 static inline cursor past_row(const csv_index *index, const char *text, cursor at) {
     size_t last_cell = index->last_cells[at.row], end = index->cell_ends[last_cell];
-    bool is_crlf = memcmp(text + end, "\r\n", 2) == 0;
-    cursor next = {at.row + 1, last_cell + 1, end + 1 + is_crlf, at.quoted_break, at.line + 1};
+    cursor next = {at.row + 1, last_cell + 1, past_line_end(text, end), at.quoted_break, at.line + 1};
     for (; *next.quoted_break < end; next.quoted_break++) next.line++;
     return next;
 }
 
-/* Picks rows until the window is used up, the block is full, or the next row is odd; and says whether it is that. */
-static bool pick_rows(window *self) {
-    csv_table *table = self->table;
-    const csv_index *index = self->index;
+/* The short way for most rows, which have the table's width, take one line, and start with a solid byte, in quotes or
+ * not. Picks up to `most` of them. */
+static __attribute__((noinline)) void pick_plain_rows(window *self, size_t most, uint64_t *lines) {
     const char *text = self->text, separator = self->separator;
-    const size_t width = table->width, rows = index->rows, room = table->block.most_rows - table->block.rows;
-    const uint64_t skipped = next_skipped(&table->skip, self->next.line);
-    uint64_t *lines = table->block.lines + table->block.rows;
-    cursor at = self->next;
-    size_t picked = 0;
-    while (at.row < rows && picked < room && at.line < skipped) {
-        cursor next = past_row(index, text, at);
-        size_t cells = next.cell - at.cell, end = index->cell_ends[next.cell - 1];
-        row_kind kind =
-            is_solid(text[at.offset], separator) ? ROW_ORDINARY : kind_by_text(self, text + at.offset, text + end);
-        if (kind == ROW_EMPTY) {
-            at = next;
-            continue;
-        }
-        if (separator == ' ' && csv_is_blank(text[end - 1])) cells--; /* no cell follows those blanks */
-        bool may_swallow_rows = separator == '\t' && index->has_quoted_separator && next.line > at.line + 1;
-        if (kind == ROW_ODD || may_swallow_rows || (cells != width && !fits(self, at.cell, cells))) break;
-        self->starts[picked] = (uint16_t)at.offset;
-        self->first_cells[picked] = (uint16_t)at.cell;
-        self->cell_counts[picked] = (uint16_t)cells;
-        lines[picked++] = at.line;
-        at = next;
+    const uint16_t *last_cells = self->index->last_cells + self->next.row, *ends = self->index->cell_ends;
+    const size_t width = self->table->width, quoted_break = *self->next.quoted_break;
+    size_t next_cell = self->next.cell, offset = self->next.offset, rows = 0;
+    for (; rows < most && last_cells[rows] == next_cell + width - 1; rows++) {
+        size_t end = ends[next_cell + width - 1];
+        if (end > quoted_break) break;
+        if (!is_solid(text[offset], separator) && !(text[offset] == '"' && is_solid(text[offset + 1], separator)))
+            break;
+        self->starts[rows] = (uint16_t)offset;
+        offset = past_line_end(text, end);
+        next_cell += width;
     }
-    self->next = at;
-    self->picked = picked;
-    return at.row < rows && picked < room;
+    const cursor first = self->next;
+    for (size_t row = 0; row < rows; row++) {
+        self->first_cells[row] = (uint16_t)(first.cell + row * width);
+        self->cell_counts[row] = (uint16_t)width;
+    }
+    for (size_t row = 0; row < rows; row++) lines[row] = first.line + row;
+    self->next = (cursor){first.row + rows, next_cell, offset, first.quoted_break, first.line + rows};
+    self->picked = rows;
+}
+
+/* Picks the next row or passes over it, unless it is odd. */
+static inline row_kind pick_any_row(window *self, uint64_t *lines) {
+    const csv_index *index = self->index;
+    const cursor at = self->next, next = past_row(index, self->text, at);
+    const char *end = self->text + index->cell_ends[next.cell - 1];
+    row_kind kind = kind_by_text(self, self->text + at.offset, end);
+    if (kind == ROW_ORDINARY) {
+        size_t cells = next.cell - at.cell;
+        if (self->separator == ' ' && csv_is_blank(end[-1])) cells--; /* no cell follows those blanks */
+        bool may_swallow_rows = index->has_quoted_tab && next.line > at.line + 1;
+        if (may_swallow_rows || (cells != self->table->width && !fits(self, at.cell, cells))) return ROW_ODD;
+        self->starts[self->picked] = (uint16_t)at.offset;
+        self->first_cells[self->picked] = (uint16_t)at.cell;
+        self->cell_counts[self->picked] = (uint16_t)cells;
+        lines[self->picked++] = at.line;
+    }
+    if (kind != ROW_ODD) self->next = next;
+    return kind;
+}
+
+static inline size_t least(size_t one, size_t other) { return one < other ? one : other; }
+
+/* Picks rows until the window is used up, the block is full, or the next row is odd; and says whether it is that. The
+ * short way is tried once, so that a file of other rows does not pay for it with each. */
+static bool pick_rows(window *self) {
+    csv_block *block = &self->table->block;
+    const size_t rows = self->index->rows, room = block->most_rows - block->rows;
+    const uint64_t skipped = next_skipped(&self->table->skip, self->next.line);
+    uint64_t *lines = block->lines + block->rows;
+    self->picked = 0;
+    if (self->separator != ' ')
+        pick_plain_rows(self, least(least(rows - self->next.row, room), skipped - self->next.line), lines);
+    while (self->next.row < rows && self->picked < room)
+        if (self->next.line >= skipped || pick_any_row(self, lines) == ROW_ODD) return true;
+    return false;
 }
 
 /* ---- Cells ---- */
@@ -108,8 +141,7 @@ static cell undoubled(csv_block *block, const char *text, const char *end) {
     return cell_of(start, out, CELL_QUOTED);
 }
 
-/* A cell that may have quotes, or blanks before it. */
-static inline cell unwrapped(const window *self, const char *text, const char *end) {
+static __attribute__((noinline)) cell any_cell(const window *self, const char *text, const char *end) {
     while (text < end && csv_is_blank(*text)) text++;
     if (*text != '"') return cell_of(text, end, CELL_BARE);
     do end--;
@@ -120,18 +152,25 @@ static inline cell unwrapped(const window *self, const char *text, const char *e
     return cell_of(text, end, CELL_QUOTED);
 }
 
-static inline cell cell_between(const window *self, const char *text, const char *end) {
+/* The same, with short ways for a cell that has no padding, and no quotes but those around it. */
+static inline void fill_cell(const window *self, const char *text, uint32_t length, cell *out) {
     _Static_assert(' ' < '"' && '\t' < '"', "one comparison finds both blanks and quotes");
-    return (unsigned char)*text > '"' ? cell_of(text, end, CELL_BARE) : unwrapped(self, text, end);
+    bool is_short = length <= MAX_TOKEN_BYTES;
+    if (__builtin_expect(is_short && (unsigned char)*text > '"', 1))
+        *out = (cell){.text = text, .length = length, .form = CELL_BARE};
+    else if (is_short && *text == '"' && text[length - 1] == '"' && !self->index->has_doubled_quote)
+        *out = (cell){.text = text + 1, .length = length - 2, .form = CELL_QUOTED};
+    else
+        *out = any_cell(self, text, text + length);
 }
 
-static void fill_column(const window *self, size_t position, cell *column) {
+static __attribute__((noinline)) void fill_column(const window *self, size_t position, cell *column) {
     const char *text = self->text;
     const uint16_t *ends = self->index->cell_ends + position;
     const size_t rows = self->picked;
     if (position == 0) {
         for (size_t row = 0; row < rows; row++)
-            column[row] = cell_between(self, text + self->starts[row], text + ends[self->first_cells[row]]);
+            fill_cell(self, text + self->starts[row], ends[self->first_cells[row]] - self->starts[row], &column[row]);
         return;
     }
     const bool may_be_absent = position >= self->table->fewest_cells;
@@ -140,7 +179,7 @@ static void fill_column(const window *self, size_t position, cell *column) {
         if (may_be_absent && position >= self->cell_counts[row])
             column[row] = (cell){.form = CELL_ABSENT};
         else
-            column[row] = cell_between(self, text + end[-1] + 1, text + end[0]);
+            fill_cell(self, text + end[-1] + 1, end[0] - end[-1] - 1, &column[row]);
     }
 }
 
@@ -180,7 +219,7 @@ bool csv_bulk_read(csv_bulk *self, csv_table *table, const char **at, const char
         current.text = *at;
         current.separator = csv_separator(table->dialect.delimiter);
         current.next = (cursor){.quoted_break = self->index->quoted_breaks, .line = table->splitter.line};
-        self->scan(*at, length < CSV_WINDOW ? length : CSV_WINDOW, current.separator, self->index);
+        self->scan(*at, least(length, CSV_WINDOW), current.separator, self->index);
         if (!read_window(&current)) return false;
         *at += current.next.offset;
         if (self->index->rows == 0 || length <= CSV_WINDOW) break;

@@ -65,7 +65,7 @@ static inline split_status begin_cell(csv_splitter *self, bool quoted) {
     csv_row *row = &self->row;
     if (!self->wanted && row->cells == MAX_ROW_CELLS) return SPLIT_TOO_WIDE;
     if (!self->wanted && row->text_length > MAX_FIRST_ROW_BYTES) return SPLIT_TOO_LONG;
-    bool wanted = !self->wanted || (row->cells < self->width && self->wanted[row->cells]);
+    bool wanted = !self->wanted || (row->cells < self->width && row->cells == self->wanted[row->kept_count]);
     if (wanted && !make_room_for_cell(self)) return SPLIT_NO_MEMORY;
     if (row->cells == 0) row->starts_quoted = quoted;
     self->open_cell = (__typeof__(self->open_cell)){.wanted = wanted, .quoted = quoted};
@@ -120,6 +120,51 @@ static inline split_status leave_cell(csv_splitter *self, const char **at, const
     return SPLIT_MORE;
 }
 
+/* ---- Short cuts, eight bytes a step, through what is not kept of a long row ---- */
+
+enum { WORD = sizeof(uint64_t) };
+static const uint64_t EACH_BYTE = 0x0101010101010101;
+
+/* A word with 1 in each byte at which the text has that byte. Times EACH_BYTE, such a word holds its running sums. */
+static inline uint64_t marks_of(const char *text, char byte) {
+    char __attribute__((vector_size(WORD))) lanes;
+    memcpy(&lanes, text, WORD);
+    return (uint64_t)(lanes == byte) & EACH_BYTE;
+}
+
+static inline size_t count_marks(uint64_t marks) { return marks * EACH_BYTE >> 56; }
+
+/* From the start of a cell, passes short bare cells up to the next that is wanted. */
+static inline const char *pass_bare_cells(csv_splitter *self, const char *cell_start, const char *end) {
+    csv_row *row = &self->row;
+    if (!self->wanted || row->extent == 0 || self->delimiter == DELIMITER_SPACE) return cell_start;
+    const size_t next_wanted = self->wanted[row->kept_count];
+    for (const char *at = cell_start; end - at >= WORD && row->cells + WORD <= next_wanted; at += WORD) {
+        uint64_t separators = marks_of(at, csv_separator(self->delimiter));
+        if (!separators || (marks_of(at, '"') | marks_of(at, '\n') | marks_of(at, '\r'))) break;
+        row->cells += count_marks(separators);
+        cell_start = at + WORD - __builtin_clzll(separators) / 8;
+    }
+    return cell_start;
+}
+
+/* Inside quotes, passes text that is dense with doubled quotes or line ends. The quotes have closed where a byte that
+ * is no quote has an odd number of them before it. */
+static inline const char *pass_quoted_text(csv_splitter *self, const char *at, const char *end) {
+    if (self->open_cell.length <= MAX_TOKEN_BYTES || self->row.extent <= self->row.cells) return at;
+    while (end - at >= WORD) {
+        uint64_t quotes = marks_of(at, '"'), returns = marks_of(at, '\r'), feeds = marks_of(at, '\n');
+        uint64_t odd = quotes * EACH_BYTE & EACH_BYTE;
+        bool has_tab = self->delimiter == DELIMITER_TAB && marks_of(at, '\t');
+        if (!(quotes | returns | feeds) || (odd & ~quotes) || has_tab) break;
+        if (returns | feeds) self->open_cell.has_line_end = true;
+        self->line += count_marks(returns | (feeds & ~(returns << 8 | self->after_return)));
+        self->after_return = returns >> 56;
+        at += WORD - (odd >> 56); /* a last quote waits for its double */
+    }
+    return at;
+}
+
 /* ---- A step from each state, with at least one byte to read ---- */
 
 static inline split_status before_row(csv_splitter *self, const char **at) {
@@ -140,7 +185,7 @@ static inline split_status in_bare_cell(csv_splitter *self, const char **at, con
 }
 
 static inline split_status before_cell(csv_splitter *self, const char **at, const char *end) {
-    *at = skip_padding(self, *at, end);
+    *at = skip_padding(self, pass_bare_cells(self, *at, end), end);
     if (*at == end) return SPLIT_MORE;
     if (self->delimiter == DELIMITER_SPACE && csv_ends_line(**at)) return end_row(self, at, end);
     bool quoted = **at == '"';
@@ -150,9 +195,11 @@ static inline split_status before_cell(csv_splitter *self, const char **at, cons
 }
 
 static inline split_status in_quotes(csv_splitter *self, const char **at, const char *end) {
-    const char *start = *at, *stop = find_stop(start, end, '"', self->delimiter == DELIMITER_TAB ? '\t' : '"');
+    const char *start = pass_quoted_text(self, *at, end);
+    if (self->open_cell.has_tab && self->open_cell.has_line_end) return SPLIT_SWALLOWED;
+    const char *stop = find_stop(start, end, '"', self->delimiter == DELIMITER_TAB ? '\t' : '"');
     bool follows_return = self->after_return && stop == start;
-    self->after_return = stop < end && *stop == '\r';
+    if (start < end) self->after_return = stop < end && *stop == '\r';
     *at = stop == end ? end : stop + 1;
     if (stop < end && *stop == '"') {
         add_text(self, start, stop);

@@ -53,8 +53,9 @@ typedef enum { BEFORE_ROW, BEFORE_CELL, IN_BARE_CELL, IN_QUOTES, AFTER_QUOTE, AF
 
 typedef struct {
     csv_row row;
-    uint64_t line;      /* of the next byte */
-    const bool *wanted; /* for each of `width` positions; NULL for every cell */
+    uint64_t line; /* of the next byte */
+    /* The positions of the cells to keep, rising, and then `width`, from which none is kept. NULL keeps every cell. */
+    const size_t *wanted;
     size_t width;
     /* The rest is the splitter's own. */
     arena *memory;

@@ -73,7 +73,7 @@ static column_offer column_at(const csv_table *self, size_t position, cell headi
     return column;
 }
 
-static bool offer_columns(csv_table *self, const csv_row *row, bool *wanted) {
+static bool offer_columns(csv_table *self, const csv_row *row) {
     static const char nothing[CELL_READABLE] = "";
     row_sink *sink = self->block.sink;
     size_t slots = 0, unheaded = self->width - row->cells;
@@ -86,9 +86,9 @@ static bool offer_columns(csv_table *self, const csv_row *row, bool *wanted) {
         column_offer column = column_at(self, position, heading, room);
         column_choice choice = {.slot = NO_SLOT};
         if (!sink->offer(sink, &column, &choice)) return false;
-        wanted[position] = choice.slot != NO_SLOT;
-        if (wanted[position]) self->positions[slots++] = position;
+        if (choice.slot != NO_SLOT) self->positions[slots++] = position;
     }
+    self->positions[slots] = self->width;
     return csv_block_shape(&self->block, slots);
 }
 
@@ -120,10 +120,9 @@ static bool take_first_row(csv_table *self, csv_row *row) {
     self->fewest_cells =
         self->width - self->named_width > MOST_LEFT_OUT ? self->width - MOST_LEFT_OUT : self->named_width;
 
-    bool *wanted = arena_alloc(self->fault->memory, self->width * sizeof *wanted);
-    self->positions = arena_alloc(self->fault->memory, self->width * sizeof *self->positions);
-    if (!wanted || !self->positions || !offer_columns(self, row, wanted)) return false;
-    self->splitter.wanted = wanted;
+    self->positions = arena_alloc(self->fault->memory, (self->width + 1) * sizeof *self->positions);
+    if (!self->positions || !offer_columns(self, row)) return false;
+    self->splitter.wanted = self->positions;
     self->splitter.width = self->width;
     if (has_header(self)) return true;
     drop_unwanted(self, row);

@@ -16,7 +16,7 @@ typedef struct {
     size_t width;
     size_t named_width;  /* less the empty cells at the end of the first row */
     size_t fewest_cells; /* that a row may have */
-    size_t *positions;   /* of each slot's cell in a row */
+    size_t *positions;   /* of each slot's cell in a row, and then `width` */
 } csv_table;
 
 /* Each of these gives false after refusing the request, or when out of memory. */

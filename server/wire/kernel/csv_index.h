@@ -12,7 +12,8 @@ _Static_assert(CSV_LIST_ROOM < UINT16_MAX, "an offset fits in 16 bits, and is be
 
 typedef struct {
     size_t rows; /* whole ones */
-    bool has_doubled_quote, has_quoted_separator;
+    bool has_doubled_quote;
+    bool has_quoted_tab;                   /* where that is the separator */
     uint16_t cell_ends[CSV_LIST_ROOM];     /* the offset of the separator or the line end after each cell */
     uint16_t last_cells[CSV_LIST_ROOM];    /* for each row, the place of its last cell in that list */
     uint16_t quoted_breaks[CSV_LIST_ROOM]; /* the offsets of the line ends inside quotes, and then UINT16_MAX */

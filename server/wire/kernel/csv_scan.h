@@ -3,24 +3,8 @@
 
 /* What one block tells the next. Each is 0 or 1, and is about the first byte of the next; `in_quotes` is 0 or all 1. */
 typedef struct {
-    uint64_t in_quotes, may_open, after_closing, must_end, after_return, after_bound;
+    uint64_t in_quotes, after_edge, after_closing, must_end, after_return, after_bound;
 } csv_carries;
-
-/* Of the bytes in a block. A bound is a separator or a line end, in quotes or not. */
-typedef struct {
-    uint64_t quotes, separators, returns, feeds, bounds, padding;
-} csv_bytes;
-
-INLINE csv_bytes csv_classify(const char *block, char separator) {
-    uint64_t blanks = block_equal(block, ' ') | block_equal(block, '\t');
-    csv_bytes found = {.quotes = block_equal(block, '"'),
-                       .separators = separator == ' ' ? blanks : block_equal(block, (uint8_t)separator),
-                       .returns = block_equal(block, '\r'),
-                       .feeds = block_equal(block, '\n')};
-    found.bounds = found.separators | found.returns | found.feeds;
-    found.padding = blanks & ~found.separators;
-    return found;
-}
 
 /* The bytes that follow those of the mask. */
 INLINE uint64_t csv_after(uint64_t mask, uint64_t *carry) {
@@ -29,73 +13,102 @@ INLINE uint64_t csv_after(uint64_t mask, uint64_t *carry) {
     return following;
 }
 
-/* The same, but past any padding: adding a bit at the start of a run of ones carries it to the end of the run. */
-INLINE uint64_t csv_after_padding(uint64_t mask, uint64_t padding, uint64_t *carry) {
-    uint64_t following;
-    *carry = __builtin_add_overflow(mask << 1 | *carry, padding, &following) | mask >> 63;
-    return following & ~padding;
-}
+INLINE uint64_t csv_blanks(const char *block) { return block_equal(block, ' ') | block_equal(block, '\t'); }
 
-/* The bytes from each opening quote up to its closing one. Quotes alternate, but for those in a cell that did not start
- * with one, which are taken out of `found`, a cell at a time. */
-INLINE uint64_t csv_quoted(csv_bytes *found, csv_carries *carries) {
-    uint64_t cell_starts = csv_after_padding(found->bounds, found->padding, &carries->may_open);
-    for (;;) {
-        uint64_t quoted = prefix_xor(found->quotes) ^ carries->in_quotes;
-        uint64_t after_closing = (found->quotes & ~quoted) << 1 | carries->after_closing;
-        uint64_t strays = found->quotes & quoted & ~(cell_starts | after_closing);
-        if (__builtin_expect(!strays, 1)) {
-            carries->in_quotes = -(quoted >> 63);
-            return quoted;
-        }
-        uint64_t first = strays & -strays, later_bounds = found->bounds & -first;
-        uint64_t rest_of_cell = (later_bounds & -later_bounds) - first;
-        found->quotes &= ~rest_of_cell;
+/* Whether only padding lies between the start of a cell and `at`, which is not in quotes. */
+INLINE bool csv_starts_cell(const char *text, const char *at, char separator) {
+    while (at > text && at[-1] != separator && (at[-1] == ' ' || at[-1] == '\t')) {
+        if (separator == ' ') return true;
+        at--;
     }
+    return at == text || at[-1] == separator || at[-1] == '\n' || at[-1] == '\r';
 }
 
-/* Appends `base` plus the place of each bit. It writes a fixed number at a time, to spare a branch for each. */
+/* For a block in which some quote does not touch a bound or another quote. Takes out of `quotes` those in a cell that
+ * did not start with one, a cell at a time, so that the rest alternate. Gives the bytes at which a cell goes on after
+ * its closing quote. Adding a bit at the start of a run of padding carries it to the end of that run. */
+INLINE uint64_t csv_settle_quotes(uint64_t *quotes, uint64_t bounds, uint64_t padding, bool starts_cell,
+                                  csv_carries *carries) {
+    uint64_t cell_starts = ((bounds << 1 | starts_cell) + padding) & ~padding, closing, after_closing;
+    for (;;) {
+        closing = *quotes & ~(prefix_xor(*quotes) ^ carries->in_quotes);
+        after_closing = closing << 1 | carries->after_closing;
+        uint64_t strays = *quotes & ~(closing | cell_starts | after_closing);
+        if (!strays) break;
+        uint64_t first = strays & -strays, later_bounds = bounds & -first;
+        uint64_t rest_of_cell = (later_bounds & -later_bounds) - first;
+        *quotes &= ~rest_of_cell;
+    }
+    uint64_t past_padding;
+    carries->must_end = __builtin_add_overflow(after_closing | carries->must_end, padding, &past_padding);
+    return past_padding & ~(padding | bounds | (*quotes & after_closing));
+}
+
+/* Appends `base` plus the place of each bit. Where there is no instruction for that, it writes a fixed number at a
+ * time, to spare a branch for each. */
 INLINE size_t csv_list_bits(uint16_t *list, size_t count, size_t base, uint64_t bits, unsigned at_a_time) {
     size_t total = count + (size_t)__builtin_popcountll(bits);
+#ifdef list_bits
+    (void)at_a_time;
+    list_bits(list + count, (uint16_t)base, bits);
+#else
     do {
         UNROLLED for (unsigned i = 0; i < at_a_time; i++) {
             list[count++] = (uint16_t)(base + (bits ? (size_t)__builtin_ctzll(bits) : BLOCK));
             bits &= bits - 1;
         }
     } while (bits);
+#endif
     return total;
 }
 
 INLINE void csv_scan_blocks(const char *text, size_t length, char separator, csv_index *index) {
-    csv_carries carries = {.may_open = 1, .after_bound = 1};
+    csv_carries carries = {.after_edge = 1, .after_bound = 1};
     size_t cells = 0, rows = 0, quoted_breaks = 0;
-    uint64_t doubled = 0, quoted_separators = 0, faults = 0;
-    for (size_t at = 0; at + BLOCK <= length && !faults; at += BLOCK) {
-        csv_bytes found = csv_classify(text + at, separator);
-        uint64_t quoted = csv_quoted(&found, &carries), closing = found.quotes & ~quoted;
-        uint64_t doubling = found.quotes & csv_after(closing, &carries.after_closing);
-        faults = csv_after_padding(closing, found.padding, &carries.must_end) & ~(found.bounds | doubling);
-        doubled |= doubling;
-        quoted_separators |= found.separators & quoted;
+    uint64_t doubled = 0, quoted_separators = 0;
+    for (size_t at = 0; at + BLOCK <= length; at += BLOCK) {
+        const char *block = text + at;
+        uint64_t separators = separator == ' ' ? csv_blanks(block) : block_equal(block, (uint8_t)separator);
+        uint64_t quotes = block_equal(block, '"'), returns = block_equal(block, '\r'), feeds = block_equal(block, '\n');
+        uint64_t bounds = separators | returns | feeds, edges = bounds | quotes;
+        uint64_t breaks = returns | (feeds & ~csv_after(returns, &carries.after_return));
 
-        uint64_t breaks = found.returns | (found.feeds & ~csv_after(found.returns, &carries.after_return));
-        if (separator == ' ') found.separators &= ~csv_after(found.bounds, &carries.after_bound);
-        uint64_t ends = (found.separators | breaks) & ~quoted;
-        if (__builtin_expect(faults != 0, 0)) ends &= (faults & -faults) - 1;
-        rows = csv_list_bits(index->last_cells, rows, cells, select_bits(breaks, ends), 4);
+        uint64_t quoted = prefix_xor(quotes) ^ carries.in_quotes;
+        uint64_t loose = (quotes & quoted & ~(edges << 1 | carries.after_edge)) |
+                         (((quotes & ~quoted) << 1 | carries.after_closing) & ~edges);
+        if (__builtin_expect((loose | carries.must_end) != 0, 0)) {
+            bool starts_cell = !carries.in_quotes && !carries.must_end && csv_starts_cell(text, block, separator);
+            uint64_t faults =
+                csv_settle_quotes(&quotes, bounds, csv_blanks(block) & ~separators, starts_cell, &carries);
+            quoted = prefix_xor(quotes) ^ carries.in_quotes;
+            if (faults) {
+                breaks &= (faults & -faults) - 1;
+                length = at;
+            }
+        }
+        carries.in_quotes = -(quoted >> 63);
+        carries.after_edge = (bounds | quotes) >> 63;
+        doubled |= quotes & csv_after(quotes & ~quoted, &carries.after_closing);
+        if (separator == '\t') quoted_separators |= separators & quoted;
+        if (separator == ' ') separators &= ~csv_after(bounds, &carries.after_bound);
+
+        uint64_t ends = (separators | breaks) & ~quoted;
+        rows = csv_list_bits(index->last_cells, rows, cells, select_bits(breaks, ends), 2);
         cells = csv_list_bits(index->cell_ends, cells, at, ends, 8);
         if (breaks & quoted) quoted_breaks = csv_list_bits(index->quoted_breaks, quoted_breaks, at, breaks & quoted, 2);
     }
     index->rows = rows;
     index->has_doubled_quote = doubled != 0;
-    index->has_quoted_separator = quoted_separators != 0;
+    index->has_quoted_tab = quoted_separators != 0;
     index->quoted_breaks[quoted_breaks] = UINT16_MAX;
 }
 
-/* Compiled twice, so that neither loop asks which it is. */
+/* The loop is compiled apart for the two separators that it treats apart. */
 static TARGET void scan_csv(const char *text, size_t length, char separator, csv_index *index) {
     if (separator == ' ')
         csv_scan_blocks(text, length, ' ', index);
+    else if (separator == '\t')
+        csv_scan_blocks(text, length, '\t', index);
     else
         csv_scan_blocks(text, length, separator, index);
 }
