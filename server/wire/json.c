@@ -38,6 +38,12 @@ void json_start(json_parser *json, problem *fault) {
     json->piece = json->at = json->end = "";
 }
 
+void json_start_line(json_parser *json, problem *fault, uint64_t line) {
+    json_start(json, fault);
+    json->line = line;
+    json->allows_nul = true;
+}
+
 void json_feed(json_parser *json, const char *piece, size_t length) {
     json->piece_offset = json_offset(json);
     json->piece = json->at = piece;
@@ -56,8 +62,10 @@ void json_hold(json_parser *json, const char *text, size_t length) {
 /* ---- Errors ---- */
 
 static bool refuse_at(json_parser *json, problem_code code, uint64_t offset, const char *what) {
-    json->fault->position_unit = "offset";
-    json->fault->position = offset;
+    json->fault->position_unit = json->line ? "line" : "offset";
+    json->fault->position = json->line ? json->line : offset;
+    if (json->line)
+        return refuse(json->fault, code, NULL, "at byte %" PRIu64 " of line %" PRIu64 ": %s", offset, json->line, what);
     return refuse(json->fault, code, NULL, "at byte %" PRIu64 " of the body: %s", offset, what);
 }
 
@@ -84,6 +92,11 @@ static __attribute__((cold)) bool unexpected(json_parser *json) {
     if (json->expects < VALUE)
         what = "a JSON body is UTF-8 and starts with { or [. For CSV, add the header 'Content-Type: text/csv' and use "
                "curl's --data-binary, since -d drops line ends. Fields written as name=value go in the query string";
+    if (json->line && json->expects < VALUE)
+        what = "a line of JSON Lines is one record, such as {\"y\": 1}; list any other line in `skip`, and name any "
+               "`charset` but UTF-8";
+    if (json->line && json->expects == NOTHING)
+        what = "more follows the record; JSON Lines has one record on a line, with no comma after it";
     return json_malformed(json, json_offset(json), what);
 }
 
@@ -285,6 +298,10 @@ bool json_next(json_parser *json) {
 
 bool json_finish(json_parser *json) {
     if (json->expects == NOTHING || json->expects == BODY) return true;
+    if (json->line)
+        return json_malformed(json, json_offset(json),
+                              "the line ends before its record does; is the file cut short? JSON Lines has each "
+                              "record on one line, as `jq -c` writes it");
     return json_malformed(json, json_offset(json),
                           "the body ends before its JSON does; is a bracket or a quote missing?");
 }

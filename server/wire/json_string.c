@@ -6,6 +6,7 @@
 #include <unistr.h>
 
 enum { UNIT_LENGTH = sizeof "\\u0000" - 1 };
+enum { INCOMPLETE = -2 }; /* as libunistring says of the first part of a character */
 
 static bool bad_escape(json_parser *json, const char *what) {
     return json_malformed(json, json_offset(json) - json->escape_length, what);
@@ -30,9 +31,9 @@ static bool continue_unicode_escape(json_parser *json, char byte) {
     for (size_t i = 0; i < unit_count; i++) units[i] = (uint16_t)strtoul(json->escape + i * UNIT_LENGTH + 2, NULL, 16);
     ucs4_t character;
     int decoded = u16_mbtoucr(&character, units, unit_count);
-    if (decoded == -2) return true; /* the first half of a pair */
+    if (decoded == INCOMPLETE) return true; /* the first half of a pair */
     if (decoded < 0) return bad_escape(json, lone_surrogate);
-    if (character == 0) return bad_escape(json, "text may not hold \\u0000");
+    if (character == 0 && !json->allows_nul) return bad_escape(json, "text may not hold \\u0000");
     uint8_t utf8[4];
     json_hold(json, (const char *)utf8, (size_t)u8_uctomb(utf8, character, sizeof utf8));
     json->escape_length = 0;
@@ -49,23 +50,32 @@ static bool continue_escape(json_parser *json, char byte) {
     return true;
 }
 
-static bool held_text_is_valid(json_parser *json) {
-    if (json->held_length > MAX_TOKEN_BYTES || !u8_check((const uint8_t *)json->held, json->held_length)) return true;
-    return json_malformed(json, json->token_offset, "this string is not UTF-8; save the file as UTF-8");
+/* Takes a byte of a character beyond ASCII. Its bytes wait where those of an escape do, since it may span pieces. */
+static bool continue_character(json_parser *json, char byte) {
+    json->escape[json->escape_length++] = byte;
+    ucs4_t character;
+    int length = u8_mbtoucr(&character, (const uint8_t *)json->escape, json->escape_length);
+    if (length == INCOMPLETE) return true;
+    if (length < 0) return json_malformed(json, json->token_offset, "this string is not UTF-8; save the file as UTF-8");
+    json_hold(json, json->escape, json->escape_length);
+    json->escape_length = 0;
+    return true;
 }
 
 bool json_decode_string(json_parser *json) {
     while (json->at < json->end) {
         const char *run = json->at, *at = run;
-        if (json->escape_length > 0 || *at == '\\') {
-            if (!continue_escape(json, *json->at++)) return false;
+        const char *first = json->escape_length > 0 ? json->escape : at;
+        if (*first == '\\' || (signed char)*first < 0) {
+            json->at++;
+            if (!(*first == '\\' ? continue_escape(json, *at) : continue_character(json, *at))) return false;
             continue;
         }
         if (*at == '"') {
             json->at++;
-            return held_text_is_valid(json);
+            return true;
         }
-        while (at < json->end && (unsigned char)*at >= ' ' && *at != '"' && *at != '\\') at++;
+        while (at < json->end && (signed char)*at >= ' ' && *at != '"' && *at != '\\') at++;
         if (at == run)
             return json_malformed(json, json_offset(json),
                                   "a string holds a raw line end or control character; close the string, or escape it");

@@ -1,0 +1,89 @@
+#include "wire/records/json_lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "wire/records/block_builder.h"
+#include "wire/records/record_reader.h"
+
+typedef struct {
+    row_reader base;
+    block_builder *blocks;
+    record_reader records;
+    uint64_t line;
+    uint64_t *skipped; /* the lines to skip from here on, rising, and then UINT64_MAX */
+    json_parser json;  /* for this line alone */
+} lines_reader;
+
+static void start_line(lines_reader *self, uint64_t line) {
+    self->line = self->records.position = line;
+    while (*self->skipped < line) self->skipped++;
+    json_start_line(&self->json, self->records.fault, line);
+}
+
+static bool refuse_line(lines_reader *self) {
+    problem *fault = self->records.fault;
+    return refuse_row(&self->records, fault,
+                      phrase(fault->memory,
+                             "is %s, not a record such as {\"x\": 1.5, \"y\": 1}; if the body is one JSON value, send "
+                             "it with 'Content-Type: application/json'",
+                             json_describe(&self->json)));
+}
+
+static bool read_part_of_line(lines_reader *self, const char *text, size_t length) {
+    if (self->line == *self->skipped) return true;
+    json_parser *json = &self->json;
+    json_feed(json, text, length);
+    while (json_next(json)) {
+        if (!record_reader_is_busy(&self->records) && json->token.kind != JSON_OBJECT) return refuse_line(self);
+        if (!record_reader_take(&self->records, json)) return false;
+    }
+    return json->fault->code == PROBLEM_NONE;
+}
+
+static bool read_lines(lines_reader *self, const char *at, const char *end) {
+    while (at < end) {
+        const char *line_end = memchr(at, '\n', (size_t)(end - at));
+        if (!line_end) return read_part_of_line(self, at, (size_t)(end - at));
+        if (!read_part_of_line(self, at, (size_t)(line_end - at)) || !json_finish(&self->json)) return false;
+        start_line(self, self->line + 1);
+        at = line_end + 1;
+    }
+    return true;
+}
+
+static bool feed(row_reader *base, const char *piece, size_t length) {
+    lines_reader *self = (lines_reader *)base;
+    bool read = read_lines(self, piece, piece + length);
+    return block_builder_settle(self->blocks) && read;
+}
+
+static bool finish(row_reader *base) { return json_finish(&((lines_reader *)base)->json); }
+
+static int by_value(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+static uint64_t *sorted_lines(count_list lines, arena *memory) {
+    uint64_t *sorted = arena_alloc(memory, (lines.count + 1) * sizeof *sorted);
+    if (!sorted) return NULL;
+    for (size_t i = 0; i < lines.count; i++) sorted[i] = lines.items[i];
+    qsort(sorted, lines.count, sizeof *sorted, by_value);
+    sorted[lines.count] = UINT64_MAX;
+    return sorted;
+}
+
+row_reader *json_lines_reader_new(row_sink *sink, const table_dialect *dialect, arena *memory, problem *fault) {
+    lines_reader *self = arena_alloc(memory, sizeof *self);
+    if (!self) return NULL;
+    sink->layout = (table_layout){.shape = SHAPE_JSON_LINES};
+    self->base = (row_reader){.feed = feed, .finish = finish};
+    self->blocks = block_builder_new(sink, 0, memory, fault);
+    self->skipped = sorted_lines(dialect->skip, memory);
+    if (!self->blocks || !self->skipped) return NULL;
+    record_reader_start(&self->records, &self->blocks->store, "/data", memory, fault);
+    self->records.in_lines = true;
+    start_line(self, 1);
+    return &self->base;
+}
