@@ -18,6 +18,9 @@ extern const uint64_t powers_of_ten[20]; /* all that fit in 64 bits */
 /* The shortest decimal that reads back as the positive, finite `value`. Its digits have no trailing zero. */
 decimal decimal_shortest(double value);
 
+/* Writes the digits, at most 20 and with no NUL, and returns their end. */
+char *decimal_print_digits(char *text, uint64_t digits);
+
 /* The double nearest to `value`, whose exponent is from -19 to 0. It saves reading the digits a second time. */
 double decimal_nearest(decimal value);
 

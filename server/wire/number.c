@@ -1,78 +1,48 @@
 #include "wire/number.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "wire/decimal.h"
 
-enum { EIGHT_PLACES = 100000000 };
+enum { MOST_WHOLE_DIGITS = 16, MOST_LEADING_ZEROS = 5, DIGIT_ROOM = 24 };
 
-/* 1233 / 4096 is just over log10(2). */
-static int digit_count(uint64_t value) {
-    int guess = (64 - __builtin_clzll(value | 1)) * 1233 >> 12;
-    return guess + ((value | 1) >= powers_of_ten[guess]);
+char *count_print(char *text, uint64_t count) { return decimal_print_digits(text, count); }
+
+/* These two move a fixed number of bytes, which takes no call and no branch. `text` starts with the `count` digits. */
+static char *put_after_zeros(char *text, int count, int zeros) {
+    char digits[DIGIT_ROOM];
+    memcpy(digits, text, sizeof digits);
+    memset(text, '0', strlen("0.") + MOST_LEADING_ZEROS);
+    text[1] = '.';
+    text += strlen("0.") + (size_t)zeros;
+    memcpy(text, digits, sizeof digits);
+    return text + count;
 }
 
-/* The eight digits of a value below 1e8, one a byte, the first in the lowest. Each line halves the digits in every
- * lane of the word at once; the multiplications and shifts divide by 100 and by 10. */
-static inline uint64_t eight_digits(uint32_t value) {
-    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
-    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
-    return (tens | (twos - 10 * tens) << 8) + 0x3030303030303030;
-}
-
-static inline void put_word(char *text, uint64_t word) {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "digits are stored a word at a time");
-    memcpy(text, &word, sizeof word);
-}
-
-char *count_print(char *text, uint64_t count) {
-    int length = 8;
-    if (count >= EIGHT_PLACES)
-        text = count_print(text, count / EIGHT_PLACES);
-    else
-        length = digit_count(count);
-    put_word(text, eight_digits(count % EIGHT_PLACES) >> 8 * (8 - length));
-    return text + length;
-}
-
-/* Writes the `count` digits and then zeros, 17 in all, which takes no branch on how many there are. */
-static inline void put_significand(char *text, uint64_t digits, int count) {
-    digits *= powers_of_ten[17 - count];
-    uint32_t first_nine = (uint32_t)(digits / EIGHT_PLACES);
-    text[0] = (char)('0' + first_nine / EIGHT_PLACES);
-    put_word(text + 1, eight_digits(first_nine % EIGHT_PLACES));
-    put_word(text + 9, eight_digits(digits % EIGHT_PLACES));
-}
-
-/* Puts a point after the first `whole` digits, unless that is all of them. */
-static inline char *insert_point(char *text, int count, int whole) {
-    if (whole >= count) return text + whole;
-    memmove(text + whole + 1, text + whole, 16);
+static char *put_point_after(char *text, int count, int whole) {
+    if (whole >= count) {
+        memset(text + count, '0', MOST_WHOLE_DIGITS);
+        return text + whole;
+    }
+    memmove(text + whole + 1, text + whole, MOST_WHOLE_DIGITS);
     text[whole] = '.';
     return text + count + 1;
 }
 
 char *number_print(char *text, double value) {
     if (value == 0) return count_print(text, 0);
-    *text = '-';
-    text += value < 0;
+    if (value < 0) *text++ = '-';
     decimal shortest = decimal_shortest(fabs(value));
-    int count = digit_count(shortest.digits), whole = count + shortest.exponent;
-    if (whole <= 0 && whole >= -5) {
-        put_word(text, eight_digits(0));
-        text[1] = '.';
-        put_significand(text + 2 - whole, shortest.digits, count);
-        return text + 2 - whole + count;
-    }
-    put_significand(text, shortest.digits, count);
-    if (whole > 0 && whole <= 16) return insert_point(text, count, whole);
-    text = insert_point(text, count, 1);
+    int count = (int)(count_print(text, shortest.digits) - text);
+    int whole = count + shortest.exponent; /* digits before the point */
+    if (whole <= 0 && -whole <= MOST_LEADING_ZEROS) return put_after_zeros(text, count, -whole);
+    if (whole > 0 && whole <= MOST_WHOLE_DIGITS) return put_point_after(text, count, whole);
+    text = put_point_after(text, count, 1);
     *text++ = 'e';
     if (whole < 1) *text++ = '-';
-    return count_print(text, (uint64_t)(whole < 1 ? 1 - whole : whole - 1));
+    return count_print(text, (uint64_t)abs(whole - 1));
 }
 
 printed_number number_text(double value) {
