@@ -81,8 +81,11 @@ static void check_rows(const reply *got, int trials, int replicates) {
     double total = 0;
     cJSON_ArrayForEach (row, json_at(got, "/samples")) {
         double length = 0, ones = 0, zeros = 0;
-        cJSON_ArrayForEach (outcome, row)
-            length++, ones += outcome->valuedouble == 1, zeros += outcome->valuedouble == 0;
+        cJSON_ArrayForEach (outcome, row) {
+            length++;
+            ones += outcome->valuedouble == 1;
+            zeros += outcome->valuedouble == 0;
+        }
         assert_true(length == trials && ones + zeros == trials && ones / trials == estimate->valuedouble);
         total += ones;
         estimate = estimate->next;
@@ -135,6 +138,7 @@ TEST(bad_settings_are_refused_by_name) {
         {"p=0.5&trials=10&replicates=1000000000001", 422, "invalid_value", "/replicates"},
         {"p=0.5&trials=10&seed=9007199254740992", 422, "invalid_value", "/seed"},
         {"p=0.5&trials=10&include=histogram", 422, "invalid_value", NULL},
+        {"p=0.5&trials=10&include=samples,effects", 422, "invalid_value", "/include"},
         {"p=0.5&trials=10&replicates=10000001&include=estimates", 413, "too_large", "/include"},
         {"p=0.5&trials=100000001&replicates=1&include=samples", 413, "too_large", "/include"},
         {"p=0.5&trials=9e15&replicates=1e12&include=samples", 413, "too_large", "/include"},

@@ -229,8 +229,8 @@ static bool third_time(void *asked) { return ++*(int *)asked == 3; }
 TEST(long_work_is_foreseen_and_can_be_stopped) {
     bern_experiment by_chain = experiment_of(0.5, 9e15, 1e12, 1), singly = experiment_of(0.5, 9e15, 1e9, 1);
     bern_experiment quick = experiment_of(0.5, 10, 1e12, 1);
-    assert_true(bern_simulate_seconds(&by_chain) > 1 && bern_simulate_seconds(&singly) > 1);
-    assert_true(bern_simulate_seconds(&quick) < 1e-4);
+    assert_true(bern_simulate_work(&by_chain) > 1e9 && bern_simulate_work(&singly) > 1e9);
+    assert_true(bern_simulate_work(&quick) < 1e5);
     bern_simulation s;
     assert_int_equal(bern_simulate(&by_chain, (bern_stop){third_time, &(int){0}}, &s), BERN_ESTOPPED);
     assert_int_equal(bern_simulate(&singly, (bern_stop){third_time, &(int){0}}, &s), BERN_ESTOPPED);
@@ -250,7 +250,7 @@ TEST(the_domain_is_checked) {
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         bern_simulation s;
         assert_int_equal(bern_simulate(&bad[i], NEVER, &s), BERN_EDOMAIN);
-        assert_true(isnan(bern_simulate_seconds(&bad[i])));
+        assert_true(isnan(bern_simulate_work(&bad[i])));
     }
 }
 

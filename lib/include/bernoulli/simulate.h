@@ -41,8 +41,8 @@ typedef struct {
     bern_bin bins[BERN_MAX_BINS]; /* of equal width; the first starts at `lowest` and the last holds `highest` */
 } bern_simulation;
 
-/* Roughly how long bern_simulate takes on one core. NaN outside the domain. */
-double bern_simulate_seconds(const bern_experiment *experiment);
+/* The work of bern_simulate, in steps of a few dependent operations on doubles. NaN outside the domain. */
+double bern_simulate_work(const bern_experiment *experiment);
 
 /* Needs no workspace at any size. */
 bern_status bern_simulate(const bern_experiment *experiment, bern_stop stop, bern_simulation *out);

@@ -11,12 +11,12 @@ enum { BERN_STREAM_COUNTS, BERN_STREAM_ORDER, BERN_STREAM_OUTCOMES };
 typedef struct {
     uint64_t first, mode, last; /* a count outside first..last has a chance under 1e-30 */
     bool by_chain;
-    double seconds;
+    double work; /* in steps */
 } bern_plan;
 
 bern_plan bern_plan_of(const bern_experiment *experiment);
 
 /* For every step of a long loop: asks once in 65,536. */
-static inline bool bern_stops_at(bern_stop stop, uint64_t step) { return (uint16_t)step == 0 && bern_stop_asked(stop); }
+static inline bool bern_stops_at(bern_stop stop, uint64_t step) { return step % 65536 == 0 && bern_stop_asked(stop); }
 
 #endif

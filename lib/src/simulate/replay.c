@@ -87,30 +87,41 @@ static uint64_t biased_word(bern_random *random, unsigned density) {
     return word;
 }
 
-/* Sets `wanted` of `length` bits, at most half, every choice being equally likely. It starts from independent bits of
- * about the right density, then flips random ones until the count is right: no step favours a position. */
-static void scatter(bern_random *random, uint64_t *words, uint64_t length, uint64_t wanted) {
-    unsigned density = length < 32 ? 0 : (unsigned)(((wanted << DENSITY_BITS) + length / 2) / length);
-    uint64_t set = 0;
-    for (uint64_t at = 0; at < length; at += 64) {
-        words[at / 64] = biased_word(random, density) >> (length - at < 64 ? 64 - (length - at) : 0);
-        set += (uint64_t)__builtin_popcountll(words[at / 64]);
-    }
-    uint64_t too_many = set > wanted;
-    for (uint64_t flips = too_many ? set - wanted : wanted - set; flips > 0;) {
-        uint64_t at = bern_random_below(random, length), flip = (words[at / 64] >> at % 64 & 1) == too_many;
-        words[at / 64] ^= flip << at % 64;
+/* Flips random bits that are set, or else ones that are clear, until `flips` of them have been. */
+static inline void flip_bits(bern_random *random, uint64_t *words, uint64_t length, uint64_t flips, bool set_ones) {
+    while (flips > 0) { /* without a branch on the bit, which could not be predicted */
+        uint64_t at = bern_random_below(random, length);
+        uint64_t *word = length <= 64 ? words : &words[at / 64];
+        uint64_t flip = (*word >> at % 64 & 1) == set_ones;
+        *word ^= flip << at % 64;
         flips -= flip;
     }
 }
 
-/* Given its count, every arrangement of a sample is equally likely. */
-uint64_t bern_replay_next_sample(bern_replay *replay, uint64_t *words) {
-    uint64_t trials = replay->trials, successes = bern_replay_next(replay), failures = trials - successes;
-    scatter(&replay->outcomes, words, trials, successes < failures ? successes : failures);
-    if (successes >= failures) {
-        for (uint64_t at = 0; at < trials; at += 64) words[at / 64] = ~words[at / 64];
-        words[(trials - 1) / 64] &= UINT64_MAX >> -trials % 64;
+/* Given its count, every arrangement of a sample is equally likely. The rarer outcome starts as independent bits of
+ * about the right density, and random ones are flipped until their count is right: no step favours a position. */
+static inline void arrange(bern_random *random, uint64_t *restrict words, uint64_t length, uint64_t successes) {
+    uint64_t failures = length - successes, wanted = successes < failures ? successes : failures;
+    uint64_t last = (length - 1) / 64, unused_bits = 64 * (last + 1) - length, set = 0;
+    unsigned density = length < 32 ? 0 : (unsigned)(((wanted << DENSITY_BITS) + length / 2) / length);
+    for (uint64_t i = 0; i <= last; i++) {
+        words[i] = biased_word(random, density) >> (i == last ? unused_bits : 0);
+        if (density > 0) set += (uint64_t)__builtin_popcountll(words[i]);
+    }
+    flip_bits(random, words, length, set > wanted ? set - wanted : wanted - set, set > wanted);
+    uint64_t inversion = successes >= failures ? UINT64_MAX : 0;
+    for (uint64_t i = 0; i <= last; i++) words[i] ^= inversion;
+    words[last] &= UINT64_MAX >> unused_bits;
+}
+
+__attribute__((flatten)) uint64_t bern_replay_next_sample(bern_replay *replay, uint64_t *words) {
+    uint64_t successes = bern_replay_next(replay);
+    if (replay->trials <= 64) { /* apart, so that the compiler keeps the one word in a register */
+        uint64_t word = 0;
+        arrange(&replay->outcomes, &word, replay->trials, successes);
+        words[0] = word;
+    } else {
+        arrange(&replay->outcomes, words, replay->trials, successes);
     }
     return successes;
 }

@@ -63,5 +63,6 @@ void bern_singles_refill(bern_singles *singles) {
         if ((successes > lowest && successes < highest) || wins_tie(singles, successes))
             singles->batch[kept++] = successes;
     }
-    singles->batch_used = 0, singles->batch_size = kept;
+    singles->batch_used = 0;
+    singles->batch_size = kept;
 }

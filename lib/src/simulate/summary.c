@@ -26,8 +26,8 @@ static bool in_domain(const bern_experiment *e) {
            e->replicates <= BERN_MAX_REPLICATES && bern_method_name(e->method) && e->level > 0 && e->level < 1;
 }
 
-double bern_simulate_seconds(const bern_experiment *experiment) {
-    return in_domain(experiment) ? bern_plan_of(experiment).seconds : NAN;
+double bern_simulate_work(const bern_experiment *experiment) {
+    return in_domain(experiment) ? bern_plan_of(experiment).work : NAN;
 }
 
 /* P(first <= X <= last). */
@@ -39,14 +39,15 @@ static double chance_of(const bern_experiment *experiment, uint64_t first, uint6
 
 /* The count whose estimate, as a double, is p: the mode or a neighbour, if any. */
 static counter counter_at_p(const bern_experiment *experiment, uint64_t mode) {
-    for (uint64_t count = mode - (mode > 0); count <= mode + 1 && count <= experiment->trials; count++)
+    for (uint64_t count = mode > 0 ? mode - 1 : 0; count <= mode + 1 && count <= experiment->trials; count++)
         if ((double)count / (double)experiment->trials == experiment->p)
             return (counter){.first = count, .size = 1, .probability = chance_of(experiment, count, count)};
     return (counter){0};
 }
 
 static void set_extremes(totals *t, uint64_t lowest, uint64_t highest) {
-    t->lowest = lowest, t->highest = highest;
+    t->lowest = lowest;
+    t->highest = highest;
     t->bin_width = (uint32_t)((highest - lowest) / BERN_MAX_BINS + 1);
 }
 
@@ -109,7 +110,8 @@ static void summarise(const bern_experiment *experiment, const totals *t, bern_s
     out->share_at_p = share_of(t->at_p, replicates);
     out->wald_coverage = share_of(t->wald, replicates);
     out->method_coverage = share_of(t->method, replicates);
-    out->lowest = t->lowest, out->highest = t->highest;
+    out->lowest = t->lowest;
+    out->highest = t->highest;
     out->bin_count = (t->highest - t->lowest) / t->bin_width + 1;
     for (size_t i = 0; i < out->bin_count; i++) {
         uint64_t first = t->lowest + i * t->bin_width, last = first + t->bin_width - 1;
@@ -131,7 +133,8 @@ bern_status bern_simulate(const bern_experiment *experiment, bern_stop stop, ber
     totals t = {.at_p = counter_at_p(experiment, plan.mode)};
     bern_status status = find_coverage(experiment, BERN_WALD, &t.wald);
     if (status == BERN_OK) status = find_coverage(experiment, experiment->method, &t.method);
-    if (status == BERN_OK) status = (plan.by_chain ? draw_by_chain : draw_singly)(experiment, stop, &t);
+    if (status == BERN_OK)
+        status = plan.by_chain ? draw_by_chain(experiment, stop, &t) : draw_singly(experiment, stop, &t);
     if (status == BERN_OK) summarise(experiment, &t, out);
     return status;
 }

@@ -1,10 +1,11 @@
 /* /simulate: the summary of an experiment. api/simulate/simulate_include.c adds its replicates. */
 #include <sys/random.h>
 
+#include "api/frame/work.h"
 #include "api/simulate/simulate_include.h"
 #include "wire/limits.h"
 
-static const double SECONDS_PER_INCLUDED_REPLICATE = 20e-9, SECONDS_PER_INCLUDED_SAMPLE = 1e-9;
+static const double STEPS_PER_INCLUDED_REPLICATE = 20, STEPS_PER_INCLUDED_SAMPLE = 1;
 
 static bern_experiment experiment_of(const settings *asked) {
     return (bern_experiment){.p = asked->p.count == 1 ? asked->p.items[0] : 0,
@@ -32,6 +33,10 @@ static bool check_settings(const settings *asked, problem *fault) {
     if (asked->replicates == 0 || asked->replicates > BERN_MAX_REPLICATES)
         return refuse(fault, PROBLEM_INVALID_VALUE, "/replicates", "replicates is %.0f; it must be from 1 to 1e12",
                       (double)asked->replicates);
+    if (asked->include & INCLUDE_EFFECTS)
+        return refuse(fault, PROBLEM_INVALID_VALUE, "/include",
+                      "include has \"effects\", which belongs to a regression; a simulation can include \"estimates\" "
+                      "and \"samples\"");
     if (included_estimates(asked) > MAX_INCLUDED_ESTIMATES)
         return refuse(fault, PROBLEM_TOO_LARGE, "/include",
                       "include asks for %.0f estimates, and the limit is %d; lower replicates, or leave include out "
@@ -50,15 +55,15 @@ static double estimate_seconds(const request *req) {
     if (!check_settings(asked, &(problem){.memory = req->memory})) return 0; /* refusing takes no time */
     bern_experiment experiment = experiment_of(asked);
     double replicates = asked->include ? (double)asked->replicates : 0;
-    return bern_simulate_seconds(&experiment) + replicates * SECONDS_PER_INCLUDED_REPLICATE +
-           included_samples(asked) * SECONDS_PER_INCLUDED_SAMPLE;
+    double to_include = replicates * STEPS_PER_INCLUDED_REPLICATE + included_samples(asked) * STEPS_PER_INCLUDED_SAMPLE;
+    return work_seconds(WORK_STEP, bern_simulate_work(&experiment) + to_include);
 }
 
 /* Below 2^53, so that any JSON reader can send it back. */
 static bool draw_seed(request *req, uint64_t *seed) {
     if (getentropy(seed, sizeof *seed) != 0)
         return refuse(&req->fault, PROBLEM_BUSY, "/seed", "the system gave no random seed; send one as seed");
-    *seed >>= 11;
+    *seed %= UINT64_C(1) << 53;
     return true;
 }
 

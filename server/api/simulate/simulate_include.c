@@ -1,6 +1,5 @@
 #include "api/simulate/simulate_include.h"
 
-#include <endian.h>
 #include <string.h>
 
 #include "wire/number.h"
@@ -9,6 +8,7 @@ enum {
     PIECE_BYTES = 60 << 10,
     RUN_OUTCOMES = 4096, /* of a row, printed at a time */
     LONG_ROW = 1 << 20,  /* takes too long to draw between two pieces */
+    SCRIBBLED = 32,
     REMEMBERED = 256
 };
 
@@ -26,7 +26,7 @@ typedef struct {
     printed_estimate printed[REMEMBERED];
 } stream;
 
-/* Most experiments have few distinct estimates, so each is printed once and then copied. */
+/* Most experiments have few distinct estimates, so each is printed once and then copied, in under half the time. */
 static void write_estimate(writer *out, stream *s) {
     uint64_t successes = bern_replay_next(s->estimates);
     printed_estimate *known = &s->printed[successes % REMEMBERED];
@@ -39,12 +39,18 @@ static void write_estimate(writer *out, stream *s) {
     s->row++;
 }
 
-/* Prints "1,0,1", four outcomes at a step: the product moves bit i of them to bit 16 i. Scribbles up to 7 bytes on. */
+/* The text of four outcomes, by their bits. */
+static const char four_outcomes[16][8] = {
+    "0,0,0,0,", "1,0,0,0,", "0,1,0,0,", "1,1,0,0,", "0,0,1,0,", "1,0,1,0,", "0,1,1,0,", "1,1,1,0,",
+    "0,0,0,1,", "1,0,0,1,", "0,1,0,1,", "1,1,0,1,", "0,0,1,1,", "1,0,1,1,", "0,1,1,1,", "1,1,1,1,",
+};
+
+/* Prints "1,0,1", sixteen outcomes at a step, and so may scribble on SCRIBBLED bytes after them. */
 static char *print_outcomes(char *text, const uint64_t *words, size_t count) {
-    for (size_t i = 0; i < count; i += 4) {
-        uint64_t digits = (words[i / 64] >> i % 64 & 15) * 0x0000200040008001 & 0x0001000100010001;
-        uint64_t bytes = htole64(digits | 0x2c302c302c302c30); /* "0,0,0,0," */
-        memcpy(text + 2 * i, &bytes, sizeof bytes);
+    for (size_t i = 0; i < count; i += 16) {
+        uint64_t bits = words[i / 64] >> i % 64;
+        for (size_t part = 0; part < 4; part++)
+            memcpy(text + 2 * i + 8 * part, four_outcomes[bits >> 4 * part & 15], sizeof *four_outcomes);
     }
     return text + 2 * count - 1;
 }
@@ -59,7 +65,7 @@ static void write_run_of_outcomes(writer *out, stream *s) {
     if (s->column == 0) write_array(out, NULL);
     const uint64_t *row = s->rows + (s->rows_held > 1 ? s->row * words_per_row(s) : 0);
     size_t count = s->trials - s->column < RUN_OUTCOMES ? s->trials - s->column : RUN_OUTCOMES;
-    char *at = write_raw(out, NULL, 2 * count + 7);
+    char *at = write_raw(out, NULL, 2 * count + SCRIBBLED);
     if (at) write_raw_end(out, print_outcomes(at, row + s->column / 64, count));
     s->column += count;
     if (s->column < s->trials) return;
@@ -68,22 +74,40 @@ static void write_run_of_outcomes(writer *out, stream *s) {
     if (++s->row < s->replicates && s->rows_held == 1) draw_rows(s);
 }
 
-static inline void write_part(request *req, const char *key, bern_replay **replay,
-                              void write_next(writer *, stream *)) {
+/* A short row goes in one piece, where the writer's brackets would cost more than its outcomes. */
+static void write_short_row(writer *out, stream *s) {
+    char *at = write_raw(out, NULL, 2 * s->trials + strlen("[]") + SCRIBBLED);
+    if (!at) return;
+    *at = '[';
+    at = print_outcomes(at + 1, s->rows, s->trials);
+    *at = ']';
+    write_raw_end(out, at + 1);
+    if (++s->row < s->replicates) bern_replay_next_sample(s->samples, s->rows);
+}
+
+/* Writes some more of the array `key`, and returns whether that was the end of it. */
+static inline bool write_part(request *req, const char *key, void write_next(writer *, stream *)) {
     stream *s = req->stream;
     writer *out = &req->out;
     if (s->row == 0 && s->column == 0) write_array(out, key);
     do write_next(out, s);
     while (s->row < s->replicates && out->length < PIECE_BYTES && !arena_exhausted(req->memory));
-    if (s->row < s->replicates) return;
+    if (s->row < s->replicates) return false;
     write_array_end(out);
-    *replay = NULL, s->row = 0;
+    s->row = 0;
+    return true;
+}
+
+static bool write_samples(request *req) {
+    const stream *s = req->stream;
+    if (s->trials <= RUN_OUTCOMES && !req->out.pretty) return write_part(req, "samples", write_short_row);
+    return write_part(req, "samples", write_run_of_outcomes);
 }
 
 static bool write_more(request *req) {
     stream *s = req->stream;
-    if (s->estimates) write_part(req, "estimates", &s->estimates, write_estimate);
-    if (s->samples && !s->estimates) write_part(req, "samples", &s->samples, write_run_of_outcomes);
+    if (s->estimates && write_part(req, "estimates", write_estimate)) s->estimates = NULL;
+    if (s->samples && !s->estimates && write_samples(req)) s->samples = NULL;
     return s->estimates || s->samples;
 }
 
@@ -94,9 +118,11 @@ static bool start_replay(request *req, const bern_experiment *experiment, const 
 }
 
 bool include_replicates(request *req, const bern_experiment *experiment, const bern_simulation *result) {
-    stream *s = req->stream = arena_zeroed(req->memory, 1, sizeof *s);
+    stream *s = arena_zeroed(req->memory, 1, sizeof *s);
     if (!s) return false;
-    s->trials = experiment->trials, s->replicates = experiment->replicates;
+    req->stream = s;
+    s->trials = experiment->trials;
+    s->replicates = experiment->replicates;
     if (req->settings.include & INCLUDE_ESTIMATES && !start_replay(req, experiment, result, &s->estimates))
         return false;
     if (req->settings.include & INCLUDE_SAMPLES) {
