@@ -60,7 +60,11 @@ static double time_logistic(size_t rows, size_t column_count) {
     require(values && fread(values, sizeof *values, cells, stdin) == cells, "could not read the table");
     const double *columns[BERN_MAX_TERMS];
     for (size_t i = 0; i < column_count; i++) columns[i] = values + i * rows;
-    bern_design design = {rows, column_count, columns, .intercept = true, .successes = values + column_count * rows};
+    bern_design design = {.rows = rows,
+                          .column_count = column_count,
+                          .columns = columns,
+                          .intercept = true,
+                          .successes = values + column_count * rows};
     bern_logistic_options options = {.level = 0.95};
     void *workspace = malloc(bern_logistic_workspace(&design));
     require(workspace, "out of memory");

@@ -35,7 +35,7 @@ owned_design *blank_design(size_t rows, size_t columns) {
     for (size_t j = 0; j < columns; j++) d->x[j] = regression_memory(rows * sizeof(double));
     d->successes = regression_memory(rows * sizeof(double));
     d->trials = regression_memory(rows * sizeof(double));
-    d->design = (bern_design){rows, columns, (const double *const *)d->x, true, d->successes, NULL};
+    d->design = DESIGN(rows, columns, (const double *const *)d->x, d->successes, NULL);
     return d;
 }
 

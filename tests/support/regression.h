@@ -7,6 +7,15 @@
 #define VALUES(...) ((const double[]){__VA_ARGS__})
 #define COLUMNS(...) ((const double *const[]){__VA_ARGS__})
 
+/* A design with an intercept, whose `trials` may be NULL. */
+#define DESIGN(row_count, count, x, k, n)                                                                              \
+    ((bern_design){.rows = (row_count),                                                                                \
+                   .column_count = (count),                                                                            \
+                   .columns = (x),                                                                                     \
+                   .intercept = true,                                                                                  \
+                   .successes = (k),                                                                                   \
+                   .trials = (n)})
+
 /* A design that owns its numbers, all 0 at first. `design.trials` is NULL until it is pointed at `trials`. */
 typedef struct {
     bern_design design;

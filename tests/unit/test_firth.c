@@ -8,12 +8,9 @@
 
 /* Maxima, bounds and tests of the penalised likelihood by mpmath's root finder, in 30 digits. */
 TEST(a_separated_design_matches_exact_arithmetic) {
-    bern_design design = {11,
-                          2,
-                          COLUMNS(VALUES(1, 2, 3, 4, 5, 6, 7, 8, 2, 5, 7), VALUES(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1)),
-                          true,
-                          VALUES(0, 0, 1, 0, 0, 1, 0, 1, 1, 1, 1),
-                          NULL};
+    bern_design design =
+        DESIGN(11, 2, COLUMNS(VALUES(1, 2, 3, 4, 5, 6, 7, 8, 2, 5, 7), VALUES(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1)),
+               VALUES(0, 0, 1, 0, 0, 1, 0, 1, 1, 1, 1), NULL);
     static const struct {
         double estimate, std_error, lower, upper, p;
     } want[] = {
@@ -39,7 +36,7 @@ TEST(two_groups_get_half_a_count_a_cell) {
     static const double tables[][4] = {{0, 10, 10, 0}, {0, 1, 1, 0}, {3, 7, 5, 0}, {0, 1e9, 2, 1e9}, {0, 5, 0, 8}};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const double *t = tables[i];
-        bern_design design = {2, 1, COLUMNS(VALUES(0, 1)), true, VALUES(t[0], t[2]), VALUES(t[0] + t[1], t[2] + t[3])};
+        bern_design design = DESIGN(2, 1, COLUMNS(VALUES(0, 1)), VALUES(t[0], t[2]), VALUES(t[0] + t[1], t[2] + t[3]));
         bern_logistic_result fit = must_fit(&design, BERN_PENALTY_FIRTH);
         double base = log((t[0] + 0.5) / (t[1] + 0.5));
         assert_close("log odds ratio", fit.coefficients[1].estimate, log((t[2] + 0.5) / (t[3] + 0.5)) - base, 1e-9);
@@ -70,7 +67,7 @@ TEST(a_far_row_does_not_trap_the_fit_near_the_null_model) {
 TEST(a_bound_lies_on_the_highest_ridge) {
     const double *first = VALUES(0.67, 1.02, -1.67, 0.7, -1.08, -0.05, 0.75, 1.11, -0.93, 0.58, -0.78, -2.49);
     const double *second = VALUES(-2.83, -0.96, 0.28, -0.44, 0.03, 1.41, 0.19, -0.21, 0.58, -0.21, 0.23, 0.69);
-    bern_design design = {12, 2, COLUMNS(first, second), true, VALUES(0, 0, 0, 1, 0, 1, 1, 1, 0, 1, 0, 0), NULL};
+    bern_design design = DESIGN(12, 2, COLUMNS(first, second), VALUES(0, 0, 0, 1, 0, 1, 1, 1, 0, 1, 0, 0), NULL);
     assert_close("upper", must_fit(&design, BERN_PENALTY_FIRTH).coefficients[0].interval.upper, 2.1990255, 1e-6);
 }
 
@@ -92,19 +89,19 @@ TEST(tiny_designs_always_get_finite_bounds_around_the_estimate) {
 TEST(complete_separation_that_would_take_too_long_is_refused_with_a_forecast) {
     uint64_t seed = 3;
     owned_design *d = random_design(&seed, 2000, 10, 1);
-    double most = 2 * bern_logistic_seconds(&d->design, BERN_PENALTY_FIRTH);
-    bern_logistic_options options = {.penalty = BERN_PENALTY_FIRTH, .level = 0.95, .most_seconds = most};
+    bern_logistic_options options = {.penalty = BERN_PENALTY_FIRTH, .level = 0.95};
+    options.most_work = 2 * bern_logistic_work(&d->design, &options);
     bern_logistic_result fit;
     assert_int_equal(try_fit(&d->design, options, &fit), BERN_OK);
     for (size_t i = 0; i < d->design.rows; i++) d->successes[i] = d->x[0][i] > d->x[1][i];
     assert_int_equal(try_fit(&d->design, options, &fit), BERN_ESTOPPED);
-    assert_true(fit.forecast_seconds > most);
+    assert_true(fit.work > options.most_work);
 }
 
 /* The two rows of each group disagree, so the deviance is huge; the test is that of the pooled 2 x 2 table. */
 TEST(a_huge_deviance_keeps_the_ratio_test_and_refuses_a_lopsided_profile) {
-    bern_design design = {
-        4, 1, COLUMNS(VALUES(0, 0, 1, 1)), true, VALUES(0, 2e12, 1e13, 8e12), VALUES(1e13, 1e13, 1e13, 1e13)};
+    bern_design design =
+        DESIGN(4, 1, COLUMNS(VALUES(0, 0, 1, 1)), VALUES(0, 2e12, 1e13, 8e12), VALUES(1e13, 1e13, 1e13, 1e13));
     double half_statistic = 4e13 * (0.1 * log(0.2) + 0.9 * log(1.8));
     assert_close("log p", must_fit(&design, BERN_PENALTY_FIRTH).coefficients[1].p_value.log, -half_statistic, 1e-9);
     design.successes = VALUES(0, 2e12, 0, 0), design.trials = VALUES(1e13, 1e13, 1, 2);

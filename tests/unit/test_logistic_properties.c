@@ -1,7 +1,7 @@
 /* What must hold for any design, checked on seeded random ones. */
 #include <math.h>
 
-#include "logistic/model.h"
+#include "logistic/fit.h"
 #include "support/check.h"
 #include "support/regression.h"
 
@@ -151,7 +151,7 @@ TEST(shards_add_up) {
     uint64_t seed = 7;
     owned_design *d = random_design(&seed, 900, 2, 5);
     bern_design head = d->design,
-                tail = {600, 2, COLUMNS(d->x[0] + 300, d->x[1] + 300), true, d->successes + 300, d->trials + 300};
+                tail = DESIGN(600, 2, COLUMNS(d->x[0] + 300, d->x[1] + 300), d->successes + 300, d->trials + 300);
     head.rows = 300;
     const double *at = VALUES(0.5, -1, 3);
     bern_logistic_point all = evaluate(&d->design, at), a = evaluate(&head, at), b = evaluate(&tail, at);
@@ -188,7 +188,8 @@ TEST(a_fit_stops_wherever_it_is_asked_to) {
     for (int asks = 0; asks < 14; asks++) {
         int left = asks;
         bern_logistic_result fit;
-        bern_logistic_options options = {BERN_PENALTY_FIRTH, 0.95, {stop_when_spent, &left}, 0};
+        bern_logistic_options options = {
+            .penalty = BERN_PENALTY_FIRTH, .level = 0.95, .stop = {stop_when_spent, &left}};
         assert_int_equal(try_fit(&d->design, options, &fit), BERN_ESTOPPED);
         assert_int_equal(left, -1);
     }

@@ -9,7 +9,12 @@ static const double dose[] = {1, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5, 6, 7},
 static const double cured[] = {0, 2, 3, 7, 9, 10, 1, 4, 4, 9, 8, 12, 0},
                     patients[] = {10, 12, 9, 14, 11, 10, 8, 13, 7, 11, 9, 12, 0};
 static const double *const trial_columns[] = {dose, treated};
-static const bern_design trial = {COUNT_OF(dose), 2, trial_columns, true, cured, patients};
+static const bern_design trial = {.rows = COUNT_OF(dose),
+                                  .column_count = 2,
+                                  .columns = trial_columns,
+                                  .intercept = true,
+                                  .successes = cured,
+                                  .trials = patients};
 
 static void assert_terms(const bern_logistic_result *fit, const double *estimates, const double *errors, size_t count,
                          double relative) {
@@ -61,7 +66,7 @@ TEST(predictions_match_glm_at_any_offset) {
     for (int offset = 0; offset < 2; offset++) {
         double shift = offset * 1.7e12, shifted[COUNT_OF(dose)];
         for (size_t i = 0; i < COUNT_OF(dose); i++) shifted[i] = dose[i] + shift;
-        bern_design design = {COUNT_OF(dose), 3, COLUMNS(shifted, treated, treated), true, cured, patients};
+        bern_design design = DESIGN(COUNT_OF(dose), 3, COLUMNS(shifted, treated, treated), cured, patients);
         bern_logistic_result fit;
         bern_prediction got[4];
         assert_int_equal(try_fit(&design, (bern_logistic_options){.level = 0.9}, &fit), BERN_OK);
@@ -92,7 +97,7 @@ TEST(given_coefficients_match_r) {
 }
 
 TEST(a_hopeless_logit_is_not_clipped) {
-    bern_design design = {2, 1, COLUMNS(VALUES(1, 2)), false, VALUES(0, 1), NULL};
+    bern_design design = {.rows = 2, .column_count = 1, .columns = COLUMNS(VALUES(1, 2)), .successes = VALUES(0, 1)};
     void *workspace = regression_memory(bern_logistic_evaluate_workspace(&design));
     bern_logistic_point point;
     assert_int_equal(bern_logistic_evaluate(&design, VALUES(1e6), (bern_stop){0}, workspace, &point), BERN_OK);
@@ -106,7 +111,7 @@ TEST(a_raw_cubic_in_the_year_keeps_its_digits) {
     d->design.successes = VALUES(0, 0, 1, 0, 1, 1, 1, 0, 1, 0, 0, 0, 1, 0, 1, 1);
     for (size_t i = 0; i < 16; i++)
         for (size_t j = 0; j < 4; j++) d->x[j][i] = pow(2000 + (double)i, (double)j);
-    bern_design centred = {16, 3, d->design.columns + 1, true, d->design.successes, NULL};
+    bern_design centred = DESIGN(16, 3, d->design.columns + 1, d->design.successes, NULL);
     d->design.intercept = false; /* its column of ones stands in, and nothing can be centred */
     const bern_design *designs[] = {&centred, &d->design};
     for (size_t i = 0; i < 2; i++) {
@@ -118,14 +123,14 @@ TEST(a_raw_cubic_in_the_year_keeps_its_digits) {
 }
 
 TEST(an_overlap_of_a_billionth_has_a_maximum) {
-    bern_design design = {
-        8, 1, COLUMNS(VALUES(1, 2, 3, 4 + 0x1p-30, 4, 5, 6, 7)), true, VALUES(0, 0, 0, 0, 1, 1, 1, 1), NULL};
+    bern_design design =
+        DESIGN(8, 1, COLUMNS(VALUES(1, 2, 3, 4 + 0x1p-30, 4, 5, 6, 7)), VALUES(0, 0, 0, 0, 1, 1, 1, 1), NULL);
     bern_logistic_result fit = must_fit(&design, BERN_PENALTY_NONE);
     assert_terms(&fit, VALUES(-88.7228391022756, 22.1807097729867), VALUES(185363.79955254, 46340.9498813916), 2, 1e-6);
 }
 
 TEST(a_far_row_against_the_trend_flattens_it) {
-    bern_design design = {8, 1, COLUMNS(VALUES(1, 2, 3, 4, 5, 6, 7, 1e12)), true, VALUES(0, 0, 1, 0, 1, 0, 1, 0), NULL};
+    bern_design design = DESIGN(8, 1, COLUMNS(VALUES(1, 2, 3, 4, 5, 6, 7, 1e12)), VALUES(0, 0, 1, 0, 1, 0, 1, 0), NULL);
     bern_logistic_result fit = must_fit(&design, BERN_PENALTY_NONE);
     assert_terms(&fit, VALUES(-0.287682072348552, -2.62447267548449e-11),
                  VALUES(0.763762615832615, 5.77350269174175e-7), 2, 1e-9);
@@ -136,7 +141,7 @@ TEST(huge_and_lopsided_counts_match_closed_forms) {
     static const double tables[][4] = {{3, 1e12, 1, 1}, {4e15, 5e15, 1e15, 2e15}, {1e15, 2, 7, 1e15}};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const double *t = tables[i];
-        bern_design design = {2, 1, COLUMNS(VALUES(0, 1)), true, VALUES(t[0], t[2]), VALUES(t[0] + t[1], t[2] + t[3])};
+        bern_design design = DESIGN(2, 1, COLUMNS(VALUES(0, 1)), VALUES(t[0], t[2]), VALUES(t[0] + t[1], t[2] + t[3]));
         bern_logistic_result fit = must_fit(&design, BERN_PENALTY_NONE);
         assert_terms(&fit, VALUES(log(t[0] / t[1]), log(t[2] / t[3] * t[1] / t[0])),
                      VALUES(sqrt(1 / t[0] + 1 / t[1]), sqrt(1 / t[0] + 1 / t[1] + 1 / t[2] + 1 / t[3])), 2, 1e-10);
@@ -154,7 +159,7 @@ TEST(collinear_terms_are_left_out_in_order) {
         d->x[5][i] = 3 * d->x[0][i] - d->x[4][i] + 7;
         d->x[6][i] = 0;
     }
-    bern_design reduced = {100, 4, COLUMNS(d->x[0], d->x[1], d->x[4], d->x[7]), true, d->successes, NULL};
+    bern_design reduced = DESIGN(100, 4, COLUMNS(d->x[0], d->x[1], d->x[4], d->x[7]), d->successes, NULL);
     bern_logistic_result fit = must_fit(&d->design, BERN_PENALTY_NONE), want = must_fit(&reduced, BERN_PENALTY_NONE);
     static const int place[] = {0, 1, 2, -1, -1, 3, -1, -1, 4};
     assert_int_equal(fit.rank, 5);
@@ -170,7 +175,7 @@ TEST(collinear_terms_are_left_out_in_order) {
 }
 
 TEST(a_model_may_have_no_term_left) {
-    bern_design design = {2, 1, COLUMNS(VALUES(0, 0)), false, VALUES(0, 1), NULL};
+    bern_design design = {.rows = 2, .column_count = 1, .columns = COLUMNS(VALUES(0, 0)), .successes = VALUES(0, 1)};
     bern_logistic_result fit = must_fit(&design, BERN_PENALTY_NONE);
     assert_int_equal(fit.rank, 0);
     assert_close("log-likelihood", fit.log_likelihood, -2 * M_LN2, 1e-15);
@@ -179,16 +184,16 @@ TEST(a_model_may_have_no_term_left) {
 TEST(arguments_outside_the_domain_are_refused) {
     const double *const *x = COLUMNS(VALUES(1, 2));
     const bern_design designs[] = {
-        {0, 1, x, true, cured, NULL},
-        {2, 0, x, false, VALUES(0, 1), NULL},
-        {2, 1, COLUMNS(VALUES(1, INFINITY)), true, VALUES(0, 1), NULL},
-        {2, 1, COLUMNS(VALUES(NAN, 1)), true, VALUES(0, 1), NULL},
-        {2, 1, x, true, VALUES(0, 2), NULL},
-        {2, 1, x, true, VALUES(0, 0.5), NULL},
-        {2, 1, x, true, VALUES(0, NAN), NULL},
-        {2, 1, x, true, VALUES(0, 3), VALUES(1, 2)},
-        {2, 1, x, true, VALUES(0, 0), VALUES(0, 0)},
-        {2, 1, x, true, VALUES(0, 1), VALUES(1, 0x1p53)},
+        DESIGN(0, 1, x, cured, NULL),
+        {.rows = 2, .successes = VALUES(0, 1)},
+        DESIGN(2, 1, COLUMNS(VALUES(1, INFINITY)), VALUES(0, 1), NULL),
+        DESIGN(2, 1, COLUMNS(VALUES(NAN, 1)), VALUES(0, 1), NULL),
+        DESIGN(2, 1, x, VALUES(0, 2), NULL),
+        DESIGN(2, 1, x, VALUES(0, 0.5), NULL),
+        DESIGN(2, 1, x, VALUES(0, NAN), NULL),
+        DESIGN(2, 1, x, VALUES(0, 3), VALUES(1, 2)),
+        DESIGN(2, 1, x, VALUES(0, 0), VALUES(0, 0)),
+        DESIGN(2, 1, x, VALUES(0, 1), VALUES(1, 0x1p53)),
     };
     bern_logistic_result fit;
     for (size_t i = 0; i < COUNT_OF(designs); i++)

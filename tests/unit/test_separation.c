@@ -46,10 +46,31 @@ static const char verdicts[] =
     "04003f0001003f3f00001f00001f3f3f1f00071f1f1f00070f000204003f1f000f0008000005000000141f0004001000003f1f020f1f000f"
     "00000f3f0b000300003f0000003d00030f3f0002000000003f00103f00003f00003f0300003f00003f3f3f00020f0000000f00000000001f";
 
+/* The first undetermined column that is the outcome in other units is blamed alone, with the intercept unless its two
+ * values are opposite. */
+static uint64_t terms_to_blame(const bern_design *design, uint64_t undetermined) {
+    for (size_t j = 0; design->intercept && j < design->column_count; j++) {
+        double values[2] = {NAN, NAN};
+        bool repeats = undetermined >> (j + 1) & 1;
+        for (size_t i = 0; i < design->rows; i++) {
+            double counts[2] = {(design->trials ? design->trials[i] : 1) - design->successes[i], design->successes[i]};
+            for (size_t outcome = 0; outcome < 2; outcome++) {
+                if (counts[outcome] == 0) continue;
+                if (isnan(values[outcome])) values[outcome] = design->columns[j][i];
+                if (values[outcome] != design->columns[j][i]) repeats = false;
+            }
+        }
+        if (repeats && fabs(values[0] - values[1]) > 0) return (UINT64_C(2) << j) + (values[0] != -values[1]);
+    }
+    return undetermined;
+}
+
 TEST(verdicts_match_a_linear_programme) {
     uint64_t seed = 1;
     for (const char *digits = verdicts; *digits; digits += 2) {
-        uint64_t want = strtoul((char[]){digits[0], digits[1], 0}, NULL, 16), got = infinite_terms(small_design(&seed));
+        const bern_design *design = small_design(&seed);
+        uint64_t undetermined = strtoul((char[]){digits[0], digits[1], 0}, NULL, 16);
+        uint64_t want = terms_to_blame(design, undetermined), got = infinite_terms(design);
         if (got != want)
             fail_msg("design %td: terms %#x, not %#x", (digits - verdicts) / 2, (unsigned)got, (unsigned)want);
         release_regressions(NULL);

@@ -1,142 +1,201 @@
-/* The workspace, the domain of a design, and the centre and scale of its columns. */
+/* The workspace, and the terms in use. */
 #include "logistic/model.h"
 
-#include <float.h>
-#include <math.h>
+#include "logistic/scaling.h"
 
-#include "numeric/distributions.h"
-
-enum { ALIGNMENT = 64, SAMPLE_ROWS = 15 };
+enum { ALIGNMENT = 64, LEAST_CLUSTER_CELLS = 1 << 19 };
 
 typedef struct {
-    char *base; /* NULL when only counting */
-    size_t used;
+    char *base;          /* NULL when only counting */
+    size_t used, extent; /* the next free byte, and the furthest that this has been */
+    size_t stride;
 } layout;
 
 static void *take(layout *from, size_t count, size_t size) {
     void *start = from->base ? from->base + from->used : NULL;
     from->used += bern_round_up(count * size, ALIGNMENT);
+    if (from->used > from->extent) from->extent = from->used;
     return start;
 }
 
+static double *take_vector(layout *from) { return take(from, from->stride, sizeof(double)); }
+static double *take_matrix(layout *from) { return take(from, from->stride * from->stride, sizeof(double)); }
+static double *take_block(layout *from) { return take(from, from->stride * BERN_BLOCK_STRIDE, sizeof(double)); }
+
+static bern_position take_position(layout *from) {
+    double *beta = take_vector(from);
+    return (bern_position){.beta = beta, .rotation = take_matrix(from)};
+}
+
+/* The totals of clusters get the room of two numbers a row, or a few megabytes. More clusters take turns. */
+static size_t cluster_capacity(const bern_design *design, size_t stride) {
+    if (!design->clusters) return 0;
+    size_t cells = 2 * design->rows > LEAST_CLUSTER_CELLS ? 2 * design->rows : LEAST_CLUSTER_CELLS;
+    return design->cluster_count < cells / stride ? design->cluster_count : cells / stride;
+}
+
+static void lay_out_phases(bern_phases *phases, const bern_design *design, layout *from) {
+    size_t start = from->used;
+    phases->stretch.changes = take(from, design->rows, sizeof(double));
+
+    from->used = start;
+    phases->separation.axes = take_matrix(from);
+    phases->separation.lower = take_matrix(from);
+    phases->separation.row_weights = take(from, design->rows, sizeof(double));
+    phases->separation.start = take_position(from);
+
+    from->used = start;
+    phases->ascent.inverse = take_matrix(from);
+    phases->ascent.contrasts = take_matrix(from);
+    phases->ascent.paths = take_matrix(from);
+    phases->ascent.summit_inverse = take_matrix(from);
+    phases->ascent.summit = take_position(from);
+    phases->ascent.highest = take_position(from);
+
+    from->used = start;
+    phases->sandwich.meat = take_matrix(from);
+    phases->sandwich.product = take_matrix(from);
+    phases->sandwich.capacity = cluster_capacity(design, from->stride);
+    phases->sandwich.totals = take(from, phases->sandwich.capacity * from->stride, sizeof(double));
+    phases->sandwich.seen = take(from, design->clusters ? design->cluster_count : 0, sizeof(bool));
+
+    from->used = start;
+    phases->summary.factor = take_matrix(from);
+    phases->summary.product = take_matrix(from);
+
+    from->used = start;
+    phases->sort.spare = take(from, design->rows, sizeof(uint64_t));
+}
+
+static size_t count_coded_features(const bern_design *design) {
+    size_t count = 0;
+    for (size_t f = 0; f < bern_design_features(design); f++) {
+        bern_recipe recipe = bern_recipe_of(design, f, 0);
+        count += bern_is_coded(&recipe);
+    }
+    return count;
+}
+
 static void lay_out(bern_model *m, const bern_design *design, bool fitting, layout *from) {
-    size_t terms = bern_design_terms(design), stride = bern_round_up(terms, BERN_MAX_LANES);
-    m->space = (bern_space){.size = terms, .stride = stride};
-    double **vectors[] = {&m->at.beta, &m->saved.beta, &m->step, &m->score, &m->penalty_score};
-    for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++) *vectors[i] = take(from, stride, sizeof(double));
+    size_t terms = bern_design_terms(design), features = bern_design_features(design);
+    size_t coded = count_coded_features(design);
+    from->stride = bern_round_up(design->factors ? terms + 1 : terms, BERN_MAX_LANES);
+    m->space = (bern_space){.size = terms, .stride = from->stride};
+    m->features = take(from, features, sizeof *m->features);
     m->terms = take(from, terms, sizeof *m->terms);
-    m->rows = take(from, 1, sizeof *m->rows);
-    m->gram = take(from, stride * stride, sizeof(double));
+    m->arrangement = take(from, 1, sizeof *m->arrangement);
+    m->at.beta = take_vector(from);
+    m->step = take_vector(from);
+    m->score = take_vector(from);
+    m->penalty_score = take_vector(from);
+    m->gram = take_matrix(from);
     m->covariance = take(from, terms * terms, sizeof(double));
-    m->cells = take(from, stride * BERN_BLOCK_STRIDE, sizeof(double));
+    m->block.link = take(from, 1, sizeof *m->block.link);
+    m->block.cells = take_block(from);
+    if (coded > 0) {
+        m->block.coded = take(from, coded, sizeof *m->block.coded);
+        m->block.by_row = take_block(from);
+        m->block.dense_gram = take_matrix(from);
+        m->block.coded_by_dense = take_matrix(from);
+    }
     if (!fitting) return;
-    double **matrices[] = {&m->at.rotation, &m->saved.rotation, &m->whitener, &m->spare[0], &m->spare[1]};
-    for (size_t i = 0; i < sizeof matrices / sizeof *matrices; i++)
-        *matrices[i] = take(from, stride * stride, sizeof(double));
+    if (coded > 0) m->inverse_information = take_matrix(from);
+    m->block.transformed = take_block(from);
+    m->at.rotation = take_matrix(from);
+    m->next_rotation = take_matrix(from);
+    m->whitener = take_matrix(from);
+    m->errors.factor = take_matrix(from);
+    m->errors.square = take_matrix(from);
     m->coefficients = take(from, terms, sizeof *m->coefficients);
-    m->row_values = take(from, design->rows, sizeof(double));
-    m->sort_space = take(from, design->rows, sizeof(uint64_t));
+    m->effects = take(from, terms, sizeof *m->effects);
+    m->feature_results = take(from, features, sizeof *m->feature_results);
+    m->logits = take(from, design->rows, sizeof(double));
+    lay_out_phases(&m->scratch, design, from);
 }
 
 size_t bern_model_bytes(const bern_design *design, bool fitting) {
     bern_model m;
     layout counted = {.used = ALIGNMENT};
     take(&counted, 1, sizeof m);
-    lay_out(&m, design, fitting, &counted);
-    return counted.used;
+    if (bern_shape_is_valid(design)) lay_out(&m, design, fitting, &counted);
+    return counted.extent;
 }
 
-static bool is_count(double x, double most) { return x >= 0 && x <= most && x == (double)(int64_t)x; }
+static void add_dense_column(bern_model *m, size_t place) {
+    bern_arrangement *arranged = m->arrangement;
+    arranged->column_of_term[m->terms[place].index] = (uint32_t)arranged->dense_count;
+    arranged->place_of_column[arranged->dense_count++] = (uint32_t)place;
+}
 
-static bool count_outcomes(bern_model *m) {
+void bern_use_terms(bern_model *m, size_t count) {
+    bern_arrangement *arranged = m->arrangement;
+    m->space.size = count;
+    arranged->coded_count = arranged->dense_count = 0;
+    for (size_t term = 0; term <= BERN_NO_TERM; term++)
+        arranged->place_of_term[term] = arranged->column_of_term[term] = bern_spare_place(m);
+    for (size_t j = 0; j < count; j++) arranged->place_of_term[m->terms[j].index] = (uint32_t)j;
+
+    size_t place = m->design.intercept;
+    if (m->design.intercept) add_dense_column(m, 0);
+    for (size_t f = 0; f < bern_design_features(&m->design); f++) {
+        bern_feature_state *feature = &m->features[f];
+        size_t end = feature->recipe.terms.first + feature->recipe.terms.count;
+        bool coded = bern_is_coded(&feature->recipe);
+        feature->places.first = place;
+        for (; place < count && m->terms[place].index < end; place++)
+            if (!coded) add_dense_column(m, place);
+        feature->places.count = place - feature->places.first;
+        if (coded && feature->places.count > 0) arranged->coded_count++;
+    }
+}
+
+static bool make_terms(bern_model *m, bool centred) {
     const bern_design *design = &m->design;
-    double successes = 0, failures = 0;
-    for (size_t i = 0; i < design->rows; i++) {
-        double trials = bern_trials_of(design, i);
-        if (!is_count(trials, BERN_MAX_TRIALS) || !is_count(design->successes[i], trials)) return false;
-        successes += design->successes[i];
-        failures += trials - design->successes[i];
+    size_t count = design->intercept;
+    for (size_t f = 0; f < bern_design_features(design); f++) {
+        m->features[f] = (bern_feature_state){.recipe = bern_recipe_of(design, f, count)};
+        count += m->features[f].recipe.terms.count;
     }
-    m->successes = successes, m->failures = failures;
-    return successes + failures > 0;
-}
-
-/* Up to SAMPLE_ROWS rows that have trials, spread over the design. */
-static size_t sample_rows(const bern_design *design, size_t *rows) {
-    size_t count = 0, row = 0;
-    for (size_t part = 1; part <= SAMPLE_ROWS; part++) {
-        size_t end = design->rows * part / SAMPLE_ROWS;
-        while (row < end && bern_trials_of(design, row) == 0) row++;
-        if (row < end) rows[count++] = row;
-        row = end;
+    if (!bern_scale_features(m, centred)) return false;
+    if (design->intercept) m->terms[0] = (bern_term){.scaling.scale = 1};
+    for (size_t f = 0; f < bern_design_features(design); f++) {
+        bern_term_span span = m->features[f].recipe.terms;
+        for (size_t j = span.first; j < span.first + span.count; j++)
+            m->terms[j] = (bern_term){j, m->features[f].scaling};
     }
-    return count;
-}
-
-/* The lower median of a few values: the largest that has under half of them below it. */
-static double median(const double *values, size_t count) {
-    double found = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        size_t below = 0;
-        for (size_t k = 0; k < count; k++) below += values[k] < values[i];
-        if (2 * below < count && values[i] > found) found = values[i];
-    }
-    return found;
-}
-
-/* The centre is the median of a sample and the scale that of its distances from the centre. A mean and a standard
- * deviation would follow one far outlier, and round away the differences among all other rows. */
-static bool standardize_term(const bern_model *m, const double *x, const size_t *sample, size_t count, bool centred,
-                             bern_term *term) {
-    double values[SAMPLE_ROWS];
-    for (size_t i = 0; i < count; i++) values[i] = x[sample[i]];
-    double centre = centred ? median(values, count) : 0;
-    double reach = m->space.kernel->half_reach(x, m->design.rows, centre);
-    if (isnan(reach)) return false;
-    if (reach <= DBL_EPSILON * fabs(centre)) return true; /* constant but for rounding: the scale stays 0 */
-
-    size_t apart = 0;
-    for (size_t i = 0; i < count; i++) {
-        double distance = fabs(values[i] / 2 - centre / 2);
-        if (distance > 1e-14 * fabs(centre)) values[apart++] = distance;
-    }
-    double typical = apart ? median(values, apart) : reach;
-    term->reach = reach / typical;
-    typical = fmax(typical, fmax(reach / BERN_LONGEST_REACH, DBL_MIN));
-    term->scale = ldexp(0.5, -ilogb(typical));
-    term->offset = centre * term->scale;
+    bern_use_terms(m, count);
     return true;
+}
+
+/* A rotation turns codes into dense columns, at many times the cost, and a rare reference level alone inflates a
+ * Gram matrix by the inverse of its share. So where there are codes, an error of 1e-8 is borne in place of 1e-10. */
+static void choose_inflations(bern_model *m) {
+    bool coded = m->arrangement->coded_count > 0;
+    m->start_inflation = coded ? 1e6 : 1e4;
+    m->safe_inflation = coded ? 1e7 : 1e6;
 }
 
 bern_model *bern_model_open(const bern_design *design, bool fitting, const bern_kernel *kernel, bern_stop stop,
                             void *workspace) {
-    size_t terms = bern_design_terms(design);
-    if (terms < 1 || terms > BERN_MAX_TERMS || design->rows > UINT32_MAX) return NULL;
-    layout from = {.base = (char *)workspace + -(uintptr_t)workspace % ALIGNMENT};
+    if (!bern_shape_is_valid(design)) return NULL;
+    uintptr_t address = (uintptr_t)workspace;
+    layout from = {.base = (char *)workspace + (bern_round_up(address, ALIGNMENT) - address)};
     bern_model *m = take(&from, 1, sizeof *m);
-    *m = (bern_model){.design = *design, .stop = stop};
+    *m = (bern_model){.design = *design, .weight_scale = 1, .stop = stop};
+    m->source.data = (bern_new_rows){design->rows, design->columns, design->factors, design->offsets};
     lay_out(m, design, fitting, &from);
     m->space.kernel = kernel;
-    if (!count_outcomes(m)) return NULL;
-
-    size_t sample[SAMPLE_ROWS], count = sample_rows(design, sample);
-    if (design->intercept) m->terms[0] = (bern_term){.scale = 1};
-    for (size_t j = design->intercept; j < terms; j++) {
-        m->terms[j] = (bern_term){.index = j};
-        const double *x = design->columns[j - design->intercept];
-        if (!standardize_term(m, x, sample, count, fitting && design->intercept, &m->terms[j])) return NULL;
-    }
+    if (!bern_add_up_rows(design, &m->totals) || !bern_codes_are_valid(design, &m->source.data)) return NULL;
+    m->source.has_empty_rows = m->totals.rows < design->rows;
+    if (!make_terms(m, fitting && design->intercept)) return NULL;
+    choose_inflations(m);
     bern_clear(m->space, m->at.beta);
     bern_clear(m->space, m->step);
-    if (fitting) bern_clear_matrix(m->space, m->whitener);
-    return m;
-}
-
-double bern_saturated_log_likelihood(const bern_design *design) {
-    double sum = 0;
-    for (size_t i = 0; design->trials && i < design->rows; i++) {
-        double trials = design->trials[i], rarer = fmin(design->successes[i], trials - design->successes[i]);
-        if (rarer > 0) sum += bern_binomial_log_pmf(rarer, trials, rarer / trials);
+    bern_clear(m->space, m->penalty_score);
+    if (fitting) {
+        const bern_totals *sum = &m->totals;
+        m->weight_scale = (sum->successes + sum->failures) / (sum->weighted_successes + sum->weighted_failures);
+        bern_clear_matrix(m->space, m->whitener);
     }
-    return sum;
+    return m;
 }

@@ -1,49 +1,116 @@
-/* Newton's method for the plain likelihood.
- *
- * A short Newton step proves that a maximum exists. With d the step, the rows' residuals r - w z'd weigh the rows z to
+/* A short Newton step proves that a maximum exists. With d the step, the rows' residuals r - w z'd weigh the rows z to
  * a sum of zero, and where every |z'd| < 1 each keeps the sign of its outcome. No direction can then gain on one row
  * without losing on another. So only a fit that is slow to settle needs the search of separation.c. */
+#include "logistic/newton.h"
+
 #include <math.h>
 
-#include "logistic/model.h"
+#include "logistic/basis.h"
+#include "logistic/pass.h"
+#include "logistic/separation.h"
+#include "logistic/work.h"
+#include "numeric/roots.h"
 
 enum {
     QUICK_STEPS = 14,
     PATIENT_STEPS = 2 * BERN_SATURATED_LOGIT, /* a far outlier holds each step to one unit of its own logit */
-    MAX_SHORTENINGS = 50,
-    STRETCHING_TERMS = 12, /* with fewer, a pass over one column saves too little */
+    STRETCHING_TERMS = 12,                    /* with fewer columns, a pass over one saves too little */
     STRETCHING_STEPS = 4
 };
 
-/* Convergence is quadratic: after a step that moves no logit by more than this, the weights are right to well under
- * its square. Among many rows the largest move overstates the typical one, and a pass is dear. */
-static double settled_move(const bern_model *m) { return m->design.rows > 10000 ? 1e-4 : 1e-5; }
+/* A Newton step that moves no logit by this much changes the weights by under e, so it must gain. */
+#define SAFE_MOVE 1.0
+
+/* ---- Along a line ---- */
+
+/* The likelihood of the logits base + shift + length change, which needs no block of the design. A NULL is zeros. */
+typedef struct {
+    bern_model *m;
+    const double *base, *changes;
+} line;
+
+typedef struct {
+    double value;
+    double by_shift, by_length;                      /* its slopes */
+    double shift_shift, shift_length, length_length; /* minus its second derivatives */
+} line_point;
+
+static line_point measure_line(const line *along, double shift, double length) {
+    bern_model *m = along->m;
+    const bern_kernel *kernel = m->space.kernel;
+    bern_link_rows *link = m->block.link;
+    bern_link_sums sums = {0};
+    line_point at = {0};
+    double ones[BERN_BLOCK_ROWS], weighted[BERN_BLOCK_ROWS];
+    kernel->fill(ones, BERN_BLOCK_ROWS, 1);
+    for (size_t first = 0; first < m->design.rows && !bern_should_stop(m); first += BERN_BLOCK_ROWS) {
+        size_t count = bern_block_count(m->design.rows, first), padded = bern_round_up(count, BERN_ROW_MULTIPLE);
+        kernel->fill(link->change, padded, 0);
+        if (along->changes) memcpy(link->change, along->changes + first, count * sizeof(double));
+        for (size_t i = 0; i < count; i++) link->logit[i] = along->base[first + i] + shift + length * link->change[i];
+        bern_link(m, first, count, &sums);
+        for (size_t i = 0; i < padded; i++) weighted[i] = link->root_weight[i] * link->change[i];
+        at.by_shift += kernel->dot(link->residual, ones, padded);
+        at.by_length += kernel->dot(link->residual, link->change, padded);
+        at.shift_shift += kernel->dot(link->root_weight, link->root_weight, padded);
+        at.shift_length += kernel->dot(link->root_weight, weighted, padded);
+        at.length_length += kernel->dot(weighted, weighted, padded);
+    }
+    at.value = -sums.half_deviance;
+    return at;
+}
+
+static bern_slope excess_of_successes(double intercept, const void *along) {
+    line_point at = measure_line(along, intercept, 0);
+    return (bern_slope){.value = -at.by_shift, .slope = at.shift_shift};
+}
 
 void bern_move_to_null(bern_model *m) {
     bern_clear(m->space, m->at.beta);
     bern_clear(m->space, m->step);
-    bern_identity(m->space, m->at.rotation);
-    m->at.rotated = false;
-    if (m->design.intercept) m->at.beta[0] = log(fmax(m->successes, 0.5) / fmax(m->failures, 0.5));
+    bern_clear_rotation(m);
+    if (!m->design.intercept) return;
+    double successes = m->totals.weighted_successes, failures = m->totals.weighted_failures;
+    if (successes == 0 || failures == 0) {
+        m->at.beta[0] = log(fmax(m->totals.successes, 0.5) / fmax(m->totals.failures, 0.5));
+        return;
+    }
+    m->at.beta[0] = log(successes / failures);
+    if (!m->design.offsets) return;
+    line offsets = {.m = m, .base = m->design.offsets};
+    m->at.beta[0] = bern_root_until(excess_of_successes, &offsets, -INFINITY, INFINITY, m->at.beta[0], 1e-7);
 }
 
-double bern_advance(bern_model *m, bern_penalty penalty, double floor) {
-    bern_space s = m->space;
-    double start[BERN_MAX_STRIDE], share = 1;
-    double rounding = 1e-13 * (fabs(floor) + sqrt(m->successes + m->failures)) + 1e-15 * m->inflation;
-    bern_copy(s, start, m->at.beta);
-    for (int attempt = 0; attempt < MAX_SHORTENINGS && !m->stopped; attempt++) {
-        bern_copy(s, m->at.beta, start);
-        bern_add(s, m->at.beta, 1, m->step);
-        bern_measure(m, penalty);
-        bool must_rise = penalty == BERN_PENALTY_NONE && m->sums.moved < 1; /* as the weights change by under e */
-        if (m->inflation <= BERN_WEAK_INFLATION && (must_rise || m->value >= floor - rounding)) return share;
-        double factor = fmin(0.5, sqrt(8 / m->sums.moved)); /* halving, and faster after a wild step */
-        bern_scale(s, m->step, factor);
-        share *= factor;
+/* The first step from the null model points the right way but falls short, and Newton's method would spend two more
+ * passes on its length. Newton's method on that length and the intercept alone finds it for the price of one column. */
+static void stretch_step(bern_model *m) {
+    double *changes = m->scratch.stretch.changes, block[BERN_BLOCK_ROWS];
+    for (bern_rows rows = {0}; bern_next_rows(m, &rows);) {
+        bern_rows_times(m, &rows, m->step, block);
+        memcpy(changes + rows.first, block, rows.count * sizeof(double));
     }
-    return 0;
+    line along = {m, m->logits, changes};
+    double shift = 0, length = 1, value = m->value;
+    for (int steps = 0; steps < STRETCHING_STEPS; steps++) {
+        line_point at = measure_line(&along, shift, length);
+        if (!(at.value > value)) return;
+        value = at.value;
+        double coupling = m->design.intercept ? at.shift_length / at.shift_shift : 0;
+        double longer = (at.by_length - coupling * at.by_shift) / (at.length_length - coupling * at.shift_length);
+        if (m->design.intercept) shift += at.by_shift / at.shift_shift - coupling * longer;
+        length += longer;
+        if (fabs(longer) < 0.1 * length) break;
+    }
+    if (!isfinite(length + shift)) return;
+    bern_scale(m->space, m->step, length);
+    m->step[0] += shift / m->at.rotation[0];
 }
+
+/* ---- Newton's method ---- */
+
+/* Convergence is quadratic: after a step that moves no logit by more than this, the weights are right to well under
+ * its square. Among many rows the largest move overstates the typical one, and a pass is dear. */
+static double settled_move(const bern_model *m) { return m->totals.rows > 10000 ? 1e-4 : 1e-5; }
 
 static void find_newton_step(bern_model *m) {
     double whitened[BERN_MAX_STRIDE];
@@ -51,50 +118,19 @@ static void find_newton_step(bern_model *m) {
     bern_upper_times(m->space, m->whitener, whitened, m->step);
 }
 
-/* The first step from the null model points the right way but falls short, and Newton's method would spend two more
- * passes on its length. A regression on that step's logits alone finds the length for the price of one column. */
-static void stretch_step(bern_model *m) {
-    const bern_design *design = &m->design;
-    const double *logits = m->row_values;
-    double beta[BERN_MAX_LANES] = {0}, step[BERN_MAX_LANES] = {0};
-    for (size_t first = 0; first < design->rows && !bern_should_stop(m, 0); first += BERN_BLOCK_ROWS) {
-        m->space.kernel->combine(bern_working_block(m, design->columns, design->rows, first), m->step, m->rows->change);
-        memcpy(m->row_values + first, m->rows->change, bern_block_count(design->rows, first) * sizeof(double));
-    }
-    bern_term terms[] = {{.index = 0, .scale = 1}, {.index = 1, .scale = 1}};
-    size_t slope = design->intercept;
-    double unit = m->at.rotation[0]; /* what the intercept's column holds */
-    bern_model line = *m;
-    line.design.columns = &logits, line.design.column_count = 1;
-    line.space.size = slope + 1, line.space.stride = BERN_MAX_LANES;
-    line.terms = terms, line.at = (bern_position){.beta = beta}, line.step = step;
-    line.whitener = m->spare[0], line.row_values = NULL;
-    beta[0] = m->at.beta[0] * unit;
-    step[slope] = 1;
-    bool close = false;
-    for (int steps = 0; steps < STRETCHING_STEPS && !close; steps++) {
-        double share = bern_advance(&line, BERN_PENALTY_NONE, line.value);
-        m->stopped = line.stopped;
-        if (share == 0) return;
-        close = line.sums.moved < 1;
-        find_newton_step(&line);
-    }
-    if (close) bern_add(line.space, beta, 1, step);
-    bern_scale(m->space, m->step, beta[slope]);
-    if (design->intercept) m->step[0] += beta[0] / unit - m->at.beta[0];
-}
-
 /* Until overlap is known, weights that leave the basis ill-conditioned end the climb: rounding could then pass for a
  * short step. */
 static bern_status climb(bern_model *m, bool overlap_known) {
     for (int steps = 0; steps < (overlap_known ? PATIENT_STEPS : QUICK_STEPS); steps++) {
-        if (overlap_known && bern_rebase(m, BERN_PENALTY_NONE, BERN_SAFE_INFLATION) != BERN_OK) break;
+        if (overlap_known && bern_rebase(m, &bern_plain_likelihood, m->safe_inflation) != BERN_OK) break;
         find_newton_step(m);
-        if (m->iterations == 0 && m->space.size >= STRETCHING_TERMS) stretch_step(m);
-        double share = bern_advance(m, BERN_PENALTY_NONE, m->value);
+        bool stretched = m->iterations == 0 && m->arrangement->dense_count >= STRETCHING_TERMS;
+        if (stretched) stretch_step(m);
+        double share = bern_advance(m, &bern_plain_likelihood, m->value, SAFE_MOVE);
+        bool well_conditioned = m->inflation <= m->safe_inflation;
         m->iterations++;
-        if (m->stopped || share == 0 || (!overlap_known && m->inflation > BERN_SAFE_INFLATION)) break;
-        if (share == 1 && m->sums.moved <= settled_move(m) && m->inflation <= BERN_SAFE_INFLATION) {
+        if (m->stopped || share == 0 || (!overlap_known && !well_conditioned)) break;
+        if (share == 1 && m->sums.moved <= settled_move(m) && well_conditioned) {
             find_newton_step(m); /* the last digits of the coefficients need no further pass */
             bern_add(m->space, m->at.beta, 1, m->step);
             return BERN_OK;
@@ -108,6 +144,6 @@ bern_status bern_maximize(bern_model *m) {
     if (status != BERN_ENOCONVERGE) return status;
     status = bern_check_separation(m);
     if (status != BERN_OK) return status;
-    bern_measure(m, BERN_PENALTY_NONE);
+    bern_measure(m, &bern_plain_likelihood);
     return climb(m, true);
 }

@@ -32,7 +32,8 @@ static void turn_axes(bern_cone *cone, size_t i, size_t j) {
 }
 
 static void release(bern_cone *cone, size_t i) {
-    size_t stride = cone->space.stride, later = --cone->held - i;
+    cone->held--;
+    size_t stride = cone->space.stride, later = cone->held - i;
     memmove(cone->lower + i * stride, cone->lower + (i + 1) * stride, later * stride * sizeof(double));
     memmove(cone->lambda + i, cone->lambda + i + 1, later * sizeof(double));
     for (; i < cone->held; i++) turn_axes(cone, i, i);
@@ -49,7 +50,10 @@ static size_t relax(bern_cone *cone) {
     bern_upper_solve(held, cone->lower, best);
     for (size_t i = 0; i < cone->held; i++) {
         double room = best[i] < 0 ? cone->lambda[i] / (cone->lambda[i] - best[i]) : INFINITY;
-        if (room <= share) share = room, blocking = i;
+        if (room <= share) {
+            share = room;
+            blocking = i;
+        }
     }
     for (size_t i = 0; i < cone->held; i++) cone->lambda[i] += share * (best[i] - cone->lambda[i]);
     return blocking;
@@ -63,7 +67,7 @@ void bern_cone_add(bern_cone *cone, const double *row) {
     for (size_t j = 0; j < s.size; j++) on_axes[j] = bern_dot(s, cone->axes + j * s.stride, row);
     for (size_t j = s.size - 1; j > i; j--) turn_axes(cone, i, j - 1);
     cone->lambda[i] = 0;
-    for (size_t blocking; (blocking = relax(cone)) < cone->held;) release(cone, blocking);
+    for (size_t blocking = relax(cone); blocking < cone->held; blocking = relax(cone)) release(cone, blocking);
 }
 
 double bern_cone_direction(const bern_cone *cone, double *out) {

@@ -62,8 +62,13 @@ typedef struct {
     void (*squares)(bern_block block, double *out);
     void (*transform)(bern_block block, const double *lower, size_t stride);
 
-    /* score += Z'residual, and then each row of Z is multiplied by its root_weight. */
-    void (*weigh)(bern_block block, const double *residual, const double *root_weight, double *score);
+    /* sum += Z'factors; each row of Z is multiplied by its factor. */
+    void (*add_products)(bern_block block, const double *factors, double *sum);
+    void (*weigh)(bern_block block, const double *factors);
+    /* Adds factors[i] times row i of `rows` to row places[i] of `table`. Both have rows of `stride` values, which is a
+     * multiple of BERN_MAX_LANES. */
+    void (*add_to_places)(const double *rows, size_t count, size_t stride, const uint32_t *places,
+                          const double *factors, double *table);
     /* Adds Z'Z to the lower triangle of `gram`, and to some cells just above it. As it needs no memory traffic of its
      * own, it meanwhile brings `block.length` values at each of `count` `upcoming` addresses into the cache. */
     void (*add_gram)(bern_block block, double *gram, size_t stride, const double *const *upcoming, size_t count);

@@ -60,7 +60,10 @@ TARGET static double half_reach(const double *x, size_t count, double centre) {
     }
     double most = largest(larger(larger(reach[0], reach[1]), larger(reach[2], reach[3])), 0);
     double zero = total(poison[0] + poison[1] + poison[2] + poison[3]);
-    for (; i < count; i++) most = fmax(most, fabs(x[i] / 2 - centre / 2)), zero += 0 * x[i];
+    for (; i < count; i++) {
+        most = fmax(most, fabs(x[i] / 2 - centre / 2));
+        zero += 0 * x[i];
+    }
     return most + zero;
 }
 
@@ -119,19 +122,32 @@ TARGET static void transform(bern_block block, const double *lower, size_t strid
             transform_tile(block, row, end - BERN_TILE, lower, stride);
 }
 
-TARGET static void weigh(bern_block block, const double *residual, const double *root_weight, double *score) {
+TARGET static void add_products(bern_block block, const double *factors, double *sum) {
     for (size_t j = 0; j < block.width; j += BERN_TILE) {
         vector sums[BERN_TILE] = {0};
         for (size_t i = 0; i < block.length; i += LANES) {
-            vector r = load(residual + i), w = load(root_weight + i);
             UNROLLED for (size_t a = 0; a < BERN_TILE; a++) {
-                vector z = load(column(block, j + a) + i);
-                sums[a] = multiply_add(z, r, sums[a]);
-                store(column(block, j + a) + i, z * w);
+                sums[a] = multiply_add(load(column(block, j + a) + i), load(factors + i), sums[a]);
             }
         }
-        add_totals(score + j, sums);
+        add_totals(sum + j, sums);
     }
+}
+
+TARGET static void weigh(bern_block block, const double *factors) {
+    for (size_t j = 0; j < block.width; j += BERN_TILE) {
+        for (size_t i = 0; i < block.length; i += LANES) {
+            vector factor = load(factors + i);
+            UNROLLED for (size_t a = 0; a < BERN_TILE; a++) {
+                store(column(block, j + a) + i, load(column(block, j + a) + i) * factor);
+            }
+        }
+    }
+}
+
+TARGET static void add_to_places(const double *rows, size_t count, size_t stride, const uint32_t *places,
+                                 const double *factors, double *table) {
+    for (size_t i = 0; i < count; i++) add_multiple(table + places[i] * stride, factors[i], rows + i * stride, stride);
 }
 
 TARGET static inline void add_gram_tile(bern_block block, size_t j, size_t k, double *gram, size_t stride,
@@ -214,7 +230,8 @@ TARGET static void score(const uint64_t *outcomes, const uint64_t *missing, cons
         vector q = 1 - p, error = pick(success, q, p);
         log_likelihood += vector_log(pick(success, p, q)) + only(~success, (1 - q) - p);
         squared_error = multiply_add(error, error, squared_error);
-        trials -= used, successes -= success; /* a true lane is -1 */
+        trials -= used; /* a true lane is -1 */
+        successes -= success;
     }
     sums->log_likelihood += total(log_likelihood);
     sums->squared_error += total(squared_error);
@@ -236,7 +253,9 @@ const bern_kernel KERNEL = {
     .combine = combine,
     .squares = squares,
     .transform = transform,
+    .add_products = add_products,
     .weigh = weigh,
+    .add_to_places = add_to_places,
     .add_gram = add_gram,
     .link = link_rows,
     .score = score,

@@ -55,6 +55,35 @@ void bern_lower_square(bern_space s, const double *lower, double *out) {
     }
 }
 
+void bern_lower_product(bern_space s, const double *left, const double *right, double *out) {
+    bern_clear_matrix(s, out);
+    for (size_t j = 0; j < s.size; j++) bern_upper_times(s, right, left + j * s.stride, out + j * s.stride);
+}
+
+void bern_congruent(bern_space s, const double *lower, double *gram, double *out) {
+    for (size_t j = 0; j < s.size; j++)
+        for (size_t k = 0; k < j; k++) gram[k * s.stride + j] = gram[j * s.stride + k];
+    bern_clear_matrix(s, out);
+    for (size_t j = 0; j < s.size; j++) {
+        double image[BERN_MAX_STRIDE];
+        bern_clear(s, image);
+        for (size_t k = 0; k <= j; k++) image[k] = s.kernel->dot(lower + j * s.stride, gram + k * s.stride, j + 1);
+        for (size_t k = 0; k <= j; k++) out[j * s.stride + k] = s.kernel->dot(lower + k * s.stride, image, k + 1);
+    }
+}
+
+/* Cholesky's method, from the last row up. A pivot that is only rounding leaves a row of zeros. */
+void bern_lower_root(bern_space s, double *gram) {
+    double diagonal[BERN_MAX_STRIDE];
+    for (size_t j = 0; j < s.size; j++) diagonal[j] = gram[j * s.stride + j];
+    for (size_t j = s.size; j-- > 0;) {
+        double *row = gram + j * s.stride;
+        memset(row + j + 1, 0, (s.stride - j - 1) * sizeof *row);
+        bern_scale(s, row, row[j] > 1e-13 * diagonal[j] ? 1 / sqrt(row[j]) : 0);
+        for (size_t k = 0; k < j; k++) s.kernel->add_multiple(gram + k * s.stride, -row[k], row, k + 1);
+    }
+}
+
 double bern_whiten_row(bern_space s, const double *gram, const bool *usable, size_t j, double *whitener) {
     const double *products = gram + j * s.stride;
     double *row = whitener + j * s.stride, remainder = products[j], parts = 0;
@@ -93,7 +122,10 @@ static double top_eigenvalue(const double *diagonal, const double *beside, size_
     for (int halving = 0; halving < 40; halving++) {
         double x = (low + high) / 2, pivot = 1;
         for (size_t i = 0; i < size && pivot > 0; i++) pivot = x - diagonal[i] - beside[i] * (beside[i] / pivot);
-        *(pivot > 0 ? &high : &low) = x;
+        if (pivot > 0)
+            high = x;
+        else
+            low = x;
     }
     return low;
 }
@@ -117,7 +149,8 @@ double bern_lower_norm(bern_space s, const double *lower) {
         diagonal[steps] = bern_dot(s, image, image);
         bern_add(s, next, -diagonal[steps], current);
         bern_add(s, next, -beside[steps], previous);
-        beside[++steps] = length = sqrt(bern_dot(s, next, next));
+        length = sqrt(bern_dot(s, next, next));
+        beside[++steps] = length;
     }
     return sqrt(top_eigenvalue(diagonal, beside, steps));
 }

@@ -39,6 +39,15 @@ void bern_upper_solve(bern_space s, const double *lower, double *x);
 void bern_lower_inverse(bern_space s, const double *lower, double *out);
 void bern_lower_square(bern_space s, const double *lower, double *out);
 
+/* out = left right, for two lower triangular matrices. */
+void bern_lower_product(bern_space s, const double *left, const double *right, double *out);
+
+/* The lower triangle of L G L', for a Gram matrix G, whose upper triangle it fills in. */
+void bern_congruent(bern_space s, const double *lower, double *gram, double *out);
+
+/* Turns a Gram matrix, which may be singular, into the lower triangular L with L'L equal to it. */
+void bern_lower_root(bern_space s, double *gram);
+
 /* The largest singular value of a lower triangular matrix. */
 double bern_lower_norm(bern_space s, const double *lower);
 

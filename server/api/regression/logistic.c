@@ -2,6 +2,7 @@
 
 #include "api/frame/fields.h"
 #include "api/frame/reply_members.h"
+#include "api/frame/work.h"
 #include "api/regression/design.h"
 #include "api/regression/logistic_faults.h"
 #include "api/table/input.h"
@@ -116,11 +117,18 @@ static bool write_predictions(request *req, const bern_logistic_result *fit, con
     return true;
 }
 
+static bern_logistic_options options_of(const request *req) {
+    return (bern_logistic_options){.penalty = req->settings.penalty,
+                                   .level = req->settings.level,
+                                   .stop = req->stop,
+                                   .most_work = MAX_WORK_SECONDS / work_seconds(WORK_STEP, 1)};
+}
+
 static double fit_seconds(const request *req, const bern_design *matrix) {
-    const double seconds_per_number = 5e-8; /* to print it */
+    bern_logistic_options options = options_of(req);
     size_t terms = bern_design_terms(matrix), new_row_count = req->bulk.predict ? req->bulk.predict->rows : 0;
-    return bern_logistic_seconds(matrix, req->settings.penalty) + bern_logistic_predict_seconds(terms, new_row_count) +
-           (double)(terms * terms) * seconds_per_number;
+    double steps = bern_logistic_work(matrix, &options) + bern_logistic_predict_work(matrix, new_row_count);
+    return work_seconds(WORK_STEP, steps) + work_seconds(WORK_NUMBER, (double)(terms * terms));
 }
 
 static bool answer_fit(request *req) {
@@ -131,7 +139,7 @@ static bool answer_fit(request *req) {
                         "use fewer rows or terms, or merge equal rows into counts with trials_column") ||
         !design_expand(req, &model) || (req->bulk.predict && !design_read_new_rows(req, &model, &rows)))
         return false;
-    bern_logistic_options options = {req->settings.penalty, req->settings.level, req->stop, MAX_WORK_SECONDS};
+    bern_logistic_options options = options_of(req);
     void *workspace = arena_alloc(req->memory, bern_logistic_workspace(&model.matrix));
     if (!workspace) return false;
     bern_logistic_result fit;
@@ -167,7 +175,7 @@ static bool answer_loglik(request *req) {
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/coefficients",
                       "coefficients has length %zu; give one for each of the %zu terms, in this order: %s",
                       given->count, terms, quoted_list(req->memory, model.terms, terms));
-    if (!request_afford(req, bern_logistic_evaluate_seconds(&model.matrix),
+    if (!request_afford(req, work_seconds(WORK_STEP, bern_logistic_evaluate_work(&model.matrix)),
                         "send the rows in shards, whose results add up") ||
         !design_expand(req, &model))
         return false;
@@ -188,7 +196,7 @@ static bool answer_loglik(request *req) {
 
 static double estimate_loglik(const request *req) {
     bern_design bound = design_bound(req);
-    return bounded_seconds(req, bern_logistic_evaluate_seconds(&bound));
+    return bounded_seconds(req, work_seconds(WORK_STEP, bern_logistic_evaluate_work(&bound)));
 }
 
 const form logistic_loglik_form = {

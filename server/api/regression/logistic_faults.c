@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "api/frame/work.h"
 #include "wire/number.h"
 
 bool logistic_check_estimable(request *req, const design *model) {
@@ -31,39 +32,10 @@ static const char **flagged_terms(request *req, const design *model, const bern_
     return names;
 }
 
-/* Whether a column is the outcome in other units: `values` are its value for a failure and that for a success. */
-static bool repeats_outcome(const bern_design *matrix, const double *column, double values[2]) {
-    values[0] = values[1] = NAN;
-    for (size_t i = 0; i < matrix->rows; i++) {
-        double counts[2] = {(matrix->trials ? matrix->trials[i] : 1) - matrix->successes[i], matrix->successes[i]};
-        for (size_t kind = 0; kind < 2; kind++) {
-            if (counts[kind] == 0) continue;
-            if (isnan(values[kind])) values[kind] = column[i];
-            if (values[kind] != column[i]) return false;
-        }
-    }
-    return values[0] != values[1];
-}
-
-/* Complete separation leaves every term undetermined. But where one repeats the outcome, the likelihood climbs along
- * that term alone, with the intercept midway between its two values, and the others never move. */
-static void narrow_to_repeated_outcome(const design *model, const char **names, size_t *count) {
-    const bern_design *matrix = &model->matrix;
-    double values[2];
-    for (size_t j = 0; matrix->intercept && j < matrix->column_count; j++) {
-        if (!repeats_outcome(matrix, matrix->columns[j], values)) continue;
-        *count = 0;
-        if (values[0] != -values[1]) names[(*count)++] = model->terms[0];
-        names[(*count)++] = model->terms[j + 1];
-        return;
-    }
-}
-
 static bool refuse_separation(request *req, const design *model, const bern_logistic_result *fit) {
     problem *fault = &req->fault;
     const char **names = flagged_terms(req, model, fit, true, &fault->term_count);
     if (!names) return false;
-    narrow_to_repeated_outcome(model, names, &fault->term_count);
     fault->terms = names;
     return refuse(fault, PROBLEM_SEPARATION, "/data",
                   "the likelihood has no maximum: some outcomes are predicted perfectly, so the estimate runs off to "
@@ -98,7 +70,7 @@ bool logistic_refuse_fit(request *req, const design *model, const bern_logistic_
     if (status == BERN_ESEPARATION) return refuse_separation(req, model, fit);
     if (status == BERN_ENOCONVERGE) return refuse_unsettled(req, model, fit);
     return (status != BERN_ESTOPPED ||
-            request_afford(req, fit->forecast_seconds,
+            request_afford(req, work_seconds(WORK_STEP, fit->work),
                            "Firth's method is slow on many rows that are completely separated: leave out the term that "
                            "separates them, or use fewer rows or terms")) &&
            request_check(req, status);

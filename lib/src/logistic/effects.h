@@ -1,0 +1,10 @@
+/* Mean changes in probability. */
+#ifndef BERNOULLI_LOGISTIC_EFFECTS_H
+#define BERNOULLI_LOGISTIC_EFFECTS_H
+
+#include "logistic/model.h"
+
+/* Fills `effects`, from `at` and `errors`. */
+void bern_find_effects(bern_model *m);
+
+#endif

@@ -1,0 +1,196 @@
+#include "logistic/profile.h"
+
+#include <math.h>
+
+#include "logistic/ridges.h"
+#include "logistic/wald.h"
+#include "logistic/work.h"
+
+enum { MAX_POINTS = 200, MAX_RIDGES = 6 };
+
+/* Past this value of the objective, a fall of a few units is lost in rounding. Wald's figures then stand in, where the
+ * profile is a parabola over that distance; but a statistic that is large enough is still the ratio's. */
+#define LARGEST_RESOLVED_VALUE 1e12
+#define LARGE_STATISTIC 1e6
+
+/* The profile of one coefficient, in the units of bern_contrast. */
+typedef struct {
+    bern_ascent *ascent;
+    double estimate, std_error;
+    double z;      /* the root of twice the fall at the bounds */
+    bool doubtful; /* whether a bound has been found far from Wald's */
+} profile;
+
+static double twice_the_fall(const bern_ascent *ascent, double height) {
+    return 2 * fmax(ascent->summit.value - height, 0);
+}
+
+/* ---- Bounds ---- */
+
+/* Follows the present ridge to the distance from the estimate, past `inside`, at which it has fallen by z^2 / 2.
+ * Newton's method runs from `distance` on the root of twice the fall, which is nearly linear, inside a bracket. */
+static bern_status follow_ridge(const profile *self, double side, double inside, double *distance) {
+    bern_ascent *ascent = self->ascent;
+    double x = *distance, outside = INFINITY, z = self->z, target = ascent->summit.value - z * z / 2;
+    for (int point = 0; point < MAX_POINTS; point++) {
+        bern_status status = bern_climb_at(ascent, self->estimate + side * x, target);
+        if (status != BERN_OK) return status;
+        double root = sqrt(twice_the_fall(ascent, bern_height(ascent)));
+        double change = (z - root) * root / (-side * ascent->slope);
+        if (root < z)
+            inside = x;
+        else
+            outside = x;
+        bool settled = fabs(z - root) <= 1e-5 * z && fabs(change) <= 1e-5 * x;
+        if (settled || outside - inside <= 1e-9 * x) {
+            *distance = settled ? x + change : x;
+            return BERN_OK;
+        }
+        if (x + change > inside && x + change < fmin(outside, 3 * x))
+            x += change;
+        else
+            x = isinf(outside) ? 3 * x : (inside + outside) / 2;
+    }
+    return BERN_ENOCONVERGE;
+}
+
+/* The same, but it goes on along any higher ridge that it finds at the bound. */
+static bern_status find_bound(profile *self, double side, double inside, double *distance) {
+    double wald = self->z * self->std_error, target = self->ascent->summit.value - self->z * self->z / 2;
+    for (int ridges = 0;; ridges++) {
+        bern_status status = follow_ridge(self, side, inside, distance);
+        if (status != BERN_OK || ridges == MAX_RIDGES) return status;
+        if (fabs(*distance - wald) > 0.1 * *distance) self->doubtful = true;
+        if (!bern_find_higher_ridge(self->ascent, self->estimate + side * *distance, target + 1e-4, self->doubtful))
+            return BERN_OK;
+        inside = *distance;
+        *distance *= 1.01;
+    }
+}
+
+/* ---- Tests ---- */
+
+/* The top with the coefficients at `places` all 0. A strong effect is reached more surely from the null model than
+ * along its ridge, so that is the second start. */
+static bern_status climb_to_zero(bern_ascent *ascent, bern_term_span places) {
+    bern_model *m = ascent->m;
+    bern_hold(ascent, places);
+    bern_status status = bern_climb_at(ascent, 0, NAN);
+    if (status != BERN_ENOCONVERGE) return status;
+    bern_hold(ascent, places);
+    bern_add(m->space, m->step, -1, m->at.beta);
+    return bern_climb_at(ascent, 0, NAN);
+}
+
+static bern_status ratio_statistic(bern_ascent *ascent, bern_term_span places, bool doubtful, double *statistic) {
+    bern_status status = climb_to_zero(ascent, places);
+    if (status != BERN_OK) return status;
+    double height = bern_height(ascent);
+    if (bern_find_higher_ridge(ascent, 0, height, doubtful)) height = bern_height(ascent);
+    *statistic = twice_the_fall(ascent, height);
+    return BERN_OK;
+}
+
+/* ---- Both, from one search ---- */
+
+/* The test takes the highest ridge at 0, and the bound on that side is then sought from 0 outwards if the test keeps
+ * it, and otherwise from the estimate. A bound that passes 0 hands its own ridge back to the test. */
+static bern_status find_near_bound(profile *self, double side, double *distance, double *statistic) {
+    bern_ascent *ascent = self->ascent;
+    bern_term_span place = ascent->held;
+    double to_zero = fabs(self->estimate), limit = self->z * self->z;
+    bern_hold(ascent, place);
+    bern_status status = find_bound(self, side, 0, distance);
+    if (status == BERN_OK) status = ratio_statistic(ascent, place, self->doubtful, statistic);
+    if (status != BERN_OK || (*statistic <= limit) == (*distance >= to_zero)) return status;
+
+    double height = ascent->summit.value - *statistic / 2;
+    if (*statistic <= limit) {
+        if (!bern_find_higher_ridge(ascent, 0, height - 1e-4, self->doubtful)) status = climb_to_zero(ascent, place);
+        *distance = 1.01 * to_zero;
+        if (status == BERN_OK) status = find_bound(self, side, to_zero, distance);
+        *distance = fmax(*distance, to_zero);
+        return status;
+    }
+    double at_bound = ascent->summit.value - limit / 2;
+    if (bern_find_higher_ridge(ascent, self->estimate + side * *distance, at_bound - 1e-4, true) &&
+        bern_climb_at(ascent, 0, NAN) == BERN_OK)
+        *statistic = fmin(*statistic, twice_the_fall(ascent, bern_height(ascent)));
+    return BERN_OK;
+}
+
+static bern_status profile_term(bern_ascent *ascent, size_t place, double *statistic) {
+    bern_model *m = ascent->m;
+    bern_coefficient *c = bern_coefficient_at(m, place);
+    double scale = m->terms[place].scaling.scale;
+    bern_hold(ascent, (bern_term_span){place, 1});
+    /* A smaller fall would drown in rounding, and over so short a way the root is linear. */
+    profile self = {ascent, bern_held_value(ascent), c->std_error / scale, fmax(m->critical, 1e-3), bern_is_crowded(m)};
+    double away = copysign(1, self.estimate), far = self.z * self.std_error, near = far;
+    bern_status status = find_bound(&self, away, 0, &far);
+    if (status == BERN_OK) status = find_near_bound(&self, -away, &near, statistic);
+    if (status != BERN_OK) return status;
+    scale *= away * m->critical / self.z;
+    double far_bound = c->estimate + far * scale, near_bound = c->estimate - near * scale;
+    c->interval = (bern_bounds){fmin(near_bound, far_bound), fmax(near_bound, far_bound)};
+    return BERN_OK;
+}
+
+/* ---- The whole model ---- */
+
+static bool is_resolved(const bern_ascent *ascent) { return fabs(ascent->summit.value) <= LARGEST_RESOLVED_VALUE; }
+
+/* A term's profile is a parabola where it is very well determined. An intercept's is, if those of the others are. */
+static bern_status test_unresolved_term(bern_ascent *ascent, size_t place, double *statistic) {
+    const bern_model *m = ascent->m;
+    const bern_coefficient *c = bern_coefficient_at(m, place);
+    if (place >= m->design.intercept && c->std_error > 1e-4 * m->terms[place].scaling.scale) return BERN_ENOCONVERGE;
+    *statistic = c->z * c->z;
+    if (*statistic <= LARGE_STATISTIC) return BERN_OK;
+    return ratio_statistic(ascent, (bern_term_span){place, 1}, false, statistic);
+}
+
+/* Where many rows are completely separated, the few next to the boundary hold all the information, and they change with
+ * each step. A term then takes ten times the usual passes. */
+static void allow_for_separation(bern_model *m) {
+    size_t terms = m->space.size;
+    if (m->separated_completely && m->totals.rows > 50 * terms)
+        bern_keep_pace(m, m->work + 150 * (double)terms * bern_pass_work(m));
+}
+
+static bern_status profile_terms(bern_ascent *ascent, double *statistics) {
+    bern_model *m = ascent->m;
+    double before = m->work, terms = (double)m->space.size;
+    allow_for_separation(m);
+    for (size_t j = 0; j < m->space.size && !m->stopped; j++) {
+        bern_status status = is_resolved(ascent) ? profile_term(ascent, j, &statistics[j])
+                                                 : test_unresolved_term(ascent, j, &statistics[j]);
+        if (status != BERN_OK) return status;
+        bern_coefficient_at(m, j)->p_value = bern_joint_ratio_test(statistics[j], 1).p_value;
+        if (j + 1 < m->space.size) bern_keep_pace(m, before + (m->work - before) / (double)(j + 1) * terms);
+    }
+    return m->stopped ? BERN_ESTOPPED : BERN_OK;
+}
+
+static bern_status replace_test(bern_ascent *ascent, bern_term_span places, const double *term_statistics,
+                                bern_joint_test *test) {
+    if (test->df == 0 || test->inference == BERN_INFERENCE_LIKELIHOOD) return BERN_OK;
+    double statistic = places.count == 1 ? term_statistics[places.first] : test->statistic;
+    bern_status status = BERN_OK;
+    if (places.count > 1 && (is_resolved(ascent) || statistic > LARGE_STATISTIC))
+        status = ratio_statistic(ascent, places, bern_is_crowded(ascent->m), &statistic);
+    *test = bern_joint_ratio_test(statistic, places.count);
+    return status;
+}
+
+bern_status bern_profile(bern_model *m, const bern_objective *objective, bern_joint_test *whole) {
+    bern_ascent ascent = {.m = m, .objective = objective};
+    double statistics[BERN_MAX_TERMS] = {0};
+    bern_mark_summit(&ascent);
+    bern_status status = profile_terms(&ascent, statistics);
+    for (size_t f = 0; status == BERN_OK && f < bern_design_features(&m->design); f++)
+        status = replace_test(&ascent, m->features[f].places, statistics, &m->feature_results[f].test);
+    if (status == BERN_OK) status = replace_test(&ascent, bern_slope_places(m), statistics, whole);
+    bern_hold(&ascent, (bern_term_span){0});
+    return m->stopped ? BERN_ESTOPPED : status;
+}

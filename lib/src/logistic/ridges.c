@@ -1,0 +1,57 @@
+#include "logistic/ridges.h"
+
+#include <math.h>
+
+#include "logistic/basis.h"
+#include "logistic/work.h"
+#include "numeric/random.h"
+
+enum { SCATTERED_STARTS = 48, SCATTER = 15 };
+
+/* The first starts are these multiples of the estimate, and the rest are scattered about them. */
+static const double multiples[] = {0, 2, 4, 8};
+#define PLAIN_STARTS (sizeof multiples / sizeof *multiples)
+
+#define LARGEST_SCATTERED 3e4
+#define LARGEST_SEARCHED 1e6
+
+/* A climb that ends less than this above another has reached the same top. */
+#define SAME_HEIGHT 1e-6
+
+size_t bern_ridge_starts(double size, bool doubtful) {
+    if (size <= LARGEST_SCATTERED) return doubtful ? SCATTERED_STARTS : PLAIN_STARTS;
+    return doubtful && size <= LARGEST_SEARCHED ? PLAIN_STARTS : 0;
+}
+
+/* Adds to the step a random one, of up to SCATTER standard errors. */
+static void scatter_step(const bern_ascent *ascent, bern_random *random) {
+    bern_space s = ascent->m->space;
+    double force[BERN_MAX_STRIDE], direction[BERN_MAX_STRIDE];
+    bern_clear(s, force);
+    for (size_t j = 0; j < s.size; j++) force[j] = bern_random_uniform(random) - 0.5;
+    bern_times_inverse(ascent, force, direction);
+    double errors = SCATTER * bern_random_uniform(random);
+    bern_add(s, ascent->m->step, errors / sqrt(bern_dot(s, force, direction)), direction);
+}
+
+bool bern_find_higher_ridge(bern_ascent *ascent, double value, double height, bool doubtful) {
+    bern_model *m = ascent->m;
+    if (ascent->objective->concave || ascent->held.count == m->space.size) return false;
+    size_t starts = bern_ridge_starts((double)m->space.size * bern_pass_work(m), doubtful || m->separated);
+    bool found = false;
+    bern_random random;
+    bern_random_start(&random, 0, ascent->held.first);
+    for (size_t i = 0; i < starts && !m->stopped; i++) {
+        bern_hold(ascent, ascent->held);
+        bern_add(m->space, m->step, multiples[i % PLAIN_STARTS] - 1, m->at.beta);
+        if (i >= PLAIN_STARTS) scatter_step(ascent, &random);
+        if (bern_climb_at(ascent, value, height) != BERN_OK) continue;
+        if (m->value <= height + SAME_HEIGHT + 1e-12 * fabs(height)) continue;
+        height = bern_height(ascent);
+        bern_copy_position(m, &m->scratch.ascent.highest, &m->at);
+        found = true;
+    }
+    if (!found) return false;
+    bern_copy_position(m, &m->at, &m->scratch.ascent.highest);
+    return bern_ascend_from_here(ascent) == BERN_OK && bern_climb_at(ascent, value, NAN) == BERN_OK;
+}

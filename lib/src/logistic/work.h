@@ -1,0 +1,30 @@
+/* Work, in steps of a few dependent operations on doubles: what each part of a pass costs, and when to stop. */
+#ifndef BERNOULLI_LOGISTIC_WORK_H
+#define BERNOULLI_LOGISTIC_WORK_H
+
+#include "logistic/model.h"
+
+/* For one row with so many dense columns and coded features: to load it, to take one product with a vector, and to
+ * take one with a matrix or with itself. */
+static inline double bern_load_work(double dense, double coded) { return 0.15 * dense + coded; }
+static inline double bern_vector_work(double dense, double coded) { return 0.05 * dense + 0.5 * coded; }
+static inline double bern_matrix_work(double dense, double coded) {
+    return 0.1 * dense + 0.015 * dense * dense + coded * (1 + 0.15 * dense + 0.5 * coded);
+}
+
+/* Of the logistic function, for one row. */
+#define BERN_LINK_WORK 3.0
+
+/* To factor, invert or multiply matrices of this size. */
+static inline double bern_algebra_work(double size) { return 200 + size * size * (4 + 0.04 * size); }
+
+/* Of one pass over the rows that count, and the whitener after it. */
+double bern_pass_work(const bern_model *m);
+
+/* Now and then asks the caller whether to go on. */
+bool bern_should_stop(bern_model *m);
+
+/* Stops the fit if `needed` work in all is more than the caller allows. */
+void bern_keep_pace(bern_model *m, double needed);
+
+#endif
