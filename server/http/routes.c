@@ -2,12 +2,14 @@
 
 #include <string.h>
 
+#include "api/plan/plan.h"
 #include "web/assets.h"
 
 const route routes[ROUTE_COUNT] = {
     [ROUTE_FIT] = {"/fit", &fit_endpoint},
     [ROUTE_LOGLIK] = {"/loglik", &loglik_endpoint},
     [ROUTE_SIMULATE] = {"/simulate", &simulate_endpoint},
+    [ROUTE_PLAN] = {"/plan", &plan_endpoint},
     [ROUTE_HEALTH] = {"/healthz", NULL},
     [ROUTE_METRICS] = {"/metrics", NULL},
     [ROUTE_FILE] = {"static", NULL},

@@ -8,6 +8,7 @@ typedef enum {
     ROUTE_FIT,
     ROUTE_LOGLIK,
     ROUTE_SIMULATE,
+    ROUTE_PLAN,
     ROUTE_HEALTH,
     ROUTE_METRICS,
     ROUTE_FILE,    /* any path of web/assets.h */

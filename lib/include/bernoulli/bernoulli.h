@@ -9,6 +9,7 @@
 #include "bernoulli/interval.h"
 #include "bernoulli/likelihood.h"
 #include "bernoulli/logistic.h"
+#include "bernoulli/plan.h"
 #include "bernoulli/scoring.h"
 #include "bernoulli/simulate.h"
 #include "bernoulli/tally.h"

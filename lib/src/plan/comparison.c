@@ -1,0 +1,83 @@
+/* The power of a comparison: the sum, over the rows of its grid, of the row's chance times that of a place past the
+ * edge. */
+#include "numeric/distributions.h"
+#include "plan/edge.h"
+
+#define MOST_FULL_ROWS 1000 /* a longer sum is not worked out in full */
+
+typedef struct {
+    double reach;      /* of the rows, in standard deviations */
+    double negligible; /* a doubt about the power that is not worth a test */
+} accuracy;
+
+static const accuracy in_full = {BERN_FULL_REACH, 1e-10}, long_sum = {BERN_FULL_REACH, 1e-4}, sketched = {4, 2e-4};
+
+static double chance_past(const bern_edge *edge, double row, double crossing) {
+    double n = bern_grid_place_trials(edge->grid, row), first = floor(crossing) + 1;
+    bern_chance chance = edge->grid->places.chance;
+    if (edge->direction > 0) return bern_binomial_tail(bern_split_at(first, n), chance).value;
+    return bern_binomial_tail(bern_swapped(bern_split_at(-first, n)), bern_opposite(chance)).value;
+}
+
+/* The chance to reject in a row, to within `negligible`. Doubts that each of many rows would have add up, so those get
+ * less room. */
+static double power_in_row(const bern_edge *edge, double row, double negligible, double row_count) {
+    bern_foretold crossing = bern_edge_foretold(edge, row);
+    double most = chance_past(edge, row, crossing.least);
+    if (floor(crossing.least) == floor(crossing.most)) return most;
+    double least = chance_past(edge, row, crossing.most);
+    double rows_in_doubt = fmax(1, row_count * fmin(1, crossing.most - crossing.least));
+    if ((most - least) * rows_in_doubt > negligible)
+        return chance_past(edge, row, bern_edge_crossing(edge, row, crossing.likely));
+    return fmin(most, fmax(least, chance_past(edge, row, crossing.likely)));
+}
+
+static double power_on_side(const bern_grid *grid, double side, bern_count_range rows, double negligible) {
+    bern_edge edge = bern_edge_of(grid, side, rows);
+    double n = bern_grid_row_trials(grid), sum = 0, total = 0;
+    size_t count = bern_range_size(rows);
+    for (size_t i = 0; i < count; i++) {
+        double row = bern_range_item(rows, i);
+        double chance = rows.stride * exp(bern_binomial_log_pmf_at(bern_split_at(row, n), grid->rows.chance));
+        if (chance == 0) continue;
+        sum += chance * power_in_row(&edge, row, negligible / chance, (double)count);
+        total += chance;
+    }
+    return sum / total;
+}
+
+static bern_count_range rows_of(const bern_grid *grid, double reach) {
+    return bern_likely_counts(bern_grid_row_trials(grid), grid->rows.chance, reach, BERN_SMOOTH_DEVIATION);
+}
+
+static accuracy accuracy_for(const bern_grid *grid) {
+    if (grid->planner->sketch) return sketched;
+    bern_count_range rows = rows_of(grid, in_full.reach);
+    return rows.last - rows.first < MOST_FULL_ROWS ? in_full : long_sum;
+}
+
+/* A two-sided test may also reject on the wrong side of the margin. That edge lies twice the critical value further off
+ * than the right one; allowing only 1.5 times leaves room for skew. */
+static double wrong_side_at_most(const bern_planner *planner, double right_side) {
+    if (right_side >= 1) return 0;
+    if (right_side < 0.1) return 1;
+    return bern_normal_tail(1.5 * planner->confidence.z + bern_critical_z(right_side, BERN_GREATER)).value;
+}
+
+double bern_comparison_power(const bern_planner *planner, double n) {
+    const bern_study *study = &planner->study;
+    bern_grid grid = bern_grid_of(planner, n);
+    accuracy wanted = accuracy_for(&grid);
+    bern_count_range rows = rows_of(&grid, wanted.reach);
+    bool two_sided = study->alternative == BERN_TWO_SIDED;
+    bool above = two_sided ? study->p >= bern_study_null(study) : study->alternative == BERN_GREATER;
+    double side = above ? 1 : -1, power = power_on_side(&grid, side, rows, wanted.negligible);
+    if (two_sided && wrong_side_at_most(planner, power) > wanted.negligible)
+        power += power_on_side(&grid, -side, rows, wanted.negligible);
+    return fmin(1, power);
+}
+
+double bern_comparison_size(bern_planner *planner) {
+    double n = planner->most_n;
+    return bern_size_with_power(planner, bern_comparison_power, bern_grid_of(planner, n).error * sqrt(n));
+}

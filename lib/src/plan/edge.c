@@ -1,0 +1,142 @@
+#include "plan/edge.h"
+
+#include "numeric/roots.h"
+
+#define LEAST_GAP 1e-6  /* keeps a crossing off a whole count, and on the side that the p-value says */
+#define MOST_GAP 100    /* stands for a p-value of 0 */
+#define FEWEST_ROWS 10  /* that are worth foretelling */
+#define WIDE_SPREAD 1e4 /* from here on a crossing is sought only to a share of the spread */
+
+/* The position at which the difference equals the margin. */
+static double centre_of(const bern_edge *edge, double row) {
+    const bern_grid *grid = edge->grid;
+    double rest = grid->planner->study.margin - grid->corner_difference - row * grid->rows.step;
+    return edge->direction * rest / grid->places.step;
+}
+
+static double usual_crossing(const bern_edge *edge, double row) {
+    return centre_of(edge, row) + bern_usual_reach(edge->grid->planner) * edge->spread;
+}
+
+/* ---- The crossing of one row ---- */
+
+/* The gaps at two neighbouring positions, which a search asks for again and again. */
+typedef struct {
+    double position, gap, next_gap;
+} cell;
+
+typedef struct {
+    const bern_edge *edge;
+    double row, first, last;
+    cell *seen;
+} row_search;
+
+/* The root of -2 log p, which is nearly straight in the position, less its threshold. Positive if the test rejects. */
+static double gap_at(const row_search *search, double position) {
+    const bern_edge *edge = search->edge;
+    const bern_planner *planner = edge->grid->planner;
+    if (position < search->first) return -1;
+    if (position > search->last) return 1;
+    double threshold = sqrt(-2 * planner->confidence.log_alpha);
+    if (position <= centre_of(edge, search->row)) return fmin(-threshold, -LEAST_GAP);
+    bern_p_value p_value = bern_grid_p_value(edge->grid, search->row, fabs(position));
+    double gap = sqrt(fabs(2 * p_value.log)) - threshold;
+    return p_value.value < 1 - planner->study.level ? fmin(fmax(gap, LEAST_GAP), MOST_GAP) : fmin(gap, -LEAST_GAP);
+}
+
+static bern_slope gap_between_positions(double x, const void *context) {
+    const row_search *search = context;
+    cell before = *search->seen, *now = search->seen;
+    double position = floor(x);
+    if (position != before.position) {
+        now->position = position;
+        now->gap = position == before.position + 1 ? before.next_gap : gap_at(search, position);
+        now->next_gap = position == before.position - 1 ? before.gap : gap_at(search, position + 1);
+    }
+    double rise = now->next_gap - now->gap;
+    return (bern_slope){.value = now->gap + (x - position) * rise, .slope = rise > 0 ? rise : 1 / search->edge->spread};
+}
+
+double bern_edge_crossing(const bern_edge *edge, double row, double guess) {
+    double end = edge->direction * bern_grid_place_trials(edge->grid, row);
+    cell seen = {.position = NAN};
+    row_search search = {edge, row, fmin(end, 0), fmax(end, 0), &seen};
+    double start = fmin(fmax(guess, search.first - 0.5), search.last + 0.5);
+    double last_step = edge->spread > WIDE_SPREAD ? 1e-5 * edge->spread : 1e-9;
+    double crossing =
+        bern_root_until(gap_between_positions, &search, search.first - 1, search.last + 1, start, last_step);
+    if (crossing < search.first) return -INFINITY;
+    return crossing > search.last ? INFINITY : crossing;
+}
+
+/* ---- The curve through the crossings ---- */
+
+/* The distance from centre to crossing follows the standard error, and so is smooth in the roots of the counts. */
+static double abscissa_of(const bern_edge *edge, double row) {
+    return sqrt(row + 1) - sqrt(bern_grid_row_trials(edge->grid) - row + 1);
+}
+
+/* The crossing by the polynomial through the first `count` nodes. Its last term, and the product of the distances to
+ * those nodes, come with it. */
+typedef struct {
+    double crossing, last_term, product;
+} interpolated;
+
+static interpolated interpolate(const bern_edge *edge, int count, double row) {
+    double abscissa = abscissa_of(edge, row);
+    interpolated result = {.crossing = centre_of(edge, row), .product = 1};
+    for (int i = 0; i < count; i++) {
+        result.last_term = edge->nodes[i].coefficient * result.product;
+        result.crossing += result.last_term;
+        result.product *= abscissa - edge->nodes[i].abscissa;
+    }
+    return result;
+}
+
+static void add_node(bern_edge *edge, int index, double row) {
+    interpolated so_far = interpolate(edge, index, row);
+    double guess = index > 0 && edge->is_smooth ? so_far.crossing : usual_crossing(edge, row);
+    double crossing = bern_edge_crossing(edge, row, guess);
+    if (isinf(crossing)) edge->is_smooth = false;
+    edge->nodes[index].row = row;
+    edge->nodes[index].crossing = crossing;
+    edge->nodes[index].abscissa = abscissa_of(edge, row);
+    edge->nodes[index].coefficient = (crossing - so_far.crossing) / so_far.product;
+}
+
+bern_edge bern_edge_of(const bern_grid *grid, double side, bern_count_range rows) {
+    static const double node_shares[BERN_EDGE_NODES] = {0.5, 0.28, 0.72, 1, 0};
+    bern_edge edge = {.grid = grid,
+                      .direction = grid->places.step > 0 ? side : -side,
+                      .spread = fmax(1, grid->error / fabs(grid->places.step)),
+                      .foretells = rows.last - rows.first >= FEWEST_ROWS,
+                      .is_smooth = true};
+    for (int i = 0; i < BERN_EDGE_NODES && edge.foretells; i++)
+        add_node(&edge, i, rows.first + round(node_shares[i] * (rows.last - rows.first)));
+    return edge;
+}
+
+/* Where the edge leaves the grid it has a corner, but it still runs one way: a row's crossing lies between those of the
+ * nodes around it. A row of pairs is one place shorter than the one before, which can set a crossing back as much. */
+static bern_foretold between_nodes(const bern_edge *edge, double row) {
+    int before = BERN_EDGE_NODES - 1, after = BERN_EDGE_NODES - 2; /* the first row and the last */
+    for (int i = 0; i < BERN_EDGE_NODES; i++) {
+        double at = edge->nodes[i].row;
+        if (at <= row && at > edge->nodes[before].row) before = i;
+        if (at >= row && at < edge->nodes[after].row) after = i;
+    }
+    double one = edge->nodes[before].crossing, other = edge->nodes[after].crossing;
+    double shortening = bern_grid_place_trials(edge->grid, edge->nodes[before].row) -
+                        bern_grid_place_trials(edge->grid, edge->nodes[after].row);
+    return (bern_foretold){floor(fmin(one, other)) - shortening, usual_crossing(edge, row),
+                           fmax(one, other) + shortening};
+}
+
+/* The doubt is twice the curve's last term, plus what a straight line between two places can miss. */
+bern_foretold bern_edge_foretold(const bern_edge *edge, double row) {
+    if (!edge->foretells) return (bern_foretold){-INFINITY, usual_crossing(edge, row), INFINITY};
+    if (!edge->is_smooth) return between_nodes(edge, row);
+    interpolated curve = interpolate(edge, BERN_EDGE_NODES, row);
+    double doubt = 2 * fabs(curve.last_term) + 0.005 + 0.25 / edge->spread;
+    return (bern_foretold){curve.crossing - doubt, curve.crossing, curve.crossing + doubt};
+}

@@ -1,0 +1,38 @@
+/* The edge of the region of a grid in which a test rejects, on one side of the margin.
+ *
+ * Between the last place of a row that keeps the margin and the first that rejects it, the test's evidence crosses its
+ * threshold at a fractional place. Those crossings lie on a smooth curve. So five rows foretell the others, and only a
+ * row whose crossing is too near a whole count to call need be tested itself. */
+#ifndef BERNOULLI_PLAN_EDGE_H
+#define BERNOULLI_PLAN_EDGE_H
+
+#include "plan/grid.h"
+
+enum { BERN_EDGE_NODES = 5 };
+
+/* A position is a place times `direction`, so that the test always rejects above the crossing. */
+typedef struct {
+    const bern_grid *grid;
+    double direction;
+    double spread; /* the standard error of the difference, in places */
+    bool foretells, is_smooth;
+    struct {
+        double row, crossing;
+        double abscissa, coefficient; /* of Newton's form of the curve */
+    } nodes[BERN_EDGE_NODES];
+} bern_edge;
+
+/* `side` is 1 for differences above the margin, and -1 for those below. */
+bern_edge bern_edge_of(const bern_grid *grid, double side, bern_count_range rows);
+
+/* Where the crossing of a row lies, without a test: from `least` to `most`, and about at `likely`. */
+typedef struct {
+    double least, likely, most;
+} bern_foretold;
+
+bern_foretold bern_edge_foretold(const bern_edge *edge, double row);
+
+/* The crossing by the test itself: minus infinity if the whole row rejects, and infinity if none of it does. */
+double bern_edge_crossing(const bern_edge *edge, double row, double guess);
+
+#endif
