@@ -85,7 +85,7 @@ TEST(no_changed_bit_gives_other_text) {
     for (size_t bit = 0; bit < 8 * length; bit++) {
         char original = packed[bit / 8];
         packed[bit / 8] = (char)(original ^ 1 << bit % 8);
-        verdict got = unpack(length, 1 + bit % length, 200);
+        verdict got = unpack(length, 1 + bit % 100, 200);
         assert_true(got == REFUSED || (got == SAME && bit / 8 < trailer));
         packed[bit / 8] = original;
     }
