@@ -5,7 +5,7 @@
 
 #define KERNEL avx512_kernel
 #define KERNEL_NAME "avx512"
-#define TARGET __attribute__((target("avx512f,avx512bw,bmi,bmi2,popcnt,pclmul")))
+#define TARGET __attribute__((target("avx512f,avx512bw,avx512vbmi2,bmi,bmi2,popcnt,pclmul")))
 typedef uint8_t bytes __attribute__((vector_size(64)));
 
 #define look_up(table, indices)                                                                                        \
@@ -18,6 +18,18 @@ typedef uint8_t bytes __attribute__((vector_size(64)));
 #define select_bits _pext_u64
 #define prefix_xor(bits)                                                                                               \
     ((uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)(bits)), _mm_set1_epi8(-1), 0)))
+
+static inline TARGET void compress_places(uint16_t *list, size_t base, uint64_t bits) {
+    static const bytes places = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43,
+                                 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63};
+    __m512i packed = _mm512_maskz_compress_epi8(bits, (__m512i)places), bases = _mm512_set1_epi16((short)base);
+    _mm512_storeu_si512(list, _mm512_add_epi16(bases, _mm512_cvtepu8_epi16(_mm512_castsi512_si256(packed))));
+    if (__builtin_popcountll(bits) <= 32) return;
+    __m256i later_half = _mm512_extracti64x4_epi64(packed, 1);
+    _mm512_storeu_si512(list + 32, _mm512_add_epi16(bases, _mm512_cvtepu8_epi16(later_half)));
+}
+#define list_places compress_places
 
 #include "wire/kernel/every_scan.h"
 #endif

@@ -55,4 +55,23 @@ INLINE uint64_t block_not_ascii(const char *block) {
     return mask;
 }
 
+/* Appends `base` plus the place of each bit, and gives the new count. The list has room for 64 more. An instruction set
+ * that can do this at once defines list_places; the others write a fixed number at a time, to spare a branch for each.
+ */
+INLINE size_t list_bits(uint16_t *list, size_t count, size_t base, uint64_t bits, unsigned at_a_time) {
+    size_t total = count + (size_t)__builtin_popcountll(bits);
+#ifdef list_places
+    (void)at_a_time;
+    list_places(list + count, base, bits);
+#else
+    do {
+        UNROLLED for (unsigned i = 0; i < at_a_time; i++) {
+            list[count++] = (uint16_t)(base + (bits ? (size_t)__builtin_ctzll(bits) : BLOCK));
+            bits &= bits - 1;
+        }
+    } while (bits);
+#endif
+    return total;
+}
+
 #endif

@@ -44,24 +44,6 @@ INLINE uint64_t csv_settle_quotes(uint64_t *quotes, uint64_t bounds, uint64_t pa
     return past_padding & ~(padding | bounds | (*quotes & after_closing));
 }
 
-/* Appends `base` plus the place of each bit. Where there is no instruction for that, it writes a fixed number at a
- * time, to spare a branch for each. */
-INLINE size_t csv_list_bits(uint16_t *list, size_t count, size_t base, uint64_t bits, unsigned at_a_time) {
-    size_t total = count + (size_t)__builtin_popcountll(bits);
-#ifdef list_bits
-    (void)at_a_time;
-    list_bits(list + count, (uint16_t)base, bits);
-#else
-    do {
-        UNROLLED for (unsigned i = 0; i < at_a_time; i++) {
-            list[count++] = (uint16_t)(base + (bits ? (size_t)__builtin_ctzll(bits) : BLOCK));
-            bits &= bits - 1;
-        }
-    } while (bits);
-#endif
-    return total;
-}
-
 INLINE void csv_scan_blocks(const char *text, size_t length, char separator, csv_index *index) {
     csv_carries carries = {.after_edge = 1, .after_bound = 1};
     size_t cells = 0, rows = 0, quoted_breaks = 0;
@@ -93,9 +75,9 @@ INLINE void csv_scan_blocks(const char *text, size_t length, char separator, csv
         if (separator == ' ') separators &= ~csv_after(bounds, &carries.after_bound);
 
         uint64_t ends = (separators | breaks) & ~quoted;
-        rows = csv_list_bits(index->last_cells, rows, cells, select_bits(breaks, ends), 2);
-        cells = csv_list_bits(index->cell_ends, cells, at, ends, 8);
-        if (breaks & quoted) quoted_breaks = csv_list_bits(index->quoted_breaks, quoted_breaks, at, breaks & quoted, 2);
+        rows = list_bits(index->last_cells, rows, cells, select_bits(breaks, ends), 2);
+        cells = list_bits(index->cell_ends, cells, at, ends, 8);
+        if (breaks & quoted) quoted_breaks = list_bits(index->quoted_breaks, quoted_breaks, at, breaks & quoted, 2);
     }
     index->rows = rows;
     index->has_doubled_quote = doubled != 0;

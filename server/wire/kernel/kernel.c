@@ -4,7 +4,9 @@
 static bool has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("pclmul");
 }
-static bool has_avx512(void) { return has_avx2() && __builtin_cpu_supports("avx512bw"); }
+static bool has_avx512(void) {
+    return has_avx2() && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2");
+}
 #endif
 static bool always(void) { return true; }
 
