@@ -17,6 +17,7 @@ typedef enum {
 } service_stage;
 
 typedef struct service {
+    metrics metrics;
     http_options options;
     _Atomic service_stage stage;
     atomic_bool crowded;        /* clients wait to be accepted, so each reply ends its connection */
@@ -25,7 +26,6 @@ typedef struct service {
     linger_pool lingering;
     worker_pool workers;
     memory_budget budget;
-    metrics metrics;
     access_log log;
 } service;
 

@@ -24,7 +24,9 @@ TEST(the_textbook_experiment_with_twenty_replicates) {
     for (int i = 0; i < 20; i++) {
         double estimate = number_at(got, formatted("/estimates/%d", i));
         assert_true(estimate == round(estimate * 10) / 10);
-        sum += estimate, squares += estimate * estimate, at_p += estimate == 0.8;
+        sum += estimate;
+        squares += estimate * estimate;
+        at_p += estimate == 0.8;
     }
     expect_number(got, "/mean", sum / 20, 1e-14);
     expect_number(got, "/variance", (squares - sum * sum / 20) / 19, 1e-12);

@@ -60,10 +60,9 @@ test_compression() {
 test_long_headers() {
     local long
     long=$(printf '%017000d' 0)
-    for _ in 1 2 3 4; do
-        expect "a long cookie" "$(status_of -b "a=$long" $url/fit --data-binary "@$work/large.json")" 200
-    done
-    # These are more than a replica takes, and fail. That must cost no other client anything.
+    expect "long cookies" "$(status_of -H "Cookie: a=$long" -H "Cookie: b=$long" -H "Cookie: c=$long" \
+        $url/fit --data-binary "@$work/large.json")" 200
+    # Other headers of that length are passed on, and fail. That must cost no other client anything.
     for _ in 1 2 3 4; do
         status_of -H "A: $long" -H "B: $long" -H "C: $long" -H Expect: $url/fit --data-binary "@$work/large.json" \
             >/dev/null || true

@@ -9,7 +9,9 @@ void assert_fits(const char *label, const double *observed, const double *expect
     double left = 0, statistic = 0, pools = 0, got = 0, want = 0;
     for (size_t i = 0; i < cells; i++) left += expected[i];
     for (size_t i = 0; i < cells; i++) {
-        got += observed[i], want += expected[i], left -= expected[i];
+        got += observed[i];
+        want += expected[i];
+        left -= expected[i];
         if (i + 1 < cells && (want < 10 || left < 10)) continue;
         statistic += (got - want) * (got - want) / want;
         pools++, got = want = 0;

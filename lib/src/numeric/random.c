@@ -12,7 +12,7 @@ void bern_random_fill(bern_random *random, uint64_t *words, size_t count) {
     uint64_t counter = random->blocks_made;
     for (const uint64_t *end = words + count; words < end; words += 4) {
         philox4x64_ctr_t block = philox4x64(((philox4x64_ctr_t){{counter++}}), key);
-        words[0] = block.v[0], words[1] = block.v[1], words[2] = block.v[2], words[3] = block.v[3];
+        for (size_t i = 0; i < 4; i++) words[i] = block.v[i];
     }
     random->blocks_made = counter;
 }
