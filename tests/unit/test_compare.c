@@ -68,26 +68,6 @@ TEST(score_intervals_match_references) {
     assert_references(bern_compare, cases, COUNT_OF(cases));
 }
 
-TEST(anytime_bounds_match_references) {
-    static const reference cases[] = {
-        {{300, 1000}, {200, 1000}, 0.95, {-0.0027244928960927, 0.20075820390872}, {0.98912453193892, 2.2938052826805}},
-        {{0, 10}, {0, 20}, 0.95, {-0.28585559885576, 0.4559300591717}, {0, INFINITY}},
-        {{1, 1}, {1, MAX}, 1 - 1e-12, {2.4230068755459e-13, 1}, {32.493053360528, 1.6226286636293e+44}},
-        {{0, MAX}, {2, MAX}, 0.95, {-5.268226841343e-15, 4.4881520745926e-15}, {0, 17158021851.147}},
-        {{MAX, MAX},
-         {9007199254740988, MAX},
-         1 - 1e-12,
-         {-7.2232210199182e-15, 8.4679102978062e-15},
-         {0.99999999999999, 1}},
-        {{4503599627370495, MAX},
-         {4503599600000000, MAX},
-         0.95,
-         {-6.6585715888484e-08, 7.2663186637362e-08},
-         {0.99999986682858, 1.0000001453264}},
-    };
-    assert_references(bern_compare_anytime, cases, COUNT_OF(cases));
-}
-
 TEST(tango_intervals_match_references) {
     static const struct {
         bern_pairs pairs;
@@ -177,9 +157,10 @@ TEST(fisher_matches_counting_for_every_small_table) {
                     assert_fisher_by_counting((bern_counts){x1, n1}, (bern_counts){x0, n0});
 }
 
-TEST(fisher_declines_a_sum_that_is_too_long) {
-    bern_p_value got = fisher((bern_counts){MAX / 2, MAX}, (bern_counts){MAX / 2 - 10000000, MAX}, BERN_TWO_SIDED);
-    assert_true(isnan(got.value) && isnan(got.log));
+/* At such counts the hypergeometric distribution is normal, with a variance of n / 8, and symmetric. */
+TEST(fisher_reaches_the_largest_counts) {
+    bern_p_value got = fisher((bern_counts){MAX / 2, MAX}, (bern_counts){MAX / 2 - 100000000, MAX}, BERN_TWO_SIDED);
+    assert_close("p", got.value, erfc((50000000 - 0.5) / sqrt((double)MAX / 4)), 1e-7);
 }
 
 TEST(mcnemar_matches_binomial_sums) {
@@ -251,12 +232,11 @@ TEST(arguments_outside_the_domain_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(score_intervals_match_references),
-        cmocka_unit_test(anytime_bounds_match_references),
         cmocka_unit_test(tango_intervals_match_references),
         cmocka_unit_test(groups_without_events_are_ordinary),
         cmocka_unit_test(fisher_matches_references),
         cmocka_unit_test(fisher_matches_counting_for_every_small_table),
-        cmocka_unit_test(fisher_declines_a_sum_that_is_too_long),
+        cmocka_unit_test(fisher_reaches_the_largest_counts),
         cmocka_unit_test(mcnemar_matches_binomial_sums),
         cmocka_unit_test(homogeneity_matches_scipy),
         cmocka_unit_test(homogeneity_keeps_its_digits_at_the_edges),

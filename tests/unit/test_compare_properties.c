@@ -22,29 +22,40 @@ static bern_counts any_rival(uint64_t *seed, bern_counts other) {
     return (bern_counts){(uint64_t)fmin(n, fmax(0, x)), rival.trials};
 }
 
-/* One input that any of the three kinds of comparison can read. */
+/* One input that can be read as independent groups or as pairs. */
 typedef struct {
-    enum { SCORE, ANYTIME, PAIRED, KINDS } kind;
+    bern_method method;
+    bool paired;
     bern_counts group, baseline;
 } contest;
 
+/* Melded intervals take twenty times as long, so they are one in ten. */
 static contest any_contest(uint64_t *seed) {
-    contest drawn = {.kind = test_below(seed, KINDS), .group = any_counts(seed)};
+    contest drawn = {.method = test_below(seed, 10) == 0 ? BERN_EXACT : BERN_WILSON};
+    drawn.paired = test_below(seed, 3) == 0;
+    drawn.group = any_counts(seed);
     drawn.baseline = any_rival(seed, drawn.group);
     return drawn;
 }
 
-static bern_comparison compared(contest input, double level, bern_alternative alternative) {
+/* What a bound may be off by, relative to itself, where score bounds are held to `for_scores`. */
+static double tolerance_of(contest input, double for_scores) { return input.method == BERN_EXACT ? 1e-7 : for_scores; }
+
+static bern_comparison against(contest input, double level, bern_alternative alternative, double margin) {
     bern_counts a = input.group, b = input.baseline;
     bern_pairs pairs = {(a.trials - a.successes + 1) / 3, (b.successes + 1) / 3, (a.successes + 1) / 3,
                         (b.trials - b.successes + 1) / 3};
     if (pairs.first_only + pairs.second_only == 0) pairs.neither++;
     bern_comparison result;
-    bern_status status = input.kind == PAIRED    ? bern_compare_pairs(pairs, level, alternative, &result)
-                         : input.kind == ANYTIME ? bern_compare_anytime(a, b, level, alternative, &result)
-                                                 : bern_compare(a, b, level, alternative, &result);
-    assert_int_equal(status, BERN_OK);
+    bern_compare_options options = {input.method, level, alternative, margin, 0};
+    assert_int_equal(input.paired ? bern_compare_paired(pairs, &options, &result)
+                                  : bern_compare_groups(a, b, &options, &result),
+                     BERN_OK);
     return result;
+}
+
+static bern_comparison compared(contest input, double level, bern_alternative alternative) {
+    return against(input, level, alternative, 0);
 }
 
 static double any_level(uint64_t *seed) { return 1 - 0.49 * pow(10, -11 * pow(test_uniform(seed), 3)); }
@@ -65,7 +76,9 @@ TEST(bounds_hold_the_estimate_and_widen_with_the_level) {
         bern_comparison inner = compared(input, level, BERN_TWO_SIDED);
         bern_comparison outer = compared(input, (1 + level) / 2, BERN_TWO_SIDED);
         assert_nested(inner.difference, outer.difference, -1, 1);
-        if (input.kind != PAIRED) assert_nested(inner.ratio, outer.ratio, 0, INFINITY);
+        if (input.paired) continue;
+        assert_nested(inner.ratio, outer.ratio, 0, INFINITY);
+        assert_nested(inner.odds_ratio, outer.odds_ratio, 0, INFINITY);
     }
 }
 
@@ -75,11 +88,12 @@ TEST(exchanging_the_groups_mirrors_the_result) {
         contest input = any_contest(&seed);
         double level = any_level(&seed);
         bern_comparison one = compared(input, level, BERN_GREATER);
-        bern_comparison other = compared((contest){input.kind, input.baseline, input.group}, level, BERN_LESS);
+        bern_comparison other =
+            compared((contest){input.method, input.paired, input.baseline, input.group}, level, BERN_LESS);
         assert_close("difference", one.difference.bounds.lower, -other.difference.bounds.upper, 1e-12);
         assert_true(one.difference.bounds.upper == 1 && other.difference.bounds.lower == -1);
-        if (input.kind != PAIRED) assert_close("ratio", one.ratio.bounds.lower, 1 / other.ratio.bounds.upper, 1e-12);
-        if (input.kind != ANYTIME) assert_close("log p", one.p_value.log, other.p_value.log, 1e-11);
+        if (!input.paired) assert_close("ratio", one.ratio.bounds.lower, 1 / other.ratio.bounds.upper, 1e-12);
+        assert_close("log p", one.p_value.log, other.p_value.log, 1e-11);
     }
 }
 
@@ -87,11 +101,11 @@ TEST(exchanging_successes_and_failures_negates_the_difference) {
     uint64_t seed = 3;
     for (int i = 0; i < ROUNDS; i++) {
         contest input = any_contest(&seed), flipped = input;
-        if (input.kind == PAIRED) continue;
+        if (input.paired) continue;
         flipped.group.successes = input.group.trials - input.group.successes;
         flipped.baseline.successes = input.baseline.trials - input.baseline.successes;
         assert_close("difference", compared(input, 0.95, BERN_TWO_SIDED).difference.bounds.lower,
-                     -compared(flipped, 0.95, BERN_TWO_SIDED).difference.bounds.upper, 1e-10);
+                     -compared(flipped, 0.95, BERN_TWO_SIDED).difference.bounds.upper, tolerance_of(input, 1e-10));
     }
 }
 
@@ -110,7 +124,7 @@ TEST(intervals_exclude_no_effect_exactly_when_the_test_rejects) {
         bern_comparison accepting = compared(input, 1 - p * (1 - 1e-6), side);
         assert_true(rejecting.p_value.value == p);
         assert_true(excludes(rejecting.difference.bounds, 0) && !excludes(accepting.difference.bounds, 0));
-        if (input.kind == PAIRED) continue;
+        if (input.paired) continue;
         assert_true(rejecting.ratio.bounds.lower > 1 - 1e-14 || rejecting.ratio.bounds.upper < 1 + 1e-14);
         assert_true(accepting.ratio.bounds.lower < 1 + 1e-14 && accepting.ratio.bounds.upper > 1 - 1e-14);
     }
@@ -121,13 +135,11 @@ TEST(fisher_is_symmetric_at_every_size) {
     uint64_t seed = 5;
     for (int i = 0; i < ROUNDS; i++) {
         contest input = any_contest(&seed);
-        if (bern_fisher_seconds(input.group, input.baseline) > 1e-4) continue;
         bern_p_value both, exchanged, less, greater;
         bern_fisher_test(input.group, input.baseline, BERN_TWO_SIDED, &both);
         bern_fisher_test(input.baseline, input.group, BERN_TWO_SIDED, &exchanged);
         bern_fisher_test(input.group, input.baseline, BERN_LESS, &less);
         bern_fisher_test(input.group, input.baseline, BERN_GREATER, &greater);
-        if (isnan(less.value)) continue;
         double tolerance = 1e-11 * (1 - both.log);
         assert_near("exchanged", both.log, exchanged.log, tolerance);
         assert_true(both.log <= 0 && both.log >= fmin(less.log, greater.log) - tolerance);
@@ -153,29 +165,34 @@ TEST(pairs_are_counted_without_those_missing_a_half) {
     }
 }
 
-/* Whether two groups with the same p ever seem to differ, looked at after each of 10,000 trials. */
-static bool ever_differ(contest arms, uint64_t seed) {
-    while (arms.group.trials + arms.baseline.trials < 10000) {
-        bern_counts *next = arms.group.trials > arms.baseline.trials ? &arms.baseline : &arms.group;
-        next->trials++;
-        next->successes += test_uniform(&seed) < 0.3;
-        if (arms.baseline.trials > 0 && excludes(compared(arms, 0.95, BERN_TWO_SIDED).difference.bounds, 0))
-            return true;
+/* A double resolves a margin to 1e-16 of itself, which must be a small part of the interval's width. */
+TEST(a_margin_at_a_bound_has_the_p_value_of_the_level) {
+    uint64_t seed = 7;
+    int checked = 0;
+    for (int i = 0; i < ROUNDS; i++) {
+        contest input = any_contest(&seed);
+        double level = any_level(&seed);
+        bern_bounds bounds = compared(input, level, BERN_TWO_SIDED).difference.bounds;
+        double margin = i % 2 ? bounds.lower : bounds.upper;
+        if (fmin(bounds.upper - bounds.lower, 1 - fabs(margin)) <= 1e-7 * fabs(margin)) continue;
+        assert_close("p", against(input, level, BERN_TWO_SIDED, margin).p_value.value, 1 - level, 1e-5);
+        checked++;
     }
-    return false;
+    assert_true(checked > ROUNDS / 2);
 }
 
-TEST(only_anytime_survives_repeated_looks_at_equal_groups) {
-    enum { EXPERIMENTS = 60 };
-    uint64_t seed = 7;
-    int false_alarms[KINDS] = {0};
-    for (int i = 0; i < EXPERIMENTS; i++) {
-        uint64_t trials_seed = test_random(&seed);
-        false_alarms[SCORE] += ever_differ((contest){.kind = SCORE}, trials_seed);
-        false_alarms[ANYTIME] += ever_differ((contest){.kind = ANYTIME}, trials_seed);
+TEST(any_margin_has_a_p_value_that_rises_with_it) {
+    uint64_t seed = 8;
+    for (int i = 0; i < ROUNDS / 4; i++) {
+        contest input = any_contest(&seed);
+        double size = i % 4 ? pow(10, -20 * pow(test_uniform(&seed), 4)) : pow(10, -300 * test_uniform(&seed));
+        size = fmin(size, nextafter(1, 0));
+        double below = against(input, 0.95, BERN_GREATER, -size).p_value.log;
+        double at = against(input, 0.95, BERN_GREATER, 0).p_value.log;
+        double above = against(input, 0.95, BERN_GREATER, size).p_value.log;
+        double slack = 1e-7 * (1 - at);
+        assert_true(isfinite(below) && below <= at + slack && at <= above + slack && above <= 0);
     }
-    assert_in_range(false_alarms[ANYTIME], 0, EXPERIMENTS / 20);
-    assert_in_range(false_alarms[SCORE], EXPERIMENTS / 3, EXPERIMENTS);
 }
 
 int main(void) {
@@ -186,7 +203,8 @@ int main(void) {
         cmocka_unit_test(intervals_exclude_no_effect_exactly_when_the_test_rejects),
         cmocka_unit_test(fisher_is_symmetric_at_every_size),
         cmocka_unit_test(pairs_are_counted_without_those_missing_a_half),
-        cmocka_unit_test(only_anytime_survives_repeated_looks_at_equal_groups),
+        cmocka_unit_test(a_margin_at_a_bound_has_the_p_value_of_the_level),
+        cmocka_unit_test(any_margin_has_a_p_value_that_rises_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

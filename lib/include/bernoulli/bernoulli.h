@@ -10,6 +10,7 @@
 #include "bernoulli/likelihood.h"
 #include "bernoulli/logistic.h"
 #include "bernoulli/plan.h"
+#include "bernoulli/posterior.h"
 #include "bernoulli/scoring.h"
 #include "bernoulli/simulate.h"
 #include "bernoulli/tally.h"

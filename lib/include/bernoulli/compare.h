@@ -40,6 +40,9 @@ typedef struct {
 /* "melded", "tango" and so on; NULL from BERN_METHOD_COUNT up. */
 const char *bern_comparison_name(bern_method method, bool paired);
 
+/* About how much work one comparison is, at any counts, in steps of a few operations on doubles. */
+double bern_comparison_work(bern_method method);
+
 /* ---- Independent groups ---- */
 
 bern_status bern_compare_groups(bern_counts group, bern_counts baseline, const bern_compare_options *options,
@@ -53,17 +56,13 @@ bern_status bern_test_groups(bern_counts group, bern_counts baseline, const bern
 bern_status bern_compare(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
                          bern_comparison *out);
 
-/* Bounds that stay valid however often they are looked at: the extremes over the two groups' BERN_ANYTIME intervals,
- * each at half the error rate. They hold for dependent groups too. The p-value is NaN. */
+/* Short for bern_compare_groups by BERN_ANYTIME, with no margin and an even split. The groups must be independent:
+ * for pairs use bern_compare_paired. */
 bern_status bern_compare_anytime(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
                                  bern_comparison *out);
 
-/* Fisher's exact test. Two-sided, it is the chance of a table no likelier than the one seen.
- * NaN where the sum would take over a tenth of a second, which needs about 1e13 successes and as many failures. */
+/* Fisher's exact test. Two-sided, it is the chance of a table no likelier than the one seen. */
 bern_status bern_fisher_test(bern_counts group, bern_counts baseline, bern_alternative alternative, bern_p_value *out);
-
-/* About how long bern_fisher_test takes on one core. Every other comparison takes a few microseconds at most. */
-double bern_fisher_seconds(bern_counts group, bern_counts baseline);
 
 /* ---- Pairs: two outcomes of each item. The first is the baseline, and the second the group. ---- */
 
@@ -112,6 +111,14 @@ bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_ho
 /* Holm's adjustment for multiple tests, in place. `workspace` has room for `count` pointers. No p-value may be NaN.
  * It sorts with qsort, which may borrow memory from the heap but does not fail without it. */
 void bern_holm(bern_p_value *p_values, size_t count, bern_p_value **workspace);
+
+/* The same for Benjamini and Hochberg's adjustment, which bounds the expected share of false findings. */
+void bern_benjamini_hochberg(bern_p_value *p_values, size_t count, bern_p_value **workspace);
+
+/* Tests the groups' sizes against their planned shares, which are in any units. That is Pearson's test if every group
+ * is expected to have 20 or more, and otherwise each group's exact binomial test, with Bonferroni's adjustment.
+ * Domain: 2 <= count <= BERN_MAX_GROUPS; positive shares with a finite sum; sizes that are not all 0. */
+bern_status bern_allocation_test(const uint64_t *sizes, const double *shares, size_t count, bern_p_value *out);
 
 #ifdef __cplusplus
 }

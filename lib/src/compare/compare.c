@@ -4,12 +4,23 @@
 
 static const bern_lower_bounds no_bounds = {-1, 0, 0};
 
-const bern_comparison_row *bern_comparison_row_of(bern_method method) {
-    static const bern_comparison_row *const own_rows[BERN_METHOD_COUNT] = {
-        [BERN_ANYTIME] = &bern_anytime_comparison,
+typedef struct {
+    const bern_comparison_row *row;
+    double work;
+} method_entry;
+
+static method_entry entry_of(bern_method method) {
+    static const method_entry own_entries[BERN_METHOD_COUNT] = {
+        [BERN_EXACT] = {&bern_melded_comparison, 60e3},
+        [BERN_ANYTIME] = {&bern_anytime_comparison, 200e3},
     };
-    return own_rows[method] ? own_rows[method] : &bern_score_comparison;
+    if (method < BERN_METHOD_COUNT && own_entries[method].row) return own_entries[method];
+    return (method_entry){&bern_score_comparison, 3e3};
 }
+
+const bern_comparison_row *bern_comparison_row_of(bern_method method) { return entry_of(method).row; }
+
+double bern_comparison_work(bern_method method) { return entry_of(method).work; }
 
 const char *bern_comparison_name(bern_method method, bool paired) {
     if (!bern_method_row_of(method)) return NULL;

@@ -1,11 +1,12 @@
-/* Fisher's exact test: sums of hypergeometric probabilities, each from its largest term down. */
+/* Fisher's exact test. A tail is a sum of hypergeometric probabilities, from its largest term down. Their number grows
+ * with the root of the counts, so a long sum gives way to the integral that equals it. */
+#include "compare/fisher.h"
+
+#include "compare/contrasts.h"
 #include "compare/methods.h"
 #include "numeric/distributions.h"
 
-#include <math.h>
-
-#define SECONDS_A_TERM 2e-9
-#define MAX_SECONDS 0.1
+#define MOST_TERMS 1500 /* as much work as the integral */
 #define LOG_NEGLIGIBLE (-39.0)
 #define NEGLIGIBLE 1e-17 /* a term this far below the sum is the last */
 #define TIE 1e-12        /* relative: logs of probabilities this close are equal but for rounding */
@@ -16,11 +17,8 @@ typedef struct {
     double excess; /* of a over its expected value */
 } table;
 
-static table table_of(bern_counts group, bern_counts baseline) {
-    return (table){(double)group.successes, (double)(group.trials - group.successes), (double)baseline.successes,
-                   (double)(baseline.trials - baseline.successes),
-                   bern_cross(bern_split_of(group), bern_split_of(baseline)) /
-                       (double)(group.trials + baseline.trials)};
+static table table_of(bern_split group, bern_split baseline) {
+    return (table){group.x, group.y, baseline.x, baseline.y, bern_cross(group, baseline) / (group.n + baseline.n)};
 }
 
 static table mirrored(table t) { return (table){t.b, t.a, t.d, t.c, -t.excess}; }
@@ -43,25 +41,46 @@ static double log_probability(table t) {
            bern_binomial_log_pmf_at((bern_split){t.c, t.d, t.c + t.d}, p) - bern_binomial_log_peak(pooled(t));
 }
 
-/* P(A <= a) / P(a), for an a that is not above the mode. */
-static double sum_down(table t) {
-    double sum = 1, term = 1;
+/* In a normal curve of variance v, the terms past a distance e from the mean are negligible after k more, where
+ * (e + k)^2 = e^2 - 2 v LOG_NEGLIGIBLE. */
+static bool is_short_sum(table t) {
+    double trials = t.a + t.b + t.c + t.d;
+    double variance = (t.a + t.b) * (t.c + t.d) * (t.a + t.c) * (t.b + t.d) / (trials * trials * trials);
+    return -2 * LOG_NEGLIGIBLE * variance <= MOST_TERMS * (MOST_TERMS + 2 * fabs(t.excess));
+}
+
+static bool is_whole(table t) {
+    return t.a == floor(t.a) && t.b == floor(t.b) && t.c == floor(t.c) && t.d == floor(t.d);
+}
+
+/* P(A <= a), for an a that is not above the mode. */
+static bern_p_value summed_down(table t) {
+    double height = log_probability(t), sum = 1, term = 1;
     while (term > NEGLIGIBLE * sum) {
         term *= ratio_down(t);
         sum += term;
         t = moved(t, -1);
     }
-    return sum;
+    return bern_p_from_log(height + log(sum));
 }
 
-static double log_sum_down(table t) { return log_probability(t) + log(sum_down(t)); }
+/* P(A <= a) is the chance that Beta(c, d + 1) is below Beta(a + 1, b). Exchanging a with d, or b with c, leaves it as
+ * it is; with those in order, its rounding does not depend on which group is the baseline either. */
+static bern_p_value integrated(table t) {
+    double a = fmin(t.a, t.d), b = fmin(t.b, t.c), c = fmax(t.b, t.c), d = fmax(t.a, t.d);
+    return bern_difference_tail((bern_split){c, d + 1, c + d + 1}, (bern_split){a + 1, b, a + b + 1}, 0);
+}
 
-/* P(A <= a). From the mode up it is taken as the complement of the other tail, whose terms fall. */
+/* P(A <= a). From the mode up the sum is taken as the complement of the other tail, whose terms fall. */
 static bern_p_value at_most(table t) {
     if (t.b == 0 || t.c == 0) return BERN_CERTAIN;
-    if (ratio_up(t) > 1) return bern_p_from_log(log_sum_down(t));
-    double above = exp(log_sum_down(mirrored(moved(t, 1))));
-    return (bern_p_value){1 - above, 0 + log1p(-above)};
+    if (!is_short_sum(t) || !is_whole(t)) return integrated(t);
+    if (ratio_up(t) > 1) return summed_down(t);
+    return bern_p_complement(summed_down(mirrored(moved(t, 1))).value);
+}
+
+bern_p_value bern_fisher_tail(bern_split group, bern_split baseline) {
+    return at_most(mirrored(table_of(group, baseline)));
 }
 
 /* Given a table below the mode, moves it to the first one past the mode whose log_probability is at most `limit`, or
@@ -71,54 +90,39 @@ static double move_to_other_tail(table *t, double limit) {
     double most = fmin(t->b, t->c), least = fmin(most, fmax(2, ceil(-t->excess)));
     table start = *t;
     if (least < most && ratio_down(moved(start, least)) <= 1) least++;
-    double by = fmin(most, fmax(least, round(-2 * t->excess))), height = log_probability(*t = moved(start, by));
+    double by = fmin(most, fmax(least, round(-2 * t->excess)));
+    *t = moved(start, by);
+    double height = log_probability(*t);
     if (height > limit && by < most) {
         by = fmin(most, by + fmax(1, ceil((height - limit) / -log(ratio_up(*t)))));
-        height = log_probability(*t = moved(start, by));
+        *t = moved(start, by);
+        height = log_probability(*t);
     }
     while (height <= limit && by > least) {
         double back = floor((limit - height) / log(ratio_down(*t)));
         if (!(back >= 1)) break;
         by = fmax(least, by - back);
-        height = fmin(limit, log_probability(*t = moved(start, by))); /* above it only by rounding */
+        *t = moved(start, by);
+        height = fmin(limit, log_probability(*t)); /* above it only by rounding */
     }
     return height;
 }
 
 static bern_p_value two_sided(table seen) {
     if (seen.excess > 0) seen = mirrored(seen);
-    if (ratio_up(seen) <= 1 + TIE) return BERN_CERTAIN; /* no table is likelier */
-    double height = log_probability(seen), limit = height + TIE * (1 + fabs(height)), sum = sum_down(seen);
+    if (seen.excess == 0 || ratio_up(seen) <= 1 + TIE) return BERN_CERTAIN; /* no table is likelier */
+    double height = log_probability(seen), limit = height + TIE * (1 + fabs(height));
     table other = seen;
-    double other_height = move_to_other_tail(&other, limit);
-    if (other_height <= limit) sum += exp(fmin(other_height - height, 1)) * sum_down(mirrored(other));
-    return bern_p_from_log(fmin(0, height + log(sum)));
-}
-
-/* In a normal curve of variance v, the terms past a distance e from the mean are negligible after k more, where
- * (e + k)^2 = e^2 - 2 v LOG_NEGLIGIBLE. */
-static double seconds_for(table t) {
-    double trials = t.a + t.b + t.c + t.d, distance = fabs(t.excess);
-    double reach =
-        -2 * LOG_NEGLIGIBLE * (t.a + t.b) * (t.c + t.d) * (t.a + t.c) * (t.b + t.d) / (trials * trials * trials);
-    double terms = reach > 0 ? reach / (sqrt(distance * distance + reach) + distance) : 0;
-    return 2 * terms * SECONDS_A_TERM;
-}
-
-double bern_fisher_seconds(bern_counts group, bern_counts baseline) {
-    double seconds = seconds_for(table_of(group, baseline));
-    return seconds > MAX_SECONDS ? 0 : seconds;
+    if (move_to_other_tail(&other, limit) > limit) return at_most(seen);
+    return bern_p_sum(at_most(seen), at_most(mirrored(other)));
 }
 
 bern_status bern_fisher_test(bern_counts group, bern_counts baseline, bern_alternative alternative, bern_p_value *out) {
-    if (!bern_is_sample(group) || !bern_is_sample(baseline)) return BERN_EDOMAIN;
-    table seen = table_of(group, baseline);
-    if (alternative == BERN_TWO_SIDED && seen.excess == 0)
-        *out = BERN_CERTAIN;
-    else if (seconds_for(seen) > MAX_SECONDS)
-        *out = (bern_p_value){NAN, NAN};
+    if (!bern_is_sample(group) || !bern_is_sample(baseline) || alternative > BERN_GREATER) return BERN_EDOMAIN;
+    table seen = table_of(bern_split_of(group), bern_split_of(baseline));
+    if (alternative == BERN_TWO_SIDED)
+        *out = two_sided(seen);
     else
-        *out =
-            alternative == BERN_TWO_SIDED ? two_sided(seen) : at_most(alternative == BERN_LESS ? seen : mirrored(seen));
+        *out = at_most(alternative == BERN_LESS ? seen : mirrored(seen));
     return BERN_OK;
 }

@@ -8,6 +8,7 @@
 #include "numeric/distributions.h"
 #include "numeric/roots.h"
 
+#include <float.h>
 #include <math.h>
 
 #define SETTLED 1e-14 /* a Newton step this small, relative to the root, is the last */
@@ -75,15 +76,16 @@ static bern_slope pull_gap(double multiplier, const void *context) {
     return (bern_slope){pulled - equation->distance, (slope - pulled) / multiplier, 0};
 }
 
-/* Pearson's chi-squared for a difference that lies `distance` below the estimate. */
+/* The most that a group's probability has in variance on its way down by `distance`. */
+static double variance_within(shares group, double distance) { return group.p * (group.q + distance) / group.n; }
+
+/* Pearson's chi-squared for a difference that lies `distance` below the estimate. A multiplier m leaves a group less
+ * than n / m of its probability, which bounds the search. */
 static double difference_chi_squared(bern_split group, bern_split baseline, double distance) {
     pull_equation equation = {shares_of(group), shares_of(bern_swapped(baseline)), distance};
-    double variance = 0;
-    for (int i = 0; i < 2; i++) {
-        shares each = i == 0 ? equation.falling : equation.rising;
-        variance += each.p * (each.q + distance) / each.n;
-    }
-    return distance * bern_root(pull_gap, &equation, 0, INFINITY, distance / variance);
+    double variance = variance_within(equation.falling, distance) + variance_within(equation.rising, distance);
+    double most = (group.n + baseline.n) / fmax(equation.falling.p + equation.rising.p - distance, DBL_EPSILON / 2);
+    return distance * bern_root(pull_gap, &equation, 0, most, distance / variance);
 }
 
 /* The same for equal probabilities, in closed form. */

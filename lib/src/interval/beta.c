@@ -4,9 +4,12 @@
 #include "numeric/distributions.h"
 #include "numeric/roots.h"
 
+/* A shape near 0 can have a quantile beyond any double. One that is further than this is taken as 0 or 1. */
+#define FARTHEST_SHIFT 600
+
 /* I_p(a, b) - discount P(X = a) = exp(log_tail), where X ~ Binomial(a + b - 1, p). */
 typedef struct {
-    bern_split shape;
+    bern_beta beta;
     double discount;
     double log_tail;
 } beta_equation;
@@ -14,9 +17,9 @@ typedef struct {
 /* The log of the left side over the right, against the log-odds. Derivatives are taken relative to I_p. */
 static bern_slope beta_gap(double shift, const void *context) {
     const beta_equation *equation = context;
-    bern_split shape = equation->shape;
+    bern_split shape = equation->beta.shape;
     bern_chance chance = bern_shifted(shape, shift);
-    double slope, log_tail = bern_beta_tail(shape, chance, &slope).log;
+    double slope, log_tail = bern_beta_below(&equation->beta, chance, &slope).log;
     double excess = bern_excess(shape, chance), bend = slope * excess;
     if (equation->discount > 0) {
         double cut = equation->discount * slope / (shape.x * chance.q), score = excess + chance.p;
@@ -36,11 +39,17 @@ static double approximate_shift(double a, double b, double z) {
 
 static bern_chance beta_lower(bern_split shape, double discount, const bern_confidence *confidence) {
     double a = shape.x, b = shape.y, information = a * b / shape.n;
-    beta_equation equation = {shape, discount, confidence->log_twice_tail - M_LN2};
+    beta_equation equation = {bern_beta_of(shape), discount, confidence->log_twice_tail - M_LN2};
     double start = approximate_shift(a + discount, b - discount, confidence->z);
     if (discount > 0) start += log((a + discount) / (b - discount) * (b / a));
-    double last_step = 5e-5 / sqrt(information);
-    return bern_shifted(shape, bern_root_until(beta_gap, &equation, -BERN_MAX_SHIFT, BERN_MAX_SHIFT, start, last_step));
+    double last_step = 5e-5 / sqrt(fmax(information, 0.25));
+    double shift = bern_root_until(beta_gap, &equation, -FARTHEST_SHIFT, FARTHEST_SHIFT, start, last_step);
+    if (fabs(shift) > FARTHEST_SHIFT - 1) return bern_chance_of(shift > 0 ? 1 : 0);
+    return bern_shifted(shape, shift);
+}
+
+bern_chance bern_beta_lower(bern_split shape, const bern_confidence *confidence) {
+    return beta_lower(shape, 0, confidence);
 }
 
 /* ---- Clopper-Pearson: P(X >= x) = I_p(x, y + 1) ---- */

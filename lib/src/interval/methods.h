@@ -47,6 +47,8 @@ bern_tail bern_wald_tail, bern_wilson_tail, bern_wilson_cc_tail, bern_agresti_co
 /* beta.c: quantiles of beta distributions */
 bern_lower_bound bern_exact_lower, bern_jeffreys_lower, bern_mid_p_lower;
 bern_tail bern_jeffreys_tail, bern_mid_p_tail;
+/* The quantile of Beta(x, y) that leaves the tail of `confidence` below it. Both shapes are positive. */
+bern_chance bern_beta_lower(bern_split shape, const bern_confidence *confidence);
 
 /* ratio.c: cuts through the likelihood */
 bern_lower_bound bern_likelihood_lower, bern_anytime_lower;

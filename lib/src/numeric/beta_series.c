@@ -27,7 +27,9 @@ bern_beta_point bern_beta_series(bern_split shape, double drop) {
     double spread = sqrt(shape.x * shape.y / shape.n), t = sqrt(2 * drop), phi = exp(-drop) / SQRT_2_PI;
     double A = (shape.x - shape.y) / (shape.n * spread), B = 1 / shape.n;
     double u[MOST_TERMS + 2], square[MOST_TERMS + 3];
-    u[1] = square[2] = 1, u[2] = A / 3, square[3] = 2 * u[2];
+    u[1] = square[2] = 1;
+    u[2] = A / 3;
+    square[3] = 2 * u[2];
 
     /* The integrals of t^k phi: `moments` from t on, for the latest even and odd k, and `whole` over the line. */
     double moments[2] = {erfc(t * M_SQRT1_2) / 2, phi}, power = phi, whole = 1;
@@ -43,8 +45,11 @@ bern_beta_point bern_beta_series(bern_split shape, double drop) {
         moments[k % 2] = (k - 1) * moments[k % 2] + power;
         double term = g * moments[k % 2];
         tail += term;
-        if (k % 2 == 0) total += g * (whole *= k - 1);
-        if (k % 2 == 0 && fabs(term) + fabs(last_term) < 8 * DBL_EPSILON * tail) break;
+        if (k % 2 == 0) {
+            whole *= k - 1;
+            total += g * whole;
+            if (fabs(term) + fabs(last_term) < 8 * DBL_EPSILON * tail) break;
+        }
         last_term = term;
     }
     return (bern_beta_point){tail / total, phi * spread / total};

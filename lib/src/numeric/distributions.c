@@ -16,7 +16,7 @@ bern_p_value bern_p_from_log(double log_p) { return (bern_p_value){exp(log_p), l
 
 static bern_p_value p_from_value(double p) { return (bern_p_value){p, log(p)}; }
 
-static bern_p_value p_from_complement(double complement) {
+bern_p_value bern_p_complement(double complement) {
     return (bern_p_value){1 - complement, complement > 0 ? log1p(-complement) : 0};
 }
 
@@ -38,11 +38,13 @@ bern_p_value bern_p_sum(bern_p_value a, bern_p_value b) {
 bern_p_value bern_normal_tail(double z) {
     if (z > 37) return bern_p_from_log(pnorm(z, 0, 1, false, true)); /* about to underflow */
     double smaller = erfc(fabs(z) * M_SQRT1_2) / 2;
-    return z < 0 ? p_from_complement(smaller) : p_from_value(smaller);
+    return z < 0 ? bern_p_complement(smaller) : p_from_value(smaller);
 }
 
 /* The z with P(Z > z) = tail. */
 static double normal_quantile(double tail) { return qnorm(tail, 0, 1, false, false); }
+
+double bern_normal_quantile_of_log(double log_tail) { return qnorm(log_tail, 0, 1, false, true); }
 
 bern_p_value bern_normal_p_value(double z, bern_alternative alternative) {
     if (alternative == BERN_TWO_SIDED) return bern_p_scaled(bern_normal_tail(fabs(z)), 2);
@@ -107,14 +109,18 @@ double bern_binomial_log_pmf(double x, double n, double p) {
 
 /* ---- Beta and binomial tails ---- */
 
-/* The log of the density of the log-odds, p^a q^b / B(a, b). */
-static double log_beta_density(bern_split shape, double drop) {
-    return bern_binomial_log_peak(shape) - drop + log(shape.x * shape.y / shape.n);
+bern_beta bern_beta_of(bern_split shape) {
+    return (bern_beta){shape, bern_binomial_log_peak(shape) + log(shape.x * (shape.y / shape.n))};
+}
+
+double bern_beta_log_density(const bern_beta *beta, bern_chance chance) {
+    return beta->log_peak - bern_binomial_drop(beta->shape, chance);
 }
 
 /* log I_p(a, b) for p far below the mean: p^a q^b / B(a, b) over the even part of the incomplete beta function's
  * continued fraction, summed by Lentz's method. Written in terms of a - (a + b) p, nothing in it cancels. */
-static double log_deep_tail(bern_split shape, bern_chance chance, double drop) {
+static double log_deep_tail(const bern_beta *beta, bern_chance chance, double drop) {
+    bern_split shape = beta->shape;
     double a = shape.x, b = shape.y, p = chance.p, excess = bern_excess(shape, chance);
     double fraction = a * (excess + 1) / (a + 1), upper = fraction, lower = INFINITY;
     for (int m = 1; m < 100; m++) {
@@ -126,7 +132,7 @@ static double log_deep_tail(bern_split shape, bern_chance chance, double drop) {
         fraction *= upper / lower;
         if (fabs(upper - lower) <= DBL_EPSILON * lower) break;
     }
-    return log_beta_density(shape, drop) - log(fraction);
+    return beta->log_peak - drop - log(fraction);
 }
 
 static bool is_whole(double count) { return (double)(int64_t)count == count; }
@@ -134,29 +140,31 @@ static bool is_whole(double count) { return (double)(int64_t)count == count; }
 /* For whole shapes, I_p(a, b) is the sum of the binomial probabilities of a, a + 1... in a + b - 1 trials. Each is
  * (b - j) p / ((a + j) q) times the one before, and the first is the density over a q. About 7 deviations' worth count.
  */
-static bern_beta_point summed_tail(bern_split shape, bern_chance chance, double drop) {
-    double a = shape.x, b = shape.y, odds = chance.p / chance.q, sum = 1, term = 1;
+static bern_beta_point summed_tail(const bern_beta *beta, bern_chance chance, double drop) {
+    double a = beta->shape.x, b = beta->shape.y, odds = chance.p / chance.q, sum = 1, term = 1;
     for (int j = 1; term > DBL_EPSILON / 4 * sum; j += 2) {
         double first = (b - j) * odds, second = (b - j - 1) * odds, shared = first / ((a + j) * (a + j + 1));
         sum += term * (shared * (a + j + 1 + second));
         term *= shared * second;
     }
-    double density = exp(bern_binomial_log_peak(shape) - drop) * (a * b / shape.n);
+    double density = exp(beta->log_peak - drop);
     return (bern_beta_point){density * sum / (a * chance.q), density};
 }
 
 /* The tail away from the mean, at a p that is at most the mean. The density is NaN unless it comes for free. */
-static bern_beta_point outer_tail(bern_split shape, bern_chance chance, double drop) {
-    if (drop > DEEP_TAIL_DROP) return (bern_beta_point){exp(log_deep_tail(shape, chance, drop)), NAN};
+static bern_beta_point outer_tail(const bern_beta *beta, bern_chance chance, double drop) {
+    bern_split shape = beta->shape;
+    if (drop > DEEP_TAIL_DROP) return (bern_beta_point){exp(log_deep_tail(beta, chance, drop)), NAN};
     if (shape.x * shape.y < SUMMED_BELOW_VARIANCE * shape.n && is_whole(shape.x) && is_whole(shape.y))
-        return summed_tail(shape, chance, drop);
+        return summed_tail(beta, chance, drop);
     if (bern_beta_series_applies(shape, drop)) return bern_beta_series(shape, drop);
     return (bern_beta_point){chance.p <= chance.q ? pbeta(chance.p, shape.x, shape.y, true, false)
                                                   : pbeta(chance.q, shape.y, shape.x, false, false),
                              NAN};
 }
 
-bern_p_value bern_beta_tail(bern_split shape, bern_chance chance, double *slope) {
+bern_p_value bern_beta_below(const bern_beta *beta, bern_chance chance, double *slope) {
+    bern_split shape = beta->shape;
     double drop = bern_binomial_drop(shape, chance);
     bool below = bern_excess(shape, chance) > 0;
     bern_beta_point outer = {0, NAN};
@@ -164,19 +172,24 @@ bern_p_value bern_beta_tail(bern_split shape, bern_chance chance, double *slope)
     if (chance.p == 0 || chance.q == 0) {
         tail = chance.p == 0 ? IMPOSSIBLE : BERN_CERTAIN;
     } else if (below && drop > DEEP_TAIL_DROP) {
-        tail = bern_p_from_log(log_deep_tail(shape, chance, drop));
+        tail = bern_p_from_log(log_deep_tail(beta, chance, drop));
     } else {
-        outer = below ? outer_tail(shape, chance, drop) : outer_tail(bern_swapped(shape), bern_opposite(chance), drop);
-        tail = below ? p_from_value(outer.tail) : p_from_complement(outer.tail);
+        bern_beta mirrored = bern_beta_mirrored(*beta);
+        outer = below ? outer_tail(beta, chance, drop) : outer_tail(&mirrored, bern_opposite(chance), drop);
+        tail = below ? p_from_value(outer.tail) : bern_p_complement(outer.tail);
     }
-    if (slope)
-        *slope = isnan(outer.density) ? exp(log_beta_density(shape, drop) - tail.log) : outer.density / tail.value;
+    if (slope) *slope = isnan(outer.density) ? exp(beta->log_peak - drop - tail.log) : outer.density / tail.value;
     return tail;
+}
+
+bern_p_value bern_beta_tail(bern_split shape, bern_chance chance, double *slope) {
+    bern_beta beta = bern_beta_of(shape);
+    return bern_beta_below(&beta, chance, slope);
 }
 
 bern_p_value bern_binomial_tail(bern_split counts, bern_chance chance) {
     if (counts.x <= 0) return BERN_CERTAIN;
-    if (counts.y < 0) return IMPOSSIBLE;
+    if (counts.y <= -1) return IMPOSSIBLE;
     return bern_beta_tail((bern_split){counts.x, counts.y + 1, counts.n + 1}, chance, NULL);
 }
 

@@ -9,6 +9,9 @@
 
 bern_p_value bern_p_from_log(double log_p);
 
+/* 1 - complement, with a logarithm that keeps its digits. */
+bern_p_value bern_p_complement(double complement);
+
 /* min(1, factor * p): a factor of 2 makes one tail a two-sided p-value. */
 bern_p_value bern_p_scaled(bern_p_value p, double factor);
 
@@ -17,6 +20,9 @@ bern_p_value bern_p_sum(bern_p_value a, bern_p_value b);
 
 /* P(Z > z) for a standard normal Z. */
 bern_p_value bern_normal_tail(double z);
+
+/* The z with log P(Z > z) = log_tail. */
+double bern_normal_quantile_of_log(double log_tail);
 
 /* The p-value of a standard normal statistic: BERN_GREATER is P(Z > z), BERN_LESS is P(Z < z). */
 bern_p_value bern_normal_p_value(double z, bern_alternative alternative);
@@ -41,8 +47,26 @@ double bern_binomial_drop(bern_split counts, bern_chance chance);
 /* P(X >= x), for any whole x. */
 bern_p_value bern_binomial_tail(bern_split counts, bern_chance chance);
 
-/* P(B <= p) for B ~ Beta(x, y), with x and y positive. Unless NULL, `slope` gets the derivative of its log by the
- * log-odds of p. */
+/* B ~ Beta(x, y), with x and y positive. */
+typedef struct {
+    bern_split shape;
+    double log_peak; /* the greatest bern_beta_log_density */
+} bern_beta;
+
+bern_beta bern_beta_of(bern_split shape);
+
+/* 1 - B */
+static inline bern_beta bern_beta_mirrored(bern_beta beta) {
+    return (bern_beta){bern_swapped(beta.shape), beta.log_peak};
+}
+
+/* The log of the density of the log-odds of B, which is p^x q^y / B(x, y). */
+double bern_beta_log_density(const bern_beta *beta, bern_chance chance);
+
+/* P(B <= p). Unless NULL, `slope` gets the derivative of its log by the log-odds of p. */
+bern_p_value bern_beta_below(const bern_beta *beta, bern_chance chance, double *slope);
+
+/* The same for a shape that is used once. */
 bern_p_value bern_beta_tail(bern_split shape, bern_chance chance, double *slope);
 
 #endif

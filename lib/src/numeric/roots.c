@@ -42,8 +42,8 @@ static double secant_step(double x, double value, double previous_x, double prev
     return x == 0 || isinf(value) ? NAN : copysign(span / 2, other_end - x);
 }
 
-double bern_root_until(bern_root_function *f, const void *context, double negative, double positive, double start,
-                       double last_step) {
+static double search(bern_root_function *f, const void *context, double negative, double positive, double start,
+                     double last_step, double last_value) {
     double x = start, previous_x = NAN, previous_value = NAN;
     double previous_step = INFINITY, longest_step = INFINITY;
     for (int steps = 0;; steps++) {
@@ -54,11 +54,14 @@ double bern_root_until(bern_root_function *f, const void *context, double negati
         }
         bern_slope at = f(x, context);
         if (at.value == 0) return x;
-        *(at.value < 0 ? &negative : &positive) = x;
+        if (at.value < 0)
+            negative = x;
+        else
+            positive = x;
         double step = at.slope != 0
                           ? tangent_step(at)
                           : secant_step(x, at.value, previous_x, previous_value, at.value < 0 ? positive : negative);
-        if (fabs(step) <= last_step || fabs(step) <= TOLERANCE * fabs(x))
+        if (fabs(step) <= last_step || fabs(at.value) <= last_value || fabs(step) <= TOLERANCE * fabs(x))
             return is_between(x + step, negative, positive) ? x + step : x;
 
         bool progresses = fabs(step) <= longest_step && steps < MAX_FREE_STEPS;
@@ -71,7 +74,17 @@ double bern_root_until(bern_root_function *f, const void *context, double negati
 }
 
 double bern_root(bern_root_function *f, const void *context, double negative, double positive, double start) {
-    return bern_root_until(f, context, negative, positive, start, 0);
+    return search(f, context, negative, positive, start, 0, 0);
+}
+
+double bern_root_until(bern_root_function *f, const void *context, double negative, double positive, double start,
+                       double last_step) {
+    return search(f, context, negative, positive, start, last_step, 0);
+}
+
+double bern_root_within(bern_root_function *f, const void *context, double negative, double positive, double start,
+                        double last_value) {
+    return search(f, context, negative, positive, start, 0, last_value);
 }
 
 /* Gallops away from the guess in doubling strides, which turns into bisection once the answer is passed. */

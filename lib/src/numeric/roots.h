@@ -23,6 +23,10 @@ double bern_root(bern_root_function *f, const void *context, double negative, do
 double bern_root_until(bern_root_function *f, const void *context, double negative, double positive, double start,
                        double last_step);
 
+/* The same for a caller who knows the scale of f's values: the step from one within `last_value` of 0 is the last. */
+double bern_root_within(bern_root_function *f, const void *context, double negative, double positive, double start,
+                        double last_value);
+
 typedef bool bern_count_test(double count, const void *context);
 
 /* The last whole number in first..last that passes a test which holds up to some point and fails after it. `first` is

@@ -1,82 +1,116 @@
 #include "api/groups/comparisons.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "api/frame/reply_members.h"
-#include "bernoulli/interval.h"
+#include "api/frame/work.h"
+#include "api/sample/fit_reply.h"
 
-/* What all of Fisher's tests in one request may take. Past it, those that need more than an equal share are left out.
- */
-#define EXACT_TEST_SECONDS 10.0
+/* ---- Working out ---- */
 
-static const bern_p_value no_p_value = {NAN, NAN};
-
-static bern_counts counts_of(const comparison_list *list, size_t group) {
-    return list->groups->samples[group].tally.counts;
+double comparisons_seconds(const request *req, size_t count) {
+    double posterior = is_given(req, FIELD(PRIOR)) ? BERN_POSTERIOR_COMPARISON_WORK : 0;
+    return work_seconds(WORK_STEP, (double)count * (bern_comparison_work(req->settings.method) + posterior));
 }
 
-static double fisher_seconds(const comparison_list *list, size_t index) {
-    return bern_fisher_seconds(counts_of(list, compared_group(list, index)), counts_of(list, list->baseline));
+static bern_compare_options options_of(const settings *asked, const analysis *study, const comparison *each) {
+    bern_compare_options options = {asked->method, asked->level, asked->alternative, asked->margin, 0};
+    if (study->shares)
+        options.share = study->shares[each->group] / (study->shares[each->group] + study->shares[each->baseline]);
+    return options;
 }
 
-double comparisons_exact_seconds(const comparison_list *list) {
-    double seconds = 0;
-    for (size_t i = 0; i < comparison_count(list) && seconds < EXACT_TEST_SECONDS; i++)
-        seconds += fisher_seconds(list, i);
-    return fmin(seconds, EXACT_TEST_SECONDS);
+/* Fisher's and McNemar's tests are of no difference, at one look. */
+static bool has_exact_test(const settings *asked) { return asked->margin == 0 && asked->method != BERN_ANYTIME; }
+
+static bern_status compare_pairs(const request *req, const analysis *study, comparison *each) {
+    const settings *asked = &req->settings;
+    bern_compare_options options = options_of(asked, study, each);
+    bern_status status = bern_compare_paired(each->pairs, &options, &each->found.effects);
+    if (status == BERN_OK && has_exact_test(asked))
+        status = bern_mcnemar_test(each->pairs, asked->alternative, &each->found.exact);
+    return status;
 }
 
-static bern_status compare(const settings *asked, const comparison_list *list, size_t index) {
-    const bern_pairs *pairs = list->pairs ? &list->pairs[index] : NULL;
-    bern_comparison *result = &list->results[index];
-    bern_counts group = pairs ? bern_pairs_second(*pairs) : counts_of(list, compared_group(list, index));
-    bern_counts baseline = pairs ? bern_pairs_first(*pairs) : counts_of(list, list->baseline);
-    if (asked->method == BERN_ANYTIME)
-        return bern_compare_anytime(group, baseline, asked->level, asked->alternative, result);
-    if (pairs) return bern_compare_pairs(*pairs, asked->level, asked->alternative, result);
-    return bern_compare(group, baseline, asked->level, asked->alternative, result);
+static bern_status compare_groups(const request *req, const analysis *study, comparison *each) {
+    const settings *asked = &req->settings;
+    bern_compare_options options = options_of(asked, study, each);
+    bern_counts group = counts_of(study, each->group), baseline = counts_of(study, each->baseline);
+    bern_status status = bern_compare_groups(group, baseline, &options, &each->found.effects);
+    if (status == BERN_OK && has_exact_test(asked))
+        status = bern_fisher_test(group, baseline, asked->alternative, &each->found.exact);
+    if (status == BERN_OK && is_given(req, FIELD(PRIOR)))
+        status = bern_compare_posteriors(group, baseline, fit_prior(asked), asked->level, asked->alternative,
+                                         &each->found.posterior);
+    return status;
 }
 
-static bern_status test_exactly(const request *req, const comparison_list *list, size_t index, double most_seconds) {
-    if (list->pairs) return bern_mcnemar_test(list->pairs[index], req->settings.alternative, &list->exact[index]);
-    if (fisher_seconds(list, index) > most_seconds) return BERN_OK;
-    return bern_fisher_test(counts_of(list, compared_group(list, index)), counts_of(list, list->baseline),
-                            req->settings.alternative, &list->exact[index]);
+static bool find(request *req, const analysis *study, comparison *each) {
+    if (bern_stop_asked(req->stop)) return request_check(req, BERN_ESTOPPED);
+    each->found.exact = (bern_p_value){NAN, NAN};
+    return request_check(req, study->paired ? compare_pairs(req, study, each) : compare_groups(req, study, each));
 }
 
-static bool work_out_exact_tests(request *req, const comparison_list *list) {
-    size_t count = comparison_count(list);
-    bool rationed = comparisons_exact_seconds(list) >= EXACT_TEST_SECONDS;
-    double most_seconds = rationed ? EXACT_TEST_SECONDS / (double)count : INFINITY;
+/* A comparison under all that its findings depend on. */
+typedef struct {
+    struct {
+        bern_counts group, baseline;
+        bern_pairs pairs;
+        uint64_t serial; /* sets a comparison apart whose findings depend on more than its counts */
+    } data;
+    comparison *owner;
+} keyed;
+
+static int by_data(const void *left, const void *right) {
+    const keyed *a = left, *b = right;
+    return memcmp(&a->data, &b->data, sizeof a->data);
+}
+
+/* Where groups are many most are small, and their counts recur. Each set of counts is worked out once. */
+static bool find_all(request *req, const analysis *study) {
+    size_t count = study->comparison_count;
+    keyed *sorted = arena_resize(req->memory, NULL, count * sizeof *sorted);
+    if (!sorted) return false;
+    bool uses_shares = study->shares && req->settings.method == BERN_ANYTIME;
     for (size_t i = 0; i < count; i++) {
-        bool stopped = i % 16 == 15 && bern_stop_asked(req->stop);
-        if (!request_check(req, stopped ? BERN_ESTOPPED : test_exactly(req, list, i, most_seconds))) return false;
+        comparison *each = &study->comparisons[i];
+        sorted[i] = (keyed){
+            {counts_of(study, each->group), counts_of(study, each->baseline), each->pairs, uses_shares ? i : 0}, each};
     }
+    qsort(sorted, count, sizeof *sorted, by_data);
+    size_t different = 1;
+    for (size_t i = 1; i < count; i++)
+        if (by_data(&sorted[i - 1], &sorted[i]) != 0) different++;
+    if (!request_afford(req, comparisons_seconds(req, different), FEWER_GROUPS)) return false;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && by_data(&sorted[i - 1], &sorted[i]) == 0)
+            sorted[i].owner->found = sorted[i - 1].owner->found;
+        else if (!find(req, study, sorted[i].owner))
+            return false;
+    }
+    arena_release(req->memory, sorted);
     return true;
 }
 
-static bool adjust_p_values(request *req, const comparison_list *list) {
-    size_t count = comparison_count(list);
+static bool adjust_p_values(request *req, analysis *study) {
+    size_t count = study->comparison_count;
     bern_p_value **workspace = arena_alloc(req->memory, count * sizeof(bern_p_value *));
-    if (!workspace) return false;
-    for (size_t i = 0; i < count; i++) list->adjusted[i] = list->results[i].p_value;
-    bern_holm(list->adjusted, count, workspace);
+    study->holm = arena_alloc(req->memory, count * sizeof *study->holm);
+    study->fdr = arena_alloc(req->memory, count * sizeof *study->fdr);
+    if (!workspace || !study->holm || !study->fdr) return false;
+    for (size_t i = 0; i < count; i++) study->holm[i] = study->fdr[i] = study->comparisons[i].found.effects.p_value;
+    bern_holm(study->holm, count, workspace);
+    bern_benjamini_hochberg(study->fdr, count, workspace);
     return true;
 }
 
-bool comparisons_work_out(request *req, comparison_list *list) {
-    size_t count = comparison_count(list);
-    if (count == 0) return true;
-    list->results = arena_alloc(req->memory, count * sizeof *list->results);
-    list->adjusted = arena_alloc(req->memory, count * sizeof *list->adjusted);
-    list->exact = arena_alloc(req->memory, count * sizeof *list->exact);
-    if (!list->results || !list->adjusted || !list->exact) return false;
-    for (size_t i = 0; i < count; i++) {
-        list->adjusted[i] = list->exact[i] = no_p_value;
-        if (!request_check(req, compare(&req->settings, list, i))) return false;
-    }
-    return req->settings.method == BERN_ANYTIME || (adjust_p_values(req, list) && work_out_exact_tests(req, list));
+bool comparisons_work_out(request *req, analysis *study) {
+    return study->comparison_count == 0 || (find_all(req, study) && adjust_p_values(req, study));
 }
+
+/* ---- Writing ---- */
 
 static void write_effect(writer *out, const char *key, bern_effect effect) {
     if (isnan(effect.bounds.lower)) {
@@ -98,21 +132,40 @@ static void write_pairs(writer *out, bern_pairs pairs) {
     write_object_end(out);
 }
 
-void comparison_write(request *req, const comparison_list *list, size_t index) {
+static void write_range(writer *out, const char *key, bern_bounds bounds) {
+    write_object(out, key);
+    write_bounds(out, bounds);
+    write_object_end(out);
+}
+
+static void write_posterior(writer *out, const bern_posterior_comparison *posterior) {
+    write_object(out, "posterior");
+    write_number(out, "probability_greater", posterior->probability_greater);
+    write_number(out, "expected_loss", posterior->expected_loss);
+    write_range(out, "difference", posterior->difference);
+    write_range(out, "ratio", posterior->ratio);
+    write_object_end(out);
+}
+
+void comparison_write(request *req, const analysis *study, size_t index) {
     writer *out = &req->out;
-    const char *const *names = list->groups->names.names;
-    const char *score_method = list->pairs ? "tango" : "miettinen-nurminen";
+    const comparison *each = &study->comparisons[index];
+    const findings *found = &each->found;
     write_object(out, NULL);
-    write_text(out, "group", names[compared_group(list, index)]);
-    write_text(out, "baseline", names[list->baseline]);
-    write_text(out, "method", req->settings.method == BERN_ANYTIME ? "anytime" : score_method);
-    if (list->pairs) write_pairs(out, list->pairs[index]);
-    write_effect(out, "difference", list->results[index].difference);
-    write_effect(out, "ratio", list->results[index].ratio);
-    write_p_value(out, list->results[index].p_value);
-    write_number(out, "p_value_holm", list->adjusted[index].value);
-    write_number(out, "log_p_value_holm", list->adjusted[index].log);
-    write_number(out, "p_value_exact", list->exact[index].value);
-    write_number(out, "log_p_value_exact", list->exact[index].log);
+    write_text(out, "group", name_of(study, each->group));
+    write_text(out, "baseline", name_of(study, each->baseline));
+    write_text(out, "method", bern_comparison_name(req->settings.method, study->paired));
+    if (study->paired) write_pairs(out, each->pairs);
+    write_effect(out, "difference", found->effects.difference);
+    write_effect(out, "ratio", found->effects.ratio);
+    write_effect(out, "odds_ratio", found->effects.odds_ratio);
+    write_p_value(out, found->effects.p_value);
+    write_number(out, "p_value_holm", study->holm[index].value);
+    write_number(out, "log_p_value_holm", study->holm[index].log);
+    write_number(out, "p_value_fdr", study->fdr[index].value);
+    write_number(out, "log_p_value_fdr", study->fdr[index].log);
+    write_number(out, "p_value_exact", found->exact.value);
+    write_number(out, "log_p_value_exact", found->exact.log);
+    if (is_given(req, FIELD(PRIOR))) write_posterior(out, &found->posterior);
     write_object_end(out);
 }

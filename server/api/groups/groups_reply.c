@@ -1,10 +1,8 @@
 #include "api/groups/groups_reply.h"
 
-#include <math.h>
-
 #include "api/frame/reply_members.h"
+#include "api/groups/comparisons.h"
 #include "api/sample/fit_reply.h"
-#include "bernoulli/interval.h"
 
 enum { PIECE_BYTES = 64 << 10, MOST_NAMED = 5 };
 
@@ -15,9 +13,7 @@ typedef struct {
 } concerned;
 
 typedef struct {
-    comparison_list comparisons;
-    bool has_homogeneity;
-    bern_homogeneity homogeneity;
+    const analysis *study;
     size_t groups_written, comparisons_written;
     concerned by_warning[WARNING_CODE_COUNT];
 } progress;
@@ -37,66 +33,61 @@ static void raise_warnings(request *req, const progress *done) {
 }
 
 static bool write_next_group(request *req, progress *done) {
-    const group_list *groups = done->comparisons.groups;
+    const analysis *study = done->study;
     size_t index = done->groups_written++;
+    const sample *group = &study->groups->samples[index];
     warnings raised = {0};
     write_object(&req->out, NULL);
-    write_text(&req->out, "name", groups->names.names[index]);
-    if (!fit_write_sample(req, &groups->samples[index], &raised)) return false;
+    write_text(&req->out, "name", name_of(study, index));
+    if (is_empty(group))
+        fit_write_empty(req, group, &raised);
+    else if (!fit_write_group(req, group, study->probability_best ? &study->probability_best[index] : NULL, &raised))
+        return false;
     write_object_end(&req->out);
     for (warning_code code = 0; code < WARNING_CODE_COUNT; code++)
-        if (raised.raised >> code & 1) concern(&done->by_warning[code], groups->names.names[index]);
+        if (raised.raised & (1U << code)) concern(&done->by_warning[code], name_of(study, index));
     return true;
 }
 
-static void write_next_comparison(request *req, progress *done) {
-    const comparison_list *list = &done->comparisons;
-    size_t index = done->comparisons_written++;
-    comparison_write(req, list, index);
-    if (isnan(list->exact[index].value) && req->settings.method != BERN_ANYTIME)
-        concern(&done->by_warning[WARNING_EXACT_TEST_SKIPPED], list->groups->names.names[compared_group(list, index)]);
-}
-
-static void write_homogeneity(writer *out, const progress *done) {
-    if (!done->has_homogeneity) {
+static void write_homogeneity(writer *out, const analysis *study) {
+    if (!study->has_homogeneity) {
         write_null(out, "homogeneity");
         return;
     }
     write_object(out, "homogeneity");
-    write_number(out, "statistic", done->homogeneity.statistic);
-    write_number(out, "df", done->homogeneity.df);
-    write_p_value(out, done->homogeneity.p_value);
+    write_number(out, "statistic", study->homogeneity.statistic);
+    write_number(out, "df", study->homogeneity.df);
+    write_p_value(out, study->homogeneity.p_value);
+    write_object_end(out);
+}
+
+static void write_allocation(writer *out, const analysis *study) {
+    write_object(out, "allocation");
+    write_p_value(out, study->allocation);
     write_object_end(out);
 }
 
 static bool write_piece(request *req) {
     progress *done = req->stream;
+    const analysis *study = done->study;
     writer *out = &req->out;
-    size_t groups = done->comparisons.groups->names.count;
+    size_t groups = study->groups->names.count;
     while (done->groups_written < groups) {
         if (out->length >= PIECE_BYTES) return true;
         if (!write_next_group(req, done)) return false;
         if (done->groups_written < groups) continue;
         write_array_end(out);
-        write_homogeneity(out, done);
+        write_homogeneity(out, study);
+        if (study->shares) write_allocation(out, study);
         write_array(out, "comparisons");
     }
-    while (done->comparisons_written < comparison_count(&done->comparisons)) {
+    while (done->comparisons_written < study->comparison_count) {
         if (out->length >= PIECE_BYTES) return true;
-        write_next_comparison(req, done);
+        comparison_write(req, study, done->comparisons_written++);
     }
     write_array_end(out);
     raise_warnings(req, done);
     return false;
-}
-
-static bool test_homogeneity(request *req, const group_list *groups, bern_homogeneity *result) {
-    bern_counts *counts = arena_alloc(req->memory, groups->names.count * sizeof *counts);
-    if (!counts) return false;
-    for (size_t i = 0; i < groups->names.count; i++) counts[i] = groups->samples[i].tally.counts;
-    if (!request_check(req, bern_homogeneity_of(counts, groups->names.count, result))) return false;
-    if (result->unreliable) warn(&req->warnings, WARNING_SMALL_EXPECTED_COUNTS);
-    return true;
 }
 
 static void write_missing(request *req, const group_list *groups) {
@@ -106,20 +97,17 @@ static void write_missing(request *req, const group_list *groups) {
     write_count(&req->out, "missing", missing);
 }
 
-bool groups_reply(request *req, const comparison_list *plan, bool paired) {
+bool groups_reply(request *req, const analysis *study) {
     progress *done = arena_zeroed(req->memory, 1, sizeof *done);
     if (!done) return false;
-    done->comparisons = *plan;
-    done->has_homogeneity = plan->groups->names.count > 1 && !paired && req->settings.method != BERN_ANYTIME;
-    if (done->has_homogeneity && !test_homogeneity(req, plan->groups, &done->homogeneity)) return false;
-    if (!comparisons_work_out(req, &done->comparisons)) return false;
-
-    if (plan->baseline == NO_NAME)
+    done->study = study;
+    if (study->baseline == NO_NAME)
         write_null(&req->out, "baseline");
     else
-        write_text(&req->out, "baseline", plan->groups->names.names[plan->baseline]);
-    write_bool(&req->out, "paired", paired);
-    write_missing(req, plan->groups);
+        write_text(&req->out, "baseline", name_of(study, study->baseline));
+    write_bool(&req->out, "paired", study->paired);
+    if (is_given(req, FIELD(MARGIN))) write_number(&req->out, "margin", req->settings.margin);
+    write_missing(req, study->groups);
     write_array(&req->out, "groups");
     req->stream = done;
     if (write_piece(req)) req->write_more = write_piece;

@@ -2,9 +2,9 @@
 #ifndef API_GROUPS_REPLY_H
 #define API_GROUPS_REPLY_H
 
-#include "api/groups/comparisons.h"
+#include "api/groups/analysis.h"
 
-/* Works out and writes all that follows the settings. `plan` is copied; what it points to must be in the arena. */
-bool groups_reply(request *req, const comparison_list *plan, bool paired);
+/* Writes all that follows the settings. The analysis must be in the arena. */
+bool groups_reply(request *req, const analysis *study);
 
 #endif

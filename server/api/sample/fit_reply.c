@@ -90,7 +90,39 @@ static void write_diagnostics(writer *out, const sample *data, const bern_estima
     write_object_end(out);
 }
 
+bern_prior fit_prior(const settings *asked) { return (bern_prior){asked->prior.alpha, asked->prior.beta}; }
+
+static bool write_posterior(request *req, bern_counts counts, const double *probability_best) {
+    const settings *asked = &req->settings;
+    writer *out = &req->out;
+    bern_posterior posterior;
+    if (!request_check(req, bern_posterior_of(counts, fit_prior(asked), asked->level, asked->alternative, &posterior)))
+        return false;
+    write_object(out, "posterior");
+    write_number(out, "alpha", posterior.alpha);
+    write_number(out, "beta", posterior.beta);
+    write_number(out, "mean", posterior.mean);
+    write_bounds(out, posterior.bounds);
+    if (probability_best) write_number(out, "probability_best", *probability_best);
+    write_object_end(out);
+    return true;
+}
+
+void fit_write_empty(request *req, const sample *data, warnings *raised) {
+    static const char *const figures[] = {"p_hat", "std_error", "log_likelihood", "wald", "interval"};
+    warn(raised, WARNING_EMPTY_GROUP);
+    write_sample_size(&req->out, data, raised);
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) write_null(&req->out, figures[i]);
+    if (is_given(req, FIELD(P0))) write_null(&req->out, "test");
+    if (is_given(req, FIELD(PRIOR))) write_null(&req->out, "posterior");
+    write_null(&req->out, "diagnostics");
+}
+
 bool fit_write_sample(request *req, const sample *data, warnings *raised) {
+    return fit_write_group(req, data, NULL, raised);
+}
+
+bool fit_write_group(request *req, const sample *data, const double *probability_best, warnings *raised) {
     writer *out = &req->out;
     bern_counts counts = data->tally.counts;
     bern_estimate estimate;
@@ -101,8 +133,21 @@ bool fit_write_sample(request *req, const sample *data, warnings *raised) {
     write_number(out, "log_likelihood", estimate.log_likelihood);
     if (!write_wald(req, counts, raised) || !write_interval(req, counts)) return false;
     if (is_given(req, FIELD(P0)) && !write_test(req, counts)) return false;
+    if (is_given(req, FIELD(PRIOR)) && !write_posterior(req, counts, probability_best)) return false;
     write_diagnostics(out, data, &estimate, raised);
     return true;
+}
+
+static bool check_shape(request *req, const char *name, double shape) {
+    return (shape >= BERN_MIN_PRIOR && shape <= BERN_MAX_PRIOR) ||
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_member(req->memory, "/prior", name),
+                  "the prior's %s is %g; it must be from %g to %g, such as 1 for a flat prior", name, shape,
+                  BERN_MIN_PRIOR, BERN_MAX_PRIOR);
+}
+
+static bool check_prior(request *req) {
+    bern_prior prior = fit_prior(&req->settings);
+    return check_shape(req, "alpha", prior.alpha) && check_shape(req, "beta", prior.beta);
 }
 
 bool fit_write_settings(request *req) {
@@ -110,6 +155,7 @@ bool fit_write_settings(request *req) {
     if (asked->alternative != BERN_TWO_SIDED && asked->level <= 0.5)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/level",
                       "level is %g; for one side it must be above 0.5, such as 0.95", asked->level);
+    if (is_given(req, FIELD(PRIOR)) && !check_prior(req)) return false;
     write_text(&req->out, "model", "bernoulli");
     write_number(&req->out, "level", asked->level);
     write_text(&req->out, "alternative", fields[FIELD_ALTERNATIVE].choice(asked->alternative));

@@ -1,0 +1,104 @@
+/* Melded intervals, for independent groups (Fay, Proschan and Brittain, 2015) and for pairs (Fay and Lumbard, 2021).
+ *
+ * The exact bounds of x successes and y failures are quantiles of L ~ Beta(x, y + 1) and U ~ Beta(x + 1, y), which are
+ * the points 0 and 1 where a shape is 0. A melded lower bound is the same quantile of a contrast between the group's L
+ * and the baseline's U. */
+#include "compare/contrasts.h"
+#include "compare/fisher.h"
+#include "compare/methods.h"
+#include "numeric/distributions.h"
+
+static bern_split lower_shape(bern_split counts) { return (bern_split){counts.x, counts.y + 1, counts.n + 1}; }
+static bern_split upper_shape(bern_split counts) { return (bern_split){counts.x + 1, counts.y, counts.n + 1}; }
+
+static bern_chance exact_lower(bern_split counts, const bern_confidence *confidence) {
+    return counts.x > 0 ? bern_exact_lower(counts, confidence) : (bern_chance){0, 1};
+}
+
+static bern_chance exact_upper(bern_split counts, const bern_confidence *confidence) {
+    return bern_opposite(exact_lower(bern_swapped(counts), confidence));
+}
+
+/* P(L <= p), for any p. */
+static bern_p_value lower_tail(bern_split counts, bern_chance chance) {
+    return chance.q > 0 ? bern_binomial_tail(counts, chance) : BERN_CERTAIN;
+}
+
+/* P(U >= size), for any size. */
+static bern_p_value upper_tail(bern_split counts, double size) {
+    return lower_tail(bern_swapped(counts), bern_opposite(bern_chance_of(size)));
+}
+
+static bool is_significant(bern_p_value tail, const bern_confidence *confidence) {
+    return bern_p_scaled(tail, 2).log < confidence->log_twice_tail;
+}
+
+/* ---- Independent groups ---- */
+
+static bern_p_value groups_tail(bern_two_groups groups, double margin) {
+    bern_split group = groups.group, baseline = groups.baseline;
+    if (group.x == 0) return upper_tail(baseline, -margin);
+    if (baseline.y == 0) return lower_tail(group, (bern_chance){1 + margin, -margin});
+    if (margin == 0) return bern_fisher_tail(group, baseline);
+    return bern_difference_tail(lower_shape(group), upper_shape(baseline), margin);
+}
+
+/* A p-value can equal its share of 1 - level, as for 3 of 3 against 0 of 3. The test then says on which side of
+ * `null` the bound lies, where the rounding of a search would. */
+static double on_the_side(double bound, double null, bool above) {
+    return above ? fmax(bound, nextafter(null, INFINITY)) : fmin(bound, null);
+}
+
+static bern_lower_bounds groups_lower(bern_two_groups groups, const bern_confidence *confidence) {
+    bern_split group = groups.group, baseline = groups.baseline;
+    if (group.x == 0) return (bern_lower_bounds){-bern_chance_value(exact_upper(baseline, confidence)), 0, 0};
+    if (baseline.y == 0) {
+        bern_chance least = exact_lower(group, confidence);
+        return (bern_lower_bounds){-least.q, bern_chance_value(least), 0};
+    }
+    bern_split x = lower_shape(group), y = upper_shape(baseline);
+    bool above = bern_difference(groups) > 0 && is_significant(groups_tail(groups, 0), confidence);
+    return (bern_lower_bounds){
+        .difference = on_the_side(bern_difference_lower(x, y, confidence), 0, above),
+        .ratio = on_the_side(bern_ratio_lower(x, y, confidence), 1, above),
+        .odds_ratio = on_the_side(bern_odds_ratio_lower(x, y, confidence), 1, above),
+    };
+}
+
+/* ---- Pairs ----
+ * The difference is S (2 B - 1), where B is the L of the gains among the pairs that differ. S is the L of those pairs
+ * among all for a difference above 0, and their U for one below. */
+
+static bern_split differing_of(bern_changes pairs) {
+    return (bern_split){pairs.gains + pairs.losses, pairs.both + pairs.neither, bern_changes_total(pairs)};
+}
+
+static bern_split gaining_of(bern_changes pairs) {
+    return (bern_split){pairs.gains, pairs.losses, pairs.gains + pairs.losses};
+}
+
+static bern_p_value pairs_tail(bern_changes pairs, double margin) {
+    bern_split differing = differing_of(pairs), gaining = gaining_of(pairs);
+    if (gaining.x == 0) return upper_tail(differing, -margin);
+    if (margin == 0 || (margin < 0 && differing.y == 0))
+        return lower_tail(gaining, (bern_chance){(1 + margin) / 2, (1 - margin) / 2});
+    bern_split share = margin > 0 ? lower_shape(differing) : upper_shape(differing);
+    return bern_net_gain_tail(share, lower_shape(gaining), margin);
+}
+
+static double pairs_difference_lower(bern_changes pairs, const bern_confidence *confidence) {
+    bern_split differing = differing_of(pairs), gaining = gaining_of(pairs);
+    if (gaining.x == 0) return -bern_chance_value(exact_upper(differing, confidence));
+    if (is_significant(pairs_tail(pairs, 0), confidence))
+        return bern_net_gain_lower(lower_shape(differing), lower_shape(gaining), 1, confidence);
+    if (differing.y == 0) return fmin(0, 2 * exact_lower(gaining, confidence).p - 1);
+    return bern_net_gain_lower(upper_shape(differing), lower_shape(gaining), -1, confidence);
+}
+
+static bern_lower_bounds pairs_lower(bern_changes pairs, const bern_confidence *confidence) {
+    return (bern_lower_bounds){pairs_difference_lower(pairs, confidence), NAN, NAN};
+}
+
+const bern_comparison_row bern_melded_comparison = {
+    "melded", "melded", groups_lower, groups_tail, pairs_lower, pairs_tail, 2,
+};

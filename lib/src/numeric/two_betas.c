@@ -1,0 +1,209 @@
+/* P(X below the curve) = the integral of F_X dF_Y along it, plus the chance that Y lies past its end.
+ *
+ * The integrand is one smooth hump in the time of the paths, so the trapezoid rule converges exponentially. Three
+ * choices keep it so at any shapes. The nodes are centred on the likeliest point of the curve, and scaled by the
+ * curvature there. The side of the curve that is integrated is the one away from the mode, so a small tail keeps its
+ * digits. And Y is the narrower variable, since the distribution function of that one would be a step. */
+#include "numeric/two_betas.h"
+
+#include "numeric/roots.h"
+
+#define MOST_DEVIATION 1.0  /* a wider hump is a plateau, with edges of about this width */
+#define STRETCH 0.4         /* times the deviation: how fast the nodes spread out */
+#define ROUGHNESS 5e-4      /* the relative error allowed of every third node; that of them all is its cube or less */
+#define FAR_LOG_TAIL (-1e9) /* below this, rounding hides the shape of the hump, and its height is enough */
+#define SQRT_2_PI 2.5066282746310005
+
+typedef struct {
+    double first_step; /* between nodes, in deviations of a narrow hump */
+    double negligible; /* a term this far below the sum is the last */
+    int most_halvings;
+    double last_z_gap; /* of a search for a quantile. Newton's last step squares it. */
+} precision;
+
+/* A quantile is first sought roughly, with a third of the nodes, so that one fine integral usually settles it. */
+static const precision rough = {0.9, 1e-6, 0, 1e-2}, fine = {0.48, 1e-12, 8, 2e-5};
+
+/* ---- The likeliest point ---- */
+
+/* The log-likelihood a log p + b log q along a path has the derivative `up` - `down`. */
+typedef struct {
+    double up, down, up_slope, down_slope;
+    double information;
+} pull;
+
+/* A shape near 0 would put the point far out on a plateau, and not by its edge, where the nodes are needed. */
+static pull pull_at(const bern_coordinate *variable, double t) {
+    bern_position at = bern_path_at(&variable->path, t);
+    double a = fmax(variable->beta.shape.x, 0.5), b = fmax(variable->beta.shape.y, 0.5);
+    double p_rate = at.chance.q * at.rate, q_rate = at.chance.p * at.rate, bend = at.gone.q - at.gone.p;
+    return (pull){a * p_rate, b * q_rate, a * p_rate * (bend - p_rate), b * q_rate * (bend + q_rate),
+                  (a + b) * p_rate * q_rate};
+}
+
+/* log(down / up), which is nearly straight in t. */
+static bern_slope imbalance(double t, const void *context) {
+    const bern_curve *curve = context;
+    pull x = pull_at(&curve->x, t), y = pull_at(&curve->y, t);
+    double up = x.up + y.up, down = x.down + y.down;
+    return (bern_slope){log(down / up), (x.down_slope + y.down_slope) / down - (x.up_slope + y.up_slope) / up, 0};
+}
+
+typedef struct {
+    double centre, deviation;
+    bool x_is_narrower, mode_is_below;
+} hump;
+
+/* How many deviations the variable's mean lies above the path. */
+static double height_above(const bern_coordinate *variable, double t) {
+    bern_chance chance = bern_path_at(&variable->path, t).chance;
+    bern_split shape = variable->beta.shape;
+    return bern_excess(shape, chance) / sqrt(shape.n * chance.p * chance.q);
+}
+
+static hump hump_of(const bern_curve *curve) {
+    bern_split a = curve->x.beta.shape, b = curve->y.beta.shape;
+    double start = log((a.x + b.x) / (a.y + b.y)), reach = 100 + fabs(curve->x.path.lead) + fabs(curve->y.path.lead);
+    double t = bern_root_until(imbalance, curve, -reach, reach, start, 1e-6);
+    pull x = pull_at(&curve->x, t), y = pull_at(&curve->y, t);
+    double curvature = (x.down_slope - x.up_slope) + (y.down_slope - y.up_slope);
+    curvature = fmax(curvature, x.information + y.information);
+    return (hump){t, fmin(MOST_DEVIATION, 1 / sqrt(curvature)), x.information > y.information,
+                  height_above(&curve->x, t) < height_above(&curve->y, t)};
+}
+
+/* ---- The integral ---- */
+
+typedef struct {
+    const bern_curve *curve;
+    const precision *wanted;
+    double centre, deviation;
+    double log_unit;  /* of the sums */
+    double thirds[3]; /* the terms, by their node's index modulo 3 */
+    double slope;     /* the same for the derivative by the curve's value */
+} sums;
+
+/* The time by which a path gets ahead, for each unit of the curve's value. */
+static double gain_of(const bern_coordinate *variable, const bern_position *at) {
+    double ends = variable->drift.start / at->gone.p + variable->drift.end / at->gone.q;
+    return ends / variable->path.width + variable->drift.lead;
+}
+
+/* The integrand is factor * exp(log), and its derivative by the curve's value is `slope` times as much. */
+typedef struct {
+    double log, factor, slope;
+} node;
+
+static node node_at(const bern_curve *curve, double t) {
+    const bern_coordinate *x = &curve->x, *y = &curve->y;
+    bern_position at_x = bern_path_at(&x->path, t), at_y = bern_path_at(&y->path, t);
+    double slope, log_below = bern_path_log_below(&x->beta, &x->path, &at_x, &slope);
+    return (node){log_below + bern_path_log_density(&y->beta, &y->path, &at_y), at_y.rate,
+                  slope * (gain_of(x, &at_x) + gain_of(y, &at_y))};
+}
+
+static double total_of(const sums *sum) { return sum->thirds[0] + sum->thirds[1] + sum->thirds[2]; }
+
+/* Adds the nodes first, first + stride... until they no longer count. Node k is at sinh(c k step) / c deviations from
+ * the centre. A narrow hump is normal and has c near 0; a wide one has exponential tails, which the sinh draws in. */
+static void add_nodes(sums *sum, double step, int first, int stride) {
+    double c = STRETCH * sum->deviation, previous = 0;
+    for (int k = first;; k += stride) {
+        double spread = sinh(c * k * step);
+        node at = node_at(sum->curve, sum->centre + sum->deviation * spread / c);
+        double term = exp(at.log - sum->log_unit) * at.factor * sqrt(1 + spread * spread);
+        if (!(term > 0)) return;
+        sum->thirds[(k % 3 + 3) % 3] += term;
+        sum->slope += term * at.slope;
+        if (term < previous && term * term < sum->wanted->negligible * previous * total_of(sum)) return;
+        previous = term;
+    }
+}
+
+static bool is_smooth(const sums *sum) {
+    double total = total_of(sum);
+    for (int i = 0; i < 3; i++)
+        if (fabs(3 * sum->thirds[i] - total) > ROUGHNESS * total) return false;
+    return true;
+}
+
+typedef struct {
+    double log, slope; /* the slope is the size of the log's derivative by the curve's value */
+} log_tail;
+
+static log_tail integrate(const bern_curve *curve, const precision *wanted, double centre, double deviation) {
+    node peak = node_at(curve, centre);
+    if (peak.log < FAR_LOG_TAIL) return (log_tail){peak.log + log(peak.factor * deviation * SQRT_2_PI), peak.slope};
+    sums sum = {curve, wanted, centre, deviation, peak.log, {peak.factor}, peak.factor * peak.slope};
+    double step = wanted->first_step / (1 + deviation);
+    add_nodes(&sum, step, 1, 1);
+    add_nodes(&sum, step, -1, -1);
+    for (int halvings = 0; halvings < wanted->most_halvings && !is_smooth(&sum); halvings++) {
+        double ones = sum.thirds[1]; /* node k becomes node 2 k */
+        sum.thirds[1] = sum.thirds[2];
+        sum.thirds[2] = ones;
+        step /= 2;
+        add_nodes(&sum, step, 1, 2);
+        add_nodes(&sum, step, -1, -2);
+    }
+    return (log_tail){peak.log + log(total_of(&sum) * step * deviation), sum.slope / total_of(&sum)};
+}
+
+/* ---- The two sides ---- */
+
+/* 1 - the variable, with time reversed. */
+static bern_coordinate mirrored(bern_coordinate variable) {
+    bern_path path = variable.path;
+    return (bern_coordinate){bern_beta_mirrored(variable.beta),
+                             {path.after, path.width, path.before, -path.lead},
+                             {variable.drift.end, variable.drift.start, variable.drift.lead}};
+}
+
+static bern_p_value past_the_end(const bern_coordinate *y) {
+    bern_beta opposite = bern_beta_mirrored(y->beta);
+    return bern_beta_below(&opposite, (bern_chance){y->path.after, y->path.before + y->path.width}, NULL);
+}
+
+/* The chance of the side of the curve that the mode is not on. */
+static log_tail outer_tail(const bern_curve *given, const precision *wanted, bool *is_above) {
+    hump peak = hump_of(given);
+    bern_curve curve = peak.x_is_narrower ? (bern_curve){given->y, given->x} : *given;
+    if (peak.x_is_narrower != peak.mode_is_below) { /* exchanging and mirroring each change the side */
+        curve = (bern_curve){mirrored(curve.x), mirrored(curve.y)};
+        peak.centre = -peak.centre;
+    }
+    *is_above = peak.mode_is_below;
+    log_tail along = integrate(&curve, wanted, peak.centre, peak.deviation);
+    double log_all = bern_p_sum(bern_p_from_log(fmin(0, along.log)), past_the_end(&curve.y)).log;
+    return (log_tail){log_all, along.slope * exp(along.log - log_all)};
+}
+
+bern_p_value bern_curve_tail(const bern_curve *curve) {
+    bool is_above;
+    bern_p_value outer = bern_p_from_log(outer_tail(curve, &fine, &is_above).log);
+    return is_above ? bern_p_complement(outer.value) : outer;
+}
+
+typedef struct {
+    bern_curve_family *family;
+    const void *context;
+    double z;
+    const precision *wanted;
+} quantile_equation;
+
+/* On the scale of normal quantiles the tail is nearly straight. */
+static bern_slope z_gap(double value, const void *context) {
+    const quantile_equation *equation = context;
+    bern_curve curve = equation->family(value, equation->context);
+    bool is_above;
+    log_tail tail = outer_tail(&curve, equation->wanted, &is_above);
+    double z = bern_normal_quantile_of_log(tail.log);
+    double tail_over_density = z > 30 ? 1 / z : SQRT_2_PI * exp(tail.log + z * z / 2);
+    return (bern_slope){equation->z + (is_above ? z : -z), tail.slope * tail_over_density, 0};
+}
+
+double bern_curve_quantile(bern_curve_family *family, const void *context, double z, bern_bounds range, double start) {
+    quantile_equation roughly = {family, context, z, &rough}, finely = {family, context, z, &fine};
+    double near = bern_root_within(z_gap, &roughly, range.lower, range.upper, start, rough.last_z_gap);
+    return bern_root_within(z_gap, &finely, range.lower, range.upper, near, fine.last_z_gap);
+}

@@ -1,0 +1,134 @@
+#include "api/groups/outline.h"
+
+#include <math.h>
+#include <string.h>
+
+size_t most_comparisons(const settings *asked, size_t groups) {
+    if (groups < 2) return 0;
+    if (asked->compare == COMPARE_ALL) return groups <= MAX_GROUPS_COMPARED_ALL ? groups * (groups - 1) / 2 : 0;
+    return asked->baseline || groups == 2 ? groups - 1 : 0;
+}
+
+static const char *all_names(request *req, const analysis *study) {
+    return quoted_list(req->memory, study->groups->names.names, study->groups->names.count);
+}
+
+/* ---- The baseline ---- */
+
+/* The order of a table's rows is an accident of its export, so there the names decide. */
+static size_t default_baseline(const request *req, const analysis *study) {
+    if (study->groups->names.count != 2 || req->settings.compare == COMPARE_ALL) return NO_NAME;
+    bool by_name = is_given(req, FIELD(GROUP_BY));
+    return by_name && strcmp(name_of(study, 1), name_of(study, 0)) < 0 ? 1 : 0;
+}
+
+static bool choose_baseline(request *req, analysis *study) {
+    const char *name = req->settings.baseline;
+    study->baseline = name ? names_find(&study->groups->names, name, strlen(name)) : default_baseline(req, study);
+    if (name && study->baseline == NO_NAME)
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/baseline", "baseline is \"%s\"; the groups are %s", name,
+                      all_names(req, study));
+    /* Many clients reorder keys, and the first group would then decide which way the question is asked. */
+    bool by_default = !name && study->baseline != NO_NAME && !is_given(req, FIELD(PAIRS));
+    if (by_default && req->settings.alternative != BERN_TWO_SIDED)
+        return refuse(&req->fault, PROBLEM_MISSING_FIELD, "/baseline",
+                      "a one-sided comparison must name its baseline: one of %s", all_names(req, study));
+    return true;
+}
+
+/* ---- Empty groups ---- */
+
+static bool check_trials(request *req, const analysis *study, size_t index) {
+    const sample *group = &study->groups->samples[index];
+    return !is_empty(group) || refuse(&req->fault, PROBLEM_NO_DATA, pointer_to_group(req, name_of(study, index)),
+                                      "group \"%s\" has %s; give it at least one trial, or leave it out",
+                                      name_of(study, index), group->missing > 0 ? "only missing values" : "no trials");
+}
+
+/* Among three or more a group may be empty, unless it is the baseline or all of them are. */
+static bool check_empty_groups(request *req, const analysis *study) {
+    size_t count = study->groups->names.count, empty = 0;
+    for (size_t i = 0; i < count; i++)
+        if (is_empty(&study->groups->samples[i])) empty++;
+    for (size_t i = 0; i < count; i++) {
+        bool is_needed = count < 3 || empty == count || i == study->baseline;
+        if (is_needed && !check_trials(req, study, i)) return false;
+    }
+    return true;
+}
+
+/* ---- The fields of a comparison ---- */
+
+static bool check_compare_all(request *req, const analysis *study) {
+    const settings *asked = &req->settings;
+    size_t count = study->groups->names.count;
+    if (asked->compare != COMPARE_ALL) return true;
+    if (asked->baseline)
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/compare",
+                      "compare is \"all\", which has no one baseline; leave out compare or baseline");
+    if (asked->alternative != BERN_TWO_SIDED)
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/compare",
+                      "compare is \"all\", so the order of the groups would decide which way a one-sided question is "
+                      "asked; leave out alternative, or name a baseline in place of compare");
+    return count <= MAX_GROUPS_COMPARED_ALL ||
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, "/compare",
+                  "compare is \"all\", which takes up to %d groups, and there are %zu; name a baseline in its place",
+                  MAX_GROUPS_COMPARED_ALL, count);
+}
+
+static bool check_margin(request *req, const analysis *study) {
+    double margin = req->settings.margin;
+    if (!(fabs(margin) < 1))
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/margin",
+                      "margin is %g; it is a difference of probabilities, above -1 and below 1, such as -0.02 for two "
+                      "points worse",
+                      margin);
+    if (margin == 0 || most_comparisons(&req->settings, study->groups->names.count) > 0) return true;
+    if (study->groups->names.count < 2)
+        return refuse(
+            &req->fault, PROBLEM_INVALID_VALUE, "/margin",
+            "margin is a difference between groups, and there is only one; to test it against a rate, send p0");
+    return refuse(&req->fault, PROBLEM_MISSING_FIELD, "/baseline",
+                  "margin needs a baseline to take the difference from: one of %s", all_names(req, study));
+}
+
+static bool check_paired(request *req, const analysis *study) {
+    if (!study->paired) return true;
+    if (is_given(req, FIELD(PRIOR)))
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/prior",
+                      "prior takes the groups as independent, which pairs are not; leave it out, or fit as one sample "
+                      "the pairs that differ, with second_only as successes");
+    if (is_given(req, FIELD(ALLOCATION)))
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/allocation",
+                      "allocation does not apply to pairs, where every item is in each group; leave it out");
+    return true;
+}
+
+/* ---- The list ---- */
+
+/* Adds the comparisons of the groups from `first` on with one baseline. */
+static void add_comparisons(analysis *study, size_t baseline, size_t first) {
+    const sample *samples = study->groups->samples;
+    if (is_empty(&samples[baseline])) return;
+    for (size_t group = first; group < study->groups->names.count; group++)
+        if (group != baseline && !is_empty(&samples[group]))
+            study->comparisons[study->comparison_count++] = (comparison){.group = group, .baseline = baseline};
+}
+
+static bool list_comparisons(request *req, analysis *study) {
+    size_t groups = study->groups->names.count, most = most_comparisons(&req->settings, groups);
+    if (most == 0) return true;
+    study->comparisons = arena_alloc(req->memory, most * sizeof *study->comparisons);
+    if (!study->comparisons) return false;
+    if (study->baseline != NO_NAME) {
+        add_comparisons(study, study->baseline, 0);
+        return true;
+    }
+    for (size_t baseline = 0; baseline < groups; baseline++) add_comparisons(study, baseline, baseline + 1);
+    return true;
+}
+
+bool outline_analysis(request *req, analysis *study) {
+    return check_compare_all(req, study) && choose_baseline(req, study) && check_empty_groups(req, study) &&
+           check_margin(req, study) && check_paired(req, study) && list_comparisons(req, study);
+}
