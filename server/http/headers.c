@@ -22,9 +22,7 @@ static void read_transfer_encoding(request_headers *out, const char *value) {
     out->chunked = true;
 }
 
-static void read_type(request_headers *out, const char *value) {
-    out->format = says(value, "text/csv") ? BODY_CSV : says(value, "text/tab-separated-values") ? BODY_TSV : BODY_JSON;
-}
+static void read_type(request_headers *out, const char *value) { out->content_type = value; }
 
 static void read_encoding(request_headers *out, const char *value) {
     if (says(value, "identity") || *value == '\0') return;
@@ -57,7 +55,8 @@ static const struct {
 
 static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const char *name, size_t name_length,
                                    const char *value, size_t value_length) {
-    (void)kind, (void)value_length;
+    (void)kind;
+    (void)value_length;
     request_headers *out = context;
     if (name_length > 0 && (name[name_length - 1] == ' ' || name[name_length - 1] == '\t'))
         out->framing_fault = "a header has a blank between its name and the colon";

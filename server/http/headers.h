@@ -3,15 +3,13 @@
 #define HTTP_HEADERS_H
 
 #include <microhttpd.h>
-
-#include "api/frame/call.h"
+#include <stdbool.h>
 
 typedef enum { ENCODING_NONE, ENCODING_GZIP, ENCODING_UNKNOWN } body_encoding;
 
 typedef struct {
     /* As sent, or NULL. They last as long as the request. */
-    const char *content_length, *origin, *request_id, *if_none_match;
-    body_format format;
+    const char *content_length, *content_type, *origin, *request_id, *if_none_match;
     body_encoding encoding;
     bool chunked, expects_continue;
     /* Set if a proxy and this server could disagree on where the body ends. */

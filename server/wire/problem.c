@@ -30,6 +30,12 @@ void problem_record(problem *fault, problem_code code, const char *pointer, cons
     fault->pointer = pointer;
 }
 
+void problem_settled_by(problem *fault, const char *field) {
+    if (fault->field_count < sizeof fault->fields / sizeof *fault->fields) fault->fields[fault->field_count++] = field;
+}
+
+void problem_withdraw(problem *fault) { *fault = (problem){.memory = fault->memory}; }
+
 void problem_write(const problem *fault, writer *out) {
     const problem_type *type = &problem_types[fault->code];
     char link[64];
@@ -43,6 +49,9 @@ void problem_write(const problem *fault, writer *out) {
     if (fault->pointer) write_text(out, "pointer", fault->pointer);
     if (fault->position_unit) write_count(out, fault->position_unit, fault->position);
     if (fault->term_count > 0) write_texts(out, "terms", fault->terms, fault->term_count);
-    if (fault->column_count > 0) write_texts(out, "columns", fault->columns, fault->column_count);
+    if (fault->column) write_text(out, "column", fault->column);
+    if (fault->labels.count > 0) write_texts(out, "labels", fault->labels.items, fault->labels.count);
+    if (fault->field_count > 0) write_texts(out, "fields", fault->fields, fault->field_count);
+    if (fault->columns.count > 0) write_texts(out, "columns", fault->columns.items, fault->columns.count);
     write_object_end(out);
 }

@@ -2,6 +2,7 @@
 #ifndef WIRE_PROBLEM_H
 #define WIRE_PROBLEM_H
 
+#include "wire/lists.h"
 #include "wire/phrase.h"
 #include "wire/writer.h"
 
@@ -40,8 +41,10 @@ typedef struct {
     uint64_t position;
     const char *const *terms;
     size_t term_count;
-    const char *const *columns; /* that `outcome` may name */
-    size_t column_count;
+    text_list columns, labels; /* those of the table, and those of the column at fault */
+    const char *column;
+    const char *fields[3]; /* that could settle it, best first */
+    size_t field_count;
 } problem;
 
 /* Records a problem, unless there is one already. `pointer` is a JSON Pointer into the request, or NULL. The detail
@@ -50,6 +53,10 @@ void problem_record(problem *fault, problem_code code, const char *pointer, cons
     __attribute__((cold, format(printf, 4, 5)));
 /* The same, for `return refuse(...)`. */
 #define refuse(...) (problem_record(__VA_ARGS__), false)
+
+void problem_settled_by(problem *fault, const char *field);
+/* For one that has turned out not to be the first. */
+void problem_withdraw(problem *fault);
 
 void problem_write(const problem *fault, writer *out);
 

@@ -24,6 +24,8 @@ static inline uint64_t sample_length(const sample *listed) { return listed->tall
 typedef struct {
     name_set names;
     sample *samples;
+    const char *const *labels; /* of a table: group i has `labels_a_group` of them, from i times that on */
+    size_t labels_a_group;
     uint64_t ungrouped; /* rows of a table that were left out because their group is missing */
 } group_list;
 

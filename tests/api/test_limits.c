@@ -169,7 +169,7 @@ TEST(test_outcomes_kept_for_a_later_field) {
 static double forecast(const char *body) {
     memory_budget budget = {.limit = SIZE_MAX};
     arena *memory = arena_create(&budget);
-    call *asked = call_begin(&simulate_endpoint, BODY_JSON, memory);
+    call *asked = call_begin(&simulate_endpoint, NULL, memory);
     double seconds = 0;
     bool accepted = call_feed(asked, body, strlen(body)) && call_end_body(asked, &seconds);
     arena_destroy(memory);

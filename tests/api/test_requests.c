@@ -105,7 +105,6 @@ TEST(test_refusals_name_the_place_and_the_remedy) {
         {"/fit", JSON([[1], [0, 1]]), "invalid_value", "/samples/1", "flat array"},
         {"/fit", JSON([8, 10]), "invalid_value", "/samples/0", "successes"},
         {"/fit", JSON([1, []]), "invalid_value", "/samples/1", "0 or 1"},
-        {"/fit", JSON([{"y": 1}]), "invalid_value", "/samples/0", "\"data\""},
         {"/fit", JSON({"0": 1, "1": 0}), "invalid_value", "/samples", "successes"},
         {"/fit", JSON({"0": 1, "2": 0, "level": 0.9}), "invalid_value", "/samples", "level"},
         {"/fit", JSON({"level": 0.9, "0": 1}), "unknown_field", "/0", "samples"},

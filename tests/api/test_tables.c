@@ -1,5 +1,5 @@
 /* Tables as the input of the plain fit and of groups. */
-#include "support/client.h"
+#include "support/figures.h"
 
 #include <string.h>
 
@@ -24,9 +24,9 @@ TEST(every_json_shape_gives_the_same_groups) {
     expect_like(want, JSON({"groups": [{"name": "new", "successes": 2, "trials": 3}, {"name": "old", "trials": 2}]}),
                 0);
     for (size_t i = 1; i < COUNT_OF(shapes); i++)
-        expect_same(POST("/fit", formatted("{\"data\": %s, \"outcome\": \"won\", \"group_by\": \"arm\"}", shapes[i])),
-                    want);
-    expect_same(
+        expect_same_figures(
+            POST("/fit", formatted("{\"data\": %s, \"outcome\": \"won\", \"group_by\": \"arm\"}", shapes[i])), want);
+    expect_same_figures(
         POST(
             "/fit",
             JSON(
@@ -49,17 +49,17 @@ TEST(csv_as_people_save_it_gives_the_same_groups) {
     };
     const reply *want = POST(BY_ARM, JSON({"data": {"arm": ["new", "old", "new"], "won": [1, 0, 0]}}));
     expect_status(want, 200);
-    for (size_t i = 0; i < COUNT_OF(files); i++) expect_same(POST_CSV(BY_ARM, files[i]), want);
-    expect_same(POST(BY_ARM, files[4], .headers = WORDS("Content-Type: text/tab-separated-values")), want);
+    for (size_t i = 0; i < COUNT_OF(files); i++) expect_same_figures(POST_CSV(BY_ARM, files[i]), want);
+    expect_same_figures(POST(BY_ARM, files[4], .headers = WORDS("Content-Type: text/tab-separated-values")), want);
 }
 
 TEST(one_column_is_a_sample) {
     const reply *want = POST("/fit", "[1, 0, null, 1, 1]");
-    expect_same(POST("/fit", JSON({"data": [{"y": 1}, {"y": 0}, {}, {"y": 1}, {"y": 1}]})), want);
-    expect_same(POST("/fit", JSON({"data": [[1], [0], ["NA"], [1], [1]]})), want);
-    expect_same(POST_CSV("/fit", "1\n0\nNA\n1\n\n1\n"), want);
-    expect_same(POST_CSV("/fit", "Results\n\nwon\n1\n0\n\"\"\n1\n1\n"), want);
-    expect_same(POST_CSV("/fit", ",0\n0,1\n1,0\n2,\n3,1\n4,1\n"), want);
+    expect_same_figures(POST("/fit", JSON({"data": [{"y": 1}, {"y": 0}, {}, {"y": 1}, {"y": 1}]})), want);
+    expect_same_figures(POST("/fit", JSON({"data": [[1], [0], ["NA"], [1], [1]]})), want);
+    expect_same_figures(POST_CSV("/fit", "1\n0\nNA\n1\n\n1\n"), want);
+    expect_same_figures(POST_CSV("/fit", "Results\n\nwon\n1\n0\n\"\"\n1\n1\n"), want);
+    expect_same_figures(POST_CSV("/fit", ",0\n0,1\n1,0\n2,\n3,1\n4,1\n"), want);
     expect_like(POST_CSV("/loglik?p=0.5", "yes\nno\n"), JSON({"trials": 2, "successes": 1}), 0);
 }
 
@@ -194,7 +194,8 @@ TEST(short_rows_are_not_padded_to_a_header_of_many_empty_cells) {
     const reply *got = POST_CSV("/fit?outcome=y", repeated("x,y", ",", 998, "\n1,1\n2,0\n"));
     expect_problem(got, 400, "malformed_body", NULL);
     expect_detail(got, "line 2 has 2 cells, but the header has 1000");
-    expect_detail(POST_CSV("/fit?outcome=y", "\"x\"\t\"y\"\n\"1\"\t5\t1\n\"2\"\t6\t0\n"), "row.names=FALSE");
+    expect_like(POST_CSV("/fit?outcome=y", "\"x\"\t\"y\"\n\"1\"\t5\t1\n\"2\"\t6\t0\n"),
+                JSON({"trials": 2, "successes": 1}), 0);
 }
 
 TEST(bad_csv_is_refused_with_the_line) {

@@ -64,7 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     direct_call asked = call_picked_by(0);
     asked.query = queries[data[0] % 8];
     asked.query_length = strlen(asked.query);
-    asked.format = data[0] & 8 ? BODY_TSV : BODY_CSV;
+    asked.content_type = data[0] & 8 ? "text/tab-separated-values" : "text/csv";
     asked.body = (const char *)data + 1;
     asked.body_length = size - 1;
     char *want = checked_reply(asked);

@@ -32,7 +32,7 @@ static bool feed(call *self, direct_call asked) {
 
 static bool answer(call *self, direct_call asked, FILE *reply) {
     double seconds;
-    if (asked.kernel) call_use_kernel(self, asked.kernel);
+    kernel_force(asked.kernel);
     if (!add_query(self, asked.query, asked.query_length) || !feed(self, asked) || !call_end_body(self, &seconds))
         return false;
     if (asked.most_seconds > 0 && seconds > asked.most_seconds) return fputs("{}", reply) >= 0;
@@ -48,7 +48,7 @@ static bool answer(call *self, direct_call asked, FILE *reply) {
 char *call_directly(direct_call asked) {
     memory_budget budget = {.limit = (size_t)1 << 30};
     arena *memory = arena_create(&budget);
-    call *self = call_begin(asked.target ? asked.target : &fit_endpoint, asked.format, memory);
+    call *self = call_begin(asked.target ? asked.target : &fit_endpoint, asked.content_type, memory);
     char *text;
     size_t length;
     FILE *reply = open_memstream(&text, &length);

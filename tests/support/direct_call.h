@@ -3,10 +3,11 @@
 #define TESTS_DIRECT_CALL_H
 
 #include "api/frame/call.h"
+#include "wire/kernel/kernel.h"
 
 typedef struct {
     const endpoint *target; /* /fit unless set */
-    body_format format;
+    const char *content_type;
     const char *query; /* name=value&name=value, with no percent-encoding; may be NULL */
     size_t query_length;
     const char *body;

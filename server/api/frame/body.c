@@ -1,20 +1,28 @@
 #include "api/frame/body.h"
 
+#include <ctype.h>
+
+#include "api/frame/forms.h"
 #include "api/table/input.h"
 #include "wire/group_reader.h"
-#include "wire/table/csv.h"
-#include "wire/table/json_table.h"
+#include "wire/records/table_reader.h"
 
-void body_start(body_reader *body, request *req, body_format format) {
+void body_start(body_reader *body, request *req, const char *content_type) {
     body->req = req;
-    body->format = format;
-    body->csv = NULL;
+    body->content_type = content_type;
+    body->format = format_of_type(content_type);
+    body->table = NULL;
+    body->has_begun = body->is_looking = body->is_bare_array = false;
+    body->start = NULL;
+    body->start_length = body->start_capacity = 0;
     body->current = NULL;
     body->reader = NULL;
     body->bulk_bytes = 0;
     body->keepable = MAX_KEPT_OUTCOMES;
     json_start(&body->json, &req->fault);
 }
+
+/* ---- JSON ---- */
 
 static value_reader *bulk_reader(body_reader *body) {
     request *req = body->req;
@@ -30,11 +38,11 @@ static value_reader *bulk_reader(body_reader *body) {
         body->groups = (group_list){0};
         return group_reader_new(req->memory, &body->groups, &body->keepable);
     case FIELD_DATA:
-        return table_reader(&req->fault, "/data", &bulk->data);
+        return table_hold(req);
     case FIELD_PREDICT:
-        return table_reader(&req->fault, "/predict", &bulk->predict);
+        return held_table_reader(&bulk->predict, "/predict", false, NULL, req->memory, &req->fault);
     default:
-        return column_reader(&req->fault, "/probabilities", &bulk->probabilities);
+        return held_table_reader(&bulk->probabilities, "/probabilities", true, NULL, req->memory, &req->fault);
     }
 }
 
@@ -70,17 +78,44 @@ static bool starts_keyed_samples(const body_reader *body) {
     return !body->current && token->kind == JSON_KEY && row_number_read(token->text, token->length, &row);
 }
 
+/* Where the body is the table, the query string has had all the other fields. */
+static bool claim_body_as_table(request *req) { return field_claim(req, &fields[FIELD_DATA]) && form_for(req); }
+
+/* An array that is the whole body is samples, unless its first element is a record. */
+static bool turn_to_records(body_reader *body) {
+    request *req = body->req;
+    req->bulk.samples = NULL;
+    req->settings.stated &= ~FIELD(SAMPLES);
+    req->settings.given &= ~FIELD(SAMPLES);
+    row_sink *sink = claim_body_as_table(req) ? table_open_records(req) : NULL;
+    body->reader = sink ? records_reader_new(sink, "/data", req->memory, &req->fault) : NULL;
+    return body->reader != NULL;
+}
+
+static bool take_key(body_reader *body) {
+    request *req = body->req;
+    bool is_first = !body->current;
+    body->current = field_named(req, body->json.token.text, body->json.token.length);
+    if (!body->current && is_first && req->fault.code == PROBLEM_UNKNOWN_FIELD &&
+        endpoint_takes(req->target, FIELD(DATA)))
+        req->fault.detail =
+            phrase(req->memory,
+                   "%s. If the body is JSON Lines, send 'Content-Type: application/x-ndjson', by curl's --data-binary",
+                   req->fault.detail);
+    return body->current != NULL;
+}
+
 static bool take_token(body_reader *body) {
     json_parser *json = &body->json;
+    json_kind kind = json->token.kind;
+    if (body->is_bare_array && kind == JSON_OBJECT && !turn_to_records(body)) return false;
+    body->is_bare_array = false;
     if (!body->reader) {
-        json_kind kind = json->token.kind;
-        if (kind == JSON_KEY && !starts_keyed_samples(body)) {
-            body->current = field_named(body->req, json->token.text, json->token.length);
-            return body->current != NULL;
-        }
+        if (kind == JSON_KEY && !starts_keyed_samples(body)) return take_key(body);
         bool is_body_itself = !body->current || json->depth == 0;
         if (is_body_itself && (kind == JSON_OBJECT || kind == JSON_OBJECT_END)) return true;
         if (is_body_itself) body->current = &fields[FIELD_SAMPLES];
+        body->is_bare_array = is_body_itself && kind == JSON_ARRAY;
         body->value_depth = is_body_itself ? 0 : 1;
         if (!start_value(body)) return false;
     }
@@ -102,25 +137,56 @@ static bool feed_json(body_reader *body, const char *piece, size_t length) {
     return body->req->fault.code == PROBLEM_NONE && options_fit(body);
 }
 
-static bool feed_csv(body_reader *body, const char *piece, size_t length) {
-    request *req = body->req;
-    if (!body->csv && field_claim(req, &fields[FIELD_DATA]))
-        body->csv = csv_begin(&req->fault, table_csv_options(req, body->format));
-    return body->csv && csv_feed(body->csv, piece, length);
+/* ---- Any body ---- */
+
+static bool feed(body_reader *body, const char *piece, size_t length) {
+    if (length == 0) return true;
+    if (!body->format) return feed_json(body, piece, length);
+    if (!body->table && claim_body_as_table(body->req))
+        body->table = table_open_body(body->req, body->format, body->content_type);
+    return body->table && body->table->feed(body->table, piece, length);
+}
+
+/* curl calls any body a form unless it is told otherwise. So where the query string names a column, the start of the
+ * body is looked at first: in no JSON text does a line end with one object and the next begin with another. */
+enum { LONGEST_LOOK = 256 << 10 };
+
+static bool is_plainly_json_lines(const char *text, size_t length) {
+    const char *end = text + length;
+    while (text < end && isspace((unsigned char)*text)) text++;
+    const char *last = memchr(text, '\n', (size_t)(end - text)), *next = last;
+    if (!last) return false;
+    while (isspace((unsigned char)*last)) last--;
+    while (next < end && isspace((unsigned char)*next)) next++;
+    return *last == '}' && next < end && *next == '{';
+}
+
+static bool end_look(body_reader *body) {
+    body->is_looking = false;
+    if (is_plainly_json_lines(body->start, body->start_length)) body->format = json_lines_format;
+    bool taken = feed(body, body->start, body->start_length);
+    arena_release(body->req->memory, body->start);
+    return taken;
+}
+
+static bool look(body_reader *body, const char *piece, size_t length) {
+    size_t room = LONGEST_LOOK - body->start_length, taken = length < room ? length : room;
+    char *start = arena_reserve(body->req->memory, body->start, &body->start_capacity, body->start_length + taken, 1);
+    if (!start) return false;
+    memcpy(start + body->start_length, piece, taken);
+    body->start = start;
+    body->start_length += taken;
+    return taken < room || (end_look(body) && feed(body, piece + taken, length - taken));
 }
 
 bool body_feed(body_reader *body, const char *piece, size_t length) {
-    return length == 0 || (body->format == BODY_JSON ? feed_json : feed_csv)(body, piece, length);
+    if (length == 0) return true;
+    if (!body->has_begun) body->is_looking = !body->format && is_given(body->req, TABLE_FIELDS | FIELD(GROUP_BY));
+    body->has_begun = true;
+    return (body->is_looking ? look : feed)(body, piece, length);
 }
 
 bool body_finish(body_reader *body) {
-    request *req = body->req;
-    if (body->csv) {
-        req->bulk.data = csv_end(body->csv);
-        return req->bulk.data != NULL;
-    }
-    if (!json_finish(&body->json)) return false;
-    return !is_given(req, FIELD(HEADER)) ||
-           refuse(&req->fault, PROBLEM_INVALID_VALUE, "/header",
-                  "header applies only to a CSV body, sent with 'Content-Type: text/csv'");
+    if (body->is_looking && !end_look(body)) return false;
+    return body->table ? body->table->finish(body->table) : json_finish(&body->json);
 }

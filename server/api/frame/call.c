@@ -2,27 +2,30 @@
 #include "api/frame/call.h"
 
 #include "api/frame/body.h"
+#include "api/frame/forms.h"
+#include "api/frame/work.h"
+#include "api/table/input.h"
 
 struct call {
     request req;
     const form *chosen;
+    bool has_forecast;
     body_reader body;
     /* A list may be spread over the query string by repeating its key. */
     field_set listed;
     cJSON *lists[FIELD_COUNT];
 };
 
-call *call_begin(const endpoint *target, body_format format, arena *memory) {
+call *call_begin(const endpoint *target, const char *content_type, arena *memory) {
     call *self = arena_alloc(memory, sizeof *self);
     if (!self) return NULL;
     self->req = (request){
         .target = target, .memory = memory, .fault.memory = memory, .out.memory = memory, .settings = default_settings};
     self->listed = 0;
-    body_start(&self->body, &self->req, format);
+    self->has_forecast = false;
+    body_start(&self->body, &self->req, content_type);
     return self;
 }
-
-void call_use_kernel(call *self, const outcome_kernel *kernel) { self->body.json.kernel = kernel; }
 
 static bool still_good(const call *self, bool step_succeeded) {
     return step_succeeded && !arena_exhausted(self->req.memory);
@@ -66,54 +69,36 @@ bool call_feed(call *self, const char *piece, size_t length) {
     return still_good(self, body_feed(&self->body, piece, length));
 }
 
-/* Every endpoint has a form for each model it knows that needs no field to choose it. */
-static const form *choose_form(const request *req) {
-    const form *const *kind = req->target->forms;
-    while ((*kind)->model != req->settings.model || ((*kind)->chosen_by && !is_given(req, (*kind)->chosen_by))) kind++;
-    return *kind;
-}
-
-/* Of the forms that take a field which `chosen` does not, one that needs no other field to choose it is best. */
-static const form *owner_of(const endpoint *target, const field *wrong, const form *chosen) {
-    const form *owner = chosen;
-    for (const form *const *kind = target->forms; *kind; kind++)
-        if (form_fields(*kind) & field_bit(wrong) && (owner == chosen || (owner->chosen_by && !(*kind)->chosen_by)))
-            owner = *kind;
-    return owner;
-}
-
-static bool fields_fit_form(request *req, const form *chosen) {
-    field_set extra = req->settings.given & ~form_fields(chosen), lacking = chosen->required & ~req->settings.given;
-    if (!extra && !lacking) return true;
-    const field *wrong = first_field(extra ? extra : lacking);
-    const char *pointer = pointer_to_field(req->memory, wrong->name);
-    if (!extra)
-        return refuse(&req->fault, PROBLEM_MISSING_FIELD, pointer, "%s is required for %s", wrong->name,
-                      chosen->description);
-    const form *owner = owner_of(req->target, wrong, chosen);
-    return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer, "%s does not apply to %s; it belongs to %s%s",
-                  wrong->name, chosen->description, owner->description,
-                  owner->model > chosen->model ? ", which \"model\": \"logistic\" asks for" : "");
+/* Reads the rest of a table first, so that the form forecasts from its true size. */
+static bool forecast(call *self, double *seconds) {
+    request *req = &self->req;
+    self->has_forecast = true;
+    if (req->bulk.data && !still_good(self, table_read(req))) return false;
+    *seconds = self->chosen->estimate_seconds ? self->chosen->estimate_seconds(req) : 0;
+    return request_afford(req, *seconds, self->chosen->remedy ? self->chosen->remedy : "ask for less in one request");
 }
 
 bool call_end_body(call *self, double *seconds) {
     request *req = &self->req;
     if (!still_good(self, body_finish(&self->body))) return false;
-    self->chosen = choose_form(req);
-    if (!fields_fit_form(req, self->chosen)) return false;
-    *seconds = self->chosen->estimate_seconds ? self->chosen->estimate_seconds(req) : 0;
-    return request_afford(req, *seconds, self->chosen->remedy ? self->chosen->remedy : "ask for less in one request");
+    self->chosen = form_for(req);
+    if (!self->chosen) return false;
+    *seconds = req->bulk.data ? table_seconds_to_read(req) : 0;
+    return *seconds >= CHEAP_SECONDS || forecast(self, seconds);
 }
 
 static void end_reply(request *req) {
     req->write_more = NULL;
+    if (req->bulk.data) table_write_summary(req);
     warnings_write(&req->warnings, &req->out);
     write_object_end(&req->out);
 }
 
 bool call_run(call *self, bern_stop stop) {
     request *req = &self->req;
+    double seconds;
     req->stop = stop;
+    if (!self->has_forecast && !forecast(self, &seconds)) return false;
     req->out.pretty = req->settings.pretty;
     write_object(&req->out, NULL);
     if (!self->chosen->answer(req)) return false;
@@ -125,7 +110,7 @@ bool call_continue(call *self) {
     request *req = &self->req;
     req->out.length = 0;
     if (!req->write_more(req)) end_reply(req);
-    return still_good(self, true);
+    return still_good(self, req->fault.code == PROBLEM_NONE);
 }
 
 reply_piece call_reply(const call *self) {
@@ -137,6 +122,7 @@ const problem *call_problem(call *self) {
         .code = PROBLEM_BUSY,
         .detail = "the server's memory for requests (--max-memory) is spent; try again, or send less"};
     const request *req = &self->req;
+    if (req->bulk.data && req->fault.code != PROBLEM_NONE) table_explain_refusal(req);
     return arena_exhausted(req->memory) || req->fault.code == PROBLEM_NONE ? &out_of_memory : &req->fault;
 }
 

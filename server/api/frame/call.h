@@ -8,19 +8,14 @@
 #define API_CALL_H
 
 #include "bernoulli/types.h"
-#include "wire/kernel/kernel.h"
 #include "wire/problem.h"
 
 typedef struct call call;
 typedef struct endpoint endpoint;
 extern const endpoint fit_endpoint, loglik_endpoint, simulate_endpoint;
 
-typedef enum { BODY_JSON, BODY_CSV, BODY_TSV } body_format;
-
-/* The call lives in `memory`. NULL when that has no room. */
-call *call_begin(const endpoint *target, body_format format, arena *memory);
-/* Reads arrays with this kernel, and not with the best one that the CPU can run. */
-void call_use_kernel(call *self, const outcome_kernel *kernel);
+/* The call lives in `memory`. NULL when that has no room. `content_type` may be NULL, and lasts as long as the call. */
+call *call_begin(const endpoint *target, const char *content_type, arena *memory);
 /* Both are percent-decoded, and may hold any bytes. `value` is NULL where there was no `=`. */
 bool call_add_query(call *self, const char *key, size_t key_length, const char *value, size_t value_length);
 bool call_end_query(call *self);

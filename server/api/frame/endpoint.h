@@ -5,16 +5,17 @@
 #include "api/frame/call.h"
 #include "api/frame/settings.h"
 #include "api/frame/warnings.h"
+#include "wire/records/held_table.h"
 #include "wire/sample.h"
 
-typedef struct table table;
+typedef struct table_input table_input;
 
 /* The bulk fields. Each is NULL unless it was given. */
 typedef struct {
     const sample *samples;
     const group_list *groups;
-    table *data, *predict;
-    table *probabilities; /* of one column */
+    table_input *data;
+    held_table *predict, *probabilities;
 } bulk_data;
 
 typedef struct request {
@@ -39,7 +40,8 @@ typedef struct {
     field_set chosen_by;
     unsigned model;
     field_set allowed, required; /* `allowed` need not repeat `chosen_by` or `required`, nor hold `pretty` */
-    /* Seconds of one core that `answer` will take, worked out in next to no time. NULL for microseconds. */
+    /* Seconds of one core that `answer` will take, worked out in next to no time once any table is read. NULL for
+     * microseconds. */
     double (*estimate_seconds)(const request *req);
     const char *remedy; /* how to ask for less, where that estimate can pass the limit */
     /* Writes the reply's members, all but `warnings`. Whatever it wrote is dropped if it then returns false. */

@@ -17,10 +17,29 @@ typedef enum {
     KIND_RECORD       /* a struct: an object with all the members, or their values in order */
 } field_kind;
 
+/* What a table's column is for, where a field names it. */
+typedef enum {
+    ROLE_NONE,
+    ROLE_OUTCOME,
+    ROLE_TRIALS,
+    ROLE_FREQUENCY,
+    ROLE_WEIGHT,
+    ROLE_FILTER,
+    ROLE_GROUP,
+    ROLE_STRATUM,
+    ROLE_CLUSTER,
+    ROLE_FEATURE,
+    ROLE_FACTOR,
+    ROLE_EXCLUDED,
+    ROLE_OFFSET,
+    ROLE_COUNT
+} column_role;
+
 typedef struct field {
     const char *name;
     size_t offset, size;
     field_kind kind;
+    column_role role;
     bool is_list;                        /* one of those in wire/lists.h */
     bool has_default;                    /* so that stating it is the same as leaving the field out */
     const char *(*choice)(size_t index); /* NULL past the last */

@@ -5,7 +5,7 @@
 
 #include "bernoulli/interval.h"
 #include "bernoulli/logistic.h"
-#include "wire/rows/rows.h"
+#include "wire/rows/cell.h"
 #include "wire/text.h"
 
 #define CHOICES(function, ...)                                                                                         \
@@ -18,7 +18,7 @@ CHOICES(compare_name, [COMPARE_BASELINE] = "baseline", [COMPARE_ALL] = "all")
 CHOICES(reduce_name, [REDUCE_ANY] = "any", [REDUCE_ALL] = "all")
 CHOICES(delimiter_name, [DELIMITER_COMMA] = "comma", [DELIMITER_SEMICOLON] = "semicolon", [DELIMITER_TAB] = "tab",
         [DELIMITER_BAR] = "bar", [DELIMITER_SPACE] = "space")
-CHOICES(decimal_name, "point", "comma")
+CHOICES(decimal_name, [MARK_POINT] = "point", [MARK_COMMA] = "comma")
 
 #define MEMBER(type, member, ...)                                                                                      \
     { .name = #member, .offset = offsetof(type, member), .size = sizeof((type){0}.member), .kind = __VA_ARGS__ }
@@ -67,14 +67,14 @@ const field fields[FIELD_COUNT] = {
     [FIELD_COMPARE] = SETTING(compare, KIND_CHOICE, .choice = compare_name, .has_default = true),
     [FIELD_ALLOCATION] = SETTING(allocation, KIND_MAP),
 
-    [FIELD_OUTCOME] = SETTING(outcome, KIND_TEXT),
+    [FIELD_OUTCOME] = SETTING(outcome, KIND_TEXT, .role = ROLE_OUTCOME),
     [FIELD_SUCCESS] = SETTING(success, KIND_TEXT, .is_list = true),
     [FIELD_FAILURE] = SETTING(failure, KIND_TEXT, .is_list = true),
     [FIELD_NA] = SETTING(na, KIND_TEXT, .is_list = true),
-    [FIELD_TRIALS_COLUMN] = SETTING(trials_column, KIND_TEXT),
-    [FIELD_FREQUENCY] = SETTING(frequency, KIND_TEXT),
-    [FIELD_GROUP_BY] = SETTING(group_by, KIND_TEXT, .is_list = true),
-    [FIELD_WHERE] = SETTING(where, KIND_MAP),
+    [FIELD_TRIALS_COLUMN] = SETTING(trials_column, KIND_TEXT, .role = ROLE_TRIALS),
+    [FIELD_FREQUENCY] = SETTING(frequency, KIND_TEXT, .role = ROLE_FREQUENCY),
+    [FIELD_GROUP_BY] = SETTING(group_by, KIND_TEXT, .is_list = true, .role = ROLE_GROUP),
+    [FIELD_WHERE] = SETTING(where, KIND_MAP, .role = ROLE_FILTER),
     [FIELD_HEADER] = SETTING(header, KIND_FLAG),
     [FIELD_DELIMITER] = SETTING(delimiter, KIND_CHOICE, .choice = delimiter_name),
     [FIELD_DECIMAL] = SETTING(decimal, KIND_CHOICE, .choice = decimal_name),
@@ -82,18 +82,18 @@ const field fields[FIELD_COUNT] = {
     [FIELD_SKIP] = SETTING(skip, KIND_COUNT, .is_list = true),
     [FIELD_TOTALS] = SETTING(totals, KIND_FLAG, .has_default = true),
 
-    [FIELD_CLUSTER] = SETTING(cluster, KIND_TEXT),
+    [FIELD_CLUSTER] = SETTING(cluster, KIND_TEXT, .role = ROLE_CLUSTER),
     [FIELD_REDUCE] = SETTING(reduce, KIND_CHOICE, .choice = reduce_name),
     [FIELD_PASS_AT] = SETTING(pass_at, KIND_COUNT, .is_list = true),
-    [FIELD_WEIGHT] = SETTING(weight, KIND_TEXT),
-    [FIELD_STRATA] = SETTING(strata, KIND_TEXT, .is_list = true),
+    [FIELD_WEIGHT] = SETTING(weight, KIND_TEXT, .role = ROLE_WEIGHT),
+    [FIELD_STRATA] = SETTING(strata, KIND_TEXT, .is_list = true, .role = ROLE_STRATUM),
 
-    [FIELD_FEATURES] = SETTING(features, KIND_TEXT, .is_list = true),
-    [FIELD_EXCLUDE] = SETTING(exclude, KIND_TEXT, .is_list = true),
-    [FIELD_FACTORS] = SETTING(factors, KIND_TEXT, .is_list = true),
+    [FIELD_FEATURES] = SETTING(features, KIND_TEXT, .is_list = true, .role = ROLE_FEATURE),
+    [FIELD_EXCLUDE] = SETTING(exclude, KIND_TEXT, .is_list = true, .role = ROLE_EXCLUDED),
+    [FIELD_FACTORS] = SETTING(factors, KIND_TEXT, .is_list = true, .role = ROLE_FACTOR),
     [FIELD_REFERENCE] = SETTING(reference, KIND_MAP),
     [FIELD_INTERACTIONS] = SETTING(interactions, KIND_TEXT, .is_list = true),
-    [FIELD_OFFSET] = SETTING(offset, KIND_TEXT),
+    [FIELD_OFFSET] = SETTING(offset, KIND_TEXT, .role = ROLE_OFFSET),
     [FIELD_INTERCEPT] = SETTING(intercept, KIND_FLAG, .has_default = true),
     [FIELD_PENALTY] = SETTING(penalty, KIND_CHOICE, .choice = penalty_name, .has_default = true),
     [FIELD_COEFFICIENTS] = SETTING(coefficients, KIND_NUMBER, .is_list = true),
@@ -131,6 +131,8 @@ static field_set endpoint_fields(const endpoint *target) {
     for (const form *const *kind = target->forms; *kind; kind++) all |= form_fields(*kind);
     return all;
 }
+
+bool endpoint_takes(const endpoint *target, field_set any) { return (endpoint_fields(target) & any) != 0; }
 
 /* Levenshtein's distance, ignoring letter case. */
 static size_t edit_distance(const char *typed, const char *name) {
@@ -181,7 +183,7 @@ const field *field_named(request *req, const char *name, size_t length) {
 
 bool field_claim(request *req, const field *description) {
     field_set bit = field_bit(description);
-    if (!(endpoint_fields(req->target) & bit)) return refuse_unknown(req, description->name);
+    if (!endpoint_takes(req->target, bit)) return refuse_unknown(req, description->name);
     if (req->settings.stated & bit)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(req->memory, description->name),
                       "%s is given twice; give it once%s", description->name,

@@ -13,6 +13,7 @@ static inline field_set field_bit(const field *description) { return UINT64_C(1)
 static inline const field *first_field(field_set set) { return &fields[__builtin_ctzll(set)]; }
 
 field_set form_fields(const form *kind);
+bool endpoint_takes(const endpoint *target, field_set any);
 
 /* The field of that name. Without one it refuses the request, naming the nearest, and gives NULL. */
 const field *field_named(request *req, const char *name, size_t length);

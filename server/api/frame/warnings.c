@@ -32,8 +32,10 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
                                "narrow. Name the unit of each row as `cluster`, or send `cluster=_row`."},
     [WARNING_REVERSAL] = {"reversal", "The difference within strata has the opposite sign to the crude one, as in "
                                       "Simpson's paradox. Report the pooled comparison."},
-    [WARNING_FEW_EVENTS] = {"few_events", "There are few events for this many terms, so Wald's intervals and p-values "
-                                          "are rough. Use `method=likelihood`, or `penalty=firth`."},
+    [WARNING_FEW_EVENTS] =
+        {"few_events",
+         "There are few events for this many terms, so Wald's intervals and p-values "
+         "are rough. Use `method=likelihood`, or `penalty=firth`; beside `cluster` or `weight`, use fewer terms."},
 };
 
 void warn(warnings *list, warning_code code) { list->raised |= 1U << code; }

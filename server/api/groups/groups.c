@@ -16,7 +16,6 @@
 #include "api/sample/sample_input.h"
 #include "api/table/input.h"
 #include "wire/limits.h"
-#include "wire/table/table.h"
 
 #define GROUP_FIELDS                                                                                                   \
     (INTERVAL_FIELDS | FIELD(BASELINE) | FIELD(PAIRED) | FIELD(MARGIN) | FIELD(COMPARE) | FIELD(ALLOCATION))
@@ -56,19 +55,14 @@ static double groups_seconds(const request *req) {
 
 static bool answer_groups(request *req) { return answer_for(req, req->bulk.groups, NULL); }
 
-/* The groups are not known until the table is read: each row may be one. */
-static double group_by_seconds(const request *req) {
-    double most = req->settings.compare == COMPARE_ALL ? MAX_GROUPS_COMPARED_ALL : MAX_GROUPS;
-    return sample_input_seconds(req) + analysis_seconds(req, (size_t)fmin((double)req->bulk.data->rows, most), 0);
-}
+static double group_by_seconds(const request *req) { return analysis_seconds(req, table_groups(req)->names.count, 0); }
 
 static bool answer_group_by(request *req) {
     if (req->settings.paired)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
                       "paired does not apply to group_by, whose rows do not say which item they belong to; send an "
                       "array for each of groups, or the four counts as pairs");
-    group_list *groups = arena_zeroed(req->memory, 1, sizeof *groups);
-    return groups && table_groups(req, groups) && answer_for(req, groups, NULL);
+    return answer_for(req, table_groups(req), NULL);
 }
 
 static bool check_pairs(request *req, uint64_t total) {

@@ -1,35 +1,54 @@
 #include "api/loglik/log_loss.h"
 
 #include "api/frame/reply_members.h"
+#include "api/frame/work.h"
 #include "api/sample/sample_input.h"
-#include "api/table/outcomes.h"
+#include "api/table/numbers.h"
 
-static bool read_probabilities(const table *given) {
-    static const char remedy[] = "a probability is a number from 0 to 1: the predicted chance that the sample is 1";
-    table_column *column = given->columns;
-    if (column->flaw == FLAW_ARRAY)
-        return table_refuse_cell(given, column, column->flaw_row, PROBLEM_INVALID_VALUE,
-                                 "is an array; give one number a sample, the chance that it is 1: of scikit-learn's "
-                                 "predict_proba, that is [:, 1]");
-    if (!column_check(given, column) || !column_read_numbers(given, column, false, remedy)) return false;
-    for (size_t i = 0; i < column->count; i++)
-        if (column->cells[i] < 0 || column->cells[i] > 1) return column_refuse(given, column, i, remedy);
-    return true;
+typedef struct {
+    table_source source;
+    table_column *column;
+    double *values;
+    size_t count;
+} probabilities;
+
+static bool take(row_sink *sink, const row_block *block) {
+    static const number_rule rule = {
+        0, 1, .remedy = "a probability is a number from 0 to 1: the predicted chance that the sample is 1"};
+    probabilities *self = (probabilities *)sink;
+    row_batch batch;
+    batch_start(&batch, block, self->count);
+    column_read_numbers(self->column, &batch, &rule, self->values + self->count, NULL);
+    self->count += batch.count;
+    if (batch.refused && column_cells(self->column, &batch)[batch.count].form == CELL_ARRAY)
+        return column_refuse(self->column, &batch, batch.count, PROBLEM_INVALID_VALUE,
+                             "is an array; give one number a sample, the chance that it is 1: of scikit-learn's "
+                             "predict_proba, that is [:, 1]");
+    return !batch.refused;
+}
+
+static bool read_probabilities(request *req, probabilities *self) {
+    if (!source_start(&self->source, req->memory, &req->fault, &req->settings, "probabilities")) return false;
+    self->source.sink.take = take;
+    self->column = column_new(&self->source, source_want(&self->source, "x1"), NULL, NULL);
+    self->values = arena_alloc(req->memory, held_table_size(req->bulk.probabilities).rows * sizeof *self->values);
+    self->count = 0;
+    return self->column && self->values && table_replay(req, req->bulk.probabilities, &self->source.sink);
 }
 
 static bool answer(request *req) {
-    const table *given = req->bulk.probabilities;
+    probabilities given;
     sample listed;
     bern_scores scores;
-    if (!request_sample(req, &listed) || !samples_check_beside(req, given) || !read_probabilities(given) ||
-        !request_check(req,
-                       bern_score_probabilities(listed.ones, listed.gaps, given->columns->cells, given->rows, &scores)))
+    if (!request_sample(req, &listed) || !table_fits_samples(req, req->bulk.probabilities, "probabilities") ||
+        !read_probabilities(req, &given) ||
+        !request_check(req, bern_score_probabilities(listed.ones, listed.gaps, given.values, given.count, &scores)))
         return false;
     if (scores.trials == 0)
         return refuse(&req->fault, PROBLEM_NO_DATA, "/probabilities",
                       "no sample has both an outcome and a probability; at least one is needed");
     sample scored = {.tally.counts = {(uint64_t)scores.successes, (uint64_t)scores.trials},
-                     .missing = given->rows - (uint64_t)scores.trials};
+                     .missing = given.count - (uint64_t)scores.trials};
     write_text(&req->out, "model", "bernoulli");
     write_sample_size(&req->out, &scored, &req->warnings);
     write_scores(&req->out, &scores);
@@ -37,8 +56,7 @@ static bool answer(request *req) {
 }
 
 static double estimate_seconds(const request *req) {
-    const double seconds_per_row = 5e-9;
-    return (double)req->bulk.probabilities->rows * seconds_per_row;
+    return work_seconds(WORK_HELD_CELL, (double)held_table_size(req->bulk.probabilities).rows);
 }
 
 const form log_loss_form = {

@@ -1,5 +1,6 @@
 /* /loglik: its forms, and the likelihood of one sample at some points. */
 #include "api/frame/reply_members.h"
+#include "api/frame/work.h"
 #include "api/loglik/log_loss.h"
 #include "api/regression/logistic.h"
 #include "api/sample/sample_input.h"
@@ -71,9 +72,9 @@ static bool answer(request *req) {
 }
 
 static double estimate_seconds(const request *req) {
-    const double seconds_per_point = 0.25e-6;
+    const double numbers_a_point = 8;
     uint64_t count = point_count(req);
-    return sample_input_seconds(req) + (count > MAX_POINTS ? 0 : seconds_per_point * (double)count);
+    return count > MAX_POINTS ? 0 : work_seconds(WORK_NUMBER, numbers_a_point * (double)count);
 }
 
 static const form points_form = {

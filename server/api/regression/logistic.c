@@ -13,7 +13,7 @@
 /* Until the columns are read there is only a bound on the terms. That is enough to choose a thread, but the refusal of
  * too much work has to wait for the true count. */
 static double bounded_seconds(const request *req, double seconds) {
-    return fmin(table_seconds(req->bulk.data) + seconds, MAX_WORK_SECONDS / 2.0);
+    return fmin(work_seconds(WORK_STORED_CELL, (double)table_columns(req)->rows) + seconds, MAX_WORK_SECONDS / 2.0);
 }
 
 static void write_vector(writer *out, const char *key, const double *values, size_t count) {
@@ -84,7 +84,7 @@ static void write_fit(request *req, const design *model, const bern_logistic_res
 typedef struct {
     const bern_prediction *next;
     const bool *left_out;
-    size_t written;
+    size_t written, rows;
 } prediction_stream;
 
 static bool write_more_predictions(request *req) {
@@ -92,7 +92,7 @@ static bool write_more_predictions(request *req) {
     static const bern_prediction unknown = {NAN, {NAN, NAN}};
     prediction_stream *stream = req->stream;
     writer *out = &req->out;
-    for (size_t end = stream->written + ROWS_A_PIECE; stream->written < req->bulk.predict->rows; stream->written++) {
+    for (size_t end = stream->written + ROWS_A_PIECE; stream->written < stream->rows; stream->written++) {
         if (stream->written == end) return true;
         const bern_prediction *prediction = stream->left_out[stream->written] ? &unknown : stream->next++;
         write_object(out, NULL);
@@ -104,14 +104,17 @@ static bool write_more_predictions(request *req) {
     return false;
 }
 
-static bool write_predictions(request *req, const bern_logistic_result *fit, const new_rows *rows) {
+static bool write_predictions(request *req, const design *model, const bern_logistic_result *fit,
+                              const new_rows *rows) {
+    const double **columns = design_expand(req, model, rows->features, rows->rows_used);
     bern_prediction *made = arena_alloc(req->memory, rows->rows * sizeof *made);
     prediction_stream *stream = req->stream = arena_alloc(req->memory, sizeof *stream);
-    if (!made || !stream) return false;
-    if (rows->rows > 0 && !request_check(req, bern_logistic_predict(fit, rows->columns, rows->rows, req->stop, made)))
+    if (!columns || !made || !stream) return false;
+    if (rows->rows_used > 0 &&
+        !request_check(req, bern_logistic_predict(fit, columns, rows->rows_used, req->stop, made)))
         return false;
-    if (rows->rows < req->bulk.predict->rows) warn(&req->warnings, WARNING_MISSING_VALUES);
-    *stream = (prediction_stream){.next = made, .left_out = rows->left_out};
+    if (rows->rows_used < rows->rows) warn(&req->warnings, WARNING_MISSING_VALUES);
+    *stream = (prediction_stream){.next = made, .left_out = rows->left_out, .rows = rows->rows};
     write_array(&req->out, "predictions");
     if (write_more_predictions(req)) req->write_more = write_more_predictions;
     return true;
@@ -126,7 +129,8 @@ static bern_logistic_options options_of(const request *req) {
 
 static double fit_seconds(const request *req, const bern_design *matrix) {
     bern_logistic_options options = options_of(req);
-    size_t terms = bern_design_terms(matrix), new_row_count = req->bulk.predict ? req->bulk.predict->rows : 0;
+    size_t terms = bern_design_terms(matrix),
+           new_row_count = req->bulk.predict ? held_table_size(req->bulk.predict).rows : 0;
     double steps = bern_logistic_work(matrix, &options) + bern_logistic_predict_work(matrix, new_row_count);
     return work_seconds(WORK_STEP, steps) + work_seconds(WORK_NUMBER, (double)(terms * terms));
 }
@@ -137,7 +141,8 @@ static bool answer_fit(request *req) {
     if (!design_read(req, &model) || !logistic_check_estimable(req, &model) ||
         !request_afford(req, fit_seconds(req, &model.matrix),
                         "use fewer rows or terms, or merge equal rows into counts with trials_column") ||
-        !design_expand(req, &model) || (req->bulk.predict && !design_read_new_rows(req, &model, &rows)))
+        !(model.matrix.columns = design_expand(req, &model, model.table->features, model.matrix.rows)) ||
+        (req->bulk.predict && !new_rows_read(req, model.table, &rows)))
         return false;
     bern_logistic_options options = options_of(req);
     void *workspace = arena_alloc(req->memory, bern_logistic_workspace(&model.matrix));
@@ -147,11 +152,12 @@ static bool answer_fit(request *req) {
     if (status != BERN_OK) return logistic_refuse_fit(req, &model, &fit, status);
     logistic_warn_of_collinear(req, &model, &fit);
     write_fit(req, &model, &fit);
-    return !req->bulk.predict || write_predictions(req, &fit, &rows);
+    return !req->bulk.predict || write_predictions(req, &model, &fit, &rows);
 }
 
 static double estimate_fit(const request *req) {
-    bern_design bound = design_bound(req);
+    bern_design bound = design_shape(req);
+    if (bern_design_terms(&bound) > BERN_MAX_TERMS) return 0;
     return bounded_seconds(req, fit_seconds(req, &bound));
 }
 
@@ -177,7 +183,7 @@ static bool answer_loglik(request *req) {
                       given->count, terms, quoted_list(req->memory, model.terms, terms));
     if (!request_afford(req, work_seconds(WORK_STEP, bern_logistic_evaluate_work(&model.matrix)),
                         "send the rows in shards, whose results add up") ||
-        !design_expand(req, &model))
+        !(model.matrix.columns = design_expand(req, &model, model.table->features, model.matrix.rows)))
         return false;
     void *workspace = arena_alloc(req->memory, bern_logistic_evaluate_workspace(&model.matrix));
     bern_logistic_point point;
@@ -195,7 +201,8 @@ static bool answer_loglik(request *req) {
 }
 
 static double estimate_loglik(const request *req) {
-    bern_design bound = design_bound(req);
+    bern_design bound = design_shape(req);
+    if (bern_design_terms(&bound) > BERN_MAX_TERMS) return 0;
     return bounded_seconds(req, work_seconds(WORK_STEP, bern_logistic_evaluate_work(&bound)));
 }
 

@@ -6,14 +6,14 @@
 #include "wire/number.h"
 
 bool logistic_check_estimable(request *req, const design *model) {
-    const table_column *column = model->outcomes.outcome_column;
+    const char *column = model->table->outcome_name;
     size_t terms = bern_design_terms(&model->matrix);
     if (model->successes == 0 || model->successes == model->trials)
         return refuse(
             &req->fault, PROBLEM_INVALID_VALUE, column ? "/outcome" : "/samples",
             "the outcome is constant: %s has no %s in the rows in use (%zu, with %zu left out for missing values), and "
             "a regression needs both 0 and 1. Add rows, or leave out model to bound the one probability",
-            column ? phrase(req->memory, "column \"%s\"", column->name) : "samples",
+            column ? phrase(req->memory, "column \"%s\"", column) : "samples",
             model->successes == 0 ? "successes" : "failures", model->matrix.rows, model->missing);
     return terms <= model->matrix.rows ||
            refuse(&req->fault, PROBLEM_INVALID_VALUE, "/features",

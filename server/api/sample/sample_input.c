@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "api/frame/fields.h"
-#include "api/table/input.h"
 
 #define COUNT_FIELDS (FIELD(SUCCESSES) | FIELD(TRIALS))
 
@@ -34,10 +33,7 @@ bool request_sample(request *req, sample *found) {
         return refuse_given(req, TABLE_FIELDS, "applies only to a table, given as \"data\" or as a CSV body");
     if (!bulk->samples && !bulk->data) return sample_from_counts(req, found);
 
-    if (!bulk->data)
-        *found = *bulk->samples;
-    else if (!table_sample(req, found))
-        return false;
+    *found = bulk->data ? table_groups(req)->samples[0] : *bulk->samples;
     const char *source = bulk->data ? "data" : "samples";
     return found->tally.counts.trials > 0 || refuse(&req->fault, PROBLEM_NO_DATA, pointer_to_field(req->memory, source),
                                                     "%s %s; at least one 0 or 1 is needed", source,
@@ -52,5 +48,3 @@ bool request_needs_bits(request *req, const sample *listed, const char *pointer)
                "comes first; put that field before the outcomes, or in the query string",
                MAX_KEPT_OUTCOMES);
 }
-
-double sample_input_seconds(const request *req) { return req->bulk.data ? table_seconds(req->bulk.data) : 0; }

@@ -1,95 +1,175 @@
 #include "api/table/input.h"
 
-#include "api/table/outcomes.h"
-#include "wire/sample_builder.h"
+#include <inttypes.h>
 
-static bool is_no_name(const void *names, const char *text) { return !names && !text; }
+#include "api/frame/fields.h"
+#include "api/frame/work.h"
+#include "api/sample/sample_input.h"
+#include "api/table/summary.h"
+#include "api/table/tallies.h"
+#include "bernoulli/logistic.h"
+#include "wire/records/table_reader.h"
+#include "wire/rows/charset.h"
 
-csv_options table_csv_options(request *req, body_format format) {
-    const settings *given = &req->settings;
-    text_list features = text_list_split(req->memory, given->features, is_no_name, NULL);
-    bool all_are_features = given->model == MODEL_LOGISTIC && !(given->given & FIELD(FEATURES));
-    csv_options options = {
-        .tabs = format == BODY_TSV,
-        .outcome = given->outcome,
-        .trials = given->trials_column,
-        .group_by = first_text(given->group_by),
-        .features = features.items,
-        .feature_count = features.count,
-        .only_named = given->outcome && !all_are_features,
-    };
-    if (given->given & FIELD(HEADER)) options.header = given->header ? HEADER_PRESENT : HEADER_ABSENT;
-    return options;
+#define CSV_FIELDS (FIELD(HEADER) | FIELD(DELIMITER))
+#define LINE_FIELDS (FIELD(SKIP) | FIELD(CHARSET))
+
+struct table_input {
+    table_reading *reading;
+    held_table *held;      /* NULL where the body is the table */
+    field_set opened_with; /* the fields that had been given when the reading began */
+};
+
+/* ---- Beginning to read ---- */
+
+static bool check_fields(request *req) {
+    const field_set of_outcomes = FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(FAILURE) | FIELD(TRIALS_COLUMN);
+    if (req->bulk.samples && is_given(req, of_outcomes))
+        return refuse_given(req, of_outcomes,
+                            "cannot stand beside samples, which are the outcomes already; give one of them");
+    if (!req->settings.trials_column || !is_given(req, FIELD(SUCCESS) | FIELD(FAILURE))) return true;
+    problem_settled_by(&req->fault, "frequency");
+    return refuse_given(req, FIELD(SUCCESS) | FIELD(FAILURE),
+                        "cannot stand beside trials_column, which makes the outcome a count; if that column says how "
+                        "many times each row occurred, name it as frequency");
 }
 
-double table_seconds(const table *data) {
-    const double per_row = 1e-8, per_name = 1e-7;
-    return (double)data->rows * per_row + (double)data->names.count * per_name;
+static bool check_json_fields(request *req, field_set inapplicable) {
+    if (req->settings.charset && strcasecmp(req->settings.charset, "utf-8") == 0) inapplicable &= ~FIELD(CHARSET);
+    return !is_given(req, inapplicable) ||
+           refuse_given(req, inapplicable, "applies only to a CSV body, sent with 'Content-Type: text/csv'");
 }
 
-static void add_counts(sample *total, double successes, double trials) {
-    if (isnan(successes)) {
-        total->missing++;
-        return;
-    }
-    total->tally.counts.successes += (uint64_t)successes;
-    total->tally.counts.trials += (uint64_t)trials;
+static table_reading *start_reading(request *req) {
+    table_input *input = req->bulk.data;
+    bool is_regression = req->settings.model == MODEL_LOGISTIC;
+    size_t most_features = is_regression && !is_given(req, FIELD(FEATURES)) ? BERN_MAX_TERMS + 1 : 0;
+    input->opened_with = req->settings.given;
+    input->reading =
+        reading_new(req->memory, &req->fault, &req->settings, is_regression ? columns_new : tallies_new, most_features);
+    return input->reading;
 }
 
-/* Adds each row to the sample that `groups` gives for it, or with no `groups` to the first. */
-static bool add_rows(request *req, const row_outcomes *rows, const double *groups, sample *samples, size_t count) {
-    uint64_t keepable = 0;
-    sample_builder *builders = arena_alloc(req->memory, count * sizeof *builders);
-    if (!builders) return false;
-    for (size_t i = 0; i < count; i++) sample_begin(&builders[i], req->memory, &samples[i], &keepable);
-    for (size_t i = 0, end = req->bulk.data->rows; i < end; i++) {
-        if (groups && isnan(groups[i])) continue;
-        int group = groups ? (int)groups[i] : 0;
-        double successes = rows->successes[i];
-        if (rows->trials)
-            add_counts(&samples[group], successes, rows->trials[i]);
-        else if (!sample_add(&builders[group], isnan(successes) ? OUTCOME_MISSING : (outcome)(successes > 0)))
-            return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!sample_end(&builders[i])) return false;
-        samples[i].listed = !rows->trials;
-        samples[i].ordered = !rows->trials && rows->ordered;
-    }
-    return true;
+static bool start_input(request *req) {
+    req->bulk.data = arena_zeroed(req->memory, 1, sizeof *req->bulk.data);
+    return req->bulk.data != NULL;
 }
 
-bool table_sample(request *req, sample *found) {
-    row_outcomes rows;
-    return row_outcomes_read(req, &rows) && add_rows(req, &rows, NULL, found, 1);
+static header_statement header_stated(request *req, const char *content_type) {
+    if (is_given(req, FIELD(HEADER))) return req->settings.header ? HEADER_PRESENT : HEADER_ABSENT;
+    const char *parameter = type_parameter(req->memory, content_type, "header");
+    if (parameter && strcasecmp(parameter, "present") == 0) return HEADER_PRESENT;
+    return parameter && strcasecmp(parameter, "absent") == 0 ? HEADER_ABSENT : HEADER_UNSTATED;
 }
 
-static bool refuse_group_count(request *req, const table_column *column) {
-    return refuse(&req->fault, PROBLEM_TOO_LARGE, "/group_by",
-                  "column \"%s\" has over %d different values, and a request may have %d groups; is it a column of "
-                  "identifiers?",
-                  column->name, MAX_GROUPS, MAX_GROUPS);
+row_reader *table_open_body(request *req, const table_format *format, const char *content_type) {
+    const settings *asked = &req->settings;
+    if (!check_fields(req) || !check_json_fields(req, format->has_dialect ? 0 : CSV_FIELDS) || !start_input(req))
+        return NULL;
+    table_reading *reading = start_reading(req);
+    if (!reading) return NULL;
+    table_dialect dialect = {.sent_as_tsv = format->tabs,
+                             .has_delimiter = is_given(req, FIELD(DELIMITER)),
+                             .delimiter = asked->delimiter,
+                             .header = header_stated(req, content_type),
+                             .skip = asked->skip,
+                             .outcome = asked->outcome,
+                             .named = reading->named,
+                             .na = asked->na};
+    reading->source.header_is_stated = dialect.header != HEADER_UNSTATED;
+    row_reader *reader = format->make_reader(&reading->source.sink, &dialect, req->memory, &req->fault);
+    const char *charset = asked->charset ? asked->charset : type_parameter(req->memory, content_type, "charset");
+    return reader ? charset_reader_new(reader, charset, req->memory, &req->fault) : NULL;
 }
 
-bool table_groups(request *req, group_list *found) {
-    table *data = req->bulk.data;
-    row_outcomes rows;
-    *found = (group_list){0};
-    if (!row_outcomes_read(req, &rows)) return false;
-    size_t index = table_find(data, first_text(req->settings.group_by)), read;
-    if (index < SEVERAL_NAMES && data->columns[index].flaw == FLAW_TOO_MANY_TEXTS)
-        return refuse_group_count(req, &data->columns[index]);
-    table_column *column = column_named(data, first_text(req->settings.group_by), "group_by", "/group_by");
-    if (!column || !row_outcomes_check_apart(req, &rows, column, "/group_by") || !column_fill(data, column) ||
-        !column_read_labels(data, column, &found->names, MAX_GROUPS, &read))
-        return false;
-    if (read < data->rows) return refuse_group_count(req, column);
-    if (found->names.count == 0)
-        return refuse(&req->fault, PROBLEM_NO_DATA, "/group_by",
-                      "column \"%s\" holds only missing values; name a column that gives each row's group",
-                      column->name);
-    found->samples = arena_alloc(req->memory, found->names.count * sizeof *found->samples);
-    if (!found->samples || !add_rows(req, &rows, column->cells, found->samples, found->names.count)) return false;
-    for (size_t i = 0; i < data->rows; i++) found->ungrouped += isnan(column->cells[i]) != 0;
-    return true;
+row_sink *table_open_records(request *req) {
+    if (!check_fields(req) || !check_json_fields(req, CSV_FIELDS | LINE_FIELDS) || !start_input(req)) return NULL;
+    table_reading *reading = start_reading(req);
+    return reading ? &reading->source.sink : NULL;
 }
+
+/* Once the outcome and the groups are named, a later field seldom changes the reading, and a large table may stream. */
+value_reader *table_hold(request *req) {
+    if (!start_input(req)) return NULL;
+    bool may_stream = req->settings.outcome && is_given(req, FIELD(GROUP_BY)) &&
+                      req->settings.model == MODEL_BERNOULLI && !req->bulk.samples;
+    table_reading *early = may_stream ? start_reading(req) : NULL;
+    if (may_stream && !early) return NULL;
+    if (early) early->is_tentative = true;
+    return held_table_reader(&req->bulk.data->held, "/data", false, early ? &early->source.sink : NULL, req->memory,
+                             &req->fault);
+}
+
+/* ---- Ending ---- */
+
+static bool is_held(const table_input *input) { return input->held && !held_table_was_streamed(input->held); }
+
+double table_seconds_to_read(const request *req) {
+    const table_input *input = req->bulk.data;
+    if (!is_held(input))
+        return input->reading->sink ? work_seconds(WORK_STORED_CELL, (double)input->reading->sink->stored_cells) : 0;
+    table_size size = held_table_size(input->held);
+    bool reads_all = req->settings.model == MODEL_LOGISTIC && !is_given(req, FIELD(FEATURES));
+    /* The outcome, and for another role or two a guess: that is enough to choose a thread. */
+    double columns = reads_all ? (double)size.columns : 3.0 + (double)req->settings.features.count;
+    return work_seconds(WORK_HELD_CELL,
+                        (double)size.rows * fmin(columns, BERN_MAX_TERMS) + 10.0 * (double)size.columns);
+}
+
+static bool check_no_late_field(request *req) {
+    field_set changing = FIELD(SUCCESS) | FIELD(FAILURE) | FIELD(NA) | FIELD(DECIMAL) | FIELD(SAMPLES);
+    for (const field *each = fields; each < fields + FIELD_COUNT; each++)
+        if (each->role != ROLE_NONE) changing |= field_bit(each);
+    field_set late = req->settings.given & ~req->bulk.data->opened_with & changing;
+    return !late || refuse(&req->fault, PROBLEM_TOO_LARGE, pointer_to_field(req->memory, first_field(late)->name),
+                           "%s comes after data, which was too large to hold and has been tallied by the outcome and "
+                           "group_by before it; put data last, or the other fields in the query string",
+                           first_field(late)->name);
+}
+
+bool table_replay(request *req, held_table *held, row_sink *sink) {
+    if (held_table_replay(held, sink, req->stop)) return true;
+    return req->fault.code == PROBLEM_NONE && !arena_exhausted(req->memory) && request_check(req, BERN_ESTOPPED);
+}
+
+bool table_fits_samples(request *req, const held_table *held, const char *field_name) {
+    const sample *listed = req->bulk.samples;
+    uint64_t length = sample_length(listed), rows = held_table_size(held).rows;
+    if (length != rows)
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE,
+                      held == req->bulk.probabilities ? "/probabilities" : "/samples",
+                      "samples has length %" PRIu64 " and %s has length %" PRIu64
+                      "; they must match one to one, with null for a missing value",
+                      length, field_name, rows);
+    if (!row_numbers_agree(&listed->rows, held_table_keys(held)))
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/samples",
+                      "samples and %s differ in their row numbers; list the same rows in the same order", field_name);
+    return request_needs_bits(req, listed, "/samples");
+}
+
+static bool replay_data(request *req, held_table *held) {
+    uint64_t rows = held_table_size(held).rows;
+    if (req->bulk.samples && rows > 0 && !table_fits_samples(req, held, "data")) return false;
+    table_reading *reading = start_reading(req);
+    if (!reading) return false;
+    reading->samples = req->bulk.samples;
+    reading->expected_rows = rows;
+    return table_replay(req, held, &reading->source.sink);
+}
+
+bool table_read(request *req) {
+    table_input *input = req->bulk.data;
+    if (input->held && !(check_fields(req) && check_json_fields(req, CSV_FIELDS | LINE_FIELDS))) return false;
+    return (is_held(input) ? replay_data(req, input->held) : check_no_late_field(req)) &&
+           reading_finish(input->reading);
+}
+
+void table_write_summary(request *req) { table_summary_write(req->bulk.data->reading, &req->out, &req->warnings); }
+
+void table_explain_refusal(const request *req) {
+    if (req->bulk.data->reading) source_explain_refusal(&req->bulk.data->reading->source);
+}
+
+const group_list *table_groups(const request *req) { return tallies_groups(req->bulk.data->reading->sink); }
+const typed_table *table_columns(const request *req) { return columns_table(req->bulk.data->reading->sink); }
+const table_source *table_source_of(const request *req) { return &req->bulk.data->reading->source; }

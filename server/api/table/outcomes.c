@@ -1,231 +1,262 @@
 #include "api/table/outcomes.h"
 
 #include <inttypes.h>
+#include <math.h>
 
-#include "api/frame/fields.h"
-#include "api/sample/sample_input.h"
-#include "wire/outcome.h"
+#include "api/table/label_list.h"
 
-/* ---- `samples` ---- */
+enum { MOST_LISTED = 50, ROWS_OF_HEADERS = 3 };
 
-bool samples_check_beside(request *req, const table *rows) {
-    const sample *listed = req->bulk.samples;
-    const char *name = rows->pointer + 1;
-    uint64_t length = sample_length(listed);
-    if (length != rows->rows)
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, rows->shape == SHAPE_LONE_COLUMN ? rows->pointer : "/samples",
-                      "samples has length %" PRIu64 " and %s has length %zu; they must match one to one, with null for "
-                      "a missing value",
-                      length, name, rows->rows);
-    if (!row_numbers_agree(&listed->rows, &rows->keys))
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/samples",
-                      "samples and %s differ in their row numbers; list the same rows in the same order", name);
-    return request_needs_bits(req, listed, "/samples");
+typedef struct {
+    const char *text, *shown; /* as it was first spelled */
+    outcome side;             /* OUTCOME_INVALID for a stray one */
+    bool is_number;
+} seen_label;
+
+struct outcome_reader {
+    table_column *column;
+    label_list lists[2]; /* by side: failure, success */
+    bool labelled;       /* whether either is given */
+    /* The side of the labels that neither list names, and how many of those there may be. */
+    outcome other_side;
+    size_t others, most_others;
+    size_t loose_successes;
+    bool has_exact_success, took_back;
+    size_t took_back_row;
+
+    name_set identities; /* of the first labels */
+    seen_label labels[MOST_LISTED];
+    const seen_label *stray;
+    uint64_t stray_position;
+    bool stray_is_near_top;
+};
+
+outcome_reader *outcomes_new(table_column *column) {
+    const settings *asked = column->source->asked;
+    arena *memory = column->source->memory;
+    outcome_reader *self = arena_zeroed(memory, 1, sizeof *self);
+    if (!self) return NULL;
+    bool all_others_fail = asked->failure.count == 1 && strcmp(asked->failure.items[0], "*") == 0;
+    text_list failure = all_others_fail ? (text_list){0} : asked->failure;
+    self->column = column;
+    self->labelled = asked->success.count + asked->failure.count > 0;
+    self->other_side = asked->success.count > 0 ? OUTCOME_ZERO : OUTCOME_ONE;
+    self->most_others = all_others_fail ? SIZE_MAX : asked->success.count > 0 && failure.count > 0 ? 0 : 1;
+    if (all_others_fail && asked->success.count == 0) {
+        problem_record(column->source->fault, PROBLEM_MISSING_FIELD, "/success",
+                       "failure is *, for all the labels that success does not name; give success too");
+        return NULL;
+    }
+    bool started = label_list_start(&self->lists[OUTCOME_ONE], memory, asked->success) &&
+                   label_list_start(&self->lists[OUTCOME_ZERO], memory, failure);
+    return started ? self : NULL;
 }
 
-static bool read_samples(request *req, row_outcomes *found) {
-    const sample *listed = req->bulk.samples;
-    size_t rows = req->bulk.data->rows;
-    const field_set column_fields = FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(TRIALS_COLUMN);
-    if (is_given(req, column_fields))
-        return refuse_given(req, column_fields,
-                            "cannot stand beside samples, which are the outcomes already; give one of them");
-    if (!samples_check_beside(req, req->bulk.data)) return false;
-    found->ordered &= listed->ordered;
-    found->successes = arena_alloc(req->memory, rows * sizeof *found->successes);
-    if (!found->successes) return false;
-    for (size_t i = 0; i < rows; i++)
-        found->successes[i] = listed->gaps[i / 64] >> i % 64 & 1 ? NAN : (double)(listed->ones[i / 64] >> i % 64 & 1);
-    return true;
-}
+static size_t listed_count(const outcome_reader *self) { return self->identities.count; }
 
-/* ---- A column of 0 and 1 ---- */
+bool outcomes_had_success(const outcome_reader *self) { return self->has_exact_success || self->loose_successes > 0; }
 
-/* Cells that stand for the same number, such as 1, "TRUE" and "Yes", are one label. */
-static uint64_t identity_of(const table *data, double entry) {
-    double number = table_number(data, entry);
-    return cell_bits(isnan(number) ? entry : number + 0.0); /* -0 + 0 is 0 */
-}
-
-/* Finds where the first three labels first appear, and returns how many there are of those. */
-static size_t find_labels(const table *data, const table_column *column, size_t first_rows[3]) {
-    uint64_t labels[3] = {cell_bits(NAN), cell_bits(NAN)};
+text_list outcomes_seen(const outcome_reader *self, outcome side) {
+    const char **texts = arena_alloc(self->column->source->memory, listed_count(self) * sizeof *texts);
     size_t count = 0;
-    for (size_t i = 0; i < column->count && count < 3; i++) {
-        uint64_t label = identity_of(data, column->cells[i]);
-        if ((label == labels[0]) | (label == labels[1]) | (label == cell_bits(NAN))) continue;
-        labels[count] = label;
-        first_rows[count++] = i;
-    }
-    return count;
+    for (size_t i = 0; texts && i < listed_count(self); i++)
+        if (side == OUTCOME_INVALID || self->labels[i].side == side) texts[count++] = self->labels[i].text;
+    return (text_list){.items = texts, .count = count};
 }
 
-static const char *label_list(const table *data, const table_column *column, const size_t *rows, size_t count) {
-    const char *first = table_describe(data, column->cells[rows[0]]);
-    return count == 1 ? first
-                      : phrase(data->fault->memory, "%s and %s", first, table_describe(data, column->cells[rows[1]]));
+/* ---- Which side a label is on ---- */
+
+static outcome side_of_other(outcome_reader *self) {
+    return ++self->others <= self->most_others ? self->other_side : OUTCOME_INVALID;
 }
 
-static bool refuse_outcome(const request *req, const table_column *column, size_t row) {
-    const table *data = req->bulk.data;
-    size_t rows[3] = {0}, count = find_labels(data, column, rows);
-    bool all_words = count <= 2;
-    for (size_t i = 0; i < count; i++) all_words &= isnan(table_number(data, column->cells[rows[i]]));
-    if (all_words)
-        return refuse(data->fault, PROBLEM_MISSING_FIELD, "/success",
-                      "column \"%s\" holds %s; say which label counts as 1, with success", column->name,
-                      label_list(data, column, rows, count));
-    const char *remedy =
-        "an outcome is 0 or 1, true or false, or yes or no. For two other labels give success, and for "
-        "counts give trials_column";
-    if (row == 0 && data->header_assumed && !req->settings.outcome)
-        remedy = phrase(data->fault->memory, "%s. If this line is the header, give its name as outcome", remedy);
-    return column_refuse(data, column, row, remedy);
-}
-
-static bool read_outcomes(const request *req, table_column *column) {
-    const table *data = req->bulk.data;
-    double *cells = column->cells;
-    for (size_t i = 0; i < column->count; i++) {
-        double number = table_number(data, cells[i]);
-        if (!((number == 0) | (number == 1)) && !cell_is_missing(cells[i])) {
-            const char *text = cell_is_text(cells[i]) ? data->texts.names[cell_text_number(cells[i])] : NULL;
-            if (!text || outcome_of_word(text, strlen(text)) != OUTCOME_MISSING) return refuse_outcome(req, column, i);
-        }
-        cells[i] = number;
-    }
+/* The labels that stood in for the success are failures, if there is room for them as such. */
+static bool take_back_loose_successes(outcome_reader *self) {
+    if (self->has_exact_success || self->column->source->asked->success.count > 1 ||
+        self->others + self->loose_successes > self->most_others)
+        return false;
+    self->others += self->loose_successes;
+    for (size_t i = 0; i < listed_count(self); i++)
+        if (self->labels[i].side == OUTCOME_ONE) self->labels[i].side = OUTCOME_ZERO;
+    spellings_forget(&self->column->spellings, self->column->source->memory);
+    self->took_back = true;
     return true;
 }
 
-/* ---- A column of two labels ---- */
+static outcome side_by_lists(outcome_reader *self, const label_identity *label, size_t row) {
+    label_match success = label_list_match(&self->lists[OUTCOME_ONE], label);
+    label_match failure = label_list_match(&self->lists[OUTCOME_ZERO], label);
+    if (success == failure) return success == LABEL_UNLISTED ? side_of_other(self) : OUTCOME_INVALID;
+    if (failure > success) return failure == LABEL_EXACT_AFTER_LOOSE ? OUTCOME_INVALID : OUTCOME_ZERO;
+    if (success == LABEL_EXACT_AFTER_LOOSE) {
+        if (!take_back_loose_successes(self)) return OUTCOME_INVALID;
+        self->took_back_row = row;
+    }
+    self->loose_successes += success == LABEL_LOOSE;
+    self->has_exact_success |= success != LABEL_LOOSE;
+    return OUTCOME_ONE;
+}
 
-/* 2 for the label itself, 1 for it in another letter case, and otherwise 0. */
-static int likeness(const table *data, double entry, const char *label) {
-    if (table_number(data, entry) == text_meaning_of(label, strlen(label)).number) return 2;
-    if (!cell_is_text(entry)) return 0;
-    const char *text = data->texts.names[cell_text_number(entry)];
-    return strcmp(text, label) == 0 ? 2 : same_but_for_case(text, label);
+static outcome side_by_value(const label_identity *label) {
+    return label->value == 1 ? OUTCOME_ONE : label->value == 0 ? OUTCOME_ZERO : OUTCOME_INVALID;
+}
+
+/* Finds the label among those listed, or lists it if there is room. NULL when it is not listed. */
+static seen_label *listed(outcome_reader *self, const label_identity *label, const cell_text *seen, bool *is_new) {
+    arena *memory = self->column->source->memory;
+    size_t known = listed_count(self), number = names_find(&self->identities, label->key, label->key_length);
+    *is_new = number == NO_NAME;
+    if (!*is_new) return &self->labels[number];
+    if (known == MOST_LISTED || names_add(&self->identities, memory, label->key, label->key_length) == NO_NAME)
+        return NULL;
+    self->labels[known] =
+        (seen_label){phrase(memory, "%.*s", (int)seen->length, seen->text), cell_shown(self->column, seen),
+                     OUTCOME_INVALID, .is_number = !isnan(label->value)};
+    return &self->labels[known];
+}
+
+static bool is_named(const outcome_reader *self, const label_identity *label) {
+    return label_list_names(&self->lists[OUTCOME_ONE], label) || label_list_names(&self->lists[OUTCOME_ZERO], label);
+}
+
+static int32_t judge_outcome(void *context, row_batch *batch, size_t row, const cell_text *seen) {
+    outcome_reader *self = context;
+    label_identity label;
+    label_identify(seen->text, seen->length, &label);
+    if (seen->marker != NOT_MISSING && !is_named(self, &label))
+        return column_missing_meaning(self->column, seen->marker, seen->text, seen->length);
+    bool is_new;
+    seen_label *entry = listed(self, &label, seen, &is_new);
+    outcome side = !is_new ? entry->side : self->labelled ? side_by_lists(self, &label, row) : side_by_value(&label);
+    if (entry) entry->side = side;
+    if (side != OUTCOME_INVALID) return (int32_t)side;
+    if (!entry) {
+        column_refuse(self->column, batch, row, PROBLEM_INVALID_VALUE,
+                      phrase(self->column->source->memory, "is %s, which is neither a success nor a failure",
+                             cell_shown(self->column, seen)));
+        return MEANING_REFUSED;
+    }
+    self->stray = entry;
+    self->stray_position = row_position(batch->block, row);
+    self->stray_is_near_top = batch->rows_before + row < ROWS_OF_HEADERS;
+    return MEANING_REFUSED;
+}
+
+bool outcomes_read(outcome_reader *self, row_batch *batch, double *successes) {
+    int32_t sides[BLOCK_ROWS];
+    self->took_back = false;
+    column_read_meanings(self->column, batch, judge_outcome, self, sides);
+    for (size_t row = 0; row < batch->count; row++) successes[row] = sides[row] > 0;
+    if (self->took_back) memset(successes, 0, self->took_back_row * sizeof *successes);
+    return self->took_back;
+}
+
+/* ---- Labels that do not fit ---- */
+
+bool outcomes_have_stray(const outcome_reader *self) { return self->stray != NULL; }
+
+static int32_t judge_in_survey(void *context, row_batch *batch, size_t row, const cell_text *seen) {
+    (void)batch;
+    (void)row;
+    outcome_reader *self = context;
+    label_identity label;
+    bool is_new;
+    label_identify(seen->text, seen->length, &label);
+    return seen->marker != NOT_MISSING || listed(self, &label, seen, &is_new) ? 0 : MEANING_REFUSED;
+}
+
+bool outcomes_survey(outcome_reader *self, const row_block *block) {
+    row_batch batch;
+    int32_t unused[BLOCK_ROWS];
+    batch_start(&batch, block, 0);
+    column_read_meanings(self->column, &batch, judge_in_survey, self, unused);
+    return !batch.refused || outcomes_check(self);
+}
+
+static const char *labels_shown(const outcome_reader *self) {
+    enum { MOST_SHOWN = 8 };
+    arena *memory = self->column->source->memory;
+    const char *list = "";
+    size_t count = listed_count(self);
+    for (size_t i = 0; i < count && i < MOST_SHOWN; i++)
+        list = phrase(memory, "%s%s%s", list, i == 0 ? "" : i + 1 == count ? " and " : ", ", self->labels[i].shown);
+    return count > MOST_SHOWN ? phrase(memory, "%s and more", list) : list;
+}
+
+static bool lists_success(const outcome_reader *self) {
+    for (size_t i = 0; i < listed_count(self); i++) {
+        label_identity label;
+        label_identify(self->labels[i].text, strlen(self->labels[i].text), &label);
+        if (label_list_resembles(&self->lists[OUTCOME_ONE], &label)) return true;
+    }
+    return false;
+}
+
+static bool header_is_a_guess(const table_source *source) {
+    return source_is_csv(source) && source->sink.layout.has_header && !source->header_is_stated &&
+           !source->asked->outcome;
+}
+
+static void refuse_stray_cell(const outcome_reader *self) {
+    const table_source *source = self->column->source;
+    const char *remedy = "an outcome is 0 or 1, true or false, or yes or no. For other labels give success, and for "
+                         "counts give trials_column";
+    if (self->labelled)
+        remedy = phrase(source->memory,
+                        "the column holds %s, and each must count one way: list it in success or failure (failure=* "
+                        "takes all the rest), or in na to leave its rows out",
+                        labels_shown(self));
+    bool may_be_header = self->stray_is_near_top && source_is_csv(source) && !self->stray->is_number;
+    if (may_be_header)
+        remedy = phrase(source->memory, "%s. If this line is a second header or a note, add skip=%" PRIu64 "%s", remedy,
+                        self->stray_position,
+                        header_is_a_guess(source) ? "; if it is the header, give its name as outcome" : "");
+    column_refuse_at(self->column, self->stray_position, PROBLEM_INVALID_VALUE,
+                     phrase(source->memory, "is %s; %s", self->stray->shown, remedy));
+    problem_settled_by(source->fault, self->labelled ? "failure" : "success");
+    problem_settled_by(source->fault, self->stray->is_number && !self->labelled ? "trials_column" : "na");
+    if (may_be_header) problem_settled_by(source->fault, "skip");
+}
+
+static bool refuse_stray(const outcome_reader *self) {
+    const table_source *source = self->column->source;
+    const text_list *success = &source->asked->success;
+    bool two_words =
+        listed_count(self) <= 2 && !self->labels[0].is_number && !self->labels[listed_count(self) - 1].is_number;
+    problem_withdraw(source->fault);
+    if (!self->labelled && two_words)
+        problem_record(source->fault, PROBLEM_MISSING_FIELD, "/success",
+                       "column \"%s\" holds %s; say which label counts as 1, with success", column_name(self->column),
+                       labels_shown(self));
+    else if (success->count > 0 && listed_count(self) < MOST_LISTED && !lists_success(self))
+        problem_record(source->fault, PROBLEM_INVALID_VALUE, "/success",
+                       "success is %s, but column \"%s\" holds %s; name one of those",
+                       quoted_list(source->memory, success->items, success->count), column_name(self->column),
+                       labels_shown(self));
+    else
+        refuse_stray_cell(self);
+    if (source->fault->field_count == 0) problem_settled_by(source->fault, "success");
+    source->fault->column = column_name(self->column);
+    source->fault->labels = outcomes_seen(self, OUTCOME_INVALID);
+    return false;
 }
 
 /* In a file with no header, the first label would have been taken for one. */
-static bool check_header_is_no_label(request *req, const table_column *column, const size_t *rows, size_t count) {
-    const table *data = req->bulk.data;
-    bool is_label = strcmp(column->name, first_text(req->settings.success)) == 0;
-    for (size_t i = 0; i < count; i++) is_label |= likeness(data, column->cells[rows[i]], column->name) == 2;
-    return !is_label || !data->header_assumed || req->settings.outcome ||
-           refuse(&req->fault, PROBLEM_MISSING_FIELD, "/header",
+static bool header_may_be_a_label(const outcome_reader *self) {
+    if (!self->labelled || !header_is_a_guess(self->column->source)) return false;
+    label_identity name;
+    label_identify(column_name(self->column), strlen(column_name(self->column)), &name);
+    return is_named(self, &name) || names_find(&self->identities, name.key, name.key_length) != NO_NAME ||
+           (self->others == 0 && self->most_others > 0);
+}
+
+bool outcomes_check(outcome_reader *self) {
+    if (self->stray) return refuse_stray(self);
+    if (!header_may_be_a_label(self)) return true;
+    problem *fault = self->column->source->fault;
+    problem_settled_by(fault, "header");
+    return refuse(fault, PROBLEM_MISSING_FIELD, "/header",
                   "the first row, \"%s\", could be a label or the column's name; add header=false or header=true to "
                   "the query string",
-                  column->name);
-}
-
-static bool read_labelled_outcomes(request *req, table_column *column) {
-    const table *data = req->bulk.data;
-    const char *success = first_text(req->settings.success);
-    size_t rows[3] = {0}, count = find_labels(data, column, rows);
-    if (count == 3)
-        return column_refuse(data, column, rows[2],
-                             phrase(req->memory, "with success, a column holds two labels, and this has %s already",
-                                    label_list(data, column, rows, 2)));
-    if (!check_header_is_no_label(req, column, rows, count)) return false;
-    int likenesses[2] = {0, 0};
-    for (size_t i = 0; i < count; i++) likenesses[i] = likeness(data, column->cells[rows[i]], success);
-    if (count == 2 && likenesses[0] == likenesses[1])
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/success",
-                      "success is \"%s\", but column \"%s\" holds %s; name one of those", success, column->name,
-                      label_list(data, column, rows, count));
-    size_t best = likenesses[1] > likenesses[0];
-    uint64_t wanted = likenesses[best] > 0 ? identity_of(data, column->cells[rows[best]]) : cell_bits(NAN);
-    for (size_t i = 0; i < column->count; i++)
-        if (!cell_is_missing(column->cells[i])) column->cells[i] = identity_of(data, column->cells[i]) == wanted;
-    return true;
-}
-
-/* ---- Counts ---- */
-
-static bool read_counts(const table *data, table_column *column, bool flags) {
-    static const char remedy[] = "with trials_column, this column holds counts: whole numbers from 0 to 2^53 - 1";
-    if (!column_read_numbers(data, column, flags, remedy)) return false;
-    for (size_t i = 0; i < column->count; i++) {
-        double count = column->cells[i];
-        if (count < 0 || count > (double)BERN_MAX_TRIALS || (!isnan(count) && count != (double)(int64_t)count))
-            return column_refuse(data, column, i, remedy);
-    }
-    return true;
-}
-
-static bool read_trials(request *req, table_column *successes, row_outcomes *found) {
-    table *data = req->bulk.data;
-    if (first_text(req->settings.success))
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/success",
-                      "success cannot stand beside trials_column, which makes the outcome a count; give one of them");
-    table_column *trials = column_named(data, req->settings.trials_column, "trials_column", "/trials_column");
-    if (!trials || !row_outcomes_check_apart(req, found, trials, "/trials_column") || !column_fill(data, trials) ||
-        !read_counts(data, successes, true) || !read_counts(data, trials, false))
-        return false;
-    found->trials_column = trials;
-    found->trials = trials->cells;
-    double total = 0;
-    for (size_t i = 0; i < data->rows; i++) {
-        if (isnan(trials->cells[i])) successes->cells[i] = NAN;
-        if (isnan(successes->cells[i])) continue;
-        if (successes->cells[i] > trials->cells[i])
-            return column_refuse(data, successes, i,
-                                 phrase(req->memory,
-                                        "that is more than its %s trials, which count successes and failures "
-                                        "together",
-                                        table_describe(data, trials->cells[i])));
-        total += trials->cells[i];
-        if (total > (double)BERN_MAX_TRIALS)
-            return column_refuse(data, trials, i, "all trials together may come to 2^53 - 1, and this row passes that");
-    }
-    return true;
-}
-
-/* ---- Choosing among them ---- */
-
-static table_column *find_outcome(request *req) {
-    table *data = req->bulk.data;
-    if (req->settings.outcome) {
-        table_column *named = column_named(data, req->settings.outcome, "outcome", "/outcome");
-        if (!named || *named->name) return named;
-    }
-    const char **choices = arena_alloc(req->memory, data->names.count * sizeof *choices);
-    if (!choices) return NULL;
-    table_column *only = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < data->names.count; i++) {
-        if (data->columns[i].ignored) continue;
-        only = &data->columns[i];
-        choices[count++] = only->name;
-    }
-    if (count == 1 && !req->settings.outcome) return column_check(data, only) ? only : NULL;
-    if (count == 0)
-        problem_record(&req->fault, PROBLEM_NO_DATA, "/data", "data has no values; a column of outcomes is needed");
-    problem_record(&req->fault, PROBLEM_MISSING_FIELD, "/outcome",
-                   "outcome must name the column of outcomes: one of %s%s", quoted_list(req->memory, choices, count),
-                   data->advice);
-    req->fault.columns = choices;
-    req->fault.column_count = count;
-    return NULL;
-}
-
-bool row_outcomes_check_apart(request *req, const row_outcomes *found, const table_column *column,
-                              const char *pointer) {
-    return (column != found->outcome_column && column != found->trials_column) ||
-           refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer, "column \"%s\" is the %s already; name another column",
-                  column->name, column == found->outcome_column ? "outcome" : "trials_column");
-}
-
-bool row_outcomes_read(request *req, row_outcomes *found) {
-    table *data = req->bulk.data;
-    *found = (row_outcomes){.ordered = !data->keys.unordered};
-    if (!table_check_rows(data)) return false;
-    if (req->bulk.samples) return read_samples(req, found);
-    table_column *column = find_outcome(req);
-    if (!column || !column_fill(data, column)) return false;
-    found->outcome_column = column;
-    found->successes = column->cells;
-    if (req->settings.trials_column) return read_trials(req, column, found);
-    return first_text(req->settings.success) ? read_labelled_outcomes(req, column) : read_outcomes(req, column);
+                  column_name(self->column));
 }

@@ -1,25 +1,28 @@
-/* The outcome of each row of `data`: from `outcome`, `success` and `trials_column`, or from `samples` beside it. */
+/* The column of outcomes: 0 and 1 in any spelling, or the labels that `success` and `failure` name. */
 #ifndef API_TABLE_OUTCOMES_H
 #define API_TABLE_OUTCOMES_H
 
-#include "api/frame/endpoint.h"
 #include "api/table/column.h"
 
-/* One value a row. `successes` is NaN in a row whose outcome or trials are missing. */
-typedef struct {
-    double *successes;
-    double *trials;                                     /* NULL for one trial a row */
-    const table_column *outcome_column, *trials_column; /* each may be NULL */
-    bool ordered;
-} row_outcomes;
+typedef struct outcome_reader outcome_reader;
 
-/* `data` has at least one row if this succeeds, and the trials of all rows add up to at most BERN_MAX_TRIALS. */
-bool row_outcomes_read(request *req, row_outcomes *found);
+/* NULL after refusing the request. */
+outcome_reader *outcomes_new(table_column *column);
 
-/* Refuses a column that the outcomes come from, for the field at `pointer`. */
-bool row_outcomes_check_apart(request *req, const row_outcomes *found, const table_column *column, const char *pointer);
+/* Returns whether the successes of earlier batches are failures after all. That is so once the label that `success`
+ * names appears, where one that it only resembled has stood in for it. */
+bool outcomes_read(outcome_reader *self, row_batch *batch, double *successes);
 
-/* Checks that `samples` has an outcome, kept as a bit, for each row of `rows`. */
-bool samples_check_beside(request *req, const table *rows);
+/* A label that is neither a success nor a failure cuts the batch short, but is not refused at once: the refusal lists
+ * the column's labels, so its block and all later ones go to outcomes_survey, which gives false once it has seen
+ * enough. */
+bool outcomes_have_stray(const outcome_reader *self);
+bool outcomes_survey(outcome_reader *self, const row_block *block);
+/* At the table's end. False after refusing the request. */
+bool outcomes_check(outcome_reader *self);
+
+bool outcomes_had_success(const outcome_reader *self);
+/* The first labels that were taken as successes, or as failures; all of them for OUTCOME_INVALID. */
+text_list outcomes_seen(const outcome_reader *self, outcome side);
 
 #endif

@@ -83,6 +83,8 @@ static bool add_marker(missing_markers *markers, arena *memory, const char *text
     char key[MAX_TOKEN_BYTES];
     size_t length = strlen(text);
     if (length == 0 || length > sizeof key) return true;
+    numeral number;
+    markers->has_numbers |= numeral_read(text, length, &number);
     return names_add(&markers->texts, memory, key, marker_key(text, length, key)) != NO_NAME;
 }
 

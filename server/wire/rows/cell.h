@@ -15,7 +15,7 @@ cell cell_trimmed(cell value);
 
 /* Zeroed, these are the default markers. Any marker holds in any letter case. */
 typedef struct {
-    bool stated;
+    bool stated, has_numbers;
     name_set texts; /* in lower case, and a number by its value too */
 } missing_markers;
 

@@ -1,0 +1,38 @@
+#include "api/frame/forms.h"
+
+#include "api/frame/fields.h"
+
+/* Every endpoint has a form for each model it knows that needs no field to choose it. */
+static const form *choose_form(const request *req) {
+    const form *const *kind = req->target->forms;
+    while ((*kind)->model != req->settings.model || ((*kind)->chosen_by && !is_given(req, (*kind)->chosen_by))) kind++;
+    return *kind;
+}
+
+/* Of the forms that take a field which `chosen` does not, one that needs no other field to choose it is best. */
+static const form *owner_of(const endpoint *target, const field *wrong, const form *chosen) {
+    const form *owner = chosen;
+    for (const form *const *kind = target->forms; *kind; kind++)
+        if (form_fields(*kind) & field_bit(wrong) && (owner == chosen || (owner->chosen_by && !(*kind)->chosen_by)))
+            owner = *kind;
+    return owner;
+}
+
+static bool fields_fit_form(request *req, const form *chosen) {
+    field_set extra = req->settings.given & ~form_fields(chosen), lacking = chosen->required & ~req->settings.given;
+    if (!extra && !lacking) return true;
+    const field *wrong = first_field(extra ? extra : lacking);
+    const char *pointer = pointer_to_field(req->memory, wrong->name);
+    if (!extra)
+        return refuse(&req->fault, PROBLEM_MISSING_FIELD, pointer, "%s is required for %s", wrong->name,
+                      chosen->description);
+    const form *owner = owner_of(req->target, wrong, chosen);
+    return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer, "%s does not apply to %s; it belongs to %s%s",
+                  wrong->name, chosen->description, owner->description,
+                  owner->model > chosen->model ? ", which \"model\": \"logistic\" asks for" : "");
+}
+
+const form *form_for(request *req) {
+    const form *chosen = choose_form(req);
+    return fields_fit_form(req, chosen) ? chosen : NULL;
+}

@@ -1,0 +1,131 @@
+#include "api/table/numbers.h"
+
+static decimal_mark other_mark(decimal_mark mark) { return mark == MARK_POINT ? MARK_COMMA : MARK_POINT; }
+
+/* Spreadsheets part cells by semicolons where the comma marks decimals. */
+static decimal_mark customary_mark(const table_source *source) {
+    return source_is_csv(source) && source->sink.layout.delimiter == DELIMITER_SEMICOLON ? MARK_COMMA : MARK_POINT;
+}
+
+decimal_mark source_decimal_mark(const table_source *source) {
+    if (source->asked->given & FIELD(DECIMAL)) return source->asked->decimal;
+    if (source->marks_seen[MARK_POINT] == source->marks_seen[MARK_COMMA]) return customary_mark(source);
+    return source->marks_seen[MARK_POINT] ? MARK_POINT : MARK_COMMA;
+}
+
+static void note_mark(table_column *column, decimal_mark mark) {
+    column->marks_seen[mark] = column->source->marks_seen[mark] = true;
+}
+
+bool column_numeral(table_column *column, const cell_text *seen, uint64_t position, numeral *found) {
+    if (!numeral_read(seen->text, seen->length, found)) return false;
+    if (seen->form == CELL_NUMBER) *found = (numeral){.value = found->value, .mark = MARK_NONE, .whole = found->whole};
+    if (found->mark == MARK_NONE) return true;
+    const settings *asked = column->source->asked;
+    if (!found->doubtful) {
+        if (asked->given & FIELD(DECIMAL)) return found->mark == asked->decimal;
+        note_mark(column, found->mark);
+        return true;
+    }
+    doubtful_number *first = &column->doubtful[found->mark];
+    if (!first->text) {
+        first->text = phrase(column->source->memory, "%.*s", (int)seen->length, seen->text);
+        first->position = position;
+    }
+    return true;
+}
+
+static bool refuse_doubtful(const table_column *column, decimal_mark mark) {
+    const doubtful_number *first = &column->doubtful[mark];
+    column_refuse_at(column, first->position, PROBLEM_INVALID_VALUE,
+                     phrase(column->source->memory,
+                            "is %s, where \"%c\" may mark decimals or thousands; say which marks decimals, with "
+                            "decimal=point or decimal=comma",
+                            first->text, mark == MARK_POINT ? '.' : ','));
+    problem_settled_by(column->source->fault, "decimal");
+    return false;
+}
+
+/* The column speaks first, then the other columns in use, then custom. */
+bool column_settle_mark(const table_column *column, decimal_mark mark, bool like_thousands, bool *is_decimal) {
+    const bool *own = column->marks_seen, *all = column->source->marks_seen;
+    decimal_mark other = other_mark(mark);
+    if (own[mark] || own[other])
+        *is_decimal = own[mark];
+    else if (all[mark] != all[other])
+        *is_decimal = all[mark];
+    else if (mark == customary_mark(column->source) || like_thousands)
+        *is_decimal = mark == customary_mark(column->source);
+    else
+        return refuse_doubtful(column, mark);
+    return true;
+}
+
+bool column_check_marks(const table_column *column) {
+    for (decimal_mark mark = MARK_POINT; mark < MARK_NONE; mark++) {
+        const bool *taken_as = column->doubtful[mark].taken_as;
+        bool is_decimal = false;
+        if (!taken_as[true] && !taken_as[false]) continue;
+        if (!column_settle_mark(column, mark, true, &is_decimal)) return false;
+        if (taken_as[!is_decimal]) return refuse_doubtful(column, mark);
+    }
+    return true;
+}
+
+/* A count has no fraction, so 8.431 has one reading; 12.000 still has two. */
+static double read_doubtful(table_column *column, const numeral *number, bool is_count) {
+    const bool *own = column->marks_seen;
+    bool known = own[MARK_POINT] || own[MARK_COMMA];
+    if (is_count && !known && !number->whole) note_mark(column, other_mark(number->mark));
+    bool is_decimal = own[number->mark];
+    if (!own[MARK_POINT] && !own[MARK_COMMA])
+        is_decimal = number->mark == customary_mark(column->source) || (!is_count && number->mark == MARK_POINT);
+    column->doubtful[number->mark].taken_as[is_decimal] = true;
+    return is_decimal ? number->value : number->as_thousands;
+}
+
+static bool obeys(const number_rule *rule, double value) {
+    return value >= rule->least && value <= rule->most && (!rule->whole || value == (double)(int64_t)value);
+}
+
+/* NaN for a text that is no number under the rule. */
+static double number_in(table_column *column, const cell_text *seen, uint64_t position, const number_rule *rule) {
+    numeral number;
+    if (!column_numeral(column, seen, position, &number)) return NAN;
+    if (number.percent && (rule->whole || rule->most <= 1)) return NAN; /* a rate is no count, and 0.5% is not 0.5 */
+    if (number.doubtful) return read_doubtful(column, &number, rule->whole);
+    return rule->whole && !number.whole ? NAN : number.value;
+}
+
+static __attribute__((noinline)) bool read_any_number(table_column *column, row_batch *batch, size_t row,
+                                                      const number_rule *rule, double *value, bool *from_word) {
+    cell_text seen;
+    if (!column_look(column, batch, row, &seen)) return false;
+    if (seen.marker != NOT_MISSING) {
+        int32_t meaning = column_missing_meaning(column, seen.marker, seen.text, seen.length);
+        if (meaning == MEANING_REFUSED) return batch_stop_at(batch, row);
+        column_leave_out(column, batch, row, meaning);
+        *value = NAN;
+        return true;
+    }
+    *value = number_in(column, &seen, row_position(batch->block, row), rule);
+    outcome word = isnan(*value) && rule->flags ? outcome_of_word(seen.text, seen.length) : OUTCOME_INVALID;
+    if (word <= OUTCOME_ONE) *value = word;
+    if (from_word) from_word[row] = word <= OUTCOME_ONE;
+    return obeys(rule, *value) ||
+           column_refuse(column, batch, row, PROBLEM_INVALID_VALUE,
+                         phrase(column->source->memory, "is %s; %s", cell_shown(column, &seen), rule->remedy));
+}
+
+void column_read_numbers(table_column *column, row_batch *batch, const number_rule *rule, double *values,
+                         bool *from_word) {
+    const cell *cells = column_cells(column, batch);
+    bool may_be_plain = !column->source->markers.has_numbers;
+    char mark = column_known_mark(column);
+    if (from_word) memset(from_word, 0, batch->count * sizeof *from_word);
+    for (size_t row = 0, count = batch->count; row < count; row++) {
+        if (may_be_plain && column_plain_number(&cells[row], mark, &values[row]) && obeys(rule, values[row])) continue;
+        if (!read_any_number(column, batch, row, rule, &values[row], from_word)) return;
+        mark = column_known_mark(column);
+    }
+}

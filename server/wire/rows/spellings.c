@@ -1,0 +1,49 @@
+#include "wire/rows/spellings.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { FIRST_BITS = 7, MOST_BITS = 15, SLOTS_A_SPELLING = 4 };
+
+spelling spelling_of_any(const cell *value) {
+    spelling key = {0, spelling_tag(value->form, 0)};
+    if (value->form == CELL_NUMBER) memcpy(&key.low, &value->number, sizeof key.low);
+    if (value->length == 0) return key;
+    /* The seed is an address, which differs from one process to the next, so that texts cannot be made to collide. */
+    XXH128_hash_t hash = XXH3_128bits_withSeed(value->text, value->length, (uintptr_t)spelling_of_any);
+    return (spelling){hash.low64, hash.high64 >> 8 | key.high};
+}
+
+static size_t slot_count(const spelling_map *map) {
+    return map->slots ? ((size_t)1 << map->bits) + SPELLING_PROBES : 0;
+}
+
+static void put(spelling_map *map, spelling_slot entry) {
+    spelling_slot *slot = spelling_slot_of(map, entry.key);
+    if (!slot) return;
+    *slot = entry;
+    map->count++;
+}
+
+static bool grow(spelling_map *map, arena *memory) {
+    spelling_map larger = {.bits = map->slots ? map->bits + 1 : FIRST_BITS};
+    size_t size = (((size_t)1 << larger.bits) + SPELLING_PROBES) * sizeof *larger.slots;
+    larger.slots = larger.bits <= MOST_BITS ? arena_resize(memory, NULL, size) : NULL;
+    if (!larger.slots) return false;
+    memset(larger.slots, 0, size);
+    for (size_t i = 0; i < slot_count(map); i++)
+        if (map->slots[i].key.high != 0) put(&larger, map->slots[i]);
+    arena_release(memory, map->slots);
+    *map = larger;
+    return true;
+}
+
+void spelling_note(spelling_map *map, arena *memory, const cell *value, int32_t meaning) {
+    if (SLOTS_A_SPELLING * map->count < slot_count(map) || grow(map, memory))
+        put(map, (spelling_slot){spelling_of(value), meaning});
+}
+
+void spellings_forget(spelling_map *map, arena *memory) {
+    arena_release(memory, map->slots);
+    *map = (spelling_map){0};
+}
