@@ -11,7 +11,7 @@ SERVER_PARTS := $(BUILD)/libserver.a
 
 # ---- Packages (Debian 12 and 13) ----
 
-BUILD_PACKAGES := gcc g++ make libc6-dev libmicrohttpd-dev libcjson-dev r-mathlib librandom123-dev libcsv-dev \
+BUILD_PACKAGES := gcc g++ make libc6-dev libmicrohttpd-dev libcjson-dev r-mathlib librandom123-dev \
 	zlib1g-dev libisal-dev libunistring-dev libxxhash-dev libfast-float-dev libdragonbox-dev libjs-chart.js lowdown
 TEST_PACKAGES := libcmocka-dev libcurl4-openssl-dev curl jq pkgconf python3 python3-jsonschema python3-yaml
 PACKAGES = $(BUILD_PACKAGES) $(TEST_PACKAGES)
@@ -49,7 +49,7 @@ CXX_FLAGS = -std=c++17 -fno-exceptions -fno-rtti $(COMMON_FLAGS) $(CFLAGS)
 LINK_HARDENING := -Wl,-z,relro,-z,now,-z,noexecstack
 LINK = $(CC) $(CFLAGS) $(LTO) -pthread -pie $(LINK_HARDENING) -Wl,--as-needed $(LDFLAGS)
 LIBRARY_LIBS := -lRmath -lm
-SERVER_LIBS := -lmicrohttpd -lcjson -lcsv -lz -lisal -lunistring $(LIBRARY_LIBS)
+SERVER_LIBS := -lmicrohttpd -lcjson -lz -lisal -lunistring $(LIBRARY_LIBS)
 
 # ---- The library and the server ----
 
@@ -79,7 +79,7 @@ help: ## list the targets
 
 # Order-only on `deps` when it is a goal, so that `make -j deps run` installs first.
 $(BUILD)/has-libraries: | $(filter deps,$(MAKECMDGOALS))
-	$(call require_headers,$(CC) -xc,microhttpd.h cjson/cJSON.h Rmath.h Random123/philox.h csv.h zlib.h \
+	$(call require_headers,$(CC) -xc,microhttpd.h cjson/cJSON.h Rmath.h Random123/philox.h zlib.h \
 		isa-l/igzip_lib.h unistr.h xxhash.h)
 	$(call require_headers,$(CXX) -xc++ -std=c++17,fast_float/fast_float.h dragonbox/dragonbox.h)
 	@mkdir -p $(@D) && touch $@

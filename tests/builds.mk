@@ -6,7 +6,7 @@ ALL_OBJECTS = $(call objects_of,$(LIBRARY_SOURCES) $(SERVER_SOURCES) $(wildcard 
 ARM64 := $(BUILD)/arm64
 ARM64_ROOT = $(abspath $(ARM64)/root)
 ARM64_HOST_PACKAGES := gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
-ARM64_PACKAGES := libmicrohttpd-dev libcjson-dev r-mathlib libcsv-dev zlib1g-dev libisal-dev libunistring-dev libcmocka-dev \
+ARM64_PACKAGES := libmicrohttpd-dev libcjson-dev r-mathlib zlib1g-dev libisal-dev libunistring-dev libcmocka-dev \
 	libcurl4-openssl-dev
 # apt with a state of its own, so that the system gains no second architecture.
 ARM64_APT = apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State::Status=/dev/null \
