@@ -1,5 +1,5 @@
 /* The estimate and the Wald interval, in closed form. */
-#include "bernoulli/estimate.h"
+#include "estimate_at.h"
 
 #include "interval/methods.h"
 
@@ -9,14 +9,12 @@ static bool is_on_boundary(bern_split counts) { return counts.x == 0 || counts.y
 
 /* The derivatives are taken at the exact x / n, not at its rounded value. Inside (0, 1) the score is then 0.
  * On the boundary l = n log p or n log q, whose derivatives there are of size n. */
-bern_status bern_estimate_of(bern_counts counts, bern_estimate *out) {
-    if (!bern_is_sample(counts)) return BERN_EDOMAIN;
-    bern_split split = bern_split_of(counts);
+bern_estimate bern_estimate_at(bern_split split) {
     bern_chance p_hat = bern_share(split);
     bool boundary = is_on_boundary(split);
     double n = split.n, information = boundary ? n : bern_information(split);
     double log_likelihood = bern_log_likelihood(split, p_hat);
-    *out = (bern_estimate){
+    return (bern_estimate){
         .p_hat = p_hat.p,
         .std_error = boundary ? NAN : 1 / sqrt(information),
         .log_likelihood = log_likelihood,
@@ -27,6 +25,11 @@ bern_status bern_estimate_of(bern_counts counts, bern_estimate *out) {
         .cross_entropy = fabs(log_likelihood) / n,
         .boundary = boundary,
     };
+}
+
+bern_status bern_estimate_of(bern_counts counts, bern_estimate *out) {
+    if (!bern_is_sample(counts)) return BERN_EDOMAIN;
+    *out = bern_estimate_at(bern_split_of(counts));
     return BERN_OK;
 }
 

@@ -3,6 +3,7 @@
 #define BERNOULLI_BERNOULLI_H
 
 #include "bernoulli/anytime.h"
+#include "bernoulli/clusters.h"
 #include "bernoulli/compare.h"
 #include "bernoulli/diagnostics.h"
 #include "bernoulli/estimate.h"
@@ -13,6 +14,7 @@
 #include "bernoulli/posterior.h"
 #include "bernoulli/scoring.h"
 #include "bernoulli/simulate.h"
+#include "bernoulli/strata.h"
 #include "bernoulli/tally.h"
 #include "bernoulli/types.h"
 #include "bernoulli/version.h"

@@ -35,6 +35,10 @@ bool bern_confidence_of(double level, bern_alternative alternative, bern_confide
 bern_bounds bern_bounds_of(bern_lower_bound *lower, bern_split counts, const bern_confidence *confidence,
                            bool *clipped);
 
+/* The test that the interval inverts. */
+bern_p_value bern_p_value_of(const bern_method_row *row, bern_split counts, bern_chance p0,
+                             bern_alternative alternative);
+
 /* P(first <= X <= last) for X ~ Binomial(n, p). */
 double bern_range_probability(double first, double last, double n, bern_chance p);
 bern_coverage bern_coverage_at(bern_lower_bound *lower, double trials, bern_chance p,

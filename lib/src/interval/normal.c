@@ -38,6 +38,7 @@ bern_p_value bern_wilson_tail(bern_split counts, bern_chance p0) {
 
 /* The continuity correction takes half a success away. */
 bern_chance bern_wilson_cc_lower(bern_split counts, const bern_confidence *confidence) {
+    if (counts.x <= 0.5) return (bern_chance){0, 1};
     return bern_wilson_lower((bern_split){counts.x - 0.5, counts.y + 0.5, counts.n}, confidence);
 }
 

@@ -49,18 +49,22 @@ static bern_p_value tail_of(const bern_method_row *row, bern_split counts, bern_
     return counts.x > 0 ? row->tail(counts, p0) : BERN_CERTAIN;
 }
 
+bern_p_value bern_p_value_of(const bern_method_row *row, bern_split counts, bern_chance p0,
+                             bern_alternative alternative) {
+    bern_p_value greater = alternative == BERN_LESS ? BERN_CERTAIN : tail_of(row, counts, p0);
+    bern_p_value less =
+        alternative == BERN_GREATER ? BERN_CERTAIN : tail_of(row, bern_swapped(counts), bern_opposite(p0));
+    bern_p_value smaller = greater.log < less.log ? greater : less;
+    return alternative == BERN_TWO_SIDED ? bern_p_scaled(smaller, row->two_sided_factor) : smaller;
+}
+
 bern_status bern_test_of(bern_method method, bern_counts counts, double p0, bern_alternative alternative,
                          bern_test *out) {
     const bern_method_row *row = bern_method_row_of(method);
     if (!row || !bern_is_sample(counts) || !bern_is_probability(p0) || alternative > BERN_GREATER) return BERN_EDOMAIN;
     bern_split split = bern_split_of(counts);
     bern_chance null = bern_chance_of(fabs(p0)); /* -0 would turn the sign of an infinity */
-    bern_p_value greater = alternative == BERN_LESS ? BERN_CERTAIN : tail_of(row, split, null);
-    bern_p_value less =
-        alternative == BERN_GREATER ? BERN_CERTAIN : tail_of(row, bern_swapped(split), bern_opposite(null));
-    *out = (bern_test){greater.log < less.log ? greater : less, {NAN, NAN}};
-    if (alternative != BERN_TWO_SIDED) return BERN_OK;
-    out->p_value = bern_p_scaled(out->p_value, row->two_sided_factor);
-    if (method == BERN_EXACT) out->minlike = minlike(split, null);
+    *out = (bern_test){bern_p_value_of(row, split, null, alternative), {NAN, NAN}};
+    if (alternative == BERN_TWO_SIDED && method == BERN_EXACT) out->minlike = minlike(split, null);
     return BERN_OK;
 }

@@ -1,0 +1,41 @@
+/* A comparison of two independent groups within strata, pooled as by Mantel and Haenszel. No result depends on the
+ * order of the strata, even in its last digit. */
+#ifndef BERNOULLI_STRATA_H
+#define BERNOULLI_STRATA_H
+
+#include "bernoulli/compare.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One in which a group has no trials says nothing, and is passed over. */
+typedef struct {
+    bern_counts group, baseline;
+} bern_stratum;
+
+typedef struct {
+    /* The difference has Sato's variance, the ratio Greenland and Robins's, and the odds ratio that of Robins, Breslow
+     * and Greenland. Where one of those is 0 or infinite, as with no events in a group, the bounds are those of the
+     * method in `options` for the strata's weighted rates. With no margin the p-value is that of the
+     * Cochran-Mantel-Haenszel test, with no continuity correction; with one, it inverts the difference's interval. */
+    bern_comparison comparison;
+    double std_error; /* of the difference */
+    /* Breslow and Day's test that the strata share one odds ratio, with Tarone's correction. It leaves out those whose
+     * outcomes are all alike. All NaN with fewer than two others, or a pooled odds ratio of 0 or infinity. */
+    bern_homogeneity heterogeneity;
+    bool reversal; /* the pooled difference and that of the strata's totals have opposite signs */
+} bern_pooled;
+
+/* Takes about BERN_STEPS_A_STRATUM steps of a nanosecond for each.
+ * Domain: that of bern_compare_groups for the totals, and for at least one stratum; any method but BERN_ANYTIME. */
+bern_status bern_compare_strata(const bern_stratum *strata, size_t count, const bern_compare_options *options,
+                                bern_pooled *out);
+
+enum { BERN_STEPS_A_STRATUM = 150 };
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+/* The test for overdispersion. With z = (outcome - p) / sqrt(p q) for each trial, a row of n trials adds the sum of
+ * z z' over its ordered pairs of different trials, divided by n. That is the row's term of Pearson's chi-squared less
+ * the trials' own squares, which say nothing of dependence and are what makes that statistic wild for rare events.
+ * If trials are independent the term has mean 0, variance 2 (n - 1) / n, and third cumulant
+ * (8 (n - 1) (n - 2) + 4 (n - 1) (q - p)^2 / (p q)) / n^2. The sum is referred to the chi-squared curve that has the
+ * same three cumulants. */
+#include "bernoulli/clusters.h"
+#include "numeric/distributions.h"
+
+/* The statistic has less spread than this only where there is next to nothing to test. */
+#define LEAST_VARIANCE 0.5
+
+/* Welford's update, since the sum of x^2 / n would cancel for long rows. */
+void bern_count_rows_add(bern_count_rows *rows, bern_counts row, uint64_t copies) {
+    if (row.trials == 0 || copies == 0) return;
+    double times = (double)copies, n = (double)row.trials, share = (double)row.successes / n;
+    double before = rows->trials, step = share - rows->mean;
+    rows->rows += times;
+    rows->trials += times * n;
+    double weight = times * n / rows->trials;
+    rows->mean += step * weight;
+    rows->spread += step * step * weight * before;
+    rows->shares += times * share;
+    rows->inverses += times / n;
+    rows->inverse_squares += times / (n * n);
+}
+
+/* `rows->mean` is the probability, and `rows->spread` is taken about it. */
+static void add_rows(bern_dispersion *evidence, const bern_count_rows *rows) {
+    double p = rows->mean, q = 1 - p, variance = p * q;
+    double own_squares = (q - p) * rows->shares + p * p * rows->rows;
+    evidence->excess += (rows->spread - own_squares) / variance;
+    evidence->variance += 2 * (rows->rows - rows->inverses);
+    evidence->skew += 8 * (rows->rows - 3 * rows->inverses + 2 * rows->inverse_squares) +
+                      4 * (q - p) * (q - p) / variance * (rows->inverses - rows->inverse_squares);
+}
+
+void bern_dispersion_add_group(bern_dispersion *evidence, const bern_count_rows *rows) {
+    if (rows->rows < 2 || !(rows->mean > 0 && rows->mean < 1)) return;
+    add_rows(evidence, rows);
+    bern_dispersion_allow_for(evidence, 1, rows->rows, rows->trials);
+}
+
+void bern_dispersion_add_row(bern_dispersion *evidence, double successes, double trials, double p, double copies) {
+    if (trials < 2 || !(p > 0 && p < 1)) return;
+    double share = successes / trials;
+    bern_count_rows row = {
+        .rows = copies,
+        .mean = p,
+        .spread = copies * trials * (share - p) * (share - p),
+        .shares = copies * share,
+        .inverses = copies / trials,
+        .inverse_squares = copies / (trials * trials),
+    };
+    add_rows(evidence, &row);
+}
+
+/* Each fitted term takes away a chi-squared variable of one degree of freedom, times 1 - rows / trials. */
+void bern_dispersion_allow_for(bern_dispersion *evidence, double terms, double rows, double trials) {
+    double scale = 1 - rows / trials;
+    evidence->excess += terms * scale;
+    evidence->variance -= 2 * terms * scale * scale;
+    evidence->skew -= 8 * terms * scale * scale * scale;
+}
+
+/* s (X - df) has variance 2 s^2 df and third cumulant 8 s^3 df, for a chi-squared X. A skew that the allowance for
+ * fitted terms has all but cancelled is not believed. */
+bern_p_value bern_dispersion_test(const bern_dispersion *evidence) {
+    if (!(evidence->variance >= LEAST_VARIANCE) || !isfinite(evidence->skew + evidence->excess)) return BERN_CERTAIN;
+    double scale = fmax(evidence->skew / (4 * evidence->variance), 0.5);
+    double df = evidence->variance / (2 * scale * scale);
+    return evidence->excess > 0 ? bern_chi_squared_tail(df + evidence->excess / scale, df) : BERN_CERTAIN;
+}

@@ -1,0 +1,197 @@
+/* Mantel and Haenszel's pooling. A stratum has a successes and b failures of n1 in the group, c and d of n0 in the
+ * baseline, and N = n1 + n0 trials. */
+#include "bernoulli/strata.h"
+
+#include "clusters/steady_sum.h"
+#include "compare/methods.h"
+#include "numeric/distributions.h"
+
+#define ENOUGH_EXPECTED 5
+#define ROUNDING 1e-12 /* a difference this small beside the rates has no sign */
+
+static bool has_both_groups(bern_stratum stratum) { return stratum.group.trials > 0 && stratum.baseline.trials > 0; }
+
+/* ---- The sums over strata ---- */
+
+enum {
+    WEIGHT,          /* n1 n0 / N */
+    EXCESS,          /* a less its expectation: (a d - b c) / N */
+    EXCESS_VARIANCE, /* given the margins */
+    SATO_SLOPE,
+    SATO_BASE,
+    GROUP_RATE,    /* a n0 / N */
+    BASELINE_RATE, /* c n1 / N */
+    RATIO_SPREAD,
+    CONCORDANT, /* R = a d / N */
+    DISCORDANT, /* S = b c / N */
+    /* Those two, times the shares of the trials on the diagonal, (a + d) / N, and off it. */
+    CONCORDANT_ON,
+    MIXED,
+    DISCORDANT_OFF,
+    /* The squares of the weight, over each group's trials. */
+    GROUP_NOISE,
+    BASELINE_NOISE,
+    SUM_COUNT
+};
+
+static void add_stratum(bern_steady_sum sums[SUM_COUNT], bern_split group, bern_split baseline) {
+    double a = group.x, b = group.y, n1 = group.n, c = baseline.x, d = baseline.y, n0 = baseline.n, n = n1 + n0;
+    double weight = n1 * n0 / n, concordant = a * d / n, discordant = b * c / n, on = (a + d) / n, off = (b + c) / n;
+    const double terms[SUM_COUNT] = {
+        [WEIGHT] = weight,
+        [EXCESS] = bern_cross(group, baseline) / n,
+        [EXCESS_VARIANCE] = weight * (a + c) * (b + d) / (n * (n - 1)),
+        [SATO_SLOPE] = (n1 * n1 * (c - d) - n0 * n0 * (a - b)) / (2 * n * n),
+        [SATO_BASE] = (concordant + discordant) / 2,
+        [GROUP_RATE] = a * n0 / n,
+        [BASELINE_RATE] = c * n1 / n,
+        [RATIO_SPREAD] = (a * d * n1 + b * c * n0) / (n * n),
+        [CONCORDANT] = concordant,
+        [DISCORDANT] = discordant,
+        [CONCORDANT_ON] = concordant * on,
+        [MIXED] = concordant * off + discordant * on,
+        [DISCORDANT_OFF] = discordant * off,
+        [GROUP_NOISE] = weight * weight / n1,
+        [BASELINE_NOISE] = weight * weight / n0,
+    };
+    for (int i = 0; i < SUM_COUNT; i++) bern_steady_add(&sums[i], terms[i]);
+}
+
+static void add_up(const bern_stratum *strata, size_t count, double totals[SUM_COUNT]) {
+    bern_steady_sum sums[SUM_COUNT] = {0};
+    for (size_t i = 0; i < count; i++)
+        if (has_both_groups(strata[i]))
+            add_stratum(sums, bern_split_of(strata[i].group), bern_split_of(strata[i].baseline));
+    for (int i = 0; i < SUM_COUNT; i++) totals[i] = bern_steady_total(&sums[i]);
+}
+
+/* ---- The pooled comparison ---- */
+
+/* Each group's weighted rate, as a share of the trials that would give it the same variance. */
+static bern_two_groups weighted_groups(const double sum[SUM_COUNT]) {
+    double weight = sum[WEIGHT], n1 = weight * weight / sum[GROUP_NOISE], n0 = weight * weight / sum[BASELINE_NOISE];
+    return (bern_two_groups){bern_split_at(fmin(1, sum[GROUP_RATE] / weight) * n1, n1),
+                             bern_split_at(fmin(1, sum[BASELINE_RATE] / weight) * n0, n0), BERN_EVEN_SPLIT};
+}
+
+static bern_bounds normal_bounds(double estimate, double std_error, const bern_confidence *confidence) {
+    double margin = confidence->z * std_error;
+    return (bern_bounds){confidence->alternative == BERN_LESS ? -INFINITY : estimate - margin,
+                         confidence->alternative == BERN_GREATER ? INFINITY : estimate + margin};
+}
+
+/* `otherwise` stands in for a variance of the logarithm that is 0 or infinite, as far as it holds the estimate. */
+static bern_effect ratio_of(double estimate, double variance, bern_bounds otherwise,
+                            const bern_confidence *confidence) {
+    if (!(variance > 0 && isfinite(variance)))
+        return (bern_effect){estimate, {fmin(otherwise.lower, estimate), fmax(otherwise.upper, estimate)}};
+    bern_bounds logs = normal_bounds(log(estimate), sqrt(variance), confidence);
+    return (bern_effect){estimate, {exp(logs.lower), exp(logs.upper)}};
+}
+
+static void pool(const double sum[SUM_COUNT], const bern_compare_options *options, const bern_confidence *confidence,
+                 bern_pooled *out) {
+    bern_comparison *result = &out->comparison;
+    *result = bern_groups_comparison(bern_comparison_row_of(options->method), weighted_groups(sum), options->margin,
+                                     confidence);
+
+    double difference = sum[EXCESS] / sum[WEIGHT], spread = difference * sum[SATO_SLOPE] + sum[SATO_BASE];
+    result->difference.estimate = difference;
+    out->std_error = NAN;
+    if (spread > ROUNDING * sum[SATO_BASE]) {
+        out->std_error = sqrt(spread) / sum[WEIGHT];
+        bern_bounds bounds = normal_bounds(difference, out->std_error, confidence);
+        result->difference.bounds = (bern_bounds){fmax(-1, bounds.lower), fmin(1, bounds.upper)};
+        result->p_value = bern_normal_p_value((difference - options->margin) / out->std_error, options->alternative);
+    }
+    if (options->margin == 0 && sum[EXCESS_VARIANCE] > 0)
+        result->p_value = bern_normal_p_value(sum[EXCESS] / sqrt(sum[EXCESS_VARIANCE]), options->alternative);
+
+    double ratio_variance = sum[RATIO_SPREAD] / (sum[GROUP_RATE] * sum[BASELINE_RATE]);
+    result->ratio = ratio_of(sum[GROUP_RATE] / sum[BASELINE_RATE], ratio_variance, result->ratio.bounds, confidence);
+
+    double r = sum[CONCORDANT], s = sum[DISCORDANT];
+    double odds_variance = (sum[CONCORDANT_ON] / (r * r) + sum[MIXED] / (r * s) + sum[DISCORDANT_OFF] / (s * s)) / 2;
+    result->odds_ratio = ratio_of(r / s, odds_variance, result->odds_ratio.bounds, confidence);
+}
+
+/* ---- Heterogeneity ---- */
+
+/* The cell e of a table with these margins and this odds ratio: e (rest + e) = odds (row - e) (column - e), where
+ * `rest` is the opposite cell less this one. Each cell is found so, since a small one would be lost in a difference. */
+static double fitted_cell(double row, double column, double rest, double odds) {
+    double linear = rest + odds * (row + column), constant = odds * row * column;
+    double across = odds * (row - column), crossed = row * (column + rest) + column * (row + rest);
+    double radical = sqrt(rest * rest + across * across + 2 * odds * crossed);
+    return linear > 0 ? 2 * constant / (linear + radical) : (radical - linear) / (2 * (1 - odds));
+}
+
+typedef struct {
+    double residual, variance, least_cell;
+} fitted_table;
+
+static fitted_table fit_table(bern_split group, bern_split baseline, double odds) {
+    double a = group.x, b = group.y, c = baseline.x, d = baseline.y;
+    const double seen[] = {a, b, c, d}, signs[] = {1, -1, -1, 1};
+    const double cells[] = {fitted_cell(a + b, a + c, d - a, odds), fitted_cell(a + b, b + d, c - b, 1 / odds),
+                            fitted_cell(c + d, a + c, b - c, 1 / odds), fitted_cell(c + d, b + d, a - d, odds)};
+    double information = 0;
+    int least = 0;
+    for (int i = 0; i < 4; i++) {
+        information += 1 / cells[i];
+        if (cells[i] < cells[least]) least = i;
+    }
+    return (fitted_table){signs[least] * (seen[least] - cells[least]), 1 / information, cells[least]};
+}
+
+/* The sum of r^2 / v, less Tarone's (sum r)^2 / sum v, for each stratum's residual r and its variance v. */
+static bern_homogeneity heterogeneity_of(const bern_stratum *strata, size_t count, double odds) {
+    bern_homogeneity none = {NAN, NAN, {NAN, NAN}, NAN, false};
+    if (!(odds > 0 && isfinite(odds))) return none;
+    bern_steady_sum squares = {0}, residuals = {0}, variances = {0};
+    double df = -1, least_cell = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        bern_split group = bern_split_of(strata[i].group), baseline = bern_split_of(strata[i].baseline);
+        if (!has_both_groups(strata[i]) || group.x + baseline.x == 0 || group.y + baseline.y == 0) continue;
+        fitted_table fitted = fit_table(group, baseline, odds);
+        bern_steady_add(&squares, fitted.residual * fitted.residual / fitted.variance);
+        bern_steady_add(&residuals, fitted.residual);
+        bern_steady_add(&variances, fitted.variance);
+        least_cell = fmin(least_cell, fitted.least_cell);
+        df++;
+    }
+    if (df < 1) return none;
+    double residual = bern_steady_total(&residuals);
+    double statistic = fmax(0, bern_steady_total(&squares) - residual * residual / bern_steady_total(&variances));
+    return (bern_homogeneity){statistic, df, bern_chi_squared_tail(statistic, df), least_cell,
+                              least_cell < ENOUGH_EXPECTED};
+}
+
+/* ---- The whole ---- */
+
+static bool add_counts(bern_counts *total, bern_counts counts) {
+    if (counts.successes > counts.trials || counts.trials > BERN_MAX_TRIALS - total->trials) return false;
+    total->successes += counts.successes;
+    total->trials += counts.trials;
+    return true;
+}
+
+bern_status bern_compare_strata(const bern_stratum *strata, size_t count, const bern_compare_options *options,
+                                bern_pooled *out) {
+    bern_stratum crude = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!add_counts(&crude.group, strata[i].group) || !add_counts(&crude.baseline, strata[i].baseline))
+            return BERN_EDOMAIN;
+    double sum[SUM_COUNT];
+    add_up(strata, count, sum);
+    bern_confidence confidence;
+    bool has_method = bern_method_row_of(options->method) && options->method != BERN_ANYTIME;
+    if (sum[WEIGHT] == 0 || !has_method || !(fabs(options->margin) < 1) ||
+        !bern_confidence_of(options->level, options->alternative, &confidence))
+        return BERN_EDOMAIN;
+    pool(sum, options, &confidence, out);
+    out->heterogeneity = heterogeneity_of(strata, count, out->comparison.odds_ratio.estimate);
+    bool has_sign = fabs(sum[EXCESS]) > ROUNDING * sum[SATO_BASE];
+    out->reversal = has_sign && sum[EXCESS] * bern_cross(bern_split_of(crude.group), bern_split_of(crude.baseline)) < 0;
+    return BERN_OK;
+}

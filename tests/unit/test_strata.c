@@ -1,0 +1,87 @@
+/* Pooling over strata, against tests/reference/clusters.py. */
+#include "support/check.h"
+
+#include <math.h>
+
+#include "bernoulli/strata.h"
+
+static const bern_compare_options exact = {.method = BERN_EXACT, .level = 0.95};
+
+/* The last lacks a group, and the reference does not have it. */
+static const bern_stratum tables[] = {
+    {{12, 40}, {5, 40}}, {{30, 50}, {41, 80}}, {{3, 3}, {2, 9}}, {{8, 100}, {9, 60}}, {{4, 6}, {0, 0}},
+};
+
+static bern_pooled pooled_of(const bern_stratum *strata, size_t count, const bern_compare_options *options) {
+    bern_pooled pooled;
+    assert_int_equal(bern_compare_strata(strata, count, options, &pooled), BERN_OK);
+    return pooled;
+}
+
+static void assert_effect(const char *label, bern_effect got, double estimate, double lower, double upper) {
+    assert_close(label, got.estimate, estimate, 1e-12);
+    assert_close(label, got.bounds.lower, lower, 1e-12);
+    assert_close(label, got.bounds.upper, upper, 1e-12);
+}
+
+TEST(pooled_figures_match_the_reference) {
+    bern_pooled pooled = pooled_of(tables, COUNT_OF(tables), &exact);
+    bern_comparison got = pooled.comparison;
+    assert_effect("difference", got.difference, 0.05874229870405778, -0.026482460953937775, 0.14396705836205334);
+    assert_effect("ratio", got.ratio, 1.217973985021679, 0.9203255976851795, 1.6118867408673823);
+    assert_effect("odds ratio", got.odds_ratio, 1.401831129196338, 0.8523628690649161, 2.305509291998752);
+    assert_close("p-value", got.p_value.value, 0.17338947553942285, 1e-12);
+    assert_close("Tarone", pooled.heterogeneity.statistic, 10.482756023022542, 1e-12);
+    assert_close("its p-value", pooled.heterogeneity.p_value.value, 0.014878330387251615, 1e-11);
+}
+
+TEST(one_side_is_tested_against_a_margin) {
+    bern_compare_options options = {.level = 0.975, .alternative = BERN_GREATER, .margin = -0.05};
+    bern_comparison got = pooled_of(tables, COUNT_OF(tables), &options).comparison;
+    assert_effect("difference", got.difference, 0.05874229870405778, -0.026482460953937775, 1);
+    assert_effect("ratio", got.ratio, 1.217973985021679, 0.9203255976851795, INFINITY);
+    assert_close("p-value", got.p_value.value, 0.006195469894437192, 1e-12);
+}
+
+TEST(the_order_of_strata_changes_no_digit) {
+    const bern_stratum shuffled[] = {tables[3], tables[4], tables[1], tables[0], tables[2]};
+    bern_pooled first = pooled_of(tables, COUNT_OF(tables), &exact), second = pooled_of(shuffled, 5, &exact);
+    assert_memory_equal(&first.comparison, &second.comparison, sizeof first.comparison);
+    assert_true(first.heterogeneity.statistic == second.heterogeneity.statistic);
+}
+
+TEST(simpson_s_paradox_is_a_reversal) {
+    const bern_stratum paradox[] = {{{9, 10}, {80, 100}}, {{30, 100}, {2, 10}}};
+    assert_true(pooled_of(paradox, 2, &exact).reversal);
+    const bern_stratum no_effect[] = {{{9, 10}, {90, 100}}, {{30, 100}, {3, 10}}};
+    assert_false(pooled_of(no_effect, 2, &exact).reversal);
+}
+
+TEST(no_events_do_not_give_an_interval_of_no_width) {
+    const bern_stratum none[] = {{{0, 30}, {0, 30}}, {{0, 20}, {0, 20}}};
+    bern_pooled pooled = pooled_of(none, 2, &exact);
+    assert_close("as for 0 of 50", pooled.comparison.difference.bounds.upper, 1 - pow(0.025, 1. / 50), 1e-6);
+    assert_true(pooled.comparison.p_value.value == 1 && isnan(pooled.heterogeneity.statistic));
+
+    const bern_stratum one_sided[] = {{{9, 30}, {0, 30}}, {{7, 20}, {0, 20}}};
+    bern_effect ratio = pooled_of(one_sided, 2, &exact).comparison.ratio;
+    assert_true(isinf(ratio.estimate) && ratio.bounds.lower > 1 && ratio.bounds.lower < 16);
+}
+
+TEST(groups_that_meet_in_no_stratum_are_refused) {
+    const bern_stratum apart[] = {{{1, 5}, {0, 0}}, {{0, 0}, {2, 5}}};
+    bern_pooled pooled;
+    assert_int_equal(bern_compare_strata(apart, 2, &exact, &pooled), BERN_EDOMAIN);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pooled_figures_match_the_reference),
+        cmocka_unit_test(one_side_is_tested_against_a_margin),
+        cmocka_unit_test(the_order_of_strata_changes_no_digit),
+        cmocka_unit_test(simpson_s_paradox_is_a_reversal),
+        cmocka_unit_test(no_events_do_not_give_an_interval_of_no_width),
+        cmocka_unit_test(groups_that_meet_in_no_stratum_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
