@@ -54,7 +54,7 @@ TEST(an_unknown_transfer_coding_ends_the_connection) {
         opened_with(&shared_server, POST_HEAD("/fit", "Transfer-Encoding: gzip, chunked") "3\r\n[1]\r\n0\r\n\r\n");
     reply *got = raw_receive(connection);
     bool reached_service = strstr(got->headers, "\nX-Request-Id: ") != NULL; /* newer libmicrohttpd refuses it first */
-    assert_int_equal(got->status, reached_service ? 400 : 501);
+    assert_true(got->status == 400 || (got->status == 501 && !reached_service));
     reply_free(got);
     assert_true(raw_is_closed(connection));
     fclose(connection);

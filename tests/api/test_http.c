@@ -85,12 +85,18 @@ TEST(content_type_picks_the_format) {
     const reply *want = POST("/fit", "[1, 0, 1]");
     const char *json[] = {"Content-Type:", "Content-Type: text/plain", "Content-Type: text/csvx"};
     for (size_t i = 0; i < COUNT_OF(json); i++) expect_same(POST("/fit", "[1, 0, 1]", .headers = WORDS(json[i])), want);
-    const char *csv[] = {"Content-Type: text/csv", "content-type: Text/CSV ; charset=UTF-8"};
-    for (size_t i = 0; i < COUNT_OF(csv); i++)
-        expect_same(POST("/fit?outcome=y", "x,y\na,1\nb,0\nc,1\n", .headers = WORDS(csv[i])), want);
-    expect_same(POST("/fit?outcome=y", "x\ty\na,a\t1\nb\t0\nc\t1\n",
-                     .headers = WORDS("Content-Type: text/tab-separated-values;header=present")),
-                want);
+    const struct {
+        const char *type, *body, *delimiter;
+    } tables[] = {
+        {"Content-Type: text/csv", "x,y\na,1\nb,0\nc,1\n", "comma"},
+        {"content-type: Text/CSV ; charset=UTF-8", "x,y\na,1\nb,0\nc,1\n", "comma"},
+        {"Content-Type: text/tab-separated-values;header=present", "x\ty\na,a\t1\nb\t0\nc\t1\n", "tab"},
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        const reply *got = POST("/fit?outcome=y", tables[i].body, .headers = WORDS(tables[i].type));
+        expect_like(got, JSON({"trials": 3, "successes": 2}), 0);
+        assert_string_equal(text_at(got, "/table/delimiter"), tables[i].delimiter);
+    }
 }
 
 static const char *allowed_origin(const test_server *server, const char *path, const char *origin) {
