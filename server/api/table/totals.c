@@ -1,6 +1,7 @@
 #include "api/table/totals.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <strings.h>
 
@@ -12,15 +13,16 @@ static bool says_total(const cell *value) {
     return false;
 }
 
-/* Looks at the first four bytes alone, so that it costs no branch on a label such as "treatment". */
+/* Looks at the first four bytes alone, so that it costs no missed branch on a label such as "treatment". */
 static inline bool may_say_total(const cell *value) {
-    uint32_t word, total, grand;
+    /* The first bytes of the spaces that cell_trimmed drops. */
+    static const bool may_start_space[UCHAR_MAX + 1] = {[' '] = true, ['\t'] = true, [0xc2] = true, [0xe2] = true};
     if (value->length == 0) return false;
+    uint32_t word;
     memcpy(&word, value->text, sizeof word);
-    memcpy(&total, "tota", sizeof total);
-    memcpy(&grand, "gran", sizeof grand);
     word |= 0x20202020; /* to lower case */
-    return (word == total) | (word == grand) | (*value->text == ' ');
+    return memcmp(&word, "tota", sizeof word) == 0 || memcmp(&word, "gran", sizeof word) == 0 ||
+           may_start_space[(unsigned char)*value->text];
 }
 
 bool totals_row_says_total(const totals_watch *self, const row_batch *batch, size_t row) {
@@ -29,12 +31,16 @@ bool totals_row_says_total(const totals_watch *self, const row_batch *batch, siz
     return false;
 }
 
+static bool any_may_say_total(const cell *cells, size_t count) {
+    for (size_t row = 0; row < count; row++)
+        if (may_say_total(&cells[row])) return true;
+    return false;
+}
+
 static uint64_t count_totals(const totals_watch *self, const row_batch *batch) {
     bool may = false;
-    for (size_t i = 0; i < self->labels.count; i++) {
-        const cell *cells = column_cells(self->labels.items[i], batch);
-        for (size_t row = 0; row < batch->count; row++) may |= may_say_total(&cells[row]);
-    }
+    for (size_t i = 0; i < self->labels.count && !may; i++)
+        may = any_may_say_total(column_cells(self->labels.items[i], batch), batch->count);
     uint64_t count = 0;
     for (size_t row = 0; may && row < batch->count; row++) count += totals_row_says_total(self, batch, row);
     return count;

@@ -3,15 +3,29 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FIRST_BITS = 7, MOST_BITS = 15, SLOTS_A_SPELLING = 4 };
+enum { FIRST_BITS = 7, MOST_BITS = 15, SLOTS_A_SPELLING = 4, SPELLING_PROBES = 8 };
 
-spelling spelling_of_any(const cell *value) {
+static spelling spelling_of(const cell *value) {
+    if (has_short_spelling(value)) return short_spelling(value);
     spelling key = {0, spelling_tag(value->form, 0)};
     if (value->form == CELL_NUMBER) memcpy(&key.low, &value->number, sizeof key.low);
     if (value->length == 0) return key;
     /* The seed is an address, which differs from one process to the next, so that texts cannot be made to collide. */
-    XXH128_hash_t hash = XXH3_128bits_withSeed(value->text, value->length, (uintptr_t)spelling_of_any);
+    XXH128_hash_t hash = XXH3_128bits_withSeed(value->text, value->length, (uintptr_t)spelling_search);
     return (spelling){hash.low64, hash.high64 >> 8 | key.high};
+}
+
+/* The key's slot, or the free one where it would go, or NULL where its neighbourhood is full. */
+static spelling_slot *slot_of(const spelling_map *map, spelling key) {
+    spelling_slot *home = spelling_home(map, key);
+    for (spelling_slot *slot = home; slot < home + SPELLING_PROBES; slot++)
+        if (slot->key.high == 0 || (slot->key.low == key.low && slot->key.high == key.high)) return slot;
+    return NULL;
+}
+
+const spelling_slot *spelling_search(spelling_map map, const cell *value) {
+    const spelling_slot *slot = map.slots ? slot_of(&map, spelling_of(value)) : NULL;
+    return slot && slot->key.high != 0 ? slot : NULL;
 }
 
 static size_t slot_count(const spelling_map *map) {
@@ -19,7 +33,7 @@ static size_t slot_count(const spelling_map *map) {
 }
 
 static void put(spelling_map *map, spelling_slot entry) {
-    spelling_slot *slot = spelling_slot_of(map, entry.key);
+    spelling_slot *slot = slot_of(map, entry.key);
     if (!slot) return;
     *slot = entry;
     map->count++;
@@ -39,7 +53,7 @@ static bool grow(spelling_map *map, arena *memory) {
 }
 
 void spelling_note(spelling_map *map, arena *memory, const cell *value, int32_t meaning) {
-    if (SLOTS_A_SPELLING * map->count < slot_count(map) || grow(map, memory))
+    if ((size_t)SLOTS_A_SPELLING * map->count < slot_count(map) || grow(map, memory))
         put(map, (spelling_slot){spelling_of(value), meaning});
 }
 

@@ -21,44 +21,52 @@ typedef struct {
 /* Start from a zeroed map. */
 typedef struct {
     spelling_slot *slots;
-    size_t count;
-    unsigned bits;
+    uint32_t count, bits;
 } spelling_map;
 
-enum { SPELLING_PROBES = 8 };
-
-spelling spelling_of_any(const cell *value);
+/* The slot that holds the cell's spelling, or NULL. */
+const spelling_slot *spelling_search(spelling_map map, const cell *value);
 
 static inline uint64_t spelling_tag(uint32_t kind, uint32_t length) {
-    return (uint64_t)((kind + 1) << 4 | length) << 56;
+    return (((uint64_t)kind + 1) * 16 + length) << 56;
 }
 
-static inline spelling spelling_of(const cell *value) {
+static inline bool has_short_spelling(const cell *value) { return value->length - 1 < sizeof(spelling) - 1; }
+
+static inline uint64_t spelling_word(const void *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static inline spelling short_spelling(const cell *value) {
     static const unsigned char ones[32] = {255, 255, 255, 255, 255, 255, 255, 255,
                                            255, 255, 255, 255, 255, 255, 255, 255};
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the tag takes the place of the sixteenth byte");
-    spelling key, mask;
-    if (value->length - 1 >= sizeof key - 1) return spelling_of_any(value);
-    memcpy(&key, value->text, sizeof key);
-    memcpy(&mask, ones + sizeof mask - value->length, sizeof mask);
-    return (spelling){key.low & mask.low, (key.high & mask.high) | spelling_tag(value->form, value->length)};
+    const unsigned char *mask = ones + sizeof(spelling) - value->length;
+    uint64_t low = spelling_word(value->text) & spelling_word(mask);
+    uint64_t high = spelling_word(value->text + sizeof low) & spelling_word(mask + sizeof low);
+    return (spelling){low, high | spelling_tag(value->form, value->length)};
 }
 
-/* The key's slot, or the free one where it would go, or NULL where its neighbourhood is full. */
-static inline spelling_slot *spelling_slot_of(const spelling_map *map, spelling key) {
-    size_t home =
-        (key.low * UINT64_C(0x9e3779b97f4a7c15) + (key.high ^ key.high >> 29) * UINT64_C(0xc2b2ae3d27d4eb4f)) >>
-        (64 - map->bits);
-    for (spelling_slot *slot = &map->slots[home]; slot < &map->slots[home + SPELLING_PROBES]; slot++)
-        if (((slot->key.low ^ key.low) | (slot->key.high ^ key.high)) == 0 || slot->key.high == 0) return slot;
-    return NULL;
+/* The first of the slots in which the key may be. */
+static inline spelling_slot *spelling_home(const spelling_map *map, spelling key) {
+    uint64_t hash = key.low * UINT64_C(0x9e3779b97f4a7c15) + key.high * UINT64_C(0xc2b2ae3d27d4eb4f);
+    return &map->slots[hash >> (64 - map->bits)];
 }
 
 static inline bool spelling_recall(const spelling_map *map, const cell *value, int32_t *meaning) {
-    const spelling_slot *slot = map->slots ? spelling_slot_of(map, spelling_of(value)) : NULL;
-    if (!slot || slot->key.high == 0) return false;
-    *meaning = slot->meaning;
-    return true;
+    if (__builtin_expect(map->slots && has_short_spelling(value), 1)) {
+        spelling key = short_spelling(value);
+        const spelling_slot *slot = spelling_home(map, key);
+        if (__builtin_expect(slot->key.low == key.low && slot->key.high == key.high, 1)) {
+            *meaning = slot->meaning;
+            return true;
+        }
+    }
+    const spelling_slot *slot = spelling_search(*map, value);
+    if (slot) *meaning = slot->meaning;
+    return slot != NULL;
 }
 
 /* The map stays small enough for the processor's cache, and past that takes no more. */
