@@ -97,6 +97,11 @@ TEST(titles_and_headers) {
         {"Who,What\narm,\u00c9TAT\np,1\n", "arm|\u00c9TAT|", "3:p|1\n", {NAMED("\u00e9tat")}},
         {"\"Big\" trial\na,b\np,1\nq,0\n", "a|b|", "3:p|1\n4:q|0\n", {0}},
         {"# by \"us\", \"here\" today\na,b,c\np,1,2\n", "a|b|c|", "3:p|1|2\n", {0}},
+        {"# made: today, at noon\n# by: a script\nx,y,z\n1,2,3\n", "x|y|z|", "4:1|2|3\n", {0}},
+        {"Report,\n,\nx,y\n1,2\n", "x|y|", "4:1|2\n", {0}},
+        {"Report, May\n\ny\n1\n0\n1\n", "y|", "4:1\n5:0\n6:1\n", {0}},
+        {"0.0,1\n1,1\n", "x1|x2|", "1:0.0|1\n2:1|1\n", {0}},
+        {"x,,x\n1,2,3\n", "x|unnamed 2|x|", "2:1|2|3\n", {0}},
         {"Results\n\nwon\n1\n", "won|", "4:1\n", {0}},
         {"fate\n\nstayed\nleft\n", "fate|", "3:stayed\n4:left\n", {0}},
         {"# x,y\n5,1\n", "# x|y|", "2:5|1\n", {0}},
@@ -128,6 +133,8 @@ TEST(a_header_may_be_one_cell_short) {
     const reading cases[] = {
         {"a\ty\n1\tp\t0\n# note\n2\tq\t1\n", "|a|y|", "2:1|p|0\n4:2|q|1\n", {0}},
         {"\"y\"\n\"Fiat\" 1\n\"Ford\" 0\n", "|y|", "2:\"Fiat\"|1\n3:\"Ford\"|0\n", {NAMED("y"), SPLIT_BY(SPACE)}},
+        {"n,y\n1,200,0\n4,180,1\n", "|n|y|", "2:1|200|0\n3:4|180|1\n", {0}},
+        {"n,y\nFiat,200,0\nFord,180,1\n", "|n|y|", "2:Fiat|200|0\n3:Ford|180|1\n", {0}},
         {"a,y\np,0,\nq,1,\n", "a|y|", "2:p|0\n3:q|1\n", {0}},
     };
     expect_readings(cases, COUNT_OF(cases));
@@ -162,6 +169,8 @@ TEST(faults_are_refused_with_their_line_after_the_rows_above) {
         {"a,b\np,1\nq,r,0\n", 3, "has 3 cells, but the header has 2", 1},
         {"5,1\n\n6,0,1\n", 3, "but the first row has 2", 1},
         {"y,x\n1,2,5\n0,3,5\n1,2,7\n", 2, "has 3 cells", 0},
+        {"x,y\r\n7,5,0\r\n2,5,1\r\n", 2, "has 3 cells", 0},
+        {"arm,visits,orders\nA,1,200,35\nB,1,180,41\n", 2, "has 4 cells", 0},
         {"y\n1,0\n0,0\n", 2, "has 2 cells", 0},
         {"a,b\n\"p\r\nq\",1\r\n\"r,0\n", 4, "never closed", 1},
         {"a,b\n\"p,1\nq,0\n\"r\",1\n", 2, "after its closing quote", 0},

@@ -23,16 +23,21 @@ static bool has_alternate_nuls(body_start start) {
 }
 
 /* What is wrong with a body that is not text in an encoding that includes ASCII, or NULL. */
-static const char *foreign_format(body_start start) {
-    static const char wide[] = "is UTF-16, not UTF-8; save the file as UTF-8 (in Excel, \"CSV UTF-8\"), or declare it: "
-                               "'Content-Type: text/csv; charset=utf-16'";
-    static const char workbook[] = "is a workbook or an archive, not UTF-8 text; save the sheet as \"CSV UTF-8\"";
+static const line_complaint *foreign_format(body_start start) {
+    static const line_complaint wide = {
+        PROBLEM_MALFORMED_BODY,
+        "is UTF-16, not UTF-8; give charset=utf-16, or save the file as UTF-8 (in Excel, \"CSV UTF-8\")",
+        .settled_by = "charset"};
+    static const line_complaint workbook = {
+        PROBLEM_MALFORMED_BODY, .text = "is a workbook or an archive, not UTF-8 text; save the sheet as \"CSV UTF-8\""};
     static const struct {
-        const char *signature, *complaint;
-    } formats[] = {{"\xff\xfe", wide}, {"\xfe\xff", wide}, {"PK\x03\x04", workbook}, {"\xd0\xcf\x11\xe0", workbook}};
+        const char *signature;
+        const line_complaint *complaint;
+    } formats[] = {
+        {"\xff\xfe", &wide}, {"\xfe\xff", &wide}, {"PK\x03\x04", &workbook}, {"\xd0\xcf\x11\xe0", &workbook}};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (starts_with(start, formats[i].signature)) return formats[i].complaint;
-    return has_alternate_nuls(start) ? wide : NULL;
+    return has_alternate_nuls(start) ? &wide : NULL;
 }
 
 /* The length of a first line `sep=;`, which may be in quotes, without its line end; or 0. */
@@ -109,8 +114,8 @@ static const char *advise_delimiter(body_start start, const survey *seen, const 
 }
 
 bool csv_find_dialect(body_start start, const table_dialect *asked, problem *fault, csv_dialect *found) {
-    const char *complaint = foreign_format(start);
-    if (complaint) return refuse_line(fault, 1, PROBLEM_MALFORMED_BODY, NULL, complaint);
+    const line_complaint *complaint = foreign_format(start);
+    if (complaint) return refuse_line(fault, 1, *complaint);
     arena *memory = fault->memory;
     size_t mark = starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     *found = (csv_dialect){0};

@@ -22,19 +22,30 @@ static bool has_wide_row_below(candidate at) {
     return false;
 }
 
+static bool repeats_label(candidate at, const row_summary *row) {
+    for (const row_summary *later = below(at, row); later < at.end; later = below(at, later))
+        if (later->first_hash == row->first_hash) return true;
+    return false;
+}
+
 /* Whether every row below has one cell more, and starts with a label of its own. */
 static bool heads_labelled_rows(candidate at) {
-    bool overhangs = false, numbered = true;
-    double number = 0;
+    bool overhangs = false, quoted = true, numbered = true, rising = true, may_be_cut = true;
+    double number = 0, last_label = -1;
     for (const row_summary *row = below(at, at.row); row < at.end; row = below(at, row)) {
-        if (row->cells != at.row->cells + 1 || !row->first_filled) return false;
-        for (const row_summary *later = below(at, row); later < at.end; later = below(at, later))
-            if (later->first_hash == row->first_hash) return false;
-        if (row->extent == row->cells) overhangs = true;
-        if (row->first != ++number) numbered = false;
+        if (row->cells != at.row->cells + 1 || !row->first_filled || repeats_label(at, row)) return false;
+        number++;
+        overhangs = overhangs || row->extent == row->cells;
+        quoted = quoted && row->starts_quoted;
+        numbered = numbered && row->first == number;
+        rising = rising && row->first > last_label;
+        may_be_cut = may_be_cut && row->may_have_cut_number;
+        last_label = row->first;
     }
-    /* One name above two cells could also be a title, or head numbers with decimal commas. */
-    return overhangs && (at.row->cells > 1 || numbered || (at.row->starts_quoted && at.row[1].starts_quoted));
+    if (!overhangs) return false;
+    /* One name above two cells could also be a title; and a comma in a number makes one cell more, too. */
+    if (at.row->cells == 1) return numbered || (quoted && at.row->starts_quoted);
+    return quoted || rising || !may_be_cut;
 }
 
 /* ---- Titles: each rule is asked of a row that has words, and another row after it ---- */

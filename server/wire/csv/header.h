@@ -10,6 +10,7 @@ typedef enum {
     FIRST_ROW_HEADER,
     FIRST_ROW_SHORT_HEADER, /* with no cell above the row labels, as R's write.table leaves it */
     FIRST_ROW_EITHER,       /* 0,1,2... are numbers, and also pandas's names for columns */
+    FIRST_ROW_KINDS
 } first_row_kind;
 
 /* The rows above `line` are titles and comments. */

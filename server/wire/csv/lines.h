@@ -13,12 +13,18 @@ static inline uint64_t next_skipped(count_list *lines, uint64_t line) {
     return lines->count > 0 ? lines->items[0] : UINT64_MAX;
 }
 
-/* The detail is "line N", a space, and the complaint. */
-static inline bool refuse_line(problem *fault, uint64_t line, problem_code code, const char *pointer,
-                               const char *complaint) {
+typedef struct {
+    problem_code code;
+    const char *text;       /* to follow "line N" and a space */
+    const char *settled_by; /* a field, or NULL */
+    const char *pointer;
+} line_complaint;
+
+static inline bool refuse_line(problem *fault, uint64_t line, line_complaint complaint) {
     fault->position_unit = "line";
     fault->position = line;
-    return refuse(fault, code, pointer, "line %" PRIu64 " %s", line, complaint);
+    if (complaint.settled_by) problem_settled_by(fault, complaint.settled_by);
+    return refuse(fault, complaint.code, complaint.pointer, "line %" PRIu64 " %s", line, complaint.text);
 }
 
 #endif

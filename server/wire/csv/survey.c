@@ -70,6 +70,21 @@ static void read_meaning(const surveyor *self, cell value, size_t position, row_
     if (self->outcome && !row->names_outcome) row->names_outcome = has_name(value, self->outcome);
 }
 
+static bool is_bare_digits(cell value) {
+    for (size_t i = 0; i < value.length; i++)
+        if (!is_digit(value.text[i])) return false;
+    return value.form == CELL_BARE && value.length > 0;
+}
+
+static bool may_have_cut_number(const csv_row *row) {
+    for (size_t i = 1; i < row->extent; i++) {
+        cell before = row->kept[i - 1], after = row->kept[i];
+        bool as_thousands = before.length <= 3 && after.length == 3;
+        if ((as_thousands || i == 1) && is_bare_digits(before) && is_bare_digits(after)) return true;
+    }
+    return false;
+}
+
 static bool is_remark(const surveyor *self, const csv_row *row) {
     if (!csv_starts_with_hash(row)) return false;
     if (row->opening[1] == '\0') return row->cells == 1 || self->delimiter == DELIMITER_SPACE;
@@ -89,8 +104,10 @@ static void add_row(surveyor *self, const csv_row *row) {
                            .first = NAN};
     self->after_empty_row = row->extent == 0;
     if (row->extent == 0) return;
-    if (self->reads_meanings)
+    if (self->reads_meanings) {
         for (size_t i = 0; i < row->extent; i++) read_meaning(self, row->kept[i], i, &summary);
+        summary.may_have_cut_number = self->delimiter == DELIMITER_COMMA && may_have_cut_number(row);
+    }
     if (summary.names_outcome && summary.extent > 1 && !summary.is_remark) self->outcome = NULL;
     survey *found = self->found;
     if (summary.is_remark && found->count > 0 && found->rows[found->count - 1].is_remark) found->count--;

@@ -26,6 +26,7 @@ typedef struct {
     double first;        /* the number in the first cell, or NaN */
     uint64_t first_hash; /* of the text there */
     bool names_outcome, has_numbered_name;
+    bool may_have_cut_number; /* such as 14,382 without its quotes, or 7,5 in first place */
 } row_summary;
 
 /* It leaves out rows that are empty or skipped, and all but the last of a run of remarks. It ends at a fault in the

@@ -17,26 +17,25 @@ _Static_assert(MAX_ROW_CELLS == 100000 && MAX_FIRST_ROW_BYTES == 8 << 20 && MAX_
                "the complaints state these limits");
 
 /* The rows above it come first, since one of them may have a fault of its own. */
-static bool refuse_row(csv_table *self, problem_code code, const char *pointer, const char *complaint) {
-    return csv_block_flush(&self->block) && refuse_line(self->fault, self->splitter.row.line, code, pointer, complaint);
+static bool refuse_row(csv_table *self, line_complaint complaint) {
+    return csv_block_flush(&self->block) && refuse_line(self->fault, self->splitter.row.line, complaint);
 }
 
 static bool refuse_split(csv_table *self, split_status status) {
-    static const struct {
-        problem_code code;
-        const char *complaint;
-    } faults[] = {
-        [SPLIT_UNCLOSED] = {PROBLEM_MALFORMED_BODY, "opens a quote that is never closed"},
+    static const line_complaint complaints[] = {
+        [SPLIT_UNCLOSED] = {PROBLEM_MALFORMED_BODY, .text = "opens a quote that is never closed"},
         [SPLIT_MISQUOTED] = {PROBLEM_MALFORMED_BODY,
                              "has a cell that goes on after its closing quote; is a quote missing? Inside quotes, "
-                             "write a quote twice. If something else parts the cells, name it as delimiter"},
-        [SPLIT_SWALLOWED] = {PROBLEM_MALFORMED_BODY,
-                             "opens a quote that runs over both a tab and a line end, and so would swallow rows; if "
-                             "the quote is part of the text, put the cell in quotes and write that one twice"},
-        [SPLIT_TOO_WIDE] = {PROBLEM_TOO_LARGE, "has over 100000 cells" LINE_ENDS_LOST},
-        [SPLIT_TOO_LONG] = {PROBLEM_TOO_LARGE, "is a first row of over 8 MiB" LINE_ENDS_LOST},
+                             "write a quote twice. If something else parts the cells, name it as delimiter",
+                             .settled_by = "delimiter"},
+        [SPLIT_SWALLOWED] =
+            {PROBLEM_MALFORMED_BODY,
+             .text = "opens a quote that runs over both a tab and a line end, and so would swallow "
+                     "rows; if the quote is part of the text, put the cell in quotes and write that one twice"},
+        [SPLIT_TOO_WIDE] = {PROBLEM_TOO_LARGE, .text = "has over 100000 cells" LINE_ENDS_LOST},
+        [SPLIT_TOO_LONG] = {PROBLEM_TOO_LARGE, .text = "is a first row of over 8 MiB" LINE_ENDS_LOST},
     };
-    return status != SPLIT_NO_MEMORY && refuse_row(self, faults[status].code, NULL, faults[status].complaint);
+    return status != SPLIT_NO_MEMORY && refuse_row(self, complaints[status]);
 }
 
 static bool has_header(const csv_table *self) { return self->dialect.first_row != FIRST_ROW_DATA; }
@@ -47,11 +46,10 @@ static bool refuse_ragged(csv_table *self, size_t cells) {
                              : "leave a missing value empty between its separators";
     const char *model = has_header(self) ? "the header has" : "the first row has";
     if (self->dialect.first_row == FIRST_ROW_SHORT_HEADER) model = "the rows with labels above it have";
-    return refuse_row(self, PROBLEM_MALFORMED_BODY, NULL,
-                      phrase(self->fault->memory,
-                             "has %zu cell%s, but %s %zu; %s. To pass over a title or a note, give its line in skip",
-                             cells, cells == 1 ? "" : "s", model,
-                             cells >= self->named_width ? self->width : self->named_width, remedy));
+    const char *text = phrase(
+        self->fault->memory, "has %zu cell%s, but %s %zu; %s. To pass over a title or a note, give its line in skip",
+        cells, cells == 1 ? "" : "s", model, cells >= self->named_width ? self->width : self->named_width, remedy);
+    return refuse_row(self, (line_complaint){PROBLEM_MALFORMED_BODY, text, .settled_by = "skip"});
 }
 
 /* ---- The first row ---- */
@@ -74,14 +72,14 @@ static column_offer column_at(const csv_table *self, size_t position, cell headi
 }
 
 static bool offer_columns(csv_table *self, const csv_row *row) {
+    static const line_complaint long_name = {PROBLEM_TOO_LARGE, .text = "has a name of over 1 KiB" LINE_ENDS_LOST};
     static const char nothing[CELL_READABLE] = "";
     row_sink *sink = self->block.sink;
     size_t slots = 0, unheaded = self->width - row->cells;
     for (size_t position = 0; position < self->width; position++) {
         cell heading =
             position < unheaded ? (cell){.text = nothing, .form = CELL_BARE} : row->kept[position - unheaded];
-        if (has_header(self) && heading.form == CELL_TOO_LONG)
-            return refuse_row(self, PROBLEM_TOO_LARGE, NULL, "has a name of over 1 KiB" LINE_ENDS_LOST);
+        if (has_header(self) && heading.form == CELL_TOO_LONG) return refuse_row(self, long_name);
         char room[MADE_NAME_BYTES];
         column_offer column = column_at(self, position, heading, room);
         column_choice choice = {.slot = NO_SLOT};
@@ -107,13 +105,14 @@ static void drop_unwanted(const csv_table *self, csv_row *row) {
 static bool take_first_row(csv_table *self, csv_row *row) {
     /* A row may leave out the empty cells that end the first, but only a few: each costs time, and no input. */
     enum { MOST_LEFT_OUT = 16 };
-    static const char *const doubts[] = {
+    static const char *const doubts[FIRST_ROW_KINDS] = {
         [FIRST_ROW_UNSEEN] = "starts the table, but too far into the body to tell whether it is a header; add "
                              "header=false or header=true to the query string",
         [FIRST_ROW_EITHER] = "could be data, or the names 0, 1... that pandas gives to columns; add header=false or "
                              "header=true to the query string"};
     first_row_kind kind = self->dialect.first_row;
-    if (doubts[kind]) return refuse_row(self, PROBLEM_MISSING_FIELD, "/header", doubts[kind]);
+    if (doubts[kind])
+        return refuse_row(self, (line_complaint){PROBLEM_MISSING_FIELD, doubts[kind], "header", "/header"});
     size_t unheaded = kind == FIRST_ROW_SHORT_HEADER ? 1 : 0;
     self->width = row->cells + unheaded;
     self->named_width = row->extent + unheaded;

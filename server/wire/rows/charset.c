@@ -24,9 +24,10 @@ typedef struct {
 static bool refuse_bytes(charset_reader *self) {
     self->fault->position_unit = "offset";
     self->fault->position = self->offset;
+    problem_settled_by(self->fault, "charset");
     return refuse(self->fault, PROBLEM_MALFORMED_BODY, NULL,
-                  "at byte %" PRIu64 " the body is not %s text; give the charset that it was saved in, in Content-Type",
-                  self->offset, self->charset);
+                  "at byte %" PRIu64 " the body is not %s text; give the charset that it was saved in", self->offset,
+                  self->charset);
 }
 
 /* Converts all but a last character that is cut, and leaves `text` and `length` at that. With a NULL text, it gives up
@@ -85,8 +86,9 @@ static bool is_utf_8(const char *plain_name) {
 }
 
 static row_reader *refuse_name(problem *fault) {
+    problem_settled_by(fault, "charset");
     problem_record(fault, PROBLEM_UNSUPPORTED_ENCODING, NULL,
-                   "the charset in Content-Type is unknown; give a name such as utf-8, utf-16, windows-1252, "
+                   "charset is unknown; give a name such as utf-8, utf-16, windows-1252, "
                    "iso-8859-1 or shift_jis");
     return NULL;
 }
