@@ -55,16 +55,41 @@ owned_design *random_design(uint64_t *seed, size_t rows, size_t columns, unsigne
     return d;
 }
 
+uint32_t *make_factor(owned_design *d, uint64_t *seed, size_t column, uint32_t levels) {
+    uint32_t *codes = regression_memory(d->design.rows * sizeof *codes);
+    for (size_t i = 0; i < d->design.rows; i++) codes[i] = (uint32_t)test_below(seed, levels);
+    d->x[column] = NULL;
+    d->factors[column] = (bern_factor){.codes = codes, .levels = levels};
+    d->design.factors = d->factors;
+    return codes;
+}
+
+void add_interaction(owned_design *d, bern_interaction interaction) {
+    assert_true(d->design.interaction_count < COUNT_OF(d->interactions));
+    d->interactions[d->design.interaction_count++] = interaction;
+    d->design.interactions = d->interactions;
+}
+
+double random_normal(uint64_t *seed) {
+    double radius = sqrt(-2 * log(test_uniform(seed)));
+    return radius * cos(2 * M_PI * test_uniform(seed));
+}
+
 bern_status try_fit(const bern_design *design, bern_logistic_options options, bern_logistic_result *out) {
     size_t bytes = bern_logistic_workspace(design);
     char *workspace = memset(regression_memory(bytes + 1), 0xFF, bytes + 1);
     return bern_logistic_fit(design, &options, workspace + 1, out);
 }
 
-bern_logistic_result must_fit(const bern_design *design, bern_penalty penalty) {
+bern_logistic_result must_fit_with(const bern_design *design, bern_logistic_options options) {
     bern_logistic_result fit;
-    assert_int_equal(try_fit(design, (bern_logistic_options){.penalty = penalty, .level = 0.95}, &fit), BERN_OK);
+    options.level = 0.95;
+    assert_int_equal(try_fit(design, options, &fit), BERN_OK);
     return fit;
+}
+
+bern_logistic_result must_fit(const bern_design *design, bern_penalty penalty) {
+    return must_fit_with(design, (bern_logistic_options){.penalty = penalty});
 }
 
 uint64_t infinite_terms(const bern_design *design) {

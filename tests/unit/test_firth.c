@@ -56,7 +56,8 @@ TEST(two_groups_get_half_a_count_a_cell) {
 TEST(a_far_row_does_not_trap_the_fit_near_the_null_model) {
     uint64_t seed = 1;
     owned_design *d = random_design(&seed, 501, 1, 1);
-    d->x[0][500] = 1e4, d->successes[500] = 1;
+    d->x[0][500] = 1e4;
+    d->successes[500] = 1;
     double with_row = must_fit(&d->design, BERN_PENALTY_FIRTH).coefficients[1].estimate;
     d->design.rows = 500;
     assert_close("slope", with_row, must_fit(&d->design, BERN_PENALTY_FIRTH).coefficients[1].estimate, 1e-9);
@@ -69,6 +70,42 @@ TEST(a_bound_lies_on_the_highest_ridge) {
     const double *second = VALUES(-2.83, -0.96, 0.28, -0.44, 0.03, 1.41, 0.19, -0.21, 0.58, -0.21, 0.23, 0.69);
     bern_design design = DESIGN(12, 2, COLUMNS(first, second), VALUES(0, 0, 0, 1, 0, 1, 1, 1, 0, 1, 0, 0), NULL);
     assert_close("upper", must_fit(&design, BERN_PENALTY_FIRTH).coefficients[0].interval.upper, 2.1990255, 1e-6);
+
+    owned_design *padded = blank_design(1500, 2);
+    padded->design.trials = padded->trials;
+    padded->x[0][1] = 1e300;
+    for (size_t i = 0; i < design.rows; i++) {
+        padded->x[0][50 * i] = first[i];
+        padded->x[1][50 * i] = second[i];
+        padded->successes[50 * i] = design.successes[i];
+        padded->trials[50 * i] = 1;
+    }
+    assert_close("with rows of no trials", must_fit(&padded->design, BERN_PENALTY_FIRTH).coefficients[0].interval.upper,
+                 2.1990255, 1e-6);
+}
+
+/* Both by SciPy's maximisation from 14 starts. The ridges that leave the maxima give p = 0.048, and a bound above 0. */
+TEST(a_test_takes_the_highest_ridge_and_its_interval_follows) {
+    bern_design design = DESIGN(20, 2,
+                                COLUMNS(VALUES(1, 7, 3, 4, 59, 3, 16, 4, 1, 6, 1, 3, 0, 0, 1, 6, 4, 4, 2, 2),
+                                        VALUES(1, 0, 1, 0, 0, 1, 1, 0, 0, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0)),
+                                VALUES(0, 1, 0, 1, 1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 1, 0, 1, 0, 1, 0), NULL);
+    assert_near("p", must_fit(&design, BERN_PENALTY_FIRTH).coefficients[2].p_value.value, 0.0729, 1e-4);
+    design = DESIGN(15, 2,
+                    COLUMNS(VALUES(21, 1, 7, 4, 6, 2, 2, 296, 3, 1, 1, 1, 4, 1, 4),
+                            VALUES(0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 1, 0, 1)),
+                    VALUES(1, 0, 1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 1, 1, 1), NULL);
+    bern_coefficient skewed = must_fit(&design, BERN_PENALTY_FIRTH).coefficients[1];
+    assert_near("p", skewed.p_value.value, 0.281, 1e-3);
+    assert_true(skewed.interval.lower < 0);
+}
+
+/* The first step along this intercept's profile slips to a ridge that is far below the target everywhere. */
+TEST(a_bound_is_found_after_a_slip_to_a_lower_ridge) {
+    bern_design design = DESIGN(13, 1, COLUMNS(VALUES(5, 2, 3, 2, 3, 0, 0, 0, 0, 33, 0, 1, 0)),
+                                VALUES(1, 0, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0), NULL);
+    bern_coefficient intercept = must_fit(&design, BERN_PENALTY_FIRTH).coefficients[0];
+    assert_true(intercept.interval.lower < intercept.estimate && intercept.estimate < intercept.interval.upper);
 }
 
 TEST(tiny_designs_always_get_finite_bounds_around_the_estimate) {
@@ -104,7 +141,8 @@ TEST(a_huge_deviance_keeps_the_ratio_test_and_refuses_a_lopsided_profile) {
         DESIGN(4, 1, COLUMNS(VALUES(0, 0, 1, 1)), VALUES(0, 2e12, 1e13, 8e12), VALUES(1e13, 1e13, 1e13, 1e13));
     double half_statistic = 4e13 * (0.1 * log(0.2) + 0.9 * log(1.8));
     assert_close("log p", must_fit(&design, BERN_PENALTY_FIRTH).coefficients[1].p_value.log, -half_statistic, 1e-9);
-    design.successes = VALUES(0, 2e12, 0, 0), design.trials = VALUES(1e13, 1e13, 1, 2);
+    design.successes = VALUES(0, 2e12, 0, 0);
+    design.trials = VALUES(1e13, 1e13, 1, 2);
     bern_logistic_result fit;
     bern_logistic_options options = {.penalty = BERN_PENALTY_FIRTH, .level = 0.95};
     assert_int_equal(try_fit(&design, options, &fit), BERN_ENOCONVERGE);
@@ -116,6 +154,8 @@ int main(void) {
         cmocka_unit_test(two_groups_get_half_a_count_a_cell),
         cmocka_unit_test(a_far_row_does_not_trap_the_fit_near_the_null_model),
         cmocka_unit_test(a_bound_lies_on_the_highest_ridge),
+        cmocka_unit_test(a_test_takes_the_highest_ridge_and_its_interval_follows),
+        cmocka_unit_test(a_bound_is_found_after_a_slip_to_a_lower_ridge),
         cmocka_unit_test(tiny_designs_always_get_finite_bounds_around_the_estimate),
         cmocka_unit_test(complete_separation_that_would_take_too_long_is_refused_with_a_forecast),
         cmocka_unit_test(a_huge_deviance_keeps_the_ratio_test_and_refuses_a_lopsided_profile),

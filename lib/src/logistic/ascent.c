@@ -136,16 +136,21 @@ static bern_status climb(bern_ascent *self, double tolerance, double target) {
     return BERN_ENOCONVERGE;
 }
 
-bern_status bern_ascend_from_here(bern_ascent *self) {
+static bern_status start_here(bern_ascent *self) {
     bern_measure(self->m, self->objective);
     bern_status status = reset_curvature(self);
     plan_step(self);
     return status;
 }
 
+bern_status bern_return_to(bern_ascent *self, const bern_position *position) {
+    bern_copy_position(self->m, &self->m->at, position);
+    return start_here(self);
+}
+
 bern_status bern_climb_freely(bern_ascent *self) {
     self->held = (bern_term_span){0};
-    bern_status status = bern_ascend_from_here(self);
+    bern_status status = start_here(self);
     return status == BERN_OK ? climb(self, 1e-22, NAN) : status;
 }
 

@@ -33,8 +33,8 @@ static inline double bern_height(const bern_ascent *self) { return self->m->valu
 /* out = H x. */
 void bern_times_inverse(const bern_ascent *self, const double *x, double *out);
 
-/* Measures `at`, learns the curvature anew, and plans a step. */
-bern_status bern_ascend_from_here(bern_ascent *self);
+/* Moves to a position, learns the curvature anew, and plans a step. */
+bern_status bern_return_to(bern_ascent *self, const bern_position *position);
 
 /* Climbs from `at` to a maximum, to the last digits, with nothing held. */
 bern_status bern_climb_freely(bern_ascent *self);

@@ -60,7 +60,7 @@ bern_status bern_maximize_firth(bern_model *m) {
 
     unsigned iterations = m->iterations;
     bern_mark_summit(&ascent);
-    if (!bern_find_higher_ridge(&ascent, 0, ascent.summit.value, bern_is_crowded(m)))
+    if (!bern_find_higher_ridge(&ascent, 0, ascent.summit.value, false))
         bern_copy_position(m, &m->at, &m->scratch.ascent.summit);
     status = challenge_summit(&ascent);
     m->iterations = iterations;

@@ -51,6 +51,7 @@ static void lay_out_phases(bern_phases *phases, const bern_design *design, layou
     phases->ascent.summit_inverse = take_matrix(from);
     phases->ascent.summit = take_position(from);
     phases->ascent.highest = take_position(from);
+    phases->ascent.inside = take_position(from);
 
     from->used = start;
     phases->sandwich.meat = take_matrix(from);

@@ -71,7 +71,7 @@ typedef struct {
     } separation;
     struct {
         double *inverse, *contrasts, *paths, *summit_inverse; /* matrices */
-        bern_position summit, highest;
+        bern_position summit, highest, inside;
     } ascent;
     struct {
         double *meat, *product; /* matrices */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "logistic/basis.h"
 #include "logistic/ridges.h"
 #include "logistic/wald.h"
 #include "logistic/work.h"
@@ -18,7 +19,7 @@ typedef struct {
     bern_ascent *ascent;
     double estimate, std_error;
     double z;      /* the root of twice the fall at the bounds */
-    bool doubtful; /* whether a bound has been found far from Wald's */
+    bool lopsided; /* whether a bound has been found far from Wald's */
 } profile;
 
 static double twice_the_fall(const bern_ascent *ascent, double height) {
@@ -28,28 +29,36 @@ static double twice_the_fall(const bern_ascent *ascent, double height) {
 /* ---- Bounds ---- */
 
 /* Follows the present ridge to the distance from the estimate, past `inside`, at which it has fallen by z^2 / 2.
- * Newton's method runs from `distance` on the root of twice the fall, which is nearly linear, inside a bracket. */
+ * Newton's method runs from `distance` on the root of twice the fall, which is nearly linear, inside a bracket.
+ * A long step can slip to a lower ridge, so a bisection starts again from the last point that was inside. */
 static bern_status follow_ridge(const profile *self, double side, double inside, double *distance) {
     bern_ascent *ascent = self->ascent;
     double x = *distance, outside = INFINITY, z = self->z, target = ascent->summit.value - z * z / 2;
+    bern_position *last_inside = &ascent->m->scratch.ascent.inside;
+    bern_copy_position(ascent->m, last_inside, &ascent->m->at);
     for (int point = 0; point < MAX_POINTS; point++) {
         bern_status status = bern_climb_at(ascent, self->estimate + side * x, target);
         if (status != BERN_OK) return status;
         double root = sqrt(twice_the_fall(ascent, bern_height(ascent)));
         double change = (z - root) * root / (-side * ascent->slope);
-        if (root < z)
+        if (root < z) {
             inside = x;
-        else
+            bern_copy_position(ascent->m, last_inside, &ascent->m->at);
+        } else {
             outside = x;
+        }
         bool settled = fabs(z - root) <= 1e-5 * z && fabs(change) <= 1e-5 * x;
         if (settled || outside - inside <= 1e-9 * x) {
             *distance = settled ? x + change : x;
             return BERN_OK;
         }
-        if (x + change > inside && x + change < fmin(outside, 3 * x))
+        if (x + change > inside && x + change < fmin(outside, 3 * x)) {
             x += change;
-        else
-            x = isinf(outside) ? 3 * x : (inside + outside) / 2;
+            continue;
+        }
+        x = isinf(outside) ? 3 * x : (inside + outside) / 2;
+        if (root >= z) status = bern_return_to(ascent, last_inside);
+        if (status != BERN_OK) return status;
     }
     return BERN_ENOCONVERGE;
 }
@@ -60,8 +69,8 @@ static bern_status find_bound(profile *self, double side, double inside, double 
     for (int ridges = 0;; ridges++) {
         bern_status status = follow_ridge(self, side, inside, distance);
         if (status != BERN_OK || ridges == MAX_RIDGES) return status;
-        if (fabs(*distance - wald) > 0.1 * *distance) self->doubtful = true;
-        if (!bern_find_higher_ridge(self->ascent, self->estimate + side * *distance, target + 1e-4, self->doubtful))
+        if (fabs(*distance - wald) > 0.1 * *distance) self->lopsided = true;
+        if (!bern_find_higher_ridge(self->ascent, self->estimate + side * *distance, target + 1e-4, self->lopsided))
             return BERN_OK;
         inside = *distance;
         *distance *= 1.01;
@@ -82,11 +91,11 @@ static bern_status climb_to_zero(bern_ascent *ascent, bern_term_span places) {
     return bern_climb_at(ascent, 0, NAN);
 }
 
-static bern_status ratio_statistic(bern_ascent *ascent, bern_term_span places, bool doubtful, double *statistic) {
+static bern_status ratio_statistic(bern_ascent *ascent, bern_term_span places, bool lopsided, double *statistic) {
     bern_status status = climb_to_zero(ascent, places);
     if (status != BERN_OK) return status;
     double height = bern_height(ascent);
-    if (bern_find_higher_ridge(ascent, 0, height, doubtful)) height = bern_height(ascent);
+    if (bern_find_higher_ridge(ascent, 0, height, lopsided)) height = bern_height(ascent);
     *statistic = twice_the_fall(ascent, height);
     return BERN_OK;
 }
@@ -101,19 +110,19 @@ static bern_status find_near_bound(profile *self, double side, double *distance,
     double to_zero = fabs(self->estimate), limit = self->z * self->z;
     bern_hold(ascent, place);
     bern_status status = find_bound(self, side, 0, distance);
-    if (status == BERN_OK) status = ratio_statistic(ascent, place, self->doubtful, statistic);
+    if (status == BERN_OK) status = ratio_statistic(ascent, place, self->lopsided, statistic);
     if (status != BERN_OK || (*statistic <= limit) == (*distance >= to_zero)) return status;
 
     double height = ascent->summit.value - *statistic / 2;
     if (*statistic <= limit) {
-        if (!bern_find_higher_ridge(ascent, 0, height - 1e-4, self->doubtful)) status = climb_to_zero(ascent, place);
+        if (!bern_find_higher_ridge(ascent, 0, height - 1e-4, self->lopsided)) status = climb_to_zero(ascent, place);
         *distance = 1.01 * to_zero;
         if (status == BERN_OK) status = find_bound(self, side, to_zero, distance);
         *distance = fmax(*distance, to_zero);
         return status;
     }
     double at_bound = ascent->summit.value - limit / 2;
-    if (bern_find_higher_ridge(ascent, self->estimate + side * *distance, at_bound - 1e-4, true) &&
+    if (bern_find_higher_ridge(ascent, self->estimate + side * *distance, at_bound - 1e-4, self->lopsided) &&
         bern_climb_at(ascent, 0, NAN) == BERN_OK)
         *statistic = fmin(*statistic, twice_the_fall(ascent, bern_height(ascent)));
     return BERN_OK;
@@ -125,7 +134,7 @@ static bern_status profile_term(bern_ascent *ascent, size_t place, double *stati
     double scale = m->terms[place].scaling.scale;
     bern_hold(ascent, (bern_term_span){place, 1});
     /* A smaller fall would drown in rounding, and over so short a way the root is linear. */
-    profile self = {ascent, bern_held_value(ascent), c->std_error / scale, fmax(m->critical, 1e-3), bern_is_crowded(m)};
+    profile self = {ascent, bern_held_value(ascent), c->std_error / scale, fmax(m->critical, 1e-3), false};
     double away = copysign(1, self.estimate), far = self.z * self.std_error, near = far;
     bern_status status = find_bound(&self, away, 0, &far);
     if (status == BERN_OK) status = find_near_bound(&self, -away, &near, statistic);
@@ -178,7 +187,7 @@ static bern_status replace_test(bern_ascent *ascent, bern_term_span places, cons
     double statistic = places.count == 1 ? term_statistics[places.first] : test->statistic;
     bern_status status = BERN_OK;
     if (places.count > 1 && (is_resolved(ascent) || statistic > LARGE_STATISTIC))
-        status = ratio_statistic(ascent, places, bern_is_crowded(ascent->m), &statistic);
+        status = ratio_statistic(ascent, places, false, &statistic);
     *test = bern_joint_ratio_test(statistic, places.count);
     return status;
 }

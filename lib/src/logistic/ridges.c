@@ -6,7 +6,10 @@
 #include "logistic/work.h"
 #include "numeric/random.h"
 
-enum { SCATTERED_STARTS = 48, SCATTER = 15 };
+enum {
+    CROWDED_ROWS = 20, /* with fewer a term, any one row can make a ridge */
+    SCATTER = 15
+};
 
 /* The first starts are these multiples of the estimate, and the rest are scattered about them. */
 static const double multiples[] = {0, 2, 4, 8};
@@ -18,9 +21,15 @@ static const double multiples[] = {0, 2, 4, 8};
 /* A climb that ends less than this above another has reached the same top. */
 #define SAME_HEIGHT 1e-6
 
-size_t bern_ridge_starts(double size, bool doubtful) {
-    if (size <= LARGEST_SCATTERED) return doubtful ? SCATTERED_STARTS : PLAIN_STARTS;
-    return doubtful && size <= LARGEST_SEARCHED ? PLAIN_STARTS : 0;
+bern_doubt bern_doubt_of(double rows, double terms, bool separated) {
+    if (separated) return BERN_SEPARATED;
+    return rows < CROWDED_ROWS * terms ? BERN_DOUBTFUL : BERN_SMOOTH;
+}
+
+size_t bern_ridge_starts(double size, bern_doubt doubt) {
+    static const size_t small_starts[] = {[BERN_SMOOTH] = PLAIN_STARTS, [BERN_DOUBTFUL] = 16, [BERN_SEPARATED] = 48};
+    if (size <= LARGEST_SCATTERED) return small_starts[doubt];
+    return doubt != BERN_SMOOTH && size <= LARGEST_SEARCHED ? PLAIN_STARTS : 0;
 }
 
 /* Adds to the step a random one, of up to SCATTER standard errors. */
@@ -34,10 +43,13 @@ static void scatter_step(const bern_ascent *ascent, bern_random *random) {
     bern_add(s, ascent->m->step, errors / sqrt(bern_dot(s, force, direction)), direction);
 }
 
-bool bern_find_higher_ridge(bern_ascent *ascent, double value, double height, bool doubtful) {
+bool bern_find_higher_ridge(bern_ascent *ascent, double value, double height, bool lopsided) {
     bern_model *m = ascent->m;
     if (ascent->objective->concave || ascent->held.count == m->space.size) return false;
-    size_t starts = bern_ridge_starts((double)m->space.size * bern_pass_work(m), doubtful || m->separated);
+    double terms = (double)m->space.size;
+    bern_doubt doubt = bern_doubt_of((double)m->totals.rows, terms, m->separated);
+    if (lopsided && doubt == BERN_SMOOTH) doubt = BERN_DOUBTFUL;
+    size_t starts = bern_ridge_starts(terms * bern_pass_work(m), doubt);
     bool found = false;
     bern_random random;
     bern_random_start(&random, 0, ascent->held.first);
@@ -52,6 +64,6 @@ bool bern_find_higher_ridge(bern_ascent *ascent, double value, double height, bo
         found = true;
     }
     if (!found) return false;
-    bern_copy_position(m, &m->at, &m->scratch.ascent.highest);
-    return bern_ascend_from_here(ascent) == BERN_OK && bern_climb_at(ascent, value, NAN) == BERN_OK;
+    return bern_return_to(ascent, &m->scratch.ascent.highest) == BERN_OK &&
+           bern_climb_at(ascent, value, NAN) == BERN_OK;
 }

@@ -5,16 +5,23 @@
 
 #include "logistic/ascent.h"
 
-/* A search multiplies the work, so it is kept for small designs, which is where a penalty matters. `size` is the terms
- * times the work of a pass over the rows that count. A `doubtful` profile is one that is far from a parabola. */
-size_t bern_ridge_starts(double size, bool doubtful);
+/* How likely a profile is to have several ridges. */
+typedef enum {
+    BERN_SMOOTH,
+    BERN_DOUBTFUL, /* far from a parabola, or of a design with few rows a term */
+    BERN_SEPARATED
+} bern_doubt;
 
-/* With so few rows a term, any one of them can make a ridge. */
-enum { BERN_CROWDED_ROWS = 20 };
-static inline bool bern_is_crowded(const bern_model *m) { return m->totals.rows < BERN_CROWDED_ROWS * m->space.size; }
+/* A search multiplies the work, so it is kept for small designs, which is where a penalty matters. `size` is the terms
+ * times the work of a pass over the rows that count. */
+size_t bern_ridge_starts(double size, bern_doubt doubt);
+
+/* What the design alone suggests. */
+bern_doubt bern_doubt_of(double rows, double terms, bool separated);
 
 /* Looks for a top above `height`, with the coefficients held as bern_climb_at holds them at `value`. If there is one,
- * moves to the highest and returns true. Otherwise the position is left anywhere. */
-bool bern_find_higher_ridge(bern_ascent *ascent, double value, double height, bool doubtful);
+ * moves to the highest and returns true. Otherwise the position is left anywhere. A `lopsided` profile is far from a
+ * parabola. */
+bool bern_find_higher_ridge(bern_ascent *ascent, double value, double height, bool lopsided);
 
 #endif

@@ -61,8 +61,8 @@ static double profile_work(shape s, const bern_objective *objective) {
     double crowding = fmin(s.terms / s.rows, 1), points = 9 + 30 * crowding;
     if (!objective->concave) {
         const double searches = 3, points_a_start = 8;
-        bool doubtful = s.rows < BERN_CROWDED_ROWS * s.terms;
-        points += searches * points_a_start * (double)bern_ridge_starts(s.terms * pass_work(s), doubtful);
+        bern_doubt doubt = bern_doubt_of(s.rows, s.terms, false);
+        points += searches * points_a_start * (double)bern_ridge_starts(s.terms * pass_work(s), doubt);
     }
     return s.terms * points * objective->passes * pass_work(s);
 }
