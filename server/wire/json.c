@@ -1,35 +1,14 @@
 #include "wire/json.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
-#include "wire/decimal_scan.h"
+#include "wire/json_lexer.h"
 #include "wire/json_string.h"
 #include "wire/text.h"
 
-#define INLINE static inline __attribute__((always_inline))
-
-/* What the grammar allows next. The first three come in the order of the bytes of a byte order mark. */
-enum { BODY, MARK_SECOND, MARK_THIRD, VALUE, VALUE_OR_END, KEY, KEY_OR_END, COLON, COMMA_OR_END, NOTHING };
-
 /* The token that the last piece ended in. A word is a number or a literal. */
 enum { NO_TOKEN, IN_WORD, IN_STRING };
-
-enum { SPACE = 1, PUNCTUATION = 2 };
-static const unsigned char byte_classes[256] = {
-    [' '] = SPACE,       ['\n'] = SPACE,      ['\r'] = SPACE,      ['\t'] = SPACE,
-    [','] = PUNCTUATION, [':'] = PUNCTUATION, ['"'] = PUNCTUATION, ['['] = PUNCTUATION,
-    [']'] = PUNCTUATION, ['{'] = PUNCTUATION, ['}'] = PUNCTUATION,
-};
-
-INLINE bool ends_word(char byte) { return byte_classes[(unsigned char)byte] != 0; }
-INLINE bool in_object(const json_parser *json) { return json->objects >> json->depth & 1; }
-
-INLINE const char *skip_space(const char *at, const char *end) {
-    while (at < end && byte_classes[(unsigned char)*at] == SPACE) at++;
-    return at;
-}
 
 void json_start(json_parser *json, problem *fault) {
     memset(json, 0, offsetof(json_parser, held));
@@ -102,60 +81,9 @@ static __attribute__((cold)) bool unexpected(json_parser *json) {
 
 /* ---- Words ---- */
 
-/* The end of a plain decimal that is a whole word, or NULL. */
-INLINE const char *scan_plain_number(const char *at, const char *end, double *value) {
-    if (end - at < DECIMAL_SCAN_ROOM || has_leading_zero(at + (*at == '-'))) return NULL;
-    const char *after = decimal_scan(at, '.', value);
-    return after && ends_word(*after) ? after : NULL;
-}
-
-/* The end of the number that starts at `at`, or NULL. This checks only what JSON forbids and decimal_parse allows. */
-static const char *scan_any_number(const char *at, const char *end, double *value) {
-    const char *digits = at + (*at == '-'), *after = digits;
-    while (after < end && is_digit(*after)) after++;
-    if (after == digits || after == end || has_leading_zero(digits)) return NULL;
-    if (*after == '.' && (after + 1 == end || !is_digit(after[1]))) return NULL;
-    return decimal_parse(at, end, '.', value);
-}
-
-static const char *scan_literal(const char *at, const char *end, json_token *token) {
-    static const struct {
-        const char *text;
-        size_t length;
-        json_kind kind;
-        double number;
-    } literals[] = {
-        {"true", 4, JSON_TRUE, 1},
-        {"false", 5, JSON_FALSE, 0},
-        {"null", 4, JSON_NULL, NAN},
-        {"NaN", 3, JSON_NAN, NAN},
-        {"Infinity", 8, JSON_NUMBER, INFINITY},
-        {"-Infinity", 9, JSON_NUMBER, -INFINITY},
-    };
-#pragma GCC unroll 6
-    for (size_t i = 0; i < sizeof literals / sizeof *literals; i++) {
-        if ((size_t)(end - at) < literals[i].length || memcmp(at, literals[i].text, literals[i].length) != 0) continue;
-        token->kind = literals[i].kind;
-        token->number = literals[i].number;
-        return at + literals[i].length;
-    }
-    return NULL;
-}
-
-/* Whether a scan from `at` to `after` took a whole word, within the limit. */
-INLINE bool is_whole_word(const char *at, const char *after, const char *end) {
-    return after && after < end && ends_word(*after) && after - at <= MAX_TOKEN_BYTES;
-}
-
 /* Reads the word at `at` into the token, if it is valid and what ends it comes before `end`. */
-INLINE bool scan_word(json_parser *json, const char *at, const char *end) {
-    json->token.kind = JSON_NUMBER;
-    const char *after = scan_plain_number(at, end, &json->token.number);
-    if (!after) after = scan_any_number(at, end, &json->token.number);
-    if (!after) after = scan_literal(at, end, &json->token);
-    if (!is_whole_word(at, after, end)) return false;
-    json->token.text = at;
-    json->token.length = (size_t)(after - at);
+HOT bool read_word(json_parser *json, const char *at, const char *end) {
+    if (!scan_word(at, end, &json->token)) return false;
     json->expects = COMMA_OR_END;
     return true;
 }
@@ -169,7 +97,7 @@ static bool continue_word(json_parser *json) {
     if (json->at == json->end) return false;
     json->unfinished = NO_TOKEN;
     json->held[json->held_length] = ' ';
-    return scan_word(json, json->held, json->held + json->held_length + 1) ||
+    return read_word(json, json->held, json->held + json->held_length + 1) ||
            json_malformed(json, json->token_offset,
                           "this is no JSON value; write numbers as 0.5 or 1e-3, text in double quotes, and true, false "
                           "and null in lower case");
@@ -177,7 +105,7 @@ static bool continue_word(json_parser *json) {
 
 /* ---- Strings ---- */
 
-INLINE bool string_token(json_parser *json, const char *text, size_t length) {
+HOT bool string_token(json_parser *json, const char *text, size_t length) {
     bool is_key = json->expects == KEY || json->expects == KEY_OR_END;
     json->token.kind = is_key ? JSON_KEY : JSON_STRING;
     json->token.text = text;
@@ -210,10 +138,10 @@ static __attribute__((noinline)) bool read_slowly(json_parser *json, unsigned ch
     return continue_token(json);
 }
 
-INLINE bool read_string(json_parser *json) {
-    const char *text = json->at + 1, *at = text;
-    while (at < json->end && (signed char)*at >= ' ' && *at != '"' && *at != '\\') at++;
-    if (at == json->end || *at != '"' || at - text > MAX_TOKEN_BYTES) return read_slowly(json, IN_STRING);
+HOT bool read_string(json_parser *json) {
+    const char *text = json->at + 1, *end = json->end - text > MAX_TOKEN_BYTES ? text + MAX_TOKEN_BYTES : json->end;
+    const char *at = skip_plain_text(text, end);
+    if (at == end || *at != '"') return read_slowly(json, IN_STRING);
     json->at = at + 1;
     return string_token(json, text, (size_t)(at - text));
 }
@@ -230,7 +158,7 @@ static bool open_container(json_parser *json, bool is_object) {
     return true;
 }
 
-INLINE bool close_container(json_parser *json) {
+HOT bool close_container(json_parser *json) {
     if (*json->at != (in_object(json) ? '}' : ']')) return unexpected(json);
     json->at++;
     json->token.kind = in_object(json) ? JSON_OBJECT_END : JSON_ARRAY_END;
@@ -238,24 +166,24 @@ INLINE bool close_container(json_parser *json) {
     return true;
 }
 
-INLINE bool read_value(json_parser *json) {
+HOT bool read_value(json_parser *json) {
     char byte = *json->at;
     if (byte == '"') return read_string(json);
     if (byte == '{' || byte == '[') return open_container(json, byte == '{');
     if (ends_word(byte)) return unexpected(json);
-    if (!scan_word(json, json->at, json->end)) return read_slowly(json, IN_WORD);
+    if (!read_word(json, json->at, json->end)) return read_slowly(json, IN_WORD);
     json->at += json->token.length;
     return true;
 }
 
 /* Moves to the next byte that is not white space, if this piece has one. */
-INLINE bool has_more(json_parser *json) {
+HOT bool has_more(json_parser *json) {
     json->at = skip_space(json->at, json->end);
     return json->at < json->end;
 }
 
 /* Passes a comma or colon. */
-INLINE bool pass(json_parser *json, unsigned char then_expects) {
+HOT bool pass(json_parser *json, unsigned char then_expects) {
     json->at++;
     json->expects = then_expects;
     return has_more(json);
@@ -269,7 +197,7 @@ static bool start_body(json_parser *json) {
     return open_container(json, *json->at == '{');
 }
 
-INLINE bool read_key(json_parser *json) { return *json->at == '"' ? read_string(json) : unexpected(json); }
+HOT bool read_key(json_parser *json) { return *json->at == '"' ? read_string(json) : unexpected(json); }
 
 bool json_next(json_parser *json) {
     if (json->unfinished) return continue_token(json);
@@ -323,34 +251,4 @@ const char *json_describe(const json_parser *json) {
         return phrase(json->fault->memory, "%s%.*s%s", quote, (int)token->length, token->text, quote);
     }
     }
-}
-
-/* ---- Fast paths ---- */
-
-INLINE bool follows_element(const json_parser *json) { return json->expects == COMMA_OR_END && !in_object(json); }
-
-size_t json_next_numbers(json_parser *json, double *values, size_t most) {
-    if (!follows_element(json)) return 0;
-    const char *done = json->at, *end = json->end;
-    size_t count = 0;
-    for (; count < most; count++) {
-        const char *at = done < end && *done == ',' ? done : skip_space(done, end);
-        if (at == end || *at != ',') break;
-        at = skip_space(at + 1, end);
-        const char *after = scan_plain_number(at, end, &values[count]);
-        if (__builtin_expect(!after, 0)) {
-            after = at < end ? scan_any_number(at, end, &values[count]) : NULL;
-            if (!is_whole_word(at, after, end) || !isfinite(values[count])) break;
-        }
-        done = after;
-    }
-    json->at = done;
-    return count;
-}
-
-bool json_next_outcomes(json_parser *json, outcome_batch *batch) {
-    if (!json->kernel->scan_outcomes || !follows_element(json) || json->at == json->end || *json->at == ']')
-        return false;
-    json->at += json->kernel->scan_outcomes(json->at, (size_t)(json->end - json->at), batch);
-    return batch->count > 0;
 }

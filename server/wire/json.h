@@ -63,15 +63,6 @@ uint64_t json_offset(const json_parser *json);
 /* The token as a message shows it: `2`, `"maybe"`, `an object`. */
 const char *json_describe(const json_parser *json);
 
-/* Fast paths, for use after an element of an array. Each passes over as many of the following elements as are ordinary
- * and lie whole in this piece, maybe none, and leaves the rest and all errors to json_next. */
-
-/* Finite numbers, at most `most` of them. Returns how many. */
-size_t json_next_numbers(json_parser *json, double *values, size_t most);
-
-/* 0, 1, 0.0, 1.0, true, false and null, by the vector kernel. Returns whether it found any. */
-bool json_next_outcomes(json_parser *json, outcome_batch *batch);
-
 /* Something that turns the tokens of one value into data. `take` gets each in turn, in json->token; it may go on to
  * further tokens itself, up to the last of its value. It returns false to refuse the request. */
 typedef struct value_reader {

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistr.h>
 
+#include "wire/json_lexer.h"
+
 enum { UNIT_LENGTH = sizeof "\\u0000" - 1 };
 enum { INCOMPLETE = -2 }; /* as libunistring says of the first part of a character */
 
@@ -63,7 +65,13 @@ static bool continue_character(json_parser *json, char byte) {
 }
 
 bool json_decode_string(json_parser *json) {
+    bool may_pass = json->kernel->pass_text != NULL;
     while (json->at < json->end) {
+        if (may_pass && json->held_length > MAX_TOKEN_BYTES && json->escape_length == 0) {
+            json->at = json->kernel->pass_text(json->at, json->end);
+            may_pass = false;
+            continue;
+        }
         const char *run = json->at, *at = run;
         const char *first = json->escape_length > 0 ? json->escape : at;
         if (*first == '\\' || (signed char)*first < 0) {
@@ -75,7 +83,7 @@ bool json_decode_string(json_parser *json) {
             json->at++;
             return true;
         }
-        while (at < json->end && (signed char)*at >= ' ' && *at != '"' && *at != '\\') at++;
+        at = skip_plain_text(at, json->end - at > MAX_TOKEN_BYTES ? at + MAX_TOKEN_BYTES : json->end);
         if (at == run)
             return json_malformed(json, json_offset(json),
                                   "a string holds a raw line end or control character; close the string, or escape it");
@@ -83,4 +91,14 @@ bool json_decode_string(json_parser *json) {
         json->at = at;
     }
     return false;
+}
+
+size_t json_unescape(const char *text, size_t length, char decoded[MAX_TOKEN_BYTES + 1]) {
+    json_parser json;
+    json_start(&json, NULL);
+    json.allows_nul = true;
+    json_feed(&json, text, length);
+    json_decode_string(&json);
+    memcpy(decoded, json.held, json.held_length);
+    return json.held_length;
 }

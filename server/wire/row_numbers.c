@@ -6,13 +6,12 @@
 #include "wire/text.h"
 
 bool row_number_read(const char *key, size_t length, uint64_t *number) {
-    enum { MOST_DIGITS = 19 };
     *number = 0;
     for (size_t i = 0; i < length; i++) {
         if (!is_digit(key[i])) return false;
         *number = 10 * *number + (uint64_t)(key[i] - '0');
     }
-    return length > 0 && length <= MOST_DIGITS;
+    return length > 0 && length <= ROW_NUMBER_DIGITS;
 }
 
 uint64_t row_number_at(const row_numbers *rows, size_t index) { return rows->numbers ? rows->numbers[index] : index; }

@@ -14,6 +14,8 @@ typedef struct {
     bool unordered;    /* whether they fail to ascend */
 } row_numbers;
 
+enum { ROW_NUMBER_DIGITS = 19 }; /* at most */
+
 /* Whether a key is a row number: digits only. */
 bool row_number_read(const char *key, size_t length, uint64_t *number);
 /* False when out of memory. */

@@ -1,6 +1,9 @@
 #include "wire/sample_reader.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+#include "wire/json_runs.h"
 
 static const char counts_or_rows[] =
     "Write counts as \"successes\": 8, \"trials\": 10, and single outcomes as an array such as [1, 0]";
@@ -43,6 +46,7 @@ static bool refuse_element(const sample_reader *reader, json_parser *json, bool 
 static bool take_outcome(sample_reader *reader, json_parser *json) {
     outcome value = outcome_of_token(&json->token);
     if (value == OUTCOME_INVALID) return refuse_element(reader, json, false);
+    reader->latest = value;
     return sample_add(&reader->builder, value);
 }
 
@@ -61,11 +65,61 @@ static bool take_key(sample_reader *reader, json_parser *json) {
                   counts_or_rows);
 }
 
-static bool take_following_outcomes(sample_reader *reader, json_parser *json) {
+/* Keeps the bytes of the element that has just been read, so that the kernel can find more of the same. */
+static void learn_spelling(sample_reader *reader, const json_parser *json) {
+    outcome_spellings *spellings = &reader->spellings;
+    json_text element = json_text_since(json, reader->element_start);
+    if (reader->element_start == 0 || element.length == 0 || element.length > LONGEST_SPELLING) return;
+    for (size_t i = 0; i < spellings->count; i++)
+        if (spellings->known[i].length == element.length &&
+            !memcmp(spellings->known[i].text, element.text, element.length))
+            return;
+    if (spellings->count == MOST_SPELLINGS) spellings->count = 0;
+    struct outcome_spelling *added = &spellings->known[spellings->count++];
+    memcpy(added->text, element.text, element.length);
+    added->text[element.length] = element.text[0];
+    added->length = (unsigned char)element.length;
+    added->is_one = reader->latest == OUTCOME_ONE;
+    added->is_gap = reader->latest == OUTCOME_MISSING;
+}
+
+/* Whether the element that this token ends is neither a word nor in a box. */
+static bool is_plain(const json_token *token) { return token->kind != JSON_STRING && token->kind != JSON_ARRAY_END; }
+
+/* Plain outcomes are quicker by their own scan, which would only waste time among words. */
+static bool next_outcomes(const sample_reader *reader, json_parser *json, outcome_batch *batch) {
+    if (is_plain(&json->token) && json_next_outcomes(json, batch)) return true;
+    return json_next_spelled(json, &reader->spellings, batch);
+}
+
+static bool take_following_elements(sample_reader *reader, json_parser *json) {
     outcome_batch batch;
-    while (json_next_outcomes(json, &batch))
+    if (!is_plain(&json->token) || reader->spellings.count > 0) learn_spelling(reader, json);
+    while (next_outcomes(reader, json, &batch))
         if (!sample_add_batch(&reader->builder, &batch)) return false;
+    reader->element_start = json_offset(json);
     return true;
+}
+
+static bool take_following_members(sample_reader *reader, json_parser *json) {
+    sample_builder *builder = &reader->builder;
+    keyed_scalars members;
+    while (json_next_keyed(json, &members)) {
+        for (size_t i = 0; i < members.count; i++) {
+            if (!row_numbers_add(&builder->result->rows, builder->memory, members.keys[i])) return false;
+            outcome value = outcome_of_token(&members.values[i]);
+            if (value == OUTCOME_INVALID) {
+                json->token = members.values[i];
+                return refuse_element(reader, json, false);
+            }
+            if (!sample_add(builder, value)) return false;
+        }
+    }
+    return true;
+}
+
+static bool take_following_outcomes(sample_reader *reader, json_parser *json) {
+    return reader->shape == LIST_KEYED ? take_following_members(reader, json) : take_following_elements(reader, json);
 }
 
 /* A token between the brackets of the list. */
@@ -76,10 +130,10 @@ static bool take_inside(sample_reader *reader, json_parser *json) {
         reader->box_is_full = false;
         return true;
     }
-    if (kind == JSON_ARRAY_END && reader->box_is_full) return true;
+    if (kind == JSON_ARRAY_END && reader->box_is_full) return take_following_outcomes(reader, json);
     unsigned containers_around = json->depth - (kind == JSON_OBJECT);
     if (containers_around > reader->depth + 1) return take_boxed(reader, json);
-    return take_outcome(reader, json) && (kind == JSON_STRING || take_following_outcomes(reader, json));
+    return take_outcome(reader, json) && take_following_outcomes(reader, json);
 }
 
 static bool finish(sample_reader *reader, problem *fault) {
@@ -111,5 +165,7 @@ void sample_reader_start(sample_reader *reader, arena *memory, sample *result, u
     reader->group = group;
     reader->depth = depth;
     reader->shape = LIST_LONE;
+    reader->element_start = 0;
+    reader->spellings.count = 0;
     sample_begin(&reader->builder, memory, result, keepable);
 }

@@ -25,7 +25,8 @@ static const generated *generate(uint64_t *seed, size_t count, uint64_t rarity) 
         {"-0", "1e0", "NaN"}, {"[0]", "[1]", "[null]"}, {"0.00", "1.000", "\"NA\""}};
     static const char *const separators[] = {",", ",", ", ", ",\r\n\t", " ,\n        "};
     static generated array;
-    size_t spelling = test_below(seed, 2) * test_below(seed, 3), separator = test_below(seed, COUNT_OF(separators));
+    size_t spelling = test_below(seed, 2) ? 0 : test_below(seed, COUNT_OF(spellings));
+    size_t separator = test_below(seed, COUNT_OF(separators));
     char *at = stpcpy(array.text, "[");
     for (size_t i = 0; i < count; i++) {
         bool odd = test_below(seed, rarity) == 0;
@@ -101,7 +102,7 @@ static void assert_all_agree(const char *text, size_t length, uint64_t seed) {
 }
 
 TEST(damaged_arrays_give_the_same_reply_or_error) {
-    static const char likely[] = "01., \ntruefalsn]\"2e-";
+    static const char likely[] = "01., \ntruefalsn[]\"2e-";
     static char text[sizeof(generated)];
     uint64_t seed = 2;
     for (int round = 0; round < 20000; round++) {
@@ -130,11 +131,25 @@ TEST(vector_kernels_take_the_ordinary_spellings) {
     }
 }
 
+TEST(vector_kernels_take_the_spellings_that_they_are_shown) {
+    const outcome_spellings spellings = {
+        3, {{",\"no\",", 5, false, false}, {", [1],", 5, true, false}, {",\"\",", 3, false, true}}};
+    char text[256] = ",\"no\", [1], [1],\"\",\"no\",\"yes\",\"no\"]";
+    for (size_t rank = 0; kernel_at(rank + 1); rank++) {
+        outcome_batch batch;
+        assert_int_equal(kernel_at(rank)->scan_spellings(text, sizeof text, &spellings, &batch), 23);
+        assert_int_equal(batch.count, 5);
+        assert_int_equal(batch.ones[0], 2 + 4);
+        assert_int_equal(batch.gaps[0], 8);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(valid_arrays_give_the_outcomes_they_were_made_from),
         cmocka_unit_test(damaged_arrays_give_the_same_reply_or_error),
         cmocka_unit_test(vector_kernels_take_the_ordinary_spellings),
+        cmocka_unit_test(vector_kernels_take_the_spellings_that_they_are_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,15 @@
 /* Included once by the file of each instruction set, after the definitions that block.h lists. */
 #include "wire/kernel/csv_scan.h"
 #include "wire/kernel/outcome_scan.h"
+#include "wire/kernel/record_scan.h"
+#include "wire/kernel/spelling_scan.h"
 
 const vector_kernel KERNEL = {
     .name = KERNEL_NAME,
     .scan_outcomes = scan_outcomes,
+    .scan_spellings = scan_spellings,
+    .pass_text = pass_text,
+    .pass_values = pass_values,
+    .scan_records = scan_records,
     .scan_csv = scan_csv,
 };

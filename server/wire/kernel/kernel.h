@@ -21,10 +21,47 @@ typedef struct {
  * take: if any, the next byte is a comma. Reads nothing past `length`. */
 typedef size_t outcome_scanner(const char *text, size_t length, outcome_batch *batch);
 
+/* The ways in which an array has spelled its outcomes. Each text runs from the end of one element to the end of the
+ * next, such as `, "Yes"` or `,[1]`, and then has its first byte again. */
+enum { MOST_SPELLINGS = 6, LONGEST_SPELLING = 40 };
+typedef struct {
+    size_t count;
+    struct outcome_spelling {
+        char text[LONGEST_SPELLING + 1];
+        unsigned char length; /* without that last byte */
+        bool is_one, is_gap;
+    } known[MOST_SPELLINGS];
+} outcome_spellings;
+
+/* As an outcome_scanner, for elements that are spelled in those ways. */
+typedef size_t spelling_scanner(const char *text, size_t length, const outcome_spellings *spellings,
+                                outcome_batch *batch);
+
+/* `at` is between two characters of a JSON string. Returns such a place further on, up to which the text is valid. */
+typedef const char *text_passer(const char *at, const char *end);
+
+/* A place after a JSON value. Bit d of `objects` is set where the container at depth d is an object. */
+typedef struct {
+    const char *at;
+    unsigned depth;
+    uint64_t objects;
+} json_place;
+
+/* Moves the place on over valid JSON, within the container that is open at depth `floor`. */
+typedef void value_passer(json_place *place, const char *end, unsigned floor);
+
+/* See records/record_batch.h. Returns how many bytes the records took. */
+struct record_batch;
+typedef size_t record_scanner(const char *text, size_t length, struct record_batch *batch);
+
 /* The scans for one instruction set. Those of the kernel "scalar" are NULL: it leaves everything to the readers. */
 typedef struct {
     const char *name;
     outcome_scanner *scan_outcomes;
+    spelling_scanner *scan_spellings;
+    text_passer *pass_text;
+    value_passer *pass_values;
+    record_scanner *scan_records;
     csv_scanner *scan_csv;
 } vector_kernel;
 typedef vector_kernel outcome_kernel;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "wire/json_runs.h"
 #include "wire/records/cell_reader.h"
 #include "wire/records/keys.h"
 #include "wire/records/shapes.h"
@@ -86,6 +87,15 @@ static bool take_row_number(columns_reader *self, uint64_t key) {
                                 key, name_of(self, self->keys_from), row_number_at(&table->keys, row)));
 }
 
+static bool take_following_members(columns_reader *self, json_parser *json) {
+    keyed_scalars members;
+    while (json_next_keyed(json, &members))
+        for (size_t i = 0; i < members.count; i++)
+            if (!take_row_number(self, members.keys[i]) || !add_cell(self, cell_of_token(&members.values[i])))
+                return false;
+    return true;
+}
+
 static bool take_in_keyed(columns_reader *self, json_parser *json) {
     const json_token *token = &json->token;
     if (!cell_reader_is_busy(&self->value)) {
@@ -98,7 +108,8 @@ static bool take_in_keyed(columns_reader *self, json_parser *json) {
                                         json_describe(json), keys_remedy(self)));
         }
     }
-    return !cell_reader_take(&self->value, json) || add_cell(self, self->value.value);
+    if (!cell_reader_take(&self->value, json)) return true;
+    return add_cell(self, self->value.value) && take_following_members(self, json);
 }
 
 static bool start_column(columns_reader *self, const json_parser *json) {
@@ -111,8 +122,7 @@ static bool start_column(columns_reader *self, const json_parser *json) {
         if (self->keys_from == NO_COLUMN) self->keys_from = last_index(self);
         return true;
     }
-    cell_reader_take(&self->value, json);
-    return add_cell(self, self->value.value) && end_column(self);
+    return add_cell(self, cell_of_token(&json->token)) && end_column(self);
 }
 
 static bool add_column(columns_reader *self, const char *name, size_t length) {

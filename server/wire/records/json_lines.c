@@ -41,6 +41,17 @@ static bool read_part_of_line(lines_reader *self, const char *text, size_t lengt
     return json->fault->code == PROBLEM_NONE;
 }
 
+static bool scan_lines(lines_reader *self, const char **at, const char *end) {
+    size_t taken;
+    do {
+        if (!record_reader_scan(&self->records, &self->json, *at, (size_t)(end - *at), *self->skipped, &taken))
+            return false;
+        *at += taken;
+    } while (taken > 0);
+    if (self->records.position != self->line) start_line(self, self->records.position);
+    return true;
+}
+
 static bool read_lines(lines_reader *self, const char *at, const char *end) {
     while (at < end) {
         const char *line_end = memchr(at, '\n', (size_t)(end - at));
@@ -48,6 +59,7 @@ static bool read_lines(lines_reader *self, const char *at, const char *end) {
         if (!read_part_of_line(self, at, (size_t)(line_end - at)) || !json_finish(&self->json)) return false;
         start_line(self, self->line + 1);
         at = line_end + 1;
+        if (!scan_lines(self, &at, end)) return false;
     }
     return true;
 }

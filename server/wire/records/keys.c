@@ -34,13 +34,22 @@ static const char *path_to(arena *memory, const key_set *set, const char *name, 
     return path;
 }
 
+static record_key key_named(const char *name, size_t length) {
+    record_key key = {.slot = NO_SLOT, .length = (uint16_t)length, .is_plain = true};
+    memcpy(key.head, name, length < KEY_HEAD ? length : KEY_HEAD);
+    if (length < KEY_HEAD) key.head[length] = '"';
+    for (size_t i = 0; i < length; i++)
+        if ((unsigned char)name[i] < ' ' || name[i] == '"' || name[i] == '\\') key.is_plain = false;
+    return key;
+}
+
 bool keys_add(key_tree *tree, key_set *set, const char *name, size_t length, uint64_t row, cell_store *store) {
     arena *memory = tree->memory;
     size_t number = set->names.count;
     record_key *keys = arena_reserve(memory, set->keys, &set->capacity, number + 1, sizeof *keys);
     if (!keys) return false;
     set->keys = keys;
-    keys[number] = (record_key){.slot = NO_SLOT, .length = (uint16_t)length};
+    keys[number] = key_named(name, length);
     if (names_add(&set->names, memory, name, length) == NO_NAME) return false;
     spend(tree, set, length);
 

@@ -12,13 +12,17 @@ typedef struct {
     size_t count, bytes;
 } key_budget;
 
+enum { KEY_HEAD = 16 };
+
 typedef struct {
+    char head[KEY_HEAD]; /* the start of its name and a closing quote, and then NUL */
     size_t slot;
     struct key_set *inner; /* NULL until one of its objects is entered */
     uint64_t seen;         /* the visit to a record that last had it */
     uint32_t follower;     /* the key that last came after it, and is likely to again */
     uint16_t length;
-    bool entered; /* whether the keys of its objects are wanted */
+    bool is_plain; /* whether JSON can spell its name with no escape */
+    bool entered;  /* whether the keys of its objects are wanted */
 } record_key;
 
 typedef struct key_set {

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "wire/records/record_batch.h"
+
 void record_reader_start(record_reader *self, cell_store *store, const char *pointer, arena *memory, problem *fault) {
     *self = (record_reader){.store = store, .fault = fault, .pointer = pointer};
     keys_start(&self->keys, memory);
@@ -93,7 +95,7 @@ static bool enter_object(record_reader *self) {
     return store_cell(self->store, self->key->slot, (cell){.form = CELL_OBJECT});
 }
 
-static bool take_token(record_reader *self, const json_parser *json) {
+static bool take_token(record_reader *self, json_parser *json) {
     if (!cell_reader_is_busy(&self->value)) {
         json_kind kind = json->token.kind;
         if (kind == JSON_KEY) return take_key(self, &json->token);
@@ -114,4 +116,22 @@ bool record_reader_take(record_reader *self, json_parser *json) {
     while (record_reader_is_busy(self) && json_next(json))
         if (!take_token(self, json)) return false;
     return self->fault->code == PROBLEM_NONE;
+}
+
+bool record_reader_scan(record_reader *self, const json_parser *json, const char *text, size_t length,
+                        uint64_t end_position, size_t *taken) {
+    *taken = 0;
+    if (!json->kernel->scan_records || self->rows == 0) return true;
+    record_batch batch;
+    batch.keys = &self->keys.top;
+    batch.in_lines = self->in_lines;
+    batch.depth = json->depth;
+    batch.end_position = end_position;
+    batch.position = self->position;
+    batch.visit = self->visit;
+    *taken = json->kernel->scan_records(text, length, &batch);
+    self->position = batch.position;
+    self->visit = batch.visit;
+    self->rows += batch.rows;
+    return self->store->put(self->store, batch.cells, batch.count);
 }

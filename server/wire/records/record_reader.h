@@ -31,6 +31,11 @@ void record_reader_start(record_reader *self, cell_store *store, const char *poi
  * request, or when memory ran out. */
 bool record_reader_take(record_reader *self, json_parser *json);
 
+/* The fast path, for text that starts a line or follows a record in an array: takes a batch of ordinary records before
+ * `end_position`, maybe none, and says how many bytes those were. */
+bool record_reader_scan(record_reader *self, const json_parser *json, const char *text, size_t length,
+                        uint64_t end_position, size_t *taken);
+
 static inline bool record_reader_is_busy(const record_reader *self) { return self->open_count > 0; }
 
 /* Refuses the request over the row at `position`: the detail is where it lies, a space, and `complaint`. */

@@ -1,4 +1,5 @@
 /* A table that is an array of rows: records, or a matrix. */
+#include "wire/json_runs.h"
 #include "wire/number.h"
 #include "wire/records/block_builder.h"
 #include "wire/records/record_reader.h"
@@ -94,6 +95,21 @@ static bool stream_if_large(rows_reader *self) {
     return true;
 }
 
+/* Reads on in a record and, if it ends, through the ordinary ones that follow. */
+static bool take_records(rows_reader *self, json_parser *json) {
+    if (!record_reader_take(&self->rows, json)) return false;
+    if (record_reader_is_busy(&self->rows)) return true;
+    size_t taken;
+    do {
+        json_text rest = json_rest_of_piece(json);
+        if (!stream_if_large(self) ||
+            !record_reader_scan(&self->rows, json, rest.text, rest.length, UINT64_MAX, &taken))
+            return false;
+        json_pass_elements(json, taken);
+    } while (taken > 0);
+    return true;
+}
+
 static bool start_row(rows_reader *self, json_parser *json) {
     json_kind kind = json->token.kind;
     if (kind == JSON_ARRAY && self->rows.rows == 0) {
@@ -105,7 +121,7 @@ static bool start_row(rows_reader *self, json_parser *json) {
                           phrase(self->memory, "is %s, %s; " SHAPES, json_describe(json),
                                  self->rows.rows > 0 ? "unlike the rows before it" : "which is not a row"));
     if (!stream_if_large(self)) return false;
-    if (!self->is_matrix) return record_reader_take(&self->rows, json);
+    if (!self->is_matrix) return take_records(self, json);
     self->in_row = true;
     self->column = 0;
     return true;
@@ -113,7 +129,7 @@ static bool start_row(rows_reader *self, json_parser *json) {
 
 static bool take_token(rows_reader *self, json_parser *json) {
     if (self->in_row) return take_in_matrix_row(self, json);
-    if (record_reader_is_busy(&self->rows)) return record_reader_take(&self->rows, json);
+    if (record_reader_is_busy(&self->rows)) return take_records(self, json);
     if (json->token.kind != JSON_ARRAY_END) return start_row(self, json);
     self->ended = true;
     if (self->table) self->table->rows = self->rows.rows;
