@@ -1,0 +1,256 @@
+/* The fields that say how a table is read, and the member `table` that says how it was. */
+#include "support/figures.h"
+
+#define POST_CSV(path, ...) POST(path, __VA_ARGS__, .headers = WORDS("Content-Type: text/csv"))
+#define POST_LINES(path, ...) POST(path, __VA_ARGS__, .headers = WORDS("Content-Type: application/x-ndjson"))
+
+static void expect_counts(const reply *got, int successes, int trials, int missing) {
+    expect_like(got, formatted("{\"successes\": %d, \"trials\": %d, \"missing\": %d}", successes, trials, missing), 0);
+}
+
+static void expect_settled_by(const reply *got, const char *field) {
+    expect_json(got, "/fields/0", formatted("\"%s\"", field));
+    expect_detail(got, field);
+}
+
+TEST(the_reply_says_how_the_table_was_read) {
+    const reply *got = POST_CSV("/fit?outcome=state&success=won&group_by=arm&where=site:a",
+                                "site;arm;state\na;x;won\na;N/A;won\nb;x;odd\na;y;lost\na;y;\na;?;\na;n/a;lost\n");
+    expect_json(got, "/table", JSON({
+                    "format": "csv",
+                    "delimiter": "semicolon",
+                    "decimal": "comma",
+                    "header": true,
+                    "rows": 7,
+                    "filtered": 1,
+                    "rows_used": 2,
+                    "outcome": "state",
+                    "success": ["won"],
+                    "failure": ["lost"],
+                    "left_out": [
+                        {"column": "state", "value": "", "rows": 2}, {"column": "arm", "value": "N/A", "rows": 2},
+                        {"column": "arm", "value": "?", "rows": 1}
+                    ]
+                }));
+    expect_json(got, "/warnings/0/message",
+                "\"column \\\"arm\\\" is missing in 3 rows: Missing values were left out. Check that being missing "
+                "does not depend on the outcome.\"");
+}
+
+TEST(json_lines_and_bare_records_are_tables) {
+    static const char lines[] =
+        "{\"s\": {\"ok\": true}}\n\n{\"s\": {\"ok\": false}}\r\n{\"s\": null}\n{\"s\": {\"ok\": true}}";
+    expect_counts(POST_LINES("/fit?outcome=s.ok", lines), 2, 3, 1);
+    expect_same(POST("/fit?outcome=s.ok", lines), POST_LINES("/fit?outcome=s.ok", lines));
+    expect_detail(POST("/fit", lines), "application/x-ndjson");
+    expect_json(POST_LINES("/fit", "{\"id\": 1, \"s\": {\"ok\": 1}}"), "/columns", JSON(["id", "s", "s.ok"]));
+    expect_detail(POST_LINES("/fit?outcome=s", lines), "path");
+    expect_counts(POST("/fit", JSON([{"y": 1}, {"y": 0}])), 1, 2, 0);
+    expect_counts(POST("/fit?outcome=a.b", JSON([{"a": {"b": 0}, "a.b": 1}])), 1, 1, 0);
+    expect_problem(POST("/fit?outcome=a.b", JSON([{"a": {"b": 0}}, {"a": {"b": 7}}])), 422, "invalid_value",
+                   "/data/1/a/b");
+    expect_problem(POST("/fit?outcome=y", JSON([{"Y": 0}, {"y": 1}])), 422, "invalid_value", "/outcome");
+}
+
+TEST(the_content_type_has_its_say) {
+    expect_counts(POST("/fit", "0\n1\n", .headers = WORDS("Content-Type: text/csv; header=absent")), 1, 2, 0);
+    expect_counts(POST("/fit?header=true", "0\n1\n", .headers = WORDS("Content-Type: Text/CSV;header=absent")), 1, 1,
+                  0);
+    static const char latin[] = "town,y\nK\xf6ln,1\n";
+    const reply *want = POST_CSV("/fit?outcome=y&group_by=town", "town,y\nK\u00f6ln,1\n");
+    expect_same(
+        POST("/fit?outcome=y&group_by=town", latin, .headers = WORDS("Content-Type: text/csv; charset=\"latin1\"")),
+        want);
+    expect_same(POST_CSV("/fit?outcome=y&group_by=town&charset=windows-1252", latin), want);
+    expect_settled_by(POST_CSV("/fit?outcome=y&group_by=town", latin), "charset");
+    expect_settled_by(POST_CSV("/fit?outcome=%C3%A9t%C3%A9", "x,\xe9t\xe9\n5,1\n"), "charset");
+    expect_counts(POST_CSV("/fit?outcome=y", latin), 1, 1, 0);
+}
+
+TEST(markers_are_missing_unless_they_are_labels_in_quotes) {
+    expect_counts(
+        POST_CSV("/fit?outcome=y", "i,y\n1,1\n2,na\n3,N/A\n4,#N/A\n5,<NA>\n6,NaN\n7,Null\n8,\\N\n9,.\n10,\"?\"\n"), 1,
+        1, 9);
+    expect_counts(POST("/fit", JSON([1, "n/a", "?", " yes "])), 2, 2, 2);
+    static const char regions[] = "region,y\n\"NA\",1\nNA,0\nNone,0\nEU,1\n";
+    expect_like(POST_CSV("/fit?outcome=y&group_by=region", regions),
+                JSON({"missing": 1, "groups": [{"name": "NA", "trials": 1}, {"name": "None"}, {"name": "EU"}]}), 0);
+    expect_like(POST_CSV("/fit?outcome=y&group_by=region&na=none", regions),
+                JSON({"missing": 1, "groups": [{"name": "NA", "trials": 2}, {"name": "EU"}]}), 0);
+    expect_same(POST_CSV("/fit?outcome=y&group_by=region&na=NA,N/A,%23N/A,%3CNA%3E,NaN,NULL,%5CN,.,?", regions),
+                POST_CSV("/fit?outcome=y&group_by=region", regions));
+    expect_counts(POST_CSV("/fit?outcome=y&trials_column=n&na=-99", "y,n\n1,4\n-99.0,3\n2,-99\n"), 1, 4, 2);
+    expect_counts(POST_CSV("/fit?outcome=y&success=?", "i,y\n1,?\n2,ok\n3,NA\n"), 1, 2, 1);
+}
+
+TEST(labels_may_be_lists) {
+    static const char runs[] = "state\npassed\nfailed\nskipped\nerror\npassed\n";
+    expect_counts(POST_CSV("/fit?outcome=state&success=failed,error&failure=passed&na=skipped", runs), 2, 4, 1);
+    expect_counts(POST_CSV("/fit?outcome=state&success=failed&success=error&failure=*", runs), 2, 5, 0);
+    expect_counts(POST_CSV("/fit?outcome=state&failure=failed,error,skipped", runs), 2, 5, 0);
+    const reply *got = POST_CSV("/fit?outcome=state&success=passed", runs);
+    expect_problem(got, 422, "invalid_value", "/data");
+    expect_json(got, "/line", "4");
+    expect_json(got, "/labels", JSON(["passed", "failed", "skipped", "error"]));
+    expect_settled_by(got, "failure");
+    expect_problem(POST_CSV("/fit?outcome=state&success=passed&failure=passed", runs), 422, "invalid_value", "/data");
+    expect_problem(POST_CSV("/fit?outcome=state&failure=*", runs), 422, "missing_field", "/success");
+    expect_warning(POST_CSV("/fit?outcome=state&success=pass&failure=*", runs), "label_not_found");
+    expect_no_warning(POST_CSV("/fit?outcome=state&success=PASSED&failure=*", runs), "label_not_found");
+}
+
+/* The label that is meant comes only after several blocks of the one that resembles it. */
+TEST(an_exact_label_outranks_one_that_resembles_it) {
+    expect_counts(POST_CSV("/fit?outcome=y&success=won", repeated("y\n", "Won\n", 700, "won\nWon\n")), 1, 702, 0);
+    expect_counts(
+        POST_CSV("/fit?outcome=y&success=No,%20thanks", repeated("i;y\n", "1;No\n", 700, "1;No, thanks\n1;No\n")), 1,
+        702, 0);
+    const char *towns = repeated("town;y\n", "Paris;1\n", 700, "Paris, TX;0\nParis;1\nParis, TX;1\n");
+    expect_like(POST_CSV("/fit?outcome=y&where=town:Paris,%20TX", towns),
+                JSON({"successes": 1, "trials": 2, "table": {"filtered": 701, "rows_used": 2}}), 0);
+    expect_counts(POST_CSV("/fit?outcome=y&where=town:Paris,Rome", towns), 701, 701, 0);
+}
+
+TEST(where_keeps_the_rows_that_match_in_every_column) {
+    static const char rows[] = JSON([
+        {"k": 1, "t": 0.7, "on": true, "y": 1}, {"k": 2, "t": 0.7, "on": true, "y": 0},
+        {"k": 3, "t": 0.7, "on": true, "y": "bad"}, {"k": 1, "t": 1, "on": false, "y": 0}, {"y": 1}
+    ]);
+    expect_counts(POST("/fit?outcome=y&where=k:1&where=k:2&where=t:0.70", rows), 1, 2, 0);
+    expect_counts(POST("/fit?outcome=y&where=k:1,on:False", rows), 0, 1, 0);
+    expect_counts(
+        POST("/fit", formatted("{\"data\": %s, \"outcome\": \"y\", \"where\": {\"k\": [1, 2], \"on\": true}}", rows)),
+        1, 2, 0);
+    const reply *got = POST("/fit?outcome=y&where=on:true,k:4", rows);
+    expect_problem(got, 422, "no_data", "/where");
+    expect_json(got, "/labels", JSON(["1", "2", "3", ""]));
+    expect_problem(POST("/fit?outcome=y&where=z:1", rows), 422, "invalid_value", "/where");
+    expect_problem(POST("/fit?outcome=y&where=k", rows), 422, "invalid_value", "/where");
+    expect_counts(POST("/fit?where=k:b", JSON({"samples": [1, 0, 1], "data": {"k": ["a", "b", "b"]}})), 1, 2, 0);
+}
+
+TEST(frequency_is_the_rows_written_out) {
+    static const char table[] = "arm,y,n\na,TRUE,\"1,200\"\na,FALSE,800\nunused,TRUE,0\nb,TRUE,3\nb,NA,4\nb,FALSE,5\n";
+    expect_like(POST_CSV("/fit?outcome=y&group_by=arm&frequency=n", table), JSON({
+                    "missing": 4,
+                    "groups": [
+                        {"successes": 1200, "trials": 2000, "diagnostics": {"runs": null}},
+                        {"name": "b", "successes": 3, "trials": 8}
+                    ]
+                }),
+                0);
+    expect_settled_by(POST_CSV("/fit?outcome=y&trials_column=n", table), "frequency");
+    expect_counts(POST_CSV("/fit?outcome=x&trials_column=n&frequency=f", "x,n,f\n1,4,3\n2,2,1\n"), 5, 14, 0);
+    expect_problem(POST_CSV("/fit?outcome=y&frequency=n", "y,n\n1,0.5\n"), 422, "invalid_value", "/data");
+    expect_problem(POST_CSV("/fit?outcome=y&frequency=n", "y,n\n1,0\n"), 422, "no_data", "/frequency");
+    expect_problem(POST_CSV("/fit?outcome=y&frequency=y", "y,n\n1,1\n"), 422, "invalid_value", "/frequency");
+    expect_json(POST_CSV("/fit?outcome=y&frequency=n", "y,n\n1,9007199254740991\n0,1\n"), "/line", "3");
+}
+
+TEST(a_count_has_one_reading_unless_it_ends_in_zeros) {
+    static const struct {
+        const char *query, *file;
+        int trials;
+    } cases[] = {
+        {"", "y,n\n0,\"14,382\"\n0,8\n", 14390},
+        {"", "y,n\n0,8.431\n0,2.000\n", 10431},
+        {"", "y,n\n0,12.000\n", 12},
+        {"", "y;n\n0;12.000\n", 12000},
+        {"", "y\tn\n0\t12,000\n", 12000},
+        {"&decimal=comma", "y,n\n0,12.000\n", 12000},
+        {"", "y;n\n0;1\u00a0234\n0;1'000\n", 2234},
+        {"", "y;n\n0;1,23,456\n", 123456},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_counts(POST_CSV(formatted("/fit?outcome=y&trials_column=n%s", cases[i].query), cases[i].file), 0,
+                      cases[i].trials, 0);
+    expect_settled_by(POST_CSV("/fit?outcome=y&trials_column=n", "y,n\n0,2.000\n0,8.431\n"), "decimal");
+    expect_problem(POST_CSV("/fit?outcome=y&trials_column=n", "y,n\n8%,100\n"), 422, "invalid_value", "/data");
+    expect_problem(POST_CSV("/fit?outcome=y&trials_column=n&decimal=point", "y,n\n0,8.431\n"), 422, "invalid_value",
+                   "/data");
+}
+
+static const reply *regress(const char *query, const char *low, const char *middle, const char *high) {
+    return POST_CSV(
+        formatted("/fit?model=logistic&outcome=y%s", query),
+        formatted("x\ty\n%1$s\t0\n%1$s\t0\n%1$s\t1\n%2$s\t0\n%2$s\t1\n%3$s\t0\n%3$s\t1\n%3$s\t1\n", low, middle, high));
+}
+
+TEST(a_number_may_be_dressed) {
+    const reply *want = regress("", "-950", "1200", "2500");
+    expect_same_figures(regress("", "\u2212950", "1,200", "2,500"), want);
+    expect_same_figures(regress("", "-$950.00", "$1,200.00", "$2,500.00"), want);
+    expect_same_figures(regress("", "-950,0\u00a0\u20ac", "1.200\u00a0\u20ac", "2.500\u00a0\u20ac"), want);
+    expect_same_figures(regress("", "-950%", "1200 %", "2500.0%"), want);
+    expect_same_figures(regress("&decimal=comma", "1,100", "1,200", "2,500"), regress("", "1.100", "1.200", "2.500"));
+    expect_same_figures(regress("&decimal=point", "1,100", "1,200", "2,500"), regress("", "1100", "1200", "2500"));
+    expect_settled_by(regress("", "1,100", "1,200", "2,500"), "decimal");
+    expect_json(regress("", "0,5", "1,200", "2"), "/table/decimal", "\"comma\"");
+}
+
+TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
+    static const char path[] = "/fit?outcome=x&trials_column=n";
+    static const char *const files[] = {"k,x,n\nAll,5,30\na,1,10\nb,4,20\n",
+                                        "k,x,n\nGRAND TOTAL,6,31\na,1,10\nb,4,20\n"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        expect_json(POST_CSV(path, files[i]), "/fields", JSON(["skip", "totals"]));
+        expect_counts(POST_CSV(formatted("%s&skip=2", path), files[i]), 5, 30, 0);
+        expect_counts(POST_CSV(formatted("%s&totals=false", path), files[i]), 10 + (int)i, 60 + (int)i, 0);
+    }
+    expect_json(POST_CSV(path, repeated("k,x,n\n", "a,1,2\n", 600, ",600,1200\n")), "/line", "602");
+    expect_counts(POST_CSV(path, "k,x,n\nTotal,1,9\nTotal,2,9\nsum,2,7\n"), 5, 25, 0);
+    expect_counts(POST_CSV(path, "k,x,n\na,1,9\nb,1,9\n"), 2, 18, 0);
+    expect_settled_by(POST_CSV("/fit?outcome=y", "k,y\na,1\nb,1\nTotal,2\n"), "skip");
+    expect_detail(POST_CSV("/fit?outcome=Q2", "Q1,Q2\nWhich?,Did you?\na,Yes\nb,No\n"), "skip=2");
+}
+
+TEST(groups_may_have_several_columns) {
+    static const char file[] = "\"a, b\",a,b,y\np,x,u,1\np,x,v,0\nq,,u,1\np,x,u,0\n";
+    expect_like(
+        POST_CSV("/fit?outcome=y&group_by=a&group_by=b", file),
+        JSON({"missing": 1, "groups": [{"name": "x / u", "labels": ["x", "u"], "trials": 2}, {"name": "x / v"}]}), 0);
+    expect_same(POST_CSV("/fit?outcome=y&group_by=a,b", file), POST_CSV("/fit?outcome=y&group_by=a&group_by=b", file));
+    expect_like(POST_CSV("/fit?outcome=y&group_by=a,%20b", file), JSON({"groups": [{"name": "p"}, {"name": "q"}]}), 0);
+    expect_problem(POST_CSV("/fit?outcome=y&group_by=a,a", file), 422, "invalid_value", "/group_by/1");
+    expect_json(POST_CSV("/fit?outcome=y&group_by=a,b", "a,b,y\n1 / 2,3,1\n1,2 / 3,0\n"), "/line", "3");
+}
+
+TEST(a_large_table_streams_once_its_columns_are_named) {
+    const char *rows = repeated("[", JSON({"g": "a", "y": "won", "z": 0.25, "w": 1.5},), 200000, JSON({"g": "b", "y": "lost"}]));
+    const reply *want = POST("/fit?outcome=y&group_by=g&success=won", rows);
+    expect_like(want, JSON({"groups": [{"successes": 200000}, {"successes": 0, "trials": 1}]}), 0);
+    expect_same(
+        POST("/fit", formatted("{\"data\": %s, \"outcome\": \"y\", \"group_by\": \"g\", \"success\": \"won\"}", rows)),
+        want);
+    expect_same(
+        POST("/fit", formatted("{\"outcome\": \"y\", \"group_by\": \"g\", \"data\": %s, \"success\": \"won\"}", rows)),
+        want);
+    expect_same(
+        POST("/fit",
+             formatted("{\"outcome\": \"y\", \"group_by\": \"g\", \"success\": \"won\", \"data\": %s, \"level\": 0.95}",
+                       rows)),
+        want);
+    expect_problem(POST("/fit", formatted("{\"outcome\": \"y\", \"group_by\": \"g\", \"success\": \"won\", \"data\": "
+                                          "%s, \"where\": {\"g\": \"a\"}}",
+                                          rows)),
+                   413, "too_large", "/where");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reply_says_how_the_table_was_read),
+        cmocka_unit_test(json_lines_and_bare_records_are_tables),
+        cmocka_unit_test(the_content_type_has_its_say),
+        cmocka_unit_test(markers_are_missing_unless_they_are_labels_in_quotes),
+        cmocka_unit_test(labels_may_be_lists),
+        cmocka_unit_test(an_exact_label_outranks_one_that_resembles_it),
+        cmocka_unit_test(where_keeps_the_rows_that_match_in_every_column),
+        cmocka_unit_test(frequency_is_the_rows_written_out),
+        cmocka_unit_test(a_count_has_one_reading_unless_it_ends_in_zeros),
+        cmocka_unit_test(a_number_may_be_dressed),
+        cmocka_unit_test(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data),
+        cmocka_unit_test(groups_may_have_several_columns),
+        cmocka_unit_test(a_large_table_streams_once_its_columns_are_named),
+    };
+    return RUN_API_TESTS(tests);
+}
