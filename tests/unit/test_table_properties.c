@@ -131,10 +131,10 @@ static void expect_reply(direct_call asked, const char *want) {
 
 static void expect_any_kernel_and_cut(direct_call asked, const char *want, uint64_t *seed) {
     static const size_t longest_pieces[] = {40, 700, 5000, 150000};
-    for (asked.kernel = vector_kernels; asked.kernel->name; asked.kernel++) {
+    for (size_t rank = 0; (asked.kernel = kernel_at(rank)); rank++) {
         asked.longest_piece = longest_pieces[test_below(seed, COUNT_OF(longest_pieces))];
         asked.seed = test_below(seed, 1000);
-        if (asked.kernel->runs_here()) expect_reply(asked, want);
+        expect_reply(asked, want);
     }
 }
 

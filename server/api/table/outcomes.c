@@ -142,8 +142,23 @@ static int32_t judge_outcome(void *context, row_batch *batch, size_t row, const 
     return MEANING_REFUSED;
 }
 
+/* The fast path, for a batch of nothing but the digits 0 and 1 once both are listed. */
+static bool read_digits(const outcome_reader *self, const row_batch *batch, double *successes) {
+    if (self->labelled || listed_count(self) < 2 || self->column->source->markers.stated) return false;
+    const cell *cells = column_cells(self->column, batch);
+    unsigned all_digits = 0;
+    for (size_t row = 0; row < batch->count; row++) {
+        if (cells[row].length != 1) return false;
+        unsigned digit = (unsigned char)*cells[row].text - (unsigned)'0';
+        all_digits |= digit;
+        successes[row] = (int)digit;
+    }
+    return all_digits <= 1;
+}
+
 bool outcomes_read(outcome_reader *self, row_batch *batch, double *successes) {
     int32_t sides[BLOCK_ROWS];
+    if (read_digits(self, batch, successes)) return false;
     self->took_back = false;
     column_read_meanings(self->column, batch, judge_outcome, self, sides);
     for (size_t row = 0; row < batch->count; row++) successes[row] = sides[row] > 0;
