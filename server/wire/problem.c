@@ -50,6 +50,7 @@ void problem_write(const problem *fault, writer *out) {
     if (fault->position_unit) write_count(out, fault->position_unit, fault->position);
     if (fault->term_count > 0) write_texts(out, "terms", fault->terms, fault->term_count);
     if (fault->column) write_text(out, "column", fault->column);
+    if (fault->value) write_text(out, "value", fault->value);
     if (fault->labels.count > 0) write_texts(out, "labels", fault->labels.items, fault->labels.count);
     if (fault->field_count > 0) write_texts(out, "fields", fault->fields, fault->field_count);
     if (fault->columns.count > 0) write_texts(out, "columns", fault->columns.items, fault->columns.count);

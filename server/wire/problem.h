@@ -41,9 +41,9 @@ typedef struct {
     uint64_t position;
     const char *const *terms;
     size_t term_count;
-    text_list columns, labels; /* those of the table, and those of the column at fault */
-    const char *column;
-    const char *fields[3]; /* that could settle it, best first */
+    text_list columns, labels;  /* those of the table, and those of the column at fault */
+    const char *column, *value; /* of the cell at fault */
+    const char *fields[3];      /* that could settle it, best first */
     size_t field_count;
 } problem;
 

@@ -91,6 +91,7 @@ TEST(labels_may_be_lists) {
     const reply *got = POST_CSV("/fit?outcome=state&success=passed", runs);
     expect_problem(got, 422, "invalid_value", "/data");
     expect_json(got, "/line", "4");
+    expect_json(got, "/value", "\"skipped\"");
     expect_json(got, "/labels", JSON(["passed", "failed", "skipped", "error"]));
     expect_settled_by(got, "failure");
     expect_problem(POST_CSV("/fit?outcome=state&success=passed&failure=passed", runs), 422, "invalid_value", "/data");

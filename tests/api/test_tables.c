@@ -150,7 +150,7 @@ TEST(rows_with_no_group_are_counted_as_missing) {
     const reply *got = POST_CSV(BY_ARM, "arm,won\na,1\n,1\nb,0\nb,\n");
     expect_like(got, JSON({"missing": 2, "groups": [{"trials": 1, "missing": 0}, {"trials": 1, "missing": 1}]}), 0);
     expect_warning(got, "missing_values");
-    got = POST_CSV(BY_ARM, "arm,won\nlost,\na,1\nb,0\nlost,NA\n");
+    got = POST_CSV(BY_ARM, "arm,won\nlost,\na,1\nlost,NA\n");
     expect_problem(got, 422, "no_data", "/data");
     expect_detail(got, "\"lost\"");
 }

@@ -190,5 +190,10 @@ bool column_refuse_at(const table_column *column, uint64_t position, problem_cod
 
 bool column_refuse(const table_column *column, row_batch *batch, size_t row, problem_code code, const char *complaint) {
     column_refuse_at(column, row_position(batch->block, row), code, complaint);
+    cell value = cell_trimmed(column_cells(column, batch)[row]);
+    if (value.form == CELL_NUMBER)
+        column->source->fault->value = phrase(column->source->memory, "%s", number_text(value.number).text);
+    if (value.length > 0 && is_plain_text(value.text, value.length))
+        column->source->fault->value = arena_text(column->source->memory, value.text, value.length);
     return batch_stop_at(batch, row);
 }

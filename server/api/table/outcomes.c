@@ -228,6 +228,7 @@ static void refuse_stray_cell(const outcome_reader *self) {
                         header_is_a_guess(source) ? "; if it is the header, give its name as outcome" : "");
     column_refuse_at(self->column, self->stray_position, PROBLEM_INVALID_VALUE,
                      phrase(source->memory, "is %s; %s", self->stray->shown, remedy));
+    source->fault->value = self->stray->text;
     problem_settled_by(source->fault, self->labelled ? "failure" : "success");
     problem_settled_by(source->fault, self->stray->is_number && !self->labelled ? "trials_column" : "na");
     if (may_be_header) problem_settled_by(source->fault, "skip");
