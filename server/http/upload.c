@@ -5,7 +5,7 @@
 
 /* One piece from the socket can inflate a thousandfold, so a turn ends after about as much as a plain piece holds.
  * Bytes that go in count as well as those that come out, since empty blocks and members take time too. */
-enum { INFLATED_PER_TURN = 192 << 10 };
+enum { INFLATED_PER_TURN = 128 << 10 };
 
 static uint64_t max_body(const exchange *ex) { return ex->from->server->options.max_body; }
 

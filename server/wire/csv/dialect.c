@@ -105,7 +105,7 @@ static const char *advise_delimiter(body_start start, const survey *seen, const 
     size_t unsplit = 0;
     for (size_t i = 0; i < seen->count; i++)
         if (seen->rows[i].cells == 1 && !seen->rows[i].is_remark) unsplit++;
-    if (2 * unsplit < seen->count) return NULL;
+    if (unsplit == 0 || 2 * unsplit < seen->count) return NULL;
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         size_t rows = agreement(start, others[i].delimiter, asked, memory);
         if (2 * rows >= unsplit && rows > seen->count - unsplit) return others[i].advice;

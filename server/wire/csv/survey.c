@@ -11,6 +11,9 @@
 #include "wire/rows/cell.h"
 #include "wire/text.h"
 
+/* Empty rows and remarks do not count as rows, but take time. */
+enum { MOST_LINES = 1 << 16 };
+
 typedef struct {
     survey *found;
     csv_delimiter delimiter;
@@ -119,7 +122,7 @@ static void run(surveyor *self, body_start start, arena *memory) {
     const char *at = start.text, *end = at + start.length;
     split_status status = SPLIT_ROW;
     self->found->count = 0;
-    while (status == SPLIT_ROW && self->found->count < SURVEYED_ROWS) {
+    while (status == SPLIT_ROW && self->found->count < SURVEYED_ROWS && splitter.line <= MOST_LINES) {
         status = csv_split(&splitter, &at, end);
         /* Part of a row is better than no row. */
         if (status == SPLIT_MORE && (start.whole || self->found->count == 0)) status = csv_split_last(&splitter);
