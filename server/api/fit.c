@@ -12,6 +12,7 @@ static bool answer(request *req) {
 static const form one_sample_form = {
     .description = "the fit of one sample",
     .allowed = SAMPLE_FIELDS | INTERVAL_FIELDS,
+    .estimate_seconds = sample_seconds,
     .answer = answer,
 };
 

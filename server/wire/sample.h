@@ -2,6 +2,7 @@
 #ifndef WIRE_SAMPLE_H
 #define WIRE_SAMPLE_H
 
+#include "bernoulli/clusters.h"
 #include "bernoulli/tally.h"
 #include "wire/names.h"
 #include "wire/row_numbers.h"
@@ -15,6 +16,7 @@ typedef struct {
      * not among the ones. Bits past the end are 0. Both are NULL where the outcomes were only tallied. */
     const uint64_t *ones, *gaps;
     row_numbers rows;
+    const bern_clustered *clusters; /* NULL, or its fit by units, followed by one for each k of pass@k */
 } sample;
 
 /* The elements of a list, the missing ones included. */

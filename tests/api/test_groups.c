@@ -159,7 +159,13 @@ TEST(pairs_come_as_counts_too) {
 }
 
 TEST(a_table_gives_the_same_as_its_groups) {
-    expect_same(POST("/fit", TABLE), POST("/fit", JSON({"groups": {"a": [1, 1], "b": [0, 1]}})));
+    expect_like(POST("/fit", TABLE), POST("/fit", JSON({"groups": {"a": [1, 1], "b": [0, 1]}}))->text, 0);
+}
+
+TEST(a_group_of_several_columns_lists_its_labels) {
+    const reply *got =
+        POST("/fit?outcome=y&group_by=arm,os", JSON({"data": {"arm": ["a", "a"], "os": ["p", "q"], "y": [1, 0]}}));
+    expect_like(got, JSON({"groups": [{"name": "a / p", "labels": ["a", "p"]}, {"labels": ["a", "q"]}]}), 0);
 }
 
 /* Groups "0", "1"..., the i-th with `least` + i % `spread` successes. */
@@ -391,6 +397,7 @@ int main(void) {
         cmocka_unit_test(long_paired_arrays_keep_their_places),
         cmocka_unit_test(pairs_come_as_counts_too),
         cmocka_unit_test(a_table_gives_the_same_as_its_groups),
+        cmocka_unit_test(a_group_of_several_columns_lists_its_labels),
         cmocka_unit_test(a_reply_of_many_pieces_is_whole),
         cmocka_unit_test(bad_input_is_refused_by_name),
         cmocka_unit_test(the_default_comparison_is_melded),

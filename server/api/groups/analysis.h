@@ -1,11 +1,14 @@
 /* The analysis of several groups, however they were sent. Each step fills in its own members: outline.c, allocation.c,
- * pairing.c, overall.c and comparisons.c, in that order. groups_reply.c then writes it. */
+ * pairing.c, by_units.c, by_strata.c, overall.c and comparisons.c, in that order. groups_reply.c then writes it. */
 #ifndef API_GROUPS_ANALYSIS_H
 #define API_GROUPS_ANALYSIS_H
 
+#include <math.h>
+
 #include "api/frame/endpoint.h"
-#include "bernoulli/compare.h"
+#include "api/table/tallies.h"
 #include "bernoulli/posterior.h"
+#include "bernoulli/strata.h"
 
 typedef struct {
     bern_comparison effects;
@@ -13,19 +16,48 @@ typedef struct {
     bern_posterior_comparison posterior; /* with `prior` */
 } findings;
 
+static const findings no_findings = {
+    .effects = {{NAN, {NAN, NAN}}, {NAN, {NAN, NAN}}, {NAN, NAN}, {NAN, {NAN, NAN}}},
+    .exact = {NAN, NAN},
+};
+
+typedef struct {
+    bern_effect difference;
+    double std_error;
+    bern_p_value p_value;
+} pass_at_findings;
+
+/* The first two are worked out from their counts alone, and the next two by the step that gives them their design. */
+typedef enum {
+    DESIGN_INDEPENDENT,
+    DESIGN_PAIRED,
+    DESIGN_CLUSTERED,
+    DESIGN_POOLED,
+    DESIGN_NONE /* a stratum that lacks one of the groups */
+} design;
+
 typedef struct {
     size_t group, baseline; /* indices of groups */
-    bern_pairs pairs;       /* of paired groups; the baseline is the first */
+    design design;
+    bern_stratum counts; /* of independent groups */
+    bern_pairs pairs;    /* of paired groups; the baseline is the first */
     findings found;
+    double std_error; /* of the difference, with units or strata */
+    size_t shared_units;
+    const pass_at_findings *pass_at; /* for each k */
+    const bern_pooled *pooled;
 } comparison;
 
 typedef struct {
     const group_list *groups;
-    bool paired;
+    unit_tallies *units;          /* NULL without `cluster` or `weight` */
+    const strata_tallies *strata; /* NULL without `strata` */
+    bool paired;                  /* every comparison is */
 
     size_t baseline; /* of every comparison, or NO_NAME */
     comparison *comparisons;
     size_t comparison_count;
+    comparison *within_strata; /* for each comparison in turn, one for each stratum */
 
     double *shares; /* for each group; NULL without `allocation` */
 
@@ -36,6 +68,10 @@ typedef struct {
 
     bern_p_value *holm, *fdr; /* for each comparison */
 } analysis;
+
+static inline size_t stratum_count(const analysis *study) {
+    return study->strata ? study->strata->keys.names.count : 0;
+}
 
 static inline bool is_empty(const sample *group) { return group->tally.counts.trials == 0; }
 

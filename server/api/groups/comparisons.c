@@ -4,18 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/frame/reply_members.h"
 #include "api/frame/work.h"
 #include "api/sample/fit_reply.h"
-
-/* ---- Working out ---- */
 
 double comparisons_seconds(const request *req, size_t count) {
     double posterior = is_given(req, FIELD(PRIOR)) ? BERN_POSTERIOR_COMPARISON_WORK : 0;
     return work_seconds(WORK_STEP, (double)count * (bern_comparison_work(req->settings.method) + posterior));
 }
 
-static bern_compare_options options_of(const settings *asked, const analysis *study, const comparison *each) {
+bern_compare_options comparison_options(const settings *asked, const analysis *study, const comparison *each) {
     bern_compare_options options = {asked->method, asked->level, asked->alternative, asked->margin, 0};
     if (study->shares)
         options.share = study->shares[each->group] / (study->shares[each->group] + study->shares[each->baseline]);
@@ -27,7 +24,7 @@ static bool has_exact_test(const settings *asked) { return asked->margin == 0 &&
 
 static bern_status compare_pairs(const request *req, const analysis *study, comparison *each) {
     const settings *asked = &req->settings;
-    bern_compare_options options = options_of(asked, study, each);
+    bern_compare_options options = comparison_options(asked, study, each);
     bern_status status = bern_compare_paired(each->pairs, &options, &each->found.effects);
     if (status == BERN_OK && has_exact_test(asked))
         status = bern_mcnemar_test(each->pairs, asked->alternative, &each->found.exact);
@@ -36,8 +33,8 @@ static bern_status compare_pairs(const request *req, const analysis *study, comp
 
 static bern_status compare_groups(const request *req, const analysis *study, comparison *each) {
     const settings *asked = &req->settings;
-    bern_compare_options options = options_of(asked, study, each);
-    bern_counts group = counts_of(study, each->group), baseline = counts_of(study, each->baseline);
+    bern_compare_options options = comparison_options(asked, study, each);
+    bern_counts group = each->counts.group, baseline = each->counts.baseline;
     bern_status status = bern_compare_groups(group, baseline, &options, &each->found.effects);
     if (status == BERN_OK && has_exact_test(asked))
         status = bern_fisher_test(group, baseline, asked->alternative, &each->found.exact);
@@ -49,14 +46,14 @@ static bern_status compare_groups(const request *req, const analysis *study, com
 
 static bool find(request *req, const analysis *study, comparison *each) {
     if (bern_stop_asked(req->stop)) return request_check(req, BERN_ESTOPPED);
-    each->found.exact = (bern_p_value){NAN, NAN};
-    return request_check(req, study->paired ? compare_pairs(req, study, each) : compare_groups(req, study, each));
+    bool paired = each->design == DESIGN_PAIRED;
+    return request_check(req, paired ? compare_pairs(req, study, each) : compare_groups(req, study, each));
 }
 
 /* A comparison under all that its findings depend on. */
 typedef struct {
     struct {
-        bern_counts group, baseline;
+        bern_stratum counts;
         bern_pairs pairs;
         uint64_t serial; /* sets a comparison apart whose findings depend on more than its counts */
     } data;
@@ -68,17 +65,24 @@ static int by_data(const void *left, const void *right) {
     return memcmp(&a->data, &b->data, sizeof a->data);
 }
 
-/* Where groups are many most are small, and their counts recur. Each set of counts is worked out once. */
+/* Lists those that are still to be worked out, and gives the end of the list. */
+static keyed *list_by_data(comparison *comparisons, size_t count, bool set_apart, keyed *list) {
+    for (size_t i = 0; i < count; i++) {
+        comparison *each = &comparisons[i];
+        if (each->design == DESIGN_INDEPENDENT || each->design == DESIGN_PAIRED)
+            *list++ = (keyed){{each->counts, each->pairs, set_apart ? i : 0}, each};
+    }
+    return list;
+}
+
+/* Where groups or strata are many most are small, and their counts recur. Each set of counts is worked out once. */
 static bool find_all(request *req, const analysis *study) {
-    size_t count = study->comparison_count;
-    keyed *sorted = arena_resize(req->memory, NULL, count * sizeof *sorted);
+    size_t within_strata = study->comparison_count * stratum_count(study);
+    keyed *sorted = arena_resize(req->memory, NULL, (study->comparison_count + within_strata) * sizeof *sorted);
     if (!sorted) return false;
     bool uses_shares = study->shares && req->settings.method == BERN_ANYTIME;
-    for (size_t i = 0; i < count; i++) {
-        comparison *each = &study->comparisons[i];
-        sorted[i] = (keyed){
-            {counts_of(study, each->group), counts_of(study, each->baseline), each->pairs, uses_shares ? i : 0}, each};
-    }
+    keyed *end = list_by_data(study->comparisons, study->comparison_count, uses_shares, sorted);
+    size_t count = (size_t)(list_by_data(study->within_strata, within_strata, uses_shares, end) - sorted);
     qsort(sorted, count, sizeof *sorted, by_data);
     size_t different = 1;
     for (size_t i = 1; i < count; i++)
@@ -108,64 +112,4 @@ static bool adjust_p_values(request *req, analysis *study) {
 
 bool comparisons_work_out(request *req, analysis *study) {
     return study->comparison_count == 0 || (find_all(req, study) && adjust_p_values(req, study));
-}
-
-/* ---- Writing ---- */
-
-static void write_effect(writer *out, const char *key, bern_effect effect) {
-    if (isnan(effect.bounds.lower)) {
-        write_null(out, key);
-        return;
-    }
-    write_object(out, key);
-    write_number(out, "estimate", effect.estimate);
-    write_bounds(out, effect.bounds);
-    write_object_end(out);
-}
-
-static void write_pairs(writer *out, bern_pairs pairs) {
-    write_object(out, "pairs");
-    write_count(out, "both", pairs.both);
-    write_count(out, "first_only", pairs.first_only);
-    write_count(out, "second_only", pairs.second_only);
-    write_count(out, "neither", pairs.neither);
-    write_object_end(out);
-}
-
-static void write_range(writer *out, const char *key, bern_bounds bounds) {
-    write_object(out, key);
-    write_bounds(out, bounds);
-    write_object_end(out);
-}
-
-static void write_posterior(writer *out, const bern_posterior_comparison *posterior) {
-    write_object(out, "posterior");
-    write_number(out, "probability_greater", posterior->probability_greater);
-    write_number(out, "expected_loss", posterior->expected_loss);
-    write_range(out, "difference", posterior->difference);
-    write_range(out, "ratio", posterior->ratio);
-    write_object_end(out);
-}
-
-void comparison_write(request *req, const analysis *study, size_t index) {
-    writer *out = &req->out;
-    const comparison *each = &study->comparisons[index];
-    const findings *found = &each->found;
-    write_object(out, NULL);
-    write_text(out, "group", name_of(study, each->group));
-    write_text(out, "baseline", name_of(study, each->baseline));
-    write_text(out, "method", bern_comparison_name(req->settings.method, study->paired));
-    if (study->paired) write_pairs(out, each->pairs);
-    write_effect(out, "difference", found->effects.difference);
-    write_effect(out, "ratio", found->effects.ratio);
-    write_effect(out, "odds_ratio", found->effects.odds_ratio);
-    write_p_value(out, found->effects.p_value);
-    write_number(out, "p_value_holm", study->holm[index].value);
-    write_number(out, "log_p_value_holm", study->holm[index].log);
-    write_number(out, "p_value_fdr", study->fdr[index].value);
-    write_number(out, "log_p_value_fdr", study->fdr[index].log);
-    write_number(out, "p_value_exact", found->exact.value);
-    write_number(out, "log_p_value_exact", found->exact.log);
-    if (is_given(req, FIELD(PRIOR))) write_posterior(out, &found->posterior);
-    write_object_end(out);
 }

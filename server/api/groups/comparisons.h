@@ -1,4 +1,4 @@
-/* The comparisons of an analysis: their findings, and how each is written. */
+/* The comparisons of an analysis, and their findings. */
 #ifndef API_GROUPS_COMPARISONS_H
 #define API_GROUPS_COMPARISONS_H
 
@@ -9,8 +9,9 @@
 /* The time for this many, if no two have the same counts. */
 double comparisons_seconds(const request *req, size_t count);
 
-/* Fills in the findings of each, and the adjusted p-values. */
+bern_compare_options comparison_options(const settings *asked, const analysis *study, const comparison *each);
+
+/* Fills in the findings of each that has none yet, and the adjusted p-values. */
 bool comparisons_work_out(request *req, analysis *study);
-void comparison_write(request *req, const analysis *study, size_t index);
 
 #endif

@@ -5,8 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "api/clusters/unit_fits.h"
 #include "api/frame/work.h"
 #include "api/groups/allocation.h"
+#include "api/groups/by_strata.h"
+#include "api/groups/by_units.h"
 #include "api/groups/comparisons.h"
 #include "api/groups/groups_reply.h"
 #include "api/groups/outline.h"
@@ -22,18 +25,23 @@
 #define STEPS_A_PAIR 0.1
 
 /* `counted` is NULL unless the pairs came as counts, from the first group to the second. */
-static bool answer_for(request *req, const group_list *groups, const bern_pairs *counted) {
+static bool answer_for(request *req, table_tallies tallied, const bern_pairs *counted) {
     analysis *study = arena_zeroed(req->memory, 1, sizeof *study);
     if (!study) return false;
-    study->groups = groups;
-    study->paired = req->settings.paired || counted;
+    study->groups = tallied.groups;
+    study->units = tallied.units;
+    study->strata = is_given(req, FIELD(STRATA)) ? tallied.strata : NULL;
+    study->paired = study->units ? units_are_pairs(study) : req->settings.paired || counted;
     if (!fit_write_settings(req) || !outline_analysis(req, study) || !allocation_read(req, study)) return false;
     if (counted) {
         bern_pairs reversed = {counted->both, counted->second_only, counted->first_only, counted->neither};
         study->comparisons[0].pairs = study->comparisons[0].baseline == 0 ? *counted : reversed;
+    } else if (study->units) {
+        if (!by_units_work_out(req, study)) return false;
     } else if (study->paired && !pair_up(req, study)) {
         return false;
     }
+    if (study->strata && !by_strata_work_out(req, study)) return false;
     return overall_work_out(req, study) && comparisons_work_out(req, study) && groups_reply(req, study);
 }
 
@@ -53,16 +61,24 @@ static double groups_seconds(const request *req) {
     return analysis_seconds(req, groups->names.count, has_items ? (double)sample_length(&groups->samples[0]) : 0);
 }
 
-static bool answer_groups(request *req) { return answer_for(req, req->bulk.groups, NULL); }
+static bool answer_groups(request *req) { return answer_for(req, (table_tallies){.groups = req->bulk.groups}, NULL); }
 
-static double group_by_seconds(const request *req) { return analysis_seconds(req, table_groups(req)->names.count, 0); }
+static double group_by_seconds(const request *req) {
+    const table_tallies *table = table_tallies_of(req);
+    size_t groups = table->groups->names.count, comparisons = most_comparisons(&req->settings, groups);
+    double seconds = analysis_seconds(req, groups, 0);
+    if (table->units) seconds += by_units_seconds(req, table->units, comparisons);
+    if (table->strata) seconds += by_strata_seconds(req, table->strata, comparisons);
+    return seconds;
+}
 
 static bool answer_group_by(request *req) {
-    if (req->settings.paired)
+    if (req->settings.paired && !is_given(req, FIELD(CLUSTER)))
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
-                      "paired does not apply to group_by, whose rows do not say which item they belong to; send an "
-                      "array for each of groups, or the four counts as pairs");
-    return answer_for(req, table_groups(req), NULL);
+                      "paired does not apply to group_by alone, whose rows do not say which item they belong to; name "
+                      "the column of items as cluster, which pairs them");
+    const table_tallies *table = table_tallies_of(req);
+    return combinations_check(req) && units_fit(req, table) && answer_for(req, *table, NULL);
 }
 
 static bool check_pairs(request *req, uint64_t total) {
@@ -85,7 +101,7 @@ static bool answer_pairs(request *req) {
     kept->groups.samples = kept->samples;
     kept->samples[0].tally.counts = bern_pairs_first(pairs);
     kept->samples[1].tally.counts = bern_pairs_second(pairs);
-    return answer_for(req, &kept->groups, &pairs);
+    return answer_for(req, (table_tallies){.groups = &kept->groups}, &pairs);
 }
 
 const form groups_form = {
@@ -99,9 +115,10 @@ const form groups_form = {
 const form group_by_form = {
     .description = "a table with group_by",
     .chosen_by = FIELD(GROUP_BY),
-    .allowed = GROUP_FIELDS | TABLE_FIELDS | FIELD(SAMPLES),
+    .allowed = GROUP_FIELDS | TABLE_FIELDS | UNIT_FIELDS | FIELD(STRATA) | FIELD(SAMPLES),
     .required = FIELD(DATA),
     .estimate_seconds = group_by_seconds,
+    .remedy = "send fewer groups or strata, or compare with one baseline",
     .answer = answer_group_by,
 };
 

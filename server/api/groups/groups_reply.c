@@ -1,7 +1,7 @@
 #include "api/groups/groups_reply.h"
 
 #include "api/frame/reply_members.h"
-#include "api/groups/comparisons.h"
+#include "api/groups/comparison_reply.h"
 #include "api/sample/fit_reply.h"
 
 enum { PIECE_BYTES = 64 << 10, MOST_NAMED = 5 };
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const analysis *study;
-    size_t groups_written, comparisons_written;
+    size_t groups_written, parts_written;
     concerned by_warning[WARNING_CODE_COUNT];
 } progress;
 
@@ -39,6 +39,8 @@ static bool write_next_group(request *req, progress *done) {
     warnings raised = {0};
     write_object(&req->out, NULL);
     write_text(&req->out, "name", name_of(study, index));
+    size_t width = study->groups->labels_a_group;
+    if (width > 0) write_labels(&req->out, study->groups->labels + index * width, width);
     if (is_empty(group))
         fit_write_empty(req, group, &raised);
     else if (!fit_write_group(req, group, study->probability_best ? &study->probability_best[index] : NULL, &raised))
@@ -47,18 +49,6 @@ static bool write_next_group(request *req, progress *done) {
     for (warning_code code = 0; code < WARNING_CODE_COUNT; code++)
         if (raised.raised & (1U << code)) concern(&done->by_warning[code], name_of(study, index));
     return true;
-}
-
-static void write_homogeneity(writer *out, const analysis *study) {
-    if (!study->has_homogeneity) {
-        write_null(out, "homogeneity");
-        return;
-    }
-    write_object(out, "homogeneity");
-    write_number(out, "statistic", study->homogeneity.statistic);
-    write_number(out, "df", study->homogeneity.df);
-    write_p_value(out, study->homogeneity.p_value);
-    write_object_end(out);
 }
 
 static void write_allocation(writer *out, const analysis *study) {
@@ -77,15 +67,18 @@ static bool write_piece(request *req) {
         if (!write_next_group(req, done)) return false;
         if (done->groups_written < groups) continue;
         write_array_end(out);
-        write_homogeneity(out, study);
+        write_chi_squared(out, "homogeneity", study->has_homogeneity ? &study->homogeneity : NULL);
         if (study->shares) write_allocation(out, study);
         write_array(out, "comparisons");
     }
-    while (done->comparisons_written < study->comparison_count) {
+    while (done->parts_written < comparison_parts(study)) {
         if (out->length >= PIECE_BYTES) return true;
-        comparison_write(req, study, done->comparisons_written++);
+        comparison_write_part(req, study, done->parts_written++);
     }
     write_array_end(out);
+    for (size_t i = 0; study->strata && i < study->comparison_count; i++)
+        if (study->comparisons[i].pooled->reversal)
+            concern(&done->by_warning[WARNING_REVERSAL], name_of(study, study->comparisons[i].group));
     raise_warnings(req, done);
     return false;
 }

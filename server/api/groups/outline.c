@@ -112,7 +112,13 @@ static void add_comparisons(analysis *study, size_t baseline, size_t first) {
     if (is_empty(&samples[baseline])) return;
     for (size_t group = first; group < study->groups->names.count; group++)
         if (group != baseline && !is_empty(&samples[group]))
-            study->comparisons[study->comparison_count++] = (comparison){.group = group, .baseline = baseline};
+            study->comparisons[study->comparison_count++] = (comparison){
+                .group = group,
+                .baseline = baseline,
+                .design = study->paired ? DESIGN_PAIRED : DESIGN_INDEPENDENT,
+                .counts = {counts_of(study, group), counts_of(study, baseline)},
+                .found = no_findings,
+            };
 }
 
 static bool list_comparisons(request *req, analysis *study) {

@@ -1,5 +1,6 @@
 #include "api/groups/overall.h"
 
+#include "api/clusters/shared_units.h"
 #include "api/sample/fit_reply.h"
 #include "bernoulli/anytime.h"
 
@@ -9,26 +10,35 @@
 typedef struct {
     size_t *indices;
     bern_counts *counts;
+    const bern_clustered **fits; /* by units, where there are some */
     size_t count;
+    bool any_is_clustered;
 } entrants;
 
 static bool list_entrants(request *req, const analysis *study, entrants *list) {
     size_t groups = study->groups->names.count;
-    *list = (entrants){arena_alloc(req->memory, groups * sizeof *list->indices),
-                       arena_alloc(req->memory, groups * sizeof *list->counts), 0};
-    if (!list->indices || !list->counts) return false;
+    *list = (entrants){.indices = arena_alloc(req->memory, groups * sizeof *list->indices),
+                       .counts = arena_alloc(req->memory, groups * sizeof *list->counts),
+                       .fits = arena_alloc(req->memory, groups * sizeof(bern_clustered *))};
+    if (!list->indices || !list->counts || !list->fits) return false;
     for (size_t i = 0; i < groups; i++) {
         if (is_empty(&study->groups->samples[i])) continue;
+        const bern_clustered *fit = study->groups->samples[i].clusters;
+        list->any_is_clustered |= fit && !fit->independent;
+        list->fits[list->count] = fit;
         list->indices[list->count] = i;
         list->counts[list->count++] = counts_of(study, i);
     }
     return true;
 }
 
-/* Pearson's test is for independent groups, at one look. */
+/* Pearson's test is for independent groups, at one look. With strata it would test the crude totals. */
 static bool test_homogeneity(request *req, analysis *study, const entrants *list) {
-    study->has_homogeneity = list->count > 1 && !study->paired && req->settings.method != BERN_ANYTIME;
+    bool independent = !study->paired && !(study->units && any_unit_is_shared(study->units));
+    study->has_homogeneity = list->count > 1 && independent && !study->strata && req->settings.method != BERN_ANYTIME;
     if (!study->has_homogeneity) return true;
+    if (list->any_is_clustered)
+        return request_check(req, bern_clustered_homogeneity(list->fits, list->count, &study->homogeneity));
     if (!request_check(req, bern_homogeneity_of(list->counts, list->count, &study->homogeneity))) return false;
     if (study->homogeneity.unreliable) warn(&req->warnings, WARNING_SMALL_EXPECTED_COUNTS);
     return true;
@@ -41,7 +51,7 @@ static bool test_allocation(request *req, analysis *study, const entrants *list)
     double *shares = arena_alloc(req->memory, list->count * sizeof *shares);
     if (!sizes || !shares) return false;
     for (size_t i = 0; i < list->count; i++) {
-        sizes[i] = list->counts[i].trials;
+        sizes[i] = is_given(req, FIELD(CLUSTER)) ? list->fits[i]->units : list->counts[i].trials;
         shares[i] = study->shares[list->indices[i]];
     }
     bern_status status = req->settings.method == BERN_ANYTIME

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "api/sample/sample_input.h"
 #include "wire/sample_builder.h"
 
 static bool check_pairable(request *req, const group_list *groups, size_t index, size_t reference) {

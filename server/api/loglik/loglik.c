@@ -62,6 +62,8 @@ static bool write_points(request *req, const bern_likelihood *likelihood) {
 static bool answer(request *req) {
     sample data;
     bern_likelihood likelihood;
+    const char *pointer = is_given(req, FIELD(WEIGHT)) ? "/weight" : "/cluster";
+    if (!require_independent_trials(req, pointer, "a likelihood", "ask /fit for an interval")) return false;
     if (!request_sample(req, &data) || !check_points(req)) return false;
     if (!request_check(req, bern_likelihood_of(data.tally.counts, &likelihood))) return false;
     write_text(&req->out, "model", "bernoulli");
@@ -74,7 +76,7 @@ static bool answer(request *req) {
 static double estimate_seconds(const request *req) {
     const double numbers_a_point = 8;
     uint64_t count = point_count(req);
-    return count > MAX_POINTS ? 0 : work_seconds(WORK_NUMBER, numbers_a_point * (double)count);
+    return count > MAX_POINTS ? 0 : sample_seconds(req) + work_seconds(WORK_NUMBER, numbers_a_point * (double)count);
 }
 
 static const form points_form = {

@@ -2,17 +2,24 @@
 
 #include <math.h>
 
+#include "api/clusters/unit_fits.h"
 #include "api/frame/fields.h"
 #include "api/frame/reply_members.h"
 #include "bernoulli/diagnostics.h"
 #include "bernoulli/estimate.h"
 #include "bernoulli/interval.h"
 
-static bool write_wald(request *req, bern_counts counts, warnings *raised) {
+/* Whether its interval and test must allow for clusters or weights. */
+static bool is_clustered(const sample *data) { return data->clusters && !data->clusters->independent; }
+
+static bool write_wald(request *req, const sample *data, warnings *raised) {
+    const settings *asked = &req->settings;
     writer *out = &req->out;
     bern_wald wald;
-    if (!request_check(req, bern_wald_of(counts, req->settings.level, req->settings.alternative, &wald))) return false;
-    if (isnan(wald.coverage)) {
+    bern_status status = data->clusters ? bern_clustered_wald(data->clusters, asked->level, asked->alternative, &wald)
+                                        : bern_wald_of(data->tally.counts, asked->level, asked->alternative, &wald);
+    if (!request_check(req, status)) return false;
+    if (isnan(wald.bounds.lower)) {
         write_null(out, "wald");
         return true;
     }
@@ -25,11 +32,14 @@ static bool write_wald(request *req, bern_counts counts, warnings *raised) {
     return true;
 }
 
-static bool write_interval(request *req, bern_counts counts) {
+static bool write_interval(request *req, const sample *data) {
     const settings *asked = &req->settings;
     bern_bounds bounds;
-    if (!request_check(req, bern_interval(asked->method, counts, asked->level, asked->alternative, &bounds)))
-        return false;
+    bern_status status =
+        is_clustered(data)
+            ? bern_clustered_interval(asked->method, data->clusters, asked->level, asked->alternative, &bounds)
+            : bern_interval(asked->method, data->tally.counts, asked->level, asked->alternative, &bounds);
+    if (!request_check(req, status)) return false;
     write_object(&req->out, "interval");
     write_text(&req->out, "method", bern_method_name(asked->method));
     write_bounds(&req->out, bounds);
@@ -37,11 +47,14 @@ static bool write_interval(request *req, bern_counts counts) {
     return true;
 }
 
-static bool write_test(request *req, bern_counts counts) {
+static bool write_test(request *req, const sample *data) {
     const settings *asked = &req->settings;
     writer *out = &req->out;
     bern_test test;
-    if (!request_check(req, bern_test_of(asked->method, counts, asked->p0, asked->alternative, &test))) return false;
+    bern_status status = is_clustered(data)
+                             ? bern_clustered_test(asked->method, data->clusters, asked->p0, asked->alternative, &test)
+                             : bern_test_of(asked->method, data->tally.counts, asked->p0, asked->alternative, &test);
+    if (!request_check(req, status)) return false;
     write_object(out, "test");
     write_number(out, "p0", asked->p0);
     write_p_value(out, test.p_value);
@@ -114,6 +127,7 @@ void fit_write_empty(request *req, const sample *data, warnings *raised) {
     write_sample_size(&req->out, data, raised);
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) write_null(&req->out, figures[i]);
     if (is_given(req, FIELD(P0))) write_null(&req->out, "test");
+    unit_fits_write(req, NULL);
     if (is_given(req, FIELD(PRIOR))) write_null(&req->out, "posterior");
     write_null(&req->out, "diagnostics");
 }
@@ -126,13 +140,17 @@ bool fit_write_group(request *req, const sample *data, const double *probability
     writer *out = &req->out;
     bern_counts counts = data->tally.counts;
     bern_estimate estimate;
-    if (!request_check(req, bern_estimate_of(counts, &estimate))) return false;
+    if (data->clusters)
+        estimate = bern_clustered_estimate(data->clusters);
+    else if (!request_check(req, bern_estimate_of(counts, &estimate)))
+        return false;
     write_sample_size(out, data, raised);
     write_number(out, "p_hat", estimate.p_hat);
     write_number(out, "std_error", estimate.std_error);
     write_number(out, "log_likelihood", estimate.log_likelihood);
-    if (!write_wald(req, counts, raised) || !write_interval(req, counts)) return false;
-    if (is_given(req, FIELD(P0)) && !write_test(req, counts)) return false;
+    if (!write_wald(req, data, raised) || !write_interval(req, data)) return false;
+    if (is_given(req, FIELD(P0)) && !write_test(req, data)) return false;
+    if (!unit_fits_write(req, data->clusters)) return false;
     if (is_given(req, FIELD(PRIOR)) && !write_posterior(req, counts, probability_best)) return false;
     write_diagnostics(out, data, &estimate, raised);
     return true;

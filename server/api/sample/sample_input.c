@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
+#include "api/clusters/unit_fits.h"
 #include "api/frame/fields.h"
+#include "api/frame/work.h"
 
 #define COUNT_FIELDS (FIELD(SUCCESSES) | FIELD(TRIALS))
 
@@ -29,15 +31,22 @@ bool request_sample(request *req, sample *found) {
     const bulk_data *bulk = &req->bulk;
     if ((bulk->samples || bulk->data) && is_given(req, COUNT_FIELDS))
         return refuse_given(req, COUNT_FIELDS, "cannot stand beside samples or data; give the sample in one way");
-    if (!bulk->data && is_given(req, TABLE_FIELDS))
-        return refuse_given(req, TABLE_FIELDS, "applies only to a table, given as \"data\" or as a CSV body");
+    if (!bulk->data && is_given(req, TABLE_FIELDS | UNIT_FIELDS))
+        return refuse_given(req, TABLE_FIELDS | UNIT_FIELDS,
+                            "applies only to a table, given as \"data\" or as a CSV body");
     if (!bulk->samples && !bulk->data) return sample_from_counts(req, found);
 
-    *found = bulk->data ? table_groups(req)->samples[0] : *bulk->samples;
+    if (bulk->data && !(combinations_check(req) && units_fit(req, table_tallies_of(req)))) return false;
+    *found = bulk->data ? table_tallies_of(req)->groups->samples[0] : *bulk->samples;
     const char *source = bulk->data ? "data" : "samples";
     return found->tally.counts.trials > 0 || refuse(&req->fault, PROBLEM_NO_DATA, pointer_to_field(req->memory, source),
                                                     "%s %s; at least one 0 or 1 is needed", source,
                                                     found->missing > 0 ? "holds only missing values" : "is empty");
+}
+
+double sample_seconds(const request *req) {
+    const unit_tallies *units = req->bulk.data ? table_tallies_of(req)->units : NULL;
+    return units ? work_seconds(WORK_STEP, unit_steps(&req->settings, units)) : 0;
 }
 
 bool request_needs_bits(request *req, const sample *listed, const char *pointer) {

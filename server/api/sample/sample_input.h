@@ -2,12 +2,15 @@
 #ifndef API_SAMPLE_INPUT_H
 #define API_SAMPLE_INPUT_H
 
+#include "api/clusters/combinations.h"
 #include "api/table/input.h"
 
-#define SAMPLE_FIELDS (FIELD(SAMPLES) | FIELD(SUCCESSES) | FIELD(TRIALS) | TABLE_FIELDS)
+#define SAMPLE_FIELDS (FIELD(SAMPLES) | FIELD(SUCCESSES) | FIELD(TRIALS) | TABLE_FIELDS | UNIT_FIELDS)
 
 /* From `samples`, the two counts, or a column of `data`. It has at least one trial. */
 bool request_sample(request *req, sample *found);
+/* Its share of a form's estimate_seconds. */
+double sample_seconds(const request *req);
 /* Refuses a listed sample whose outcomes were only tallied, and says which field to send first. */
 bool request_needs_bits(request *req, const sample *listed, const char *pointer);
 

@@ -6,7 +6,6 @@
 #include "api/frame/work.h"
 #include "api/sample/sample_input.h"
 #include "api/table/summary.h"
-#include "api/table/tallies.h"
 #include "bernoulli/logistic.h"
 #include "wire/records/table_reader.h"
 #include "wire/rows/charset.h"
@@ -170,6 +169,6 @@ void table_explain_refusal(const request *req) {
     if (req->bulk.data->reading) source_explain_refusal(&req->bulk.data->reading->source);
 }
 
-const group_list *table_groups(const request *req) { return tallies_groups(req->bulk.data->reading->sink); }
+const table_tallies *table_tallies_of(const request *req) { return tallies_kept(req->bulk.data->reading->sink); }
 const typed_table *table_columns(const request *req) { return columns_table(req->bulk.data->reading->sink); }
 const table_source *table_source_of(const request *req) { return &req->bulk.data->reading->source; }

@@ -4,6 +4,7 @@
 
 #include "api/frame/endpoint.h"
 #include "api/table/columns.h"
+#include "api/table/tallies.h"
 #include "wire/rows/formats.h"
 
 /* What any form that takes a table allows. */
@@ -30,8 +31,7 @@ void table_explain_refusal(const request *req);
 
 /* ---- For a form, whose table has been read ---- */
 
-/* Without `group_by`, one sample with no name. */
-const group_list *table_groups(const request *req);
+const table_tallies *table_tallies_of(const request *req);
 const typed_table *table_columns(const request *req);
 const table_source *table_source_of(const request *req);
 

@@ -7,6 +7,7 @@ typedef struct {
     const table_reading *reading;
     key_reader keys;
     group_list groups;
+    table_tallies kept;
     struct waiting {
         uint64_t outcomes, count;
     } * waiting;
@@ -62,6 +63,16 @@ static void count_missing(tallies *self, const trial_rows *rows, const int32_t *
     }
 }
 
+/* The column of units comes last, since a unit is added as soon as it is read. */
+static void take_by_keys(const table_tallies *kept, const trial_rows *rows, const int32_t *groups, size_t group_count) {
+    int32_t strata[BLOCK_ROWS];
+    if (kept->strata) strata_read(kept->strata, rows->batch, group_count, strata);
+    if (kept->units)
+        units_take(kept->units, rows, groups, strata);
+    else if (kept->strata)
+        strata_take(kept->strata, rows, groups, strata);
+}
+
 static void take(trial_sink *sink, const trial_rows *rows) {
     tallies *self = (tallies *)sink;
     int32_t groups[BLOCK_ROWS];
@@ -71,6 +82,7 @@ static void take(trial_sink *sink, const trial_rows *rows) {
     else
         memset(groups, 0, sizeof groups);
     if (!add_groups(self, grouped ? self->keys.names.count : 1)) batch_stop_at(rows->batch, 0);
+    take_by_keys(&self->kept, rows, groups, self->count);
     self->base.rows_used += rows->batch->count;
     if (rows->batch->any_left_out) count_missing(self, rows, groups);
     (rows->trials || rows->frequencies ? add_counts : add_outcomes)(self, rows, groups);
@@ -83,6 +95,8 @@ static void forget_successes(trial_sink *sink) {
         *tally = (bern_tally){.counts.trials = tally->counts.trials, .runs = tally->counts.trials > 0};
         self->waiting[i].outcomes = 0;
     }
+    if (self->kept.units) units_forget_successes(self->kept.units);
+    if (self->kept.strata) strata_forget_successes(self->kept.strata);
 }
 
 static bool finish(trial_sink *sink) {
@@ -94,11 +108,12 @@ static bool finish(trial_sink *sink) {
     for (size_t i = 0; i < self->count; i++) {
         flush(self, i);
         self->groups.samples[i].listed = listed;
-        self->groups.samples[i].ordered = listed && in_order;
+        self->groups.samples[i].ordered = listed && in_order && !self->kept.units;
     }
     self->groups.names = self->keys.names;
     self->groups.labels = key_labels(&self->keys);
     self->groups.labels_a_group = self->keys.columns.count;
+    if (self->kept.units && !units_finish(self->kept.units, self->count)) return false;
     return self->count > 0 || refuse(source->fault, PROBLEM_NO_DATA, "/group_by",
                                      "every row has a missing value in group_by, such as in column \"%s\"; name a "
                                      "column that gives each row's group",
@@ -111,7 +126,13 @@ trial_sink *tallies_new(table_reading *reading) {
     *self = (tallies){.base = {.take = take, .forget_successes = forget_successes, .finish = finish},
                       .reading = reading,
                       .keys = {.columns = reading->roles.of[ROLE_GROUP], .most = MAX_GROUPS, .what = "groups"}};
-    return &self->base;
+    const settings *asked = reading->source.asked;
+    bool has_units = asked->cluster || asked->weight;
+    self->kept.groups = &self->groups;
+    if (has_units) self->kept.units = unit_tallies_new(reading);
+    if (asked->strata.count > 0 || (asked->trials_column && !has_units))
+        self->kept.strata = strata_tallies_new(reading);
+    return arena_exhausted(reading->source.memory) ? NULL : &self->base;
 }
 
-const group_list *tallies_groups(const trial_sink *sink) { return &((const tallies *)sink)->groups; }
+const table_tallies *tallies_kept(const trial_sink *sink) { return &((const tallies *)sink)->kept; }

@@ -1,12 +1,19 @@
-/* The sink that keeps a tally for each group, so that memory follows the groups and not the rows. */
+/* The sink that keeps a tally for each group, stratum and unit, so that memory follows those and not the rows. */
 #ifndef API_TABLE_TALLIES_H
 #define API_TABLE_TALLIES_H
 
-#include "api/table/reading.h"
+#include "api/clusters/strata_tallies.h"
+#include "api/clusters/unit_tallies.h"
 
 trial_sink_maker tallies_new;
 
-/* Once the table is read. Without `group_by` there is one sample, and it has no name. */
-const group_list *tallies_groups(const trial_sink *sink);
+typedef struct {
+    const group_list *groups; /* without `group_by` there is one sample, and it has no name */
+    unit_tallies *units;      /* NULL without `cluster` or `weight` */
+    strata_tallies *strata;   /* NULL unless there are strata, or rows of counts with no units */
+} table_tallies;
+
+/* Once the table is read. */
+const table_tallies *tallies_kept(const trial_sink *sink);
 
 #endif

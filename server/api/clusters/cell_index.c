@@ -1,0 +1,128 @@
+#include "api/clusters/cell_index.h"
+
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define BY_NAME UINT32_C(0x80000000) /* in a key's `group`, which no group's number reaches */
+
+/* The next table is begun when this one is 5/8 full. A slot of this one is then worth two to clear and under one cell
+ * to copy, so at these rates the next is ready before this is 3/4 full. */
+enum { FIRST_SLOTS = 64, CELLS_A_STEP = 8, CLEARED_A_STEP = 64 * CELLS_A_STEP, FILLED_A_STEP = 12 * CELLS_A_STEP };
+
+/* An address, which differs from one process to the next, so that names cannot be made to collide. */
+static uint64_t seed(void) { return (uintptr_t)cell_find; }
+
+cell_key key_of_name(const char *name, size_t length, unsigned salt) {
+    XXH128_hash_t hash = XXH3_128bits_withSeed(name, length, seed());
+    return (cell_key){(uint32_t)hash.low64, (uint32_t)(hash.low64 >> 32) + salt, (uint32_t)hash.high64 | BY_NAME};
+}
+
+cell_key key_in_group(uint32_t first_cell, uint32_t group) {
+    const uint32_t both[] = {first_cell, group};
+    return (cell_key){(uint32_t)XXH3_64bits_withSeed(both, sizeof both, seed()), first_cell, group};
+}
+
+uint32_t unit_of_cell(const cell_index *index, uint32_t number) {
+    cell_key key = index->cells[number].key;
+    return key.group & BY_NAME ? number : key.unit;
+}
+
+/* ---- Finding ---- */
+
+/* Moves `at` to the first slot from there on that is free or may be the hash's, and gives its cell, or NO_CELL. */
+static uint32_t candidate(slot_table table, uint32_t hash, uint32_t *at) {
+    for (;; ++*at) {
+        uint32_t slot = table.slots[*at & table.mask];
+        if (slot == 0) return NO_CELL;
+        if ((slot ^ hash) <= table.mask) return (slot & table.mask) - 1;
+    }
+}
+
+static bool has_key(const cell_index *index, uint32_t number, const cell_key *key) {
+    return memcmp(&index->cells[number].key, key, sizeof *key) == 0;
+}
+
+uint32_t cell_find(const cell_index *index, cell_key key) {
+    if (index->count == 0) return NO_CELL;
+    for (uint32_t at = key.hash;; at++) {
+        uint32_t number = candidate(index->table, key.hash, &at);
+        if (number == NO_CELL || has_key(index, number, &key)) return number;
+    }
+}
+
+void cells_find(const cell_index *index, const cell_key *keys, size_t count, uint32_t *numbers) {
+    slot_table table = index->table;
+    if (index->count == 0) {
+        for (size_t i = 0; i < count; i++) numbers[i] = NO_CELL;
+        return;
+    }
+    for (size_t i = 0; i < count; i++) __builtin_prefetch(&table.slots[keys[i].hash & table.mask]);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t at = keys[i].hash;
+        numbers[i] = candidate(table, keys[i].hash, &at);
+        if (numbers[i] != NO_CELL) __builtin_prefetch(&index->cells[numbers[i]]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (numbers[i] != NO_CELL && !has_key(index, numbers[i], &keys[i])) numbers[i] = cell_find(index, keys[i]);
+}
+
+/* ---- Adding ---- */
+
+static size_t size_of(slot_table table) { return (size_t)table.mask + 1; }
+
+static void enter(slot_table table, uint32_t hash, size_t number) {
+    uint32_t at = hash;
+    while (table.slots[at & table.mask] != 0) at++;
+    table.slots[at & table.mask] = (hash & ~table.mask) | (uint32_t)(number + 1);
+}
+
+static bool begin_next(cell_index *index, arena *memory) {
+    size_t size = index->table.slots ? 2 * size_of(index->table) : FIRST_SLOTS;
+    index->next = (slot_table){arena_resize(memory, NULL, size * sizeof(uint32_t)), (uint32_t)(size - 1)};
+    index->cleared = index->filled = 0;
+    return index->next.slots != NULL;
+}
+
+static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
+
+static void advance_next(cell_index *index, arena *memory) {
+    slot_table next = index->next;
+    size_t clearing = lesser(CLEARED_A_STEP, size_of(next) - index->cleared);
+    memset(next.slots + index->cleared, 0, clearing * sizeof *next.slots);
+    index->cleared += clearing;
+    if (index->cleared < size_of(next)) return;
+
+    size_t end = lesser(index->filled + FILLED_A_STEP, index->count);
+    for (size_t i = index->filled; i < end; i++) __builtin_prefetch(&next.slots[index->cells[i].key.hash & next.mask]);
+    for (; index->filled < end; index->filled++) enter(next, index->cells[index->filled].key.hash, index->filled);
+    if (index->filled < index->count) return;
+
+    arena_release(memory, index->table.slots);
+    index->table = next;
+    index->next = (slot_table){0};
+}
+
+static bool grow(cell_index *index, arena *memory) {
+    bool is_due = index->count >= size_of(index->table) / 8 * 5;
+    if (is_due && !index->next.slots && !begin_next(index, memory)) return false;
+    if (index->next.slots) advance_next(index, memory);
+    unit_cell *cells =
+        arena_reserve(memory, index->cells, &index->capacity, index->count + CELLS_A_STEP, sizeof *cells);
+    if (cells) index->cells = cells;
+    return cells != NULL;
+}
+
+bool cell_add(cell_index *index, arena *memory, unit_cell added) {
+    if (index->count % CELLS_A_STEP == 0 && !grow(index, memory)) return false;
+    enter(index->table, added.key.hash, index->count);
+    index->cells[index->count++] = added;
+    return true;
+}
+
+void cell_index_close(cell_index *index, arena *memory) {
+    arena_release(memory, index->table.slots);
+    arena_release(memory, index->next.slots);
+    index->table = index->next = (slot_table){0};
+}

@@ -1,0 +1,56 @@
+/* Finds the place of a unit's tally in a group, among tens of millions. It keeps no names, so a long one costs no more
+ * than a short one, and it grows a little with each cell, so no call takes long. */
+#ifndef API_CLUSTERS_CELL_INDEX_H
+#define API_CLUSTERS_CELL_INDEX_H
+
+#include <stdint.h>
+
+#include "wire/arena.h"
+
+enum { MOST_CELLS = 1000000000 };
+#define NO_CELL UINT32_MAX
+
+/* A unit's first cell goes by 95 bits of the seeded hash of its name: among a billion units, the chance that any two
+ * are taken for one is 1e-11. A cell in a further group goes by the numbers of that first cell and of the group. */
+typedef struct {
+    uint32_t hash, unit, group;
+} cell_key;
+
+/* Keys with different salts differ. */
+cell_key key_of_name(const char *name, size_t length, unsigned salt);
+cell_key key_in_group(uint32_t first_cell, uint32_t group);
+
+typedef struct {
+    cell_key key;
+    uint32_t group, place;
+} unit_cell;
+
+/* Open addressing with linear probing. A slot is 0, or a cell's number plus one, under the bits of its hash that `mask`
+ * leaves. */
+typedef struct {
+    uint32_t *slots, mask;
+} slot_table;
+
+/* Start from zeros. Cells are numbered in the order in which they were added. */
+typedef struct {
+    unit_cell *cells;
+    size_t count, capacity;
+    slot_table table;
+    slot_table next; /* twice as large, and being made ready: first cleared, then filled */
+    size_t cleared, filled;
+} cell_index;
+
+/* The cell's number, or NO_CELL. */
+uint32_t cell_find(const cell_index *index, cell_key key);
+/* cell_find for each key, with the waits for memory overlapped. */
+void cells_find(const cell_index *index, const cell_key *keys, size_t count, uint32_t *numbers);
+/* For a new key. False when out of memory. */
+bool cell_add(cell_index *index, arena *memory, unit_cell added);
+
+/* The number of the first cell of this cell's unit, which stands for the unit. */
+uint32_t unit_of_cell(const cell_index *index, uint32_t number);
+
+/* Gives back the memory that finds cells. The cells themselves stay. */
+void cell_index_close(cell_index *index, arena *memory);
+
+#endif

@@ -1,0 +1,153 @@
+#include "api/clusters/unit_fits.h"
+
+#include "api/frame/reply_members.h"
+
+#define OVERDISPERSION_ALARM 0.001
+
+enum { STEPS_A_PASS_AT = 4 * BERN_STEPS_A_UNIT };
+
+double unit_steps(const settings *asked, const unit_tallies *units) {
+    double cells = 0;
+    for (size_t i = 0; i < units->group_count; i++) cells += (double)units->groups[i].count;
+    return cells * (BERN_STEPS_A_UNIT + (double)asked->pass_at.count * STEPS_A_PASS_AT);
+}
+
+/* ---- Checks ---- */
+
+/* For a message: nothing for one sample. */
+static const char *in_group(request *req, const group_list *groups, size_t group) {
+    return groups->names.count > 0 ? phrase(req->memory, " in group \"%s\"", groups->names.names[group]) : "";
+}
+
+static bool check_pass_at(request *req, const unit_tallies *units, const group_list *groups) {
+    for (uint32_t number = 0; units->largest_k > 0 && number < units->index.count; number++) {
+        const unit_cell *own = &units->index.cells[number];
+        double trials = units->groups[own->group].units[own->place].trials;
+        if (trials < (double)units->largest_k)
+            return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/pass_at", "unit \"%s\"%s %s",
+                          unit_name(units, unit_of_cell(&units->index, number)), in_group(req, groups, own->group),
+                          too_few_trials(units, trials));
+    }
+    return true;
+}
+
+static bool has_weight(const group_units *group) {
+    for (size_t i = 0; i < group->count; i++)
+        if (group->units[i].trials > 0 && (!group->weights || group->weights[i] > 0)) return true;
+    return false;
+}
+
+/* A group of one unit counts as one trial, which is right but tells little. Where all are so, it is a mistake. */
+static bool check_several_units(request *req, const group_list *groups, size_t count) {
+    uint64_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bern_clustered *fit = groups->samples[i].clusters;
+        if (fit && fit->units > most) most = fit->units;
+    }
+    if (most != 1 || is_given(req, FIELD(REDUCE))) return true;
+    const char *cause = is_given(req, FIELD(CLUSTER)) ? "cluster" : "weight";
+    return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(req->memory, cause),
+                  "%s leaves only one unit%s, so there is no spread between units to go by; send two or more, or leave "
+                  "out %s if the trials are independent",
+                  cause, count > 1 ? " in each group" : "", cause);
+}
+
+/* ---- `reduce` ---- */
+
+static void add_unit(bern_counts *counts, bool success, uint64_t copies) {
+    counts->successes += success ? copies : 0;
+    counts->trials += copies;
+}
+
+static bool reduce_group(unsigned rule, group_units *own, size_t group, strata_tallies *strata, bern_counts *counts) {
+    *counts = (bern_counts){0};
+    for (size_t i = 0; i < own->count; i++) {
+        bern_unit *unit = &own->units[i];
+        bool success = rule == REDUCE_ANY ? unit->successes > 0 : unit->successes == unit->trials;
+        uint64_t copies = own->copies ? own->copies[i] : 1;
+        *unit = (bern_unit){success, 1};
+        add_unit(counts, success, copies);
+        if (!own->strata) continue;
+        stratum_tally *tally = stratum_tally_of(strata, group, (size_t)own->strata[i]);
+        if (!tally) return false;
+        add_unit(&tally->counts, success, copies);
+    }
+    return true;
+}
+
+/* ---- The fits ---- */
+
+static bool fit_group(request *req, const group_units *own, sample *group) {
+    const count_list *ks = &req->settings.pass_at;
+    bern_clustered *fits = arena_alloc(req->memory, (1 + ks->count) * sizeof *fits);
+    if (!fits) return false;
+    bern_units data = {own->units, own->count, group->tally.counts, own->weights, own->copies, 0};
+    for (size_t i = 0; i <= ks->count; i++) {
+        data.pass_at = i > 0 ? ks->items[i - 1] : 0;
+        if (!request_check(req, bern_stop_asked(req->stop) ? BERN_ESTOPPED : bern_clustered_of(&data, &fits[i])))
+            return false;
+    }
+    group->clusters = fits;
+    return true;
+}
+
+static bool fit_groups(request *req, unit_tallies *units, strata_tallies *strata, const group_list *groups) {
+    if (!check_pass_at(req, units, groups)) return false;
+    for (size_t i = 0; i < units->group_count; i++) {
+        group_units *own = &units->groups[i];
+        sample *group = &groups->samples[i];
+        if (own->count == 0) continue;
+        if (!has_weight(own))
+            return refuse(&req->fault, PROBLEM_NO_DATA, "/weight",
+                          "every weight%s is 0; give at least one row a weight above 0", in_group(req, groups, i));
+        if (is_given(req, FIELD(REDUCE)) && !reduce_group(req->settings.reduce, own, i, strata, &group->tally.counts))
+            return false;
+        if (!fit_group(req, own, group)) return false;
+    }
+    return check_several_units(req, groups, units->group_count);
+}
+
+bool units_fit(request *req, const table_tallies *table) {
+    if (table->units) return fit_groups(req, table->units, table->strata, table->groups);
+    if (table->strata && strata_dispersion(table->strata).value < OVERDISPERSION_ALARM)
+        warn(&req->warnings, WARNING_OVERDISPERSED);
+    return true;
+}
+
+/* ---- Writing ---- */
+
+static bool write_pass_at(request *req, const bern_clustered *fit) {
+    const settings *asked = &req->settings;
+    writer *out = &req->out;
+    bern_bounds bounds;
+    if (!request_check(req, bern_clustered_interval(asked->method, fit, asked->level, asked->alternative, &bounds)))
+        return false;
+    write_object(out, NULL);
+    write_count(out, "k", fit->data.pass_at);
+    write_number(out, "estimate", fit->p_hat);
+    write_number(out, "std_error", fit->std_error);
+    write_bounds(out, bounds);
+    write_object_end(out);
+    return true;
+}
+
+bool unit_fits_write(request *req, const bern_clustered *fits) {
+    writer *out = &req->out;
+    size_t ks = req->settings.pass_at.count;
+    if (!fits) {
+        if (is_given(req, FIELD(CLUSTER) | FIELD(WEIGHT))) write_null(out, "clusters");
+        if (ks > 0) write_null(out, "pass_at");
+        return true;
+    }
+    write_object(out, "clusters");
+    write_count(out, "count", fits->units);
+    write_number(out, "design_effect", fits->design_effect);
+    write_number(out, "effective_trials", fits->effective_trials);
+    write_object_end(out);
+    if (ks == 0) return true;
+    write_array(out, "pass_at");
+    for (size_t i = 1; i <= ks; i++)
+        if (!write_pass_at(req, &fits[i])) return false;
+    write_array_end(out);
+    return true;
+}

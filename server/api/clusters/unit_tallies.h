@@ -1,0 +1,47 @@
+/* The tally of each unit in each group, for `cluster` and `weight`. Memory follows these cells, and not the rows. */
+#ifndef API_CLUSTERS_UNIT_TALLIES_H
+#define API_CLUSTERS_UNIT_TALLIES_H
+
+#include "api/clusters/cell_index.h"
+#include "api/table/reading.h"
+#include "bernoulli/clusters.h"
+
+/* The units of one group, in the order of their first rows. All arrays but the first are NULL unless they are needed.
+ */
+typedef struct {
+    bern_unit *units;
+    size_t count, capacity;
+    double *weights;  /* with `reduce` or `pass_at`, which need whole counts; otherwise weights are within the sums */
+    uint64_t *copies; /* where rows are units, and have a frequency */
+    int32_t *strata;
+} group_units;
+
+typedef struct {
+    const table_source *source;
+    table_column *column; /* NULL where each row is a unit */
+    const table_column *outcomes;
+    uint64_t largest_k; /* of `pass_at` */
+    bool keeps_weights, keeps_copies, keeps_strata, keeps_names;
+    group_units *groups;
+    size_t group_count, group_capacity;
+    cell_index index;
+    size_t unit_count; /* of those that have names: less than the cells if any lies in two groups */
+    char *names;       /* their beginnings, each ending in NUL */
+    size_t names_length, names_capacity;
+} unit_tallies;
+
+/* NULL when out of memory. */
+unit_tallies *unit_tallies_new(const table_reading *reading);
+
+/* Decodes the column of units, which may leave out more rows or cut the batch short, and adds the rest. */
+void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *groups, const int32_t *strata);
+void units_forget_successes(unit_tallies *self);
+/* At the table's end: makes room for groups that have no units. False when out of memory. */
+bool units_finish(unit_tallies *self, size_t group_count);
+
+/* Completes "a unit that", for `pass_at`. */
+const char *too_few_trials(const unit_tallies *self, double trials);
+/* The beginning of the name of the unit with this first cell. Names are kept only with `pass_at`. */
+const char *unit_name(const unit_tallies *self, uint32_t first_cell);
+
+#endif

@@ -1,0 +1,115 @@
+#include "api/groups/by_units.h"
+
+#include <math.h>
+
+#include "api/clusters/shared_units.h"
+#include "api/clusters/unit_fits.h"
+#include "api/frame/work.h"
+#include "api/groups/comparisons.h"
+#include "wire/limits.h"
+
+/* The difference, the ratio and the odds ratio of groups that share units each have counts of their own. */
+enum { MEASURES = 3 };
+
+bool units_are_pairs(const analysis *study) {
+    size_t entrants = 0;
+    for (size_t i = 0; i < study->groups->names.count; i++) {
+        const bern_clustered *fit = study->groups->samples[i].clusters;
+        if (fit && (!fit->independent || fit->units != study->units->unit_count)) return false;
+        if (fit) entrants++;
+    }
+    return entrants > 1;
+}
+
+/* A comparison goes twice through its group's units, for the error and for the intervals. */
+double by_units_seconds(const request *req, const unit_tallies *units, size_t comparisons) {
+    double passes = 1, each = 1 + (double)req->settings.pass_at.count;
+    if (any_unit_is_shared(units) && comparisons > 0) {
+        passes += req->settings.compare == COMPARE_ALL ? (double)units->group_count : 2;
+        each *= MEASURES;
+    }
+    return work_seconds(WORK_STEP, passes * unit_steps(&req->settings, units)) +
+           fmin((each - 1) * comparisons_seconds(req, comparisons), MAX_WORK_SECONDS / 4.0);
+}
+
+/* ---- What shared units rule out ---- */
+
+static bool check_sharing(request *req, const analysis *study) {
+    bool is_shared = any_unit_is_shared(study->units);
+    if (is_shared && is_given(req, FIELD(PRIOR)))
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/prior",
+                      "prior takes the groups as independent, but some units lie in more than one; leave it out");
+    return is_shared || !req->settings.paired ||
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
+                  "paired is given, but no unit lies in two groups; name as cluster the column of the items that the "
+                  "groups have in common, or leave out paired");
+}
+
+static bool refuse_anytime(request *req, const analysis *study, const comparison *each) {
+    return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/method",
+                  "method \"anytime\" needs groups that share all their units or none, and \"%s\" and \"%s\" share "
+                  "%zu; take those units out of the table, or leave out method, and look once",
+                  name_of(study, each->baseline), name_of(study, each->group), each->shared_units);
+}
+
+/* ---- One comparison ---- */
+
+static design design_of(const bern_clustered_groups *groups, bern_pairs *pairs) {
+    if (bern_clustered_pairs(groups, pairs)) return DESIGN_PAIRED;
+    bool is_plain = groups->shared_count == 0 && groups->group->independent && groups->baseline->independent;
+    return is_plain ? DESIGN_INDEPENDENT : DESIGN_CLUSTERED;
+}
+
+/* The fits for the values of k follow each group's first. */
+static bool compare_pass_at(request *req, bern_clustered_groups groups, const bern_compare_options *options,
+                            comparison *each) {
+    size_t ks = req->settings.pass_at.count;
+    if (ks == 0) return true;
+    pass_at_findings *all = arena_alloc(req->memory, ks * sizeof *all);
+    if (!all) return false;
+    each->pass_at = all;
+    for (size_t i = 0; i < ks; i++) {
+        bern_comparison effects;
+        pass_at_findings *found = &all[i];
+        groups.group++;
+        groups.baseline++;
+        if (bern_stop_asked(req->stop)) return request_check(req, BERN_ESTOPPED);
+        if (!request_check(req, bern_clustered_std_error(&groups, &found->std_error)) ||
+            !request_check(req, bern_compare_clustered(&groups, options, &effects)))
+            return false;
+        found->difference = effects.difference;
+        found->p_value = effects.p_value;
+    }
+    return true;
+}
+
+static bool compare_units(request *req, const analysis *study, shared_search *search, comparison *each) {
+    const sample *samples = study->groups->samples;
+    each->shared_units = shared_search_find(search, each->group, each->baseline);
+    bern_clustered_groups groups = {samples[each->group].clusters, samples[each->baseline].clusters, search->found,
+                                    each->shared_units};
+    bern_compare_options options = comparison_options(&req->settings, study, each);
+    each->design = design_of(&groups, &each->pairs);
+    if (!request_check(req, bern_clustered_std_error(&groups, &each->std_error))) return false;
+    if (each->design == DESIGN_CLUSTERED) {
+        if (options.method == BERN_ANYTIME) return refuse_anytime(req, study, each);
+        if (!request_check(req, bern_compare_clustered(&groups, &options, &each->found.effects))) return false;
+    }
+    return compare_pass_at(req, groups, &options, each);
+}
+
+bool by_units_work_out(request *req, analysis *study) {
+    if (!check_sharing(req, study)) return false;
+    if (study->comparison_count == 0) return true;
+    size_t analyses = study->comparison_count * (1 + req->settings.pass_at.count);
+    if (any_unit_is_shared(study->units)) analyses *= MEASURES;
+    shared_search search;
+    if (!request_afford(req, comparisons_seconds(req, analyses), FEWER_GROUPS) ||
+        !shared_search_start(&search, req->memory, study->units))
+        return false;
+    for (size_t i = 0; i < study->comparison_count; i++) {
+        if (bern_stop_asked(req->stop)) return request_check(req, BERN_ESTOPPED);
+        if (!compare_units(req, study, &search, &study->comparisons[i])) return false;
+    }
+    return true;
+}
