@@ -3,7 +3,8 @@ BENCH := $(BUILD)/bench
 BENCH_PYTHON ?= $(BENCH)/python/bin/python
 BENCH_RSCRIPT ?= $(BENCH)/r/bin/Rscript
 BENCH_JS := $(BENCH)/node_modules/.package-lock.json
-BENCH_PYTHON_PACKAGES := python=3.12 numpy scipy statsmodels scikit-learn pandas fastapi orjson uvicorn uvloop httptools
+BENCH_PYTHON_PACKAGES := python=3.11 numpy scipy statsmodels scikit-learn pandas polars python-duckdb pyarrow glum \
+	fastapi orjson uvicorn uvloop httptools
 
 .PHONY: bench bench-deps bench-tools
 bench: $(SERVER) $(BENCH)/floor $(BENCH)/library | $(filter bench-deps,$(MAKECMDGOALS)) ## time against the peers; ONLY="fit simulate" picks rows, QUICK=1 runs each once

@@ -151,6 +151,14 @@ class Rig(ExitStack):
             (kibibytes,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
         return int(kibibytes) * 1024
 
+    def engine_seconds(self, engine: str, workload: Workload, keys: tuple[str, ...]) -> float:
+        request = self.request_of(workload)
+        suffix = ".csv.gz" if request.gzipped else ".csv" if request.content_type == "text/csv" else ".jsonl"
+        with tempfile.NamedTemporaryFile(suffix=suffix) as file:
+            Path(file.name).write_bytes(request.body)
+            command = [*self.on_server_core, sys.executable, str(HERE / "peers/engines.py"), engine, file.name, *keys]
+            return float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
     def library_seconds(self, *arguments: object, stdin: bytes = b"") -> float:
         command = [*self.on_server_core, str(self.tools / "library"), *map(str, arguments)]
         return float(subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout)

@@ -1,100 +1,25 @@
 """What is measured, against what, and the goal."""
 
-import timeit
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
+import exports as e
 import workloads as w
+from measures import (
+    Result,
+    Row,
+    against_engines,
+    deadline,
+    growth,
+    in_library,
+    logistic_in_library,
+    memory,
+    race,
+    speed_up,
+)
 from rig import Rig, Workload
 from workloads import MILLION
 
 METHODS = ["exact", "wilson", "wilson-cc", "jeffreys", "agresti-coull", "mid-p", "likelihood", "wald", "anytime"]
-
-
-@dataclass(frozen=True)
-class Result:
-    ours: str
-    peer: str
-    ratio: str
-    goal: str
-    met: bool
-
-
-@dataclass(frozen=True)
-class Row:
-    name: str
-    work: str
-    measure: Callable[[Rig], Result]
-
-
-def duration(seconds: float) -> str:
-    scale, unit = (1, "s") if seconds >= 0.9995 else (1e3, "ms") if seconds >= 0.9995e-3 else (1e6, "µs")
-    return f"{seconds * scale:.3g} {unit}"
-
-
-def times(ratio: float) -> str:
-    return f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×"
-
-
-def speed_up(ours: float, theirs: float, peer: str, goal: float) -> Result:
-    ratio = theirs / ours
-    return Result(duration(ours), f"{duration(theirs)} ({peer})", times(ratio), f"≥ {times(goal)}", ratio >= goal)
-
-
-def race(
-    name: str, work: str, workload: Workload, goal: float, *servers: str, libraries: str = "", among: Iterable[str] = ()
-) -> Row:
-    """Against the fastest of the `servers`, or against the Python peer, which uses `libraries`.
-
-    Rows that name the same peers as `among` share one timing of them all.
-    """
-
-    def measure(rig: Rig) -> Result:
-        peers = servers or ("Python",)
-        seconds = rig.seconds(("ours", *(among or peers)), workload)
-        theirs, fastest = min((seconds[peer], peer) for peer in peers)
-        return speed_up(seconds["ours"], theirs, libraries or fastest, goal)
-
-    return Row(name, work, measure)
-
-
-def growth(name: str, work: str, large: Workload, small: Workload, goal: float) -> Row:
-    def measure(rig: Rig) -> Result:
-        more, less = (rig.seconds(("ours",), workload)["ours"] for workload in (large, small))
-        ratio = more / less
-        return Result(duration(more), f"{duration(less)} (ours)", times(ratio), f"≤ {times(goal)}", ratio <= goal)
-
-    return Row(name, work, measure)
-
-
-def memory(name: str, work: str, workload: Workload, goal: float, unit: str, unit_bytes: float) -> Row:
-    def measure(rig: Rig) -> Result:
-        peak = rig.peak_bytes(workload) / unit_bytes
-        return Result(f"{peak:.3g} {unit}", "", "", f"< {goal:g} {unit}", peak < goal)
-
-    return Row(name, work, measure)
-
-
-def interval_in_library(method: str, goal: float) -> Row:
-    def measure(rig: Rig) -> Result:
-        seconds = rig.library_seconds("interval", method)
-        return Result(duration(seconds), "", "", f"≤ {duration(goal)}", seconds <= goal)
-
-    return Row(f"library-{method}", f"library, `{method}` interval, slowest of 1 to 9e15 trials", measure)
-
-
-def logistic_in_library(rows: int, columns: int, goal: float) -> Row:
-    def measure(rig: Rig) -> Result:
-        from peers.peer import fit_logistic  # takes seconds to import
-
-        features, outcomes = w.design(rows, columns)
-        ours = rig.library_seconds("logistic", rows, columns, stdin=np.vstack([features.T, outcomes]).tobytes())
-        theirs = min(timeit.repeat(partial(fit_logistic, features, outcomes), number=1, repeat=3))
-        return speed_up(ours, theirs, "scikit-learn", goal)
-
-    return Row("library-logistic", f"library, logistic fit, {rows:,} × {columns}", measure)
 
 
 def small_fit(name: str, work: str, workload: Workload) -> list[Row]:
@@ -106,6 +31,38 @@ def spelling(name: str, text: str, workload: Workload) -> Row:
     return race(f"spelling-{name}", f"`/fit`, 1e6 samples, {text}", workload, 10, libraries="orjson")
 
 
+def against_booleans(name: str, text: str, workload: Workload) -> Row:
+    """The peer gets the same outcomes as true and false, which it reads faster."""
+
+    def measure(rig: Rig) -> Result:
+        theirs = rig.seconds(("Python",), booleans)["Python"]
+        return speed_up(rig.seconds(("ours",), workload)["ours"], theirs, "orjson, booleans", 4)
+
+    return Row(f"spelling-{name}", f"`/fit`, 1e6 samples, {text}", measure)
+
+
+def export(name: str, text: str, workload: Workload, *more_keys: str) -> Row:
+    return against_engines(f"export-{name}", text, workload, 2, ["Polars", "DuckDB"], "arm", *more_keys)
+
+
+def beside_plain(name: str, fields: str, goal: float) -> Row:
+    work = f"the log with `{fields}`, against it without"
+    return growth(f"field-{name}", work, partial(e.events, "csv", f"&{fields}"), csv_log, goal)
+
+
+def factors(name: str, number_count: int, level_counts: tuple[int, ...]) -> list[Row]:
+    work = f"logistic `/fit`, 300,000 rows of CSV, {number_count} numbers and {sum(level_counts)} levels"
+    workload = partial(e.with_factors, number_count, level_counts)
+    return [
+        against_engines(f"factors-{name}", work, workload, 3, ["glum"]),
+        memory(f"memory-factors-{name}", f"peak memory, {work}", workload, 60, "MB", 1e6),
+    ]
+
+
+def plan(name: str, query: str, goal: float) -> Row:
+    return deadline(f"plan-{name}", f"`/plan?{query}`", partial(w.Request, f"/plan?{query}"), goal)
+
+
 def simulate(name: str, text: str, workload: Workload, goal: float) -> Row:
     return race(f"simulate-{name}", f"`/simulate`, {text}", workload, goal, libraries="NumPy")
 
@@ -114,12 +71,14 @@ def logistic(name: str, rows: int, columns: int, shape: str = "matrix", all_digi
     work = f"logistic `/fit`, {rows:,} × {columns}, {shape}, {'17 digits' if all_digits else '4 decimals'}"
     libraries = "scikit-learn" if shape == "matrix" else "pandas, scikit-learn"
     return race(
-        f"logistic-{name}", work, partial(w.regression, rows, columns, shape, all_digits), 4, libraries=libraries
+        f"logistic-{name}", work, partial(w.regression, rows, columns, shape, all_digits), 7, libraries=libraries
     )
 
 
 million = partial(w.samples, MILLION)
+booleans = partial(million, ("false", "true"))
 many_groups = partial(w.groups_of_counts, 10_000)
+csv_log = partial(e.events, "csv")
 long_regression = partial(w.regression, 500_000, 20)
 
 # fmt: off
@@ -136,8 +95,26 @@ ROWS = [
     spelling("booleans", "`[true, false]`", partial(million, ("false", "true"), ", ")),
     spelling("indented", "indented", partial(million, separator=",\n    ")),
     spelling("nulls", "1% `null`", partial(million, nulls=0.01)),
-    race("groups-csv", "`group_by`, 1e6 rows, CSV", partial(w.grouped_rows, "CSV"), 4, libraries="pandas"),
-    race("groups-records", "`group_by`, 1e6 rows, records", partial(w.grouped_rows, "records"), 4, libraries="pandas"),
+    against_booleans("words", '`["yes","no"]`', partial(million, ('"no"', '"yes"'))),
+    against_booleans("boxed", "`[[1],[0]]`", partial(million, ("[0]", "[1]"))),
+    export("narrow", "`group_by`, 4e6 rows of CSV, 2 columns", e.two_columns),
+    export("csv", "`group_by`, a log of 1e6 rows and 7 columns, CSV", csv_log),
+    export("gzip", "`group_by`, the log, gzipped CSV", e.gzipped_events),
+    export("lines", "`group_by`, the log, JSON Lines", partial(e.events, "jsonl")),
+    export("answers", "`group_by`, 40,000 long answers, JSON Lines", e.answers),
+    export("cluster", "`cluster`, the log by its 125,000 users, CSV", partial(e.events, "csv", "&cluster=user_id"),
+           "user_id"),
+    export("cluster-lines", "`cluster`, the log by its users, JSON Lines",
+           partial(e.events, "jsonl", "&cluster=user_id"), "user_id"),
+    export("pass-at", "`pass_at`, the answers by task, JSON Lines", partial(e.answers, "&cluster=task&pass_at=1"),
+           "task"),
+    export("strata", "`strata`, the log by country, CSV", partial(e.events, "csv", "&strata=country"), "country"),
+    growth("export-records", "the log as an array of records, against JSON Lines", partial(e.events, "json"),
+           partial(e.events, "jsonl"), 1.5),
+    beside_plain("where", "where=country:DE", 1.5),
+    beside_plain("groups", "group_by=country", 2),
+    beside_plain("weight", "weight=seconds", 3),
+    beside_plain("charset", "charset=windows-1252", 8),
     race("groups-counts", "10,000 groups of counts, the peer printing the same", many_groups, 2, "Python, whole",
          libraries="statsmodels"),
     race("groups-counts-lean", "10,000 groups of counts, the peer printing only intervals", many_groups, 2,
@@ -147,8 +124,8 @@ ROWS = [
          libraries="scikit-learn"),
     simulate("few-trials", "1e7 replicates of 10 trials", partial(w.simulation, 10, 10**7), 100),
     simulate("many-trials", "1e7 replicates of 1e15 trials", partial(w.simulation, 10**15, 10**7), 2),
-    simulate("short-samples", "1e7 `samples` in rows of 10", partial(w.simulation, 10, MILLION, "samples"), 2),
-    simulate("long-samples", "1e7 `samples` in rows of 1,000", partial(w.simulation, 1000, 10**4, "samples"), 2),
+    simulate("short-samples", "1e7 `samples` in rows of 10", partial(w.simulation, 10, MILLION, "samples"), 2.5),
+    simulate("long-samples", "1e7 `samples` in rows of 1,000", partial(w.simulation, 1000, 10**4, "samples"), 2.5),
     simulate("estimates", "1e6 `estimates` of 1,000 trials", partial(w.simulation, 1000, MILLION, "estimates"), 2),
     growth("simulate-growth", "`/simulate`, 10 trials, 1e12 replicates against 1e4",
            partial(w.simulation, 10, 10**12), partial(w.simulation, 10, 10**4), 1.5),
@@ -156,14 +133,25 @@ ROWS = [
     logistic("tall", 100_000, 20),
     logistic("digits", 100_000, 20, all_digits=True),
     logistic("wide", 30_000, 100),
+    logistic("wide-digits", 20_000, 90, all_digits=True),
     logistic("records", 100_000, 20, "records"),
     logistic("csv", 100_000, 20, "CSV"),
     growth("logistic-growth", "logistic `/fit`, 500,000 × 20 against 50,000 × 20",
            long_regression, partial(w.regression, 50_000, 20), 12),
+    *factors("few", 6, (3, 5, 12)),
+    *factors("many", 3, (200, 50)),
+    growth("factors-growth", "logistic `/fit`, 250 levels, 3e6 rows against 300,000",
+           partial(e.with_factors, 3, (200, 50), 3 * MILLION), partial(e.with_factors, 3, (200, 50)), 12),
+    plan("groups", "p_baseline=0.2&p=0.3", 0.05),
+    *(memory(f"memory-{suffix}", f"peak memory, `group_by`, a gigabyte of {text}", partial(e.a_gigabyte, suffix), 20,
+             "MB", 1e6) for suffix, text in {"csv": "CSV", "jsonl": "JSON Lines", "json": "records"}.items()),
+    *(memory(f"memory-units-{count}", f"peak memory, `cluster`, {count:,} units", partial(e.units, count), 100,
+             "bytes a unit", count) for count in (MILLION, 10 * MILLION)),
     memory("memory-logistic", "peak memory, logistic `/fit`, 500,000 × 20", long_regression,
            2.5 * 8, "bytes a cell", 500_000 * 20),
     memory("memory-samples", "peak memory, `/fit`, 4e8 samples", partial(w.millions_of_samples, 400), 20, "MB", 1e6),
-    *(interval_in_library(method, 20e-6) for method in METHODS),
+    *(in_library(method, f"`{method}` interval, slowest of 1 to 9e15 trials", 20e-6, "interval", method)
+      for method in METHODS),
     logistic_in_library(100_000, 20, 2),
 ]
 # fmt: on

@@ -12,8 +12,9 @@ from http.client import HTTPException
 from pathlib import Path
 from subprocess import CalledProcessError
 
+from measures import Row
 from rig import BenchError, Rig
-from rows import ROWS, Row
+from rows import ROWS
 
 
 def print_cells(*cells: str) -> None:

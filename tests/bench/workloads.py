@@ -72,12 +72,6 @@ def csv_column() -> Request:
     return table_request(pd.DataFrame({"clicked": outcomes(MILLION)}), "CSV", outcome="clicked")
 
 
-def grouped_rows(shape: str) -> Request:
-    arms = np.random.default_rng(2).choice(["control", "banner", "popup", "email"], MILLION)
-    table = pd.DataFrame({"arm": arms, "clicked": outcomes(MILLION)})
-    return table_request(table, shape, outcome="clicked", group_by="arm")
-
-
 def groups_of_counts(count: int) -> Request:
     generator = np.random.default_rng(1)
     trials = generator.integers(20, 5000, count)

@@ -100,45 +100,36 @@ typedef struct {
     /* `given` has the bulk fields too, and leaves out a field that only states its default. */
     field_set stated, given;
     uint64_t successes, trials;
-    unsigned model, method, alternative;
+    unsigned model, method, alternative, compare, delimiter, decimal, reduce, penalty, include;
+    bool paired, header, totals, intercept, pretty;
     double level, p0;
     prior_setting prior;
 
     const char *baseline;
-    bool paired;
     bern_pairs pairs;
     double margin;
-    unsigned compare;
     text_map allocation;
 
     const char *outcome, *trials_column, *frequency, *charset;
     text_list success, failure, na, group_by;
     text_map where;
-    bool header, totals;
-    unsigned delimiter, decimal;
     count_list skip;
 
     const char *cluster, *weight;
-    unsigned reduce;
     count_list pass_at;
     text_list strata;
 
     text_list features, exclude, factors, interactions;
     text_map reference;
     const char *offset;
-    bool intercept;
-    unsigned penalty;
     number_list coefficients;
 
     number_list p;
     grid_setting grid;
     uint64_t replicates, seed;
-    unsigned include;
 
     double half_width, power, p_baseline, trials_ratio, discordant, design_effect;
     uint64_t comparisons;
-
-    bool pretty;
 } settings;
 
 #endif

@@ -131,10 +131,6 @@ async def fit(request: Request) -> Response:
     fields = await fields_of(request)
     if fields.get("model") == "logistic":
         return json_response(fit_logistic(*design_of(fields)))
-    if "group_by" in fields:
-        arms = pd.DataFrame(fields["data"]).groupby(fields["group_by"], sort=False)[fields["outcome"]]
-        sums = arms.sum()
-        return json_response(fit_groups(sums.index.tolist(), sums.to_numpy(), arms.count().to_numpy()))
     if "groups" in fields:
         successes, trials = (np.array([g[key] for g in fields["groups"].values()]) for key in ("successes", "trials"))
         return json_response(fit_groups(list(fields["groups"]), successes, trials))
