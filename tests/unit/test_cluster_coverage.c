@@ -140,24 +140,27 @@ static const layout layouts[LAYOUT_COUNT] = {
     [MIXED] = {"A/A mixed", 0.5, 1, 0, 1}, [FEW_CHANGE] = {"A/B across, a tenth fall", 1, 1, 0.1, 0.1},
 };
 
-/* The coverage is that of the population's own difference, which in an A/A test is next to 0. */
+/* The coverage is that of the population's own difference, which in an A/A test is next to 0. It is found by the test
+ * that the interval inverts, and only the first runs work out a width. */
 static performance two_groups(const layout *arms, size_t units, int runs) {
+    enum { RUNS_WITH_WIDTH = 20 };
     static bern_shared_unit shared[MOST_UNITS];
     for (uint32_t i = 0; i < units; i++) shared[i] = (bern_shared_unit){i, i};
     bern_clustered_groups groups = {&second.fit, &first.fit, shared, (size_t)(arms->shared * (double)units)};
-    bern_compare_options options = {.method = BERN_EXACT, .level = 0.95};
-    double truth = everyone.p[1] - everyone.p[0], t = bern_student_quantile(log(0.025), (double)units - 1);
-    double covered = 0, widths = 0, plain_widths = 0;
+    bern_compare_options options = {.method = BERN_EXACT, .level = 0.95, .margin = everyone.p[1] - everyone.p[0]};
+    double t = bern_student_quantile(log(0.025), (double)units - 1), covered = 0, widths = 0, plain_widths = 0;
     for (int run = 0; run < runs; run++) {
-        bern_comparison result;
-        double std_error;
+        bern_p_value p_value;
         draw(&first, 0, (size_t)ceil(arms->baseline_size * (double)units), NULL, 0);
         draw(&second, 1, units, &first, groups.shared_count);
+        assert_int_equal(bern_test_clustered(&groups, &options, &p_value), BERN_OK);
+        covered += p_value.value >= 0.05;
+        if (run >= RUNS_WITH_WIDTH) continue;
+        bern_comparison result;
+        double std_error;
         assert_int_equal(bern_compare_clustered(&groups, &options, &result), BERN_OK);
         assert_int_equal(bern_clustered_std_error(&groups, &std_error), BERN_OK);
-        bern_bounds bounds = result.difference.bounds;
-        covered += bounds.lower <= truth && truth <= bounds.upper;
-        widths += bounds.upper - bounds.lower;
+        widths += result.difference.bounds.upper - result.difference.bounds.lower;
         plain_widths += 2 * t * std_error;
     }
     return (performance){covered / runs, widths / plain_widths};
@@ -170,9 +173,12 @@ static void report(const char *what, design plan, size_t units, performance got)
                   plan.correlation, plan.p, units, got.coverage, got.width);
 }
 
-/* A simulation can show only that a coverage is short by more than its own error: three standard errors here. */
+/* A simulation can show only that a coverage is short by more than its own error: three standard errors among a few
+ * designs, and four among the thousands of the whole grid. */
+static double allowed_errors = 3;
+
 static void assert_covers(const char *what, design plan, size_t units, performance got, double promised, int runs) {
-    if (got.coverage >= promised - 3 * sqrt(promised * (1 - promised) / runs)) return;
+    if (got.coverage >= promised - allowed_errors * sqrt(promised * (1 - promised) / runs)) return;
     report(what, plan, units, got);
     fail_msg("the promise is %g", promised);
 }
@@ -254,6 +260,7 @@ static void run_design(design plan) {
         for (size_t i = 0; i + 1 < COUNT_OF(grid_units); i++) {
             performance got = two_groups(arms, grid_units[i], PAIR_RUNS);
             report(arms->name, plan, grid_units[i], got);
+            if (arms->second_scale == 1) assert_covers(arms->name, plan, grid_units[i], got, 0.95, PAIR_RUNS);
         }
     }
 }
@@ -261,6 +268,7 @@ static void run_design(design plan) {
 TEST(the_whole_grid) {
     static const double correlations[] = {0, 0.05, 0.3, 0.9}, rates[] = {0.02, 0.1, 0.5};
     population_size = LARGE_POPULATION;
+    allowed_errors = 4;
     for (sizes law = 0; law < SIZES_COUNT; law++)
         for (size_t i = 0; i < (law == WEIGHTED ? 1 : COUNT_OF(correlations)); i++)
             for (size_t j = 0; j < COUNT_OF(rates); j++) run_design((design){law, correlations[i], rates[j]});

@@ -194,6 +194,9 @@ TEST(a_comparison_agrees_with_itself) {
         bern_clustered_groups groups = {&group, &baseline, shared, shared_count};
         bern_compare_options options = {.method = run % 2, .level = 0.9, .alternative = run % 3};
         bern_comparison result = comparison_of(&groups, &options);
+        bern_p_value alone;
+        assert_int_equal(bern_test_clustered(&groups, &options, &alone), BERN_OK);
+        assert_true(alone.value == result.p_value.value);
         bool significant = result.p_value.value < 0.1;
         assert_int_equal(excludes(result.difference, 0), significant);
         assert_int_equal(excludes(result.ratio, 1), significant);

@@ -96,6 +96,10 @@ bool bern_clustered_pairs(const bern_clustered_groups *groups, bern_pairs *out);
 bern_status bern_compare_clustered(const bern_clustered_groups *groups, const bern_compare_options *options,
                                    bern_comparison *out);
 
+/* The p-value of bern_compare_clustered, for a small part of the work. */
+bern_status bern_test_clustered(const bern_clustered_groups *groups, const bern_compare_options *options,
+                                bern_p_value *out);
+
 /* The standard error of the difference, linearised over the units of both groups together; NaN if either has only one.
  */
 bern_status bern_clustered_std_error(const bern_clustered_groups *groups, double *out);

@@ -96,11 +96,15 @@ static double variance_left(const bern_clustered_groups *groups, powers differen
     return fmin(1, fmax(0, left) + unseen / (cautious_variance(group) + cautious_variance(baseline)));
 }
 
+static bern_two_groups scaled_counts(const bern_clustered_groups *groups, double left) {
+    return (bern_two_groups){divided(bern_cautious_counts(groups->group), left),
+                             divided(bern_cautious_counts(groups->baseline), left), BERN_EVEN_SPLIT};
+}
+
 static bern_comparison compare_scaled(const bern_clustered_groups *groups, double left,
                                       const bern_compare_options *options, const bern_confidence *confidence) {
-    bern_two_groups counts = {divided(bern_cautious_counts(groups->group), left),
-                              divided(bern_cautious_counts(groups->baseline), left), BERN_EVEN_SPLIT};
-    return bern_groups_comparison(bern_comparison_row_of(options->method), counts, options->margin, confidence);
+    return bern_groups_comparison(bern_comparison_row_of(options->method), scaled_counts(groups, left), options->margin,
+                                  confidence);
 }
 
 /* Under a ratio of 1 the tilt is 1, as for the difference. So where a ratio's own bound and that from the difference's
@@ -148,18 +152,35 @@ bool bern_clustered_pairs(const bern_clustered_groups *groups, bern_pairs *out) 
     return true;
 }
 
+static bool is_test(const bern_clustered_groups *groups, const bern_compare_options *options) {
+    return bern_method_row_of(options->method) && options->method != BERN_ANYTIME &&
+           options->alternative <= BERN_GREATER && fabs(options->margin) < 1 && has_its_shared_units(groups);
+}
+
 bern_status bern_compare_clustered(const bern_clustered_groups *groups, const bern_compare_options *options,
                                    bern_comparison *out) {
-    bool has_method = bern_method_row_of(options->method) && options->method != BERN_ANYTIME;
-    if (!has_method || !(fabs(options->margin) < 1) || !has_its_shared_units(groups)) return BERN_EDOMAIN;
+    bern_pairs pairs;
+    if (!is_test(groups, options)) return BERN_EDOMAIN;
+    if (bern_clustered_pairs(groups, &pairs)) return bern_compare_paired(pairs, options, out);
     powers difference = difference_powers(groups);
     double df = degrees_of_freedom(groups, difference);
     bern_confidence confidence;
     if (!bern_student_confidence(options->level, options->alternative, df, &confidence)) return BERN_EDOMAIN;
-    bern_pairs pairs;
-    if (bern_clustered_pairs(groups, &pairs)) return bern_compare_paired(pairs, options, out);
     *out = compare_units(groups, difference, options, &confidence);
     out->p_value = bern_student_p_value(out->p_value, options->alternative, df);
+    return BERN_OK;
+}
+
+bern_status bern_test_clustered(const bern_clustered_groups *groups, const bern_compare_options *options,
+                                bern_p_value *out) {
+    bern_pairs pairs;
+    if (!is_test(groups, options)) return BERN_EDOMAIN;
+    if (bern_clustered_pairs(groups, &pairs)) return bern_test_paired(pairs, options, out);
+    powers difference = difference_powers(groups);
+    bern_two_groups counts = scaled_counts(groups, variance_left(groups, difference, 1));
+    bern_p_value normal =
+        bern_groups_p_value(bern_comparison_row_of(options->method), counts, options->margin, options->alternative);
+    *out = bern_student_p_value(normal, options->alternative, degrees_of_freedom(groups, difference));
     return BERN_OK;
 }
 

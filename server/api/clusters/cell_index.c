@@ -11,17 +11,19 @@
  * to copy, so at these rates the next is ready before this is 3/4 full. */
 enum { FIRST_SLOTS = 64, CELLS_A_STEP = 8, CLEARED_A_STEP = 64 * CELLS_A_STEP, FILLED_A_STEP = 12 * CELLS_A_STEP };
 
+enum { NEAR_SLOTS = 4 };
+
 /* An address, which differs from one process to the next, so that names cannot be made to collide. */
 static uint64_t seed(void) { return (uintptr_t)cell_find; }
 
-cell_key key_of_name(const char *name, size_t length, unsigned salt) {
+void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key) {
     XXH128_hash_t hash = XXH3_128bits_withSeed(name, length, seed());
-    return (cell_key){(uint32_t)hash.low64, (uint32_t)(hash.low64 >> 32) + salt, (uint32_t)hash.high64 | BY_NAME};
+    *key = (cell_key){(uint32_t)hash.low64, (uint32_t)(hash.low64 >> 32) + salt, (uint32_t)hash.high64 | BY_NAME};
 }
 
-cell_key key_in_group(uint32_t first_cell, uint32_t group) {
+void key_in_group(uint32_t first_cell, uint32_t group, cell_key *key) {
     const uint32_t both[] = {first_cell, group};
-    return (cell_key){(uint32_t)XXH3_64bits_withSeed(both, sizeof both, seed()), first_cell, group};
+    *key = (cell_key){(uint32_t)XXH3_64bits_withSeed(both, sizeof both, seed()), first_cell, group};
 }
 
 uint32_t unit_of_cell(const cell_index *index, uint32_t number) {
@@ -31,25 +33,32 @@ uint32_t unit_of_cell(const cell_index *index, uint32_t number) {
 
 /* ---- Finding ---- */
 
-/* Moves `at` to the first slot from there on that is free or may be the hash's, and gives its cell, or NO_CELL. */
-static uint32_t candidate(slot_table table, uint32_t hash, uint32_t *at) {
-    for (;; ++*at) {
-        uint32_t slot = table.slots[*at & table.mask];
-        if (slot == 0) return NO_CELL;
-        if ((slot ^ hash) <= table.mask) return (slot & table.mask) - 1;
-    }
-}
+static bool may_hold(slot_table table, uint32_t slot, uint32_t hash) { return (slot ^ hash) <= table.mask; }
+
+/* NO_CELL for a free slot. */
+static uint32_t cell_in(slot_table table, uint32_t slot) { return (slot & table.mask) - 1; }
 
 static bool has_key(const cell_index *index, uint32_t number, const cell_key *key) {
     return memcmp(&index->cells[number].key, key, sizeof *key) == 0;
 }
 
-uint32_t cell_find(const cell_index *index, cell_key key) {
+uint32_t cell_find(const cell_index *index, const cell_key *key) {
+    slot_table table = index->table;
     if (index->count == 0) return NO_CELL;
-    for (uint32_t at = key.hash;; at++) {
-        uint32_t number = candidate(index->table, key.hash, &at);
-        if (number == NO_CELL || has_key(index, number, &key)) return number;
+    for (uint32_t at = key->hash;; at++) {
+        uint32_t slot = table.slots[at & table.mask], number = cell_in(table, slot);
+        if (slot == 0 || (may_hold(table, slot, key->hash) && has_key(index, number, key))) return number;
     }
+}
+
+/* Nearly every cell lies within a few slots of its hash. Looking at all of those takes no branch on where. */
+static uint32_t likely_cell(slot_table table, uint32_t hash) {
+    uint32_t likely = 0;
+    for (uint32_t step = 0; step < NEAR_SLOTS; step++) {
+        uint32_t slot = table.slots[(hash + step) & table.mask];
+        likely |= may_hold(table, slot, hash) ? slot : 0;
+    }
+    return cell_in(table, likely);
 }
 
 void cells_find(const cell_index *index, const cell_key *keys, size_t count, uint32_t *numbers) {
@@ -60,12 +69,13 @@ void cells_find(const cell_index *index, const cell_key *keys, size_t count, uin
     }
     for (size_t i = 0; i < count; i++) __builtin_prefetch(&table.slots[keys[i].hash & table.mask]);
     for (size_t i = 0; i < count; i++) {
-        uint32_t at = keys[i].hash;
-        numbers[i] = candidate(table, keys[i].hash, &at);
-        if (numbers[i] != NO_CELL) __builtin_prefetch(&index->cells[numbers[i]]);
+        uint32_t number = likely_cell(table, keys[i].hash);
+        numbers[i] = number < index->count ? number : 0;
+        __builtin_prefetch(&index->cells[numbers[i]].key);
+        __builtin_prefetch(&index->cells[numbers[i]].place);
     }
     for (size_t i = 0; i < count; i++)
-        if (numbers[i] != NO_CELL && !has_key(index, numbers[i], &keys[i])) numbers[i] = cell_find(index, keys[i]);
+        if (!has_key(index, numbers[i], &keys[i])) numbers[i] = cell_find(index, &keys[i]);
 }
 
 /* ---- Adding ---- */

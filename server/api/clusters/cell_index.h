@@ -16,9 +16,9 @@ typedef struct {
     uint32_t hash, unit, group;
 } cell_key;
 
-/* Keys with different salts differ. */
-cell_key key_of_name(const char *name, size_t length, unsigned salt);
-cell_key key_in_group(uint32_t first_cell, uint32_t group);
+/* Keys with different salts differ. They are not returned, since twelve bytes in registers stall the processor. */
+void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key);
+void key_in_group(uint32_t first_cell, uint32_t group, cell_key *key);
 
 typedef struct {
     cell_key key;
@@ -41,7 +41,7 @@ typedef struct {
 } cell_index;
 
 /* The cell's number, or NO_CELL. */
-uint32_t cell_find(const cell_index *index, cell_key key);
+uint32_t cell_find(const cell_index *index, const cell_key *key);
 /* cell_find for each key, with the waits for memory overlapped. */
 void cells_find(const cell_index *index, const cell_key *keys, size_t count, uint32_t *numbers);
 /* For a new key. False when out of memory. */

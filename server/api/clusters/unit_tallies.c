@@ -5,7 +5,7 @@
 
 #include "api/clusters/growth.h"
 
-enum { KEPT_NAME_BYTES = 48 };
+enum { KEPT_NAME_BYTES = 40, NAME_PAGE_BYTES = 16 << 10 };
 
 /* In quotes, a marker such as "NA" is a name. It is salted, so that the bare marker does not find it. */
 enum { SALT_ORDINARY, SALT_MARKER };
@@ -113,24 +113,39 @@ static void take_rows(unit_tallies *self, const keyed_rows *keyed) {
 
 /* ---- Units with names ---- */
 
+/* Pages, and not one array, which would leave its outgrown copies in the heap. */
+struct name_page {
+    struct name_page *earlier;
+    size_t first_unit, length;
+    char names[NAME_PAGE_BYTES]; /* each ends in NUL */
+};
+
 static bool keep_name(unit_tallies *self, const cell_text *seen) {
+    struct name_page *page = self->names;
+    if (!page || page->length + KEPT_NAME_BYTES + sizeof "..." > NAME_PAGE_BYTES) {
+        page = arena_resize(self->source->memory, NULL, sizeof *page);
+        if (!page) return false;
+        *page = (struct name_page){.earlier = self->names, .first_unit = self->unit_count};
+        self->names = page;
+    }
     size_t length = seen->length < KEPT_NAME_BYTES ? seen->length : KEPT_NAME_BYTES;
     const uint8_t *cut_character = u8_check((const uint8_t *)seen->text, length);
     if (cut_character) length = (size_t)((const char *)cut_character - seen->text);
-    const char *ending = length < seen->length ? "..." : "";
-    size_t end = self->names_length + length + strlen(ending) + 1;
-    char *names = arena_reserve(self->source->memory, self->names, &self->names_capacity, end, 1);
-    if (!names) return false;
-    memcpy(mempcpy(names + self->names_length, seen->text, length), ending, strlen(ending) + 1);
-    self->names = names;
-    self->names_length = end;
+    char *name = page->names + page->length;
+    memcpy(name, seen->text, length);
+    if (length < seen->length) memcpy(name + length, "...", sizeof "...");
+    page->length += strlen(name) + 1;
     return true;
 }
 
 const char *unit_name(const unit_tallies *self, uint32_t first_cell) {
-    const char *name = self->names;
+    size_t unit = 0;
     for (uint32_t number = 0; number < first_cell; number++)
-        if (unit_of_cell(&self->index, number) == number) name += strlen(name) + 1;
+        if (unit_of_cell(&self->index, number) == number) unit++;
+    const struct name_page *page = self->names;
+    while (page->first_unit > unit) page = page->earlier;
+    const char *name = page->names;
+    for (size_t passed = page->first_unit; passed < unit; passed++) name += strlen(name) + 1;
     return name;
 }
 
@@ -148,11 +163,13 @@ static uint32_t add_cell(unit_tallies *self, const keyed_rows *keyed, size_t row
 }
 
 /* Of the text as it stands, which finds a unit only if it is a name that has been accepted before. */
-static cell_key key_as_spelled(const cell *value) {
-    if (value->form != CELL_NUMBER)
-        return key_of_name(value->length > 0 ? value->text : "", value->length, SALT_ORDINARY);
-    printed_number printed = number_text(value->number);
-    return key_of_name(printed.text, strlen(printed.text), SALT_ORDINARY);
+static void key_as_spelled(const cell *value, cell_key *key) {
+    if (value->form == CELL_NUMBER) {
+        printed_number printed = number_text(value->number);
+        key_of_name(printed.text, strlen(printed.text), SALT_ORDINARY, key);
+    } else {
+        key_of_name(value->length > 0 ? value->text : "", value->length, SALT_ORDINARY, key);
+    }
 }
 
 /* Decodes a cell that found no unit, and gives its unit's first cell. NO_CELL if the row is not used, or was refused.
@@ -170,8 +187,9 @@ static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t 
         return NO_CELL;
     }
     if (!label_check(self->column, batch, row, &seen) || !is_used(self, keyed->rows, row)) return NO_CELL;
-    cell_key key = key_of_name(seen.text, seen.length, seen.marker == NOT_MISSING ? SALT_ORDINARY : SALT_MARKER);
-    uint32_t number = cell_find(&self->index, key);
+    cell_key key;
+    key_of_name(seen.text, seen.length, seen.marker == NOT_MISSING ? SALT_ORDINARY : SALT_MARKER, &key);
+    uint32_t number = cell_find(&self->index, &key);
     if (number != NO_CELL) return number;
     if (self->keeps_names && !keep_name(self, &seen)) {
         batch_stop_at(batch, row);
@@ -186,7 +204,7 @@ static void find_units(unit_tallies *self, const keyed_rows *keyed, uint32_t *nu
     const row_batch *batch = keyed->rows->batch;
     const cell *cells = column_cells(self->column, batch);
     cell_key keys[BLOCK_ROWS];
-    for (size_t row = 0; row < batch->count; row++) keys[row] = key_as_spelled(&cells[row]);
+    for (size_t row = 0; row < batch->count; row++) key_as_spelled(&cells[row], &keys[row]);
     cells_find(&self->index, keys, batch->count, numbers);
     for (size_t row = 0; row < batch->count; row++) {
         if (numbers[row] == NO_CELL)
@@ -205,13 +223,13 @@ static void find_further_cells(unit_tallies *self, const keyed_rows *keyed, uint
     for (uint32_t row = 0; row < batch->count; row++) {
         uint32_t group = (uint32_t)keyed->groups[row];
         if (numbers[row] == NO_CELL || self->index.cells[numbers[row]].group == group) continue;
-        keys[count] = key_in_group(numbers[row], group);
+        key_in_group(numbers[row], group, &keys[count]);
         moved[count++] = row;
     }
     if (count == 0) return;
     cells_find(&self->index, keys, count, found);
     for (size_t i = 0; i < count && moved[i] < batch->count; i++) {
-        if (found[i] == NO_CELL) found[i] = cell_find(&self->index, keys[i]);
+        if (found[i] == NO_CELL) found[i] = cell_find(&self->index, &keys[i]);
         numbers[moved[i]] = found[i] != NO_CELL ? found[i] : add_cell(self, keyed, moved[i], keys[i]);
     }
 }

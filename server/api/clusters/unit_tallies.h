@@ -25,9 +25,8 @@ typedef struct {
     group_units *groups;
     size_t group_count, group_capacity;
     cell_index index;
-    size_t unit_count; /* of those that have names: less than the cells if any lies in two groups */
-    char *names;       /* their beginnings, each ending in NUL */
-    size_t names_length, names_capacity;
+    size_t unit_count;       /* of those that have names: less than the cells if any lies in two groups */
+    struct name_page *names; /* their beginnings, on the latest page */
 } unit_tallies;
 
 /* NULL when out of memory. */
