@@ -33,6 +33,10 @@ uint32_t unit_of_cell(const cell_index *index, uint32_t number) {
 
 /* ---- Finding ---- */
 
+static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
+
+static size_t size_of(slot_table table) { return (size_t)table.mask + 1; }
+
 static bool may_hold(slot_table table, uint32_t slot, uint32_t hash) { return (slot ^ hash) <= table.mask; }
 
 /* NO_CELL for a free slot. */
@@ -51,14 +55,14 @@ uint32_t cell_find(const cell_index *index, const cell_key *key) {
     }
 }
 
-/* Nearly every cell lies within a few slots of its hash. Looking at all of those takes no branch on where. */
+/* Nearly every cell lies within a few slots of its hash, and one vector compares them all with no branch. The answer is
+ * a guess, which may be any number. */
 static uint32_t likely_cell(slot_table table, uint32_t hash) {
-    uint32_t likely = 0;
-    for (uint32_t step = 0; step < NEAR_SLOTS; step++) {
-        uint32_t slot = table.slots[(hash + step) & table.mask];
-        likely |= may_hold(table, slot, hash) ? slot : 0;
-    }
-    return cell_in(table, likely);
+    typedef uint32_t near_slots __attribute__((vector_size(NEAR_SLOTS * sizeof(uint32_t))));
+    near_slots slots;
+    memcpy(&slots, &table.slots[lesser(hash & table.mask, size_of(table) - NEAR_SLOTS)], sizeof slots);
+    slots &= (near_slots)(((slots ^ hash) & ~table.mask) == 0);
+    return cell_in(table, slots[0] | slots[1] | slots[2] | slots[3]);
 }
 
 void cells_find(const cell_index *index, const cell_key *keys, size_t count, uint32_t *numbers) {
@@ -80,8 +84,6 @@ void cells_find(const cell_index *index, const cell_key *keys, size_t count, uin
 
 /* ---- Adding ---- */
 
-static size_t size_of(slot_table table) { return (size_t)table.mask + 1; }
-
 static void enter(slot_table table, uint32_t hash, size_t number) {
     uint32_t at = hash;
     while (table.slots[at & table.mask] != 0) at++;
@@ -94,8 +96,6 @@ static bool begin_next(cell_index *index, arena *memory) {
     index->cleared = index->filled = 0;
     return index->next.slots != NULL;
 }
-
-static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
 static void advance_next(cell_index *index, arena *memory) {
     slot_table next = index->next;
