@@ -1,5 +1,7 @@
 #include "api/clusters/unit_fits.h"
 
+#include <float.h>
+
 #include "api/frame/reply_members.h"
 
 #define OVERDISPERSION_ALARM 0.001
@@ -31,9 +33,10 @@ static bool check_pass_at(request *req, const unit_tallies *units, const group_l
     return true;
 }
 
+/* The library takes a subnormal number for 0. */
 static bool has_weight(const group_units *group) {
     for (size_t i = 0; i < group->count; i++)
-        if (group->units[i].trials > 0 && (!group->weights || group->weights[i] > 0)) return true;
+        if (group->units[i].trials >= DBL_MIN && (!group->weights || group->weights[i] >= DBL_MIN)) return true;
     return false;
 }
 
