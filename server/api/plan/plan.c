@@ -143,9 +143,10 @@ static const form pairs_form = {
 };
 
 static const form groups_form = {
-    .description = "a plan for groups, with p_baseline",
-    .chosen_by = FIELD(P_BASELINE),
-    .allowed = COMMON_FIELDS | FIELD(TRIALS) | FIELD(MARGIN) | FIELD(TRIALS_RATIO),
+    .description = "a plan that compares groups",
+    .chosen_by = FIELD(P_BASELINE) | FIELD(MARGIN) | FIELD(TRIALS_RATIO),
+    .required = FIELD(P_BASELINE),
+    .allowed = COMMON_FIELDS | FIELD(TRIALS),
     .estimate_seconds = comparison_seconds,
     .answer = answer_groups,
 };

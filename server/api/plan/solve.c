@@ -21,6 +21,16 @@ static bool refuse_demonstration(request *req, const bern_study *study, uint64_t
                         study->p0, most, bounds.upper);
 }
 
+/* The search for a rate looks below the null only for one side, which at half the error rate is nearly the same test.
+ */
+static bern_study towards_its_rate(bern_study study) {
+    if (study.alternative == BERN_TWO_SIDED && study.p < bern_study_null(&study)) {
+        study.alternative = BERN_LESS;
+        study.level = (1 + study.level) / 2;
+    }
+    return study;
+}
+
 static bool refuse_every_size(request *req, const plan_question *question) {
     const bern_study *study = &question->study;
     uint64_t most = bern_study_trials_range(study).most;
@@ -31,18 +41,13 @@ static bool refuse_every_size(request *req, const plan_question *question) {
         return refuse_value(req, "/half_width",
                             "half_width is %g, which no size up to %" PRIu64 " trials reaches; it must be above %.6g",
                             study->half_width, most, best.half_width);
-    bern_study same_side = *study;
-    double null = bern_study_null(study), detectable;
-    if (study->p < null && study->alternative == BERN_TWO_SIDED) {
-        same_side.alternative = BERN_LESS;
-        same_side.level = (1 + study->level) / 2;
-    }
-    if (!request_check(req, bern_plan_rate(&same_side, most, question->power, req->stop, &detectable))) return false;
-    const char *other_rate = phrase(req->memory, ", or a p over %.3g away from %s", fabs(detectable - null),
-                                    null_rate_phrase(req->memory, study));
-    return refuse_value(req, "/power",
-                        "power is %.12g, which no size up to %" PRIu64 " trials reaches; ask for under %.3g%s",
-                        question->power, most, best.power, isnan(detectable) ? "" : other_rate);
+    bern_study one_side = towards_its_rate(*study);
+    double detectable = NAN;
+    bern_plan_rate(&one_side, most, question->power, req->stop, &detectable); /* only a hint hangs on it */
+    const char *hint = phrase(req->memory, "; p must lie over %.3g away from %s",
+                              fabs(detectable - bern_study_null(study)), null_rate_phrase(req->memory, study));
+    return refuse_value(req, "/power", "power is %.12g, but no size up to %" PRIu64 " trials has more than %.3g%s",
+                        question->power, most, best.power, isnan(detectable) ? "" : hint);
 }
 
 static bool solve_trials(request *req, plan_question *question) {
@@ -75,11 +80,9 @@ static bool refuse_every_rate(request *req, const plan_question *question, doubl
     if (!request_check(req, bern_plan_at(&best, question->trials, &reached)) ||
         !request_check(req, bern_plan_trials(&best, question->power, req->stop, &needed)))
         return false;
-    return refuse_value(req, "/power",
-                        "power is %.12g, which no p reaches with %" PRIu64 " trials: even at p = %.12g it is %.3g; ask "
-                        "for less%s",
+    return refuse_value(req, "/power", "power is %.12g, but with %" PRIu64 " trials even a p of %.12g has only %.3g%s",
                         question->power, question->trials, farthest, reached.power,
-                        needed ? phrase(req->memory, ", or give at least %" PRIu64 " trials", needed) : "");
+                        needed ? phrase(req->memory, "; trials must be at least %" PRIu64, needed) : "");
 }
 
 static bool solve_rate(request *req, plan_question *question) {
