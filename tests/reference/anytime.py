@@ -89,7 +89,9 @@ def of_sizes(sizes, shares):
     shares = [mpf(share) / sum(shares) for share in shares]
     total = 0
     for strength in (len(sizes) * mpf(100) ** k for k in range(4)):
-        each = [loggamma(strength * s + n) - loggamma(strength * s) - n * log(s) for n, s in zip(sizes, shares, strict=True)]
+        each = [
+            loggamma(strength * s + n) - loggamma(strength * s) - n * log(s) for n, s in zip(sizes, shares, strict=True)
+        ]
         total += exp(fsum(each) + loggamma(strength) - loggamma(strength + sum(sizes))) / 4
     return [min(0, -log(total))]
 

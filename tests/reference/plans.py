@@ -36,7 +36,9 @@ def groups(method, alternative, p, p0, n0, ratio):
 
 def pairs(method, alternative, p, p0, n, discordant):
     gain = (1 + (p - p0) / discordant) / 2
-    return sum(binom.pmf(m, n, discordant) * target(method, alternative, gain, 0.5, m) for m in likely(n, discordant) if m)
+    return sum(
+        binom.pmf(m, n, discordant) * target(method, alternative, gain, 0.5, m) for m in likely(n, discordant) if m
+    )
 
 
 def half_width(p, n):
@@ -46,7 +48,11 @@ def half_width(p, n):
 
 
 for kind, *inputs, extra, kept, _ in rows("test_plan.c", "TEST(powers_match"):
-    power = target(*inputs) if kind == "study_target" else {"study_groups": groups, "study_pairs": pairs}[kind](*inputs, extra)
+    power = (
+        target(*inputs)
+        if kind == "study_target"
+        else {"study_groups": groups, "study_pairs": pairs}[kind](*inputs, extra)
+    )
     confirm((kind, *inputs, extra), [power], [kept], 1e-11)
 for *inputs, kept in rows("test_plan.c", "TEST(a_target_takes"):
     confirm(inputs, [1 + max(n for n in range(1, 2 * kept) if target(*inputs, n) < 0.8)], [kept])

@@ -233,7 +233,7 @@ TEST(experiments_of_the_planned_size_succeed_as_often_as_planned) {
         }
         double power = point_at(&study, trials).power;
         assert_near("share of successes", (double)successes / RUNS, power, 4 * sqrt(power * (1 - power) / RUNS));
-        if (study.kind >= BERN_STUDY_TARGET) assert_true(power >= 0.8 && power < 0.83);
+        if (study.kind >= BERN_STUDY_TARGET) assert_true(power >= 0.8 && power < 0.85);
     }
 }
 

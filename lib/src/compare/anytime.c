@@ -1,9 +1,12 @@
 /* What the anytime comparisons of groups and of pairs share: the tilts, and the way from evidence to a bound. */
 #include "compare/anytime.h"
+
+#include <float.h>
+
 #include "numeric/roots.h"
 
 #define USUAL_REACH 3.6   /* standard errors from an estimate to its bound */
-#define PRECISION 1e-9    /* of a bound, in standard errors */
+#define SPARE 5e-9        /* of the log of the evidence at a bound, give or take a half */
 #define NEGLIGIBLE (-40)  /* the log of a term, against the largest */
 #define MAX_LOG_RATIO 200 /* beyond any bound: the farthest is near 2 log(n) - log(1 - level) */
 
@@ -60,13 +63,19 @@ typedef struct {
 
 static double effect_at(const bern_evidence_curve *curve, double reach) { return curve->centre - reach * curve->error; }
 
-static bern_slope spare_evidence(double reach, const void *context) {
-    const bound_equation *equation = context;
+static double spare_evidence(const bound_equation *equation, double reach) {
     const bern_evidence_curve *curve = equation->curve;
     double effect = effect_at(curve, reach);
-    if (effect <= curve->least) return (bern_slope){.value = INFINITY};
-    if (effect >= curve->estimate) return (bern_slope){.value = -INFINITY};
-    return (bern_slope){.value = curve->log_evidence(effect, curve->context) - equation->enough};
+    if (effect <= curve->least) return INFINITY;
+    if (effect >= curve->estimate) return -INFINITY;
+    return curve->log_evidence(effect, curve->context) - equation->enough;
+}
+
+/* Beyond the bound the log of the evidence grows about as a square, which the root straightens. */
+static bern_slope gap_at(double reach, const void *equation) {
+    double gap = spare_evidence(equation, reach) - SPARE;
+    if (fabs(gap) < SPARE / 2) return (bern_slope){.value = 0};
+    return (bern_slope){.value = gap > 0 ? 4 * (sqrt(4 + gap) - 2) : gap};
 }
 
 double bern_evidence_bound(const bern_evidence_curve *curve, const bern_confidence *confidence) {
@@ -75,10 +84,9 @@ double bern_evidence_bound(const bern_evidence_curve *curve, const bern_confiden
     double nearest = (curve->centre - fmin(curve->estimate, MAX_LOG_RATIO)) / curve->error;
     double farthest = (curve->centre - fmax(curve->least, -MAX_LOG_RATIO)) / curve->error;
     double start = fmin(USUAL_REACH, 0.9 * farthest);
-    double reach = bern_root_until(spare_evidence, &equation, nearest, farthest, start, PRECISION);
-    /* The root may lie a little to either side, so step outwards until the evidence is there. */
-    double step = PRECISION;
-    while (reach + step < farthest && spare_evidence(reach + step, &equation).value < 0) step *= 4;
+    double reach = bern_root(gap_at, &equation, nearest, farthest, start), step = 0;
+    /* Rounding may leave the root a little inside, so step outwards until the evidence is there. */
+    while (reach + step < farthest && spare_evidence(&equation, reach + step) < 0) step = 4 * step + DBL_EPSILON;
     return reach + step < farthest ? fmax(curve->least, effect_at(curve, reach + step)) : curve->least;
 }
 

@@ -28,7 +28,7 @@ typedef struct {
     bern_split counts[ARMS];
     multiplier tilts[TILTS][ARMS];
     double log_uniform_peak[ARMS]; /* log((n + 1) P(X = x)) at p = x / n */
-    double place;                  /* where the last search ended, and the next starts; NaN before the first */
+    double shift;                  /* from the likely place to where the last search ended; the next starts there */
 } evidence;
 
 static multiplier multiplier_of(double gain) { return (multiplier){gain, -gain / (1 + gain), log1p(gain)}; }
@@ -41,7 +41,7 @@ static multiplier inverse_of(multiplier m) { return (multiplier){m.inverse_gain,
 static void start_evidence(evidence *self, bern_two_groups groups) {
     self->counts[GROUP] = groups.group;
     self->counts[BASELINE] = groups.baseline;
-    self->place = NAN;
+    self->shift = 0;
     for (int arm = 0; arm < ARMS; arm++)
         self->log_uniform_peak[arm] = log1p(self->counts[arm].n) + bern_binomial_log_peak(self->counts[arm]);
     for (size_t i = 0; i < BERN_TILT_COUNT; i++) {
@@ -158,9 +158,10 @@ static double least_log_evidence(const segment *line) {
     evidence *self = line->against;
     double rarer = 1;
     for (int arm = 0; arm < ARMS; arm++) rarer += fmin(self->counts[arm].x, self->counts[arm].y);
-    double span = sqrt(SLACK / rarer), start = isnan(self->place) ? likely_place(line) : self->place;
-    self->place = bern_root_until(slope_at, line, -MAX_LOG_ODDS, MAX_LOG_ODDS, start, span);
-    tangent before = tangent_at(line, self->place - span), after = tangent_at(line, self->place + span);
+    double span = sqrt(SLACK / rarer), likely = likely_place(line);
+    double place = bern_root_until(slope_at, line, -MAX_LOG_ODDS, MAX_LOG_ODDS, likely + self->shift, span);
+    self->shift = place - likely;
+    tangent before = tangent_at(line, place - span), after = tangent_at(line, place + span);
     if (before.log_evidence.slope >= 0) return before.log_evidence.value - fall_to_end(before);
     if (after.log_evidence.slope <= 0) return after.log_evidence.value - fall_to_end(after);
     double between = after.way.p * before.way.q - before.way.p * after.way.q;

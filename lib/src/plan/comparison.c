@@ -10,7 +10,7 @@ typedef struct {
     double negligible; /* a doubt about the power that is not worth a test */
 } accuracy;
 
-static const accuracy in_full = {BERN_FULL_REACH, 1e-10}, long_sum = {BERN_FULL_REACH, 1e-4}, sketched = {4, 2e-4};
+static const accuracy in_full = {BERN_FULL_REACH, 1e-9}, long_sum = {BERN_FULL_REACH, 1e-4}, sketched = {4, 2e-4};
 
 static double chance_past(const bern_edge *edge, double row, double crossing) {
     double n = bern_grid_place_trials(edge->grid, row), first = floor(crossing) + 1;
@@ -21,14 +21,14 @@ static double chance_past(const bern_edge *edge, double row, double crossing) {
 
 /* The chance to reject in a row, to within `negligible`. Doubts that each of many rows would have add up, so those get
  * less room. */
-static double power_in_row(const bern_edge *edge, double row, double negligible, double row_count) {
+static double power_in_row(bern_edge *edge, double row, double negligible, double row_count) {
     bern_foretold crossing = bern_edge_foretold(edge, row);
     double most = chance_past(edge, row, crossing.least);
     if (floor(crossing.least) == floor(crossing.most)) return most;
     double least = chance_past(edge, row, crossing.most);
     double rows_in_doubt = fmax(1, row_count * fmin(1, crossing.most - crossing.least));
     if ((most - least) * rows_in_doubt > negligible)
-        return chance_past(edge, row, bern_edge_crossing(edge, row, crossing.likely));
+        return chance_past(edge, row, bern_edge_settle(edge, row, crossing));
     return fmin(most, fmax(least, chance_past(edge, row, crossing.likely)));
 }
 

@@ -14,9 +14,7 @@ static double centre_of(const bern_edge *edge, double row) {
     return edge->direction * rest / grid->places.step;
 }
 
-static double usual_crossing(const bern_edge *edge, double row) {
-    return centre_of(edge, row) + bern_usual_reach(edge->grid->planner) * edge->spread;
-}
+static double usual_crossing(const bern_edge *edge, double row) { return centre_of(edge, row) + edge->reach; }
 
 /* ---- The crossing of one row ---- */
 
@@ -57,16 +55,29 @@ static bern_slope gap_between_positions(double x, const void *context) {
     return (bern_slope){.value = now->gap + (x - position) * rise, .slope = rise > 0 ? rise : 1 / search->edge->spread};
 }
 
-double bern_edge_crossing(const bern_edge *edge, double row, double guess) {
+static row_search search_of(const bern_edge *edge, double row, cell *seen) {
     double end = edge->direction * bern_grid_place_trials(edge->grid, row);
+    return (row_search){edge, row, fmin(end, 0), fmax(end, 0), seen};
+}
+
+static double find_crossing(bern_edge *edge, double row, double guess) {
     cell seen = {.position = NAN};
-    row_search search = {edge, row, fmin(end, 0), fmax(end, 0), &seen};
+    row_search search = search_of(edge, row, &seen);
     double start = fmin(fmax(guess, search.first - 0.5), search.last + 0.5);
     double last_step = edge->spread > WIDE_SPREAD ? 1e-5 * edge->spread : 1e-9;
     double crossing =
         bern_root_until(gap_between_positions, &search, search.first - 1, search.last + 1, start, last_step);
+    edge->reach = crossing - centre_of(edge, row);
     if (crossing < search.first) return -INFINITY;
     return crossing > search.last ? INFINITY : crossing;
+}
+
+/* Where just one place is in doubt, one test settles it. */
+double bern_edge_settle(bern_edge *edge, double row, bern_foretold foretold) {
+    double doubtful = floor(foretold.most);
+    if (isinf(doubtful) || doubtful > floor(foretold.least) + 1) return find_crossing(edge, row, foretold.likely);
+    row_search search = search_of(edge, row, NULL);
+    return gap_at(&search, doubtful) > 0 ? doubtful - 1 : doubtful;
 }
 
 /* ---- The curve through the crossings ---- */
@@ -96,7 +107,7 @@ static interpolated interpolate(const bern_edge *edge, int count, double row) {
 static void add_node(bern_edge *edge, int index, double row) {
     interpolated so_far = interpolate(edge, index, row);
     double guess = index > 0 && edge->is_smooth ? so_far.crossing : usual_crossing(edge, row);
-    double crossing = bern_edge_crossing(edge, row, guess);
+    double crossing = find_crossing(edge, row, guess);
     if (isinf(crossing)) edge->is_smooth = false;
     edge->nodes[index].row = row;
     edge->nodes[index].crossing = crossing;
@@ -111,6 +122,7 @@ bern_edge bern_edge_of(const bern_grid *grid, double side, bern_count_range rows
                       .spread = fmax(1, grid->error / fabs(grid->places.step)),
                       .foretells = rows.last - rows.first >= FEWEST_ROWS,
                       .is_smooth = true};
+    edge.reach = bern_usual_reach(grid->planner) * edge.spread;
     for (int i = 0; i < BERN_EDGE_NODES && edge.foretells; i++)
         add_node(&edge, i, rows.first + round(node_shares[i] * (rows.last - rows.first)));
     return edge;
@@ -132,11 +144,19 @@ static bern_foretold between_nodes(const bern_edge *edge, double row) {
                            fmax(one, other) + shortening};
 }
 
-/* The doubt is twice the curve's last term, plus what a straight line between two places can miss. */
+/* What no curve through the nodes can follow: the error of a straight line between two places, and for BERN_ANYTIME the
+ * ripple of its separate tilts, which shows where the variance changes much from row to row. */
+static double roughness_of(const bern_edge *edge) {
+    const bern_grid *grid = edge->grid;
+    double roughness = 0.005 + 0.25 / edge->spread;
+    if (grid->planner->study.method != BERN_ANYTIME) return roughness;
+    return roughness + 3 * edge->spread / (1 + bern_grid_row_trials(grid) * grid->rows.chance.p);
+}
+
 bern_foretold bern_edge_foretold(const bern_edge *edge, double row) {
     if (!edge->foretells) return (bern_foretold){-INFINITY, usual_crossing(edge, row), INFINITY};
     if (!edge->is_smooth) return between_nodes(edge, row);
     interpolated curve = interpolate(edge, BERN_EDGE_NODES, row);
-    double doubt = 2 * fabs(curve.last_term) + 0.005 + 0.25 / edge->spread;
+    double doubt = 2 * fabs(curve.last_term) + roughness_of(edge);
     return (bern_foretold){curve.crossing - doubt, curve.crossing, curve.crossing + doubt};
 }

@@ -15,6 +15,7 @@ typedef struct {
     const bern_grid *grid;
     double direction;
     double spread; /* the standard error of the difference, in places */
+    double reach;  /* from the margin's position to the crossing, in the row that was last searched */
     bool foretells, is_smooth;
     struct {
         double row, crossing;
@@ -32,7 +33,8 @@ typedef struct {
 
 bern_foretold bern_edge_foretold(const bern_edge *edge, double row);
 
-/* The crossing by the test itself: minus infinity if the whole row rejects, and infinity if none of it does. */
-double bern_edge_crossing(const bern_edge *edge, double row, double guess);
+/* The crossing by the test itself, or another between the same two places. It is minus infinity if the whole row
+ * rejects, and infinity if none of it does. */
+double bern_edge_settle(bern_edge *edge, double row, bern_foretold foretold);
 
 #endif

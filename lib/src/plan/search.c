@@ -5,6 +5,7 @@
 #include "plan/planner.h"
 
 #define EXTREME_POWER 1e-15 /* keeps a quantile finite */
+#define SKETCHED_SIZES 1e6  /* up to here a sketch finds the size to within a few trials */
 #define RATE_SURPLUS 1e-9   /* a rate is found once its surplus is from 0 to this */
 
 bern_count_range bern_likely_counts(double n, bern_chance chance, double reach, double most_summed) {
@@ -74,23 +75,32 @@ static bern_slope surplus_at_root(double root, const void *context) {
 
 static bool falls_short(double n, const void *search) { return surplus_at(search, n) < 0; }
 
-static double find_size(const size_search *search, double guess) {
-    double most = search->planner->most_n;
-    if (falls_short(most, search)) return INFINITY;
-    double start = sqrt(fmax(1, fmin(guess, most / 2)));
-    double root = bern_root_until(surplus_at_root, search, 0.5, sqrt(most), start, 0.5 / start);
-    return bern_last_passing(falls_short, search, 0, most - 1, size_of(search->planner, root) - 1) + 1;
+static double root_of_size(size_search search, double at_zero, double start) {
+    chord last = chord_from(at_zero);
+    search.last = &last;
+    double farthest = sqrt(search.planner->most_n);
+    return bern_root_until(surplus_at_root, &search, 0.5, farthest, fmin(start, farthest), 0.5 / start);
+}
+
+/* Sketches of the power come close, and the full sum has the last word. */
+static double find_size(size_search search, double at_zero, double guess) {
+    bern_planner *planner = search.planner;
+    if (falls_short(planner->most_n, &search)) return INFINITY;
+    planner->sketch = true;
+    double root = root_of_size(search, at_zero, sqrt(fmax(1, fmin(guess, planner->most_n / 2))));
+    planner->sketch = false;
+    if (root * root > SKETCHED_SIZES) root = root_of_size(search, at_zero, root);
+    return bern_last_passing(falls_short, &search, 0, planner->most_n - 1, size_of(planner, root) - 1) + 1;
 }
 
 double bern_size_with_surplus(bern_planner *planner, bern_function_of_size *surplus, double at_zero, double guess) {
-    chord last = chord_from(at_zero);
-    return find_size(&(size_search){planner, surplus, .is_power = false, .last = &last}, guess);
+    return find_size((size_search){planner, surplus, .is_power = false}, at_zero, guess);
 }
 
 double bern_size_with_power(bern_planner *planner, bern_function_of_size *power, double deviation) {
-    chord last = chord_from(surplus_at_null(planner));
-    double root = last.at_zero * deviation / (planner->study.p - bern_study_null(&planner->study));
-    return find_size(&(size_search){planner, power, .is_power = true, .last = &last}, root * root);
+    double at_zero = surplus_at_null(planner);
+    double root = at_zero * deviation / (planner->study.p - bern_study_null(&planner->study));
+    return find_size((size_search){planner, power, .is_power = true}, at_zero, root * root);
 }
 
 /* ---- A rate ---- */
