@@ -229,6 +229,47 @@ TEST(arguments_outside_the_domain_are_refused) {
     assert_int_equal(bern_mcnemar_test((bern_pairs){0, 0, 2, UINT64_MAX}, BERN_LESS, &p_value), BERN_EDOMAIN);
 }
 
+/* From tests/reference/score_odds_ratio.py. */
+TEST(score_odds_ratios_match_references) {
+    static const struct {
+        bern_counts group, baseline;
+        double lower;
+    } cases[] = {
+        {{56, 70}, {48, 80}, 1.281573193263},
+        {{1, 1}, {0, 1}, 0.06776534222485},
+        {{5, 56}, {0, 29}, 0.69587120027649},
+        {{1, MAX}, {1000000000000000, 3000000000000000}, 3.9196325060143e-17},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bern_comparison got;
+        assert_int_equal(bern_compare(cases[i].group, cases[i].baseline, 0.95, BERN_TWO_SIDED, &got), BERN_OK);
+        assert_close("odds ratio", got.odds_ratio.bounds.lower, cases[i].lower, 1e-12);
+    }
+}
+
+TEST(benjamini_and_hochberg_scale_by_rank_and_keep_the_order) {
+    static const double given[] = {0.04, 0.001, 0.9, 0.03, 0.03}, want[] = {0.05, 0.005, 0.9, 0.05, 0.05};
+    bern_p_value p_values[5], *workspace[5];
+    for (size_t i = 0; i < 5; i++) p_values[i] = (bern_p_value){given[i], log(given[i])};
+    bern_benjamini_hochberg(p_values, 5, workspace);
+    for (size_t i = 0; i < 5; i++) {
+        assert_close("p", p_values[i].value, want[i], 1e-14);
+        assert_close("log p", p_values[i].log, log(want[i]), 1e-14);
+    }
+}
+
+TEST(an_allocation_is_tested_exactly_where_a_group_is_expected_to_be_small) {
+    bern_p_value got;
+    assert_int_equal(bern_allocation_test((uint64_t[]){90, 110, 200}, (double[]){1, 1, 2}, 3, &got), BERN_OK);
+    assert_close("chi-squared is 2, on 2 degrees of freedom", got.value, exp(-1), 1e-12);
+    assert_int_equal(bern_allocation_test((uint64_t[]){1, 49}, (double[]){0.1, 99.9}, 2, &got), BERN_OK);
+    assert_close("where Pearson's test gives 2e-5", got.value, 2 * (1 - pow(0.999, 50)), 1e-12);
+    assert_int_equal(bern_allocation_test((uint64_t[]){9, 0, 0}, (double[]){1, 1, 1}, 3, &got), BERN_OK);
+    assert_close("three groups", got.value, 6 * pow(3, -9), 1e-12);
+    assert_int_equal(bern_allocation_test((uint64_t[]){9, 0}, (double[]){1, 0}, 2, &got), BERN_EDOMAIN);
+    assert_int_equal(bern_allocation_test((uint64_t[]){0, 0}, (double[]){1, 1}, 2, &got), BERN_EDOMAIN);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(score_intervals_match_references),
@@ -242,6 +283,9 @@ int main(void) {
         cmocka_unit_test(homogeneity_keeps_its_digits_at_the_edges),
         cmocka_unit_test(holm_steps_down_and_keeps_logs),
         cmocka_unit_test(arguments_outside_the_domain_are_refused),
+        cmocka_unit_test(score_odds_ratios_match_references),
+        cmocka_unit_test(benjamini_and_hochberg_scale_by_rank_and_keep_the_order),
+        cmocka_unit_test(an_allocation_is_tested_exactly_where_a_group_is_expected_to_be_small),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

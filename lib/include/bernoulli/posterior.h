@@ -46,7 +46,7 @@ bern_status bern_probability_best(const bern_counts *groups, size_t count, bern_
 
 /* About how much work one bern_compare_posteriors is, and bern_probability_best for each group, in steps of a few
  * operations on doubles. */
-#define BERN_POSTERIOR_COMPARISON_WORK 50e3
+double bern_posterior_comparison_work(bern_prior prior);
 #define BERN_PROBABILITY_BEST_WORK 30e3
 
 #ifdef __cplusplus

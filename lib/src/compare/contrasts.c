@@ -6,7 +6,7 @@
 
 #define ATANH_OF_ONE 20.0 /* tanh rounds to 1 from here on */
 #define MOST_ATANH 100.0
-#define MOST_LOG_RATIO 390.0 /* a ratio under 1e-169 is taken as 0 */
+#define MOST_LOG_RATIO 390.0 /* a ratio under 1e-152 is taken as 0 */
 
 typedef struct {
     bern_beta x, y;
@@ -110,7 +110,7 @@ static double lower_by_log(bern_curve_family *family, chance_scale *scale, bern_
     double start = fmax(rough_lower(scale, x, y, confidence), 0.5 - MOST_LOG_RATIO);
     bern_bounds range = {-MOST_LOG_RATIO, MOST_LOG_RATIO};
     double log_ratio = bern_curve_quantile(family, &betas, confidence->z, range, start);
-    return exp(fabs(log_ratio) < MOST_LOG_RATIO - 1 ? log_ratio : copysign(INFINITY, log_ratio));
+    return exp(fabs(log_ratio) < (1 - BERN_RANGE_END) * MOST_LOG_RATIO ? log_ratio : copysign(INFINITY, log_ratio));
 }
 
 double bern_ratio_lower(bern_split x, bern_split y, const bern_confidence *confidence) {

@@ -111,7 +111,7 @@ static bern_p_value score_tail(bern_two_groups groups, double margin) {
 static double share_multiplier(double near, double far, double offset, double target) {
     double r = positive_root(near, target, target); /* where the first term alone reaches the target */
     if (far > 0) r = fmin(r, positive_root(far, -target, target * offset));
-    if (near == 0) return r;
+    if (near == 0 || r >= 1) return fmin(r, 1);
     for (;;) {
         double first = near * r / (1 - r), second = far * r / (offset + r);
         double slope = first * (2 - r) / (1 - r) + second * (2 * offset + r) / (offset + r);
@@ -140,6 +140,7 @@ static double odds_ratio_lower(bern_split group, bern_split baseline, double tar
     double least_falling = fmin(group.x, baseline.y), least_rising = fmin(group.y, baseline.x);
     if (least_falling == 0) return 0;
     double m = fmin(positive_root(1, target, target * least_falling), positive_root(1, -target, target * least_rising));
+    if (m >= least_falling) return 0; /* by rounding, at a huge target */
     for (;;) {
         double a = m / (group.x - m), b = m / (group.y + m), c = m / (baseline.x + m), d = m / (baseline.y - m);
         double slope = a * (2 + a) + b * (2 - b) + c * (2 - c) + d * (2 + d);

@@ -188,6 +188,7 @@ typedef struct {
     bern_curve_family *family;
     const void *context;
     double z;
+    bern_bounds range;
     const precision *wanted;
 } quantile_equation;
 
@@ -199,11 +200,13 @@ static bern_slope z_gap(double value, const void *context) {
     log_tail tail = outer_tail(&curve, equation->wanted, &is_above);
     double z = bern_normal_quantile_of_log(tail.log);
     double tail_over_density = z > 30 ? 1 / z : SQRT_2_PI * exp(tail.log + z * z / 2);
-    return (bern_slope){equation->z + (is_above ? z : -z), tail.slope * tail_over_density, 0};
+    double gap = equation->z + (is_above ? z : -z), end = gap > 0 ? equation->range.lower : equation->range.upper;
+    bool is_past_range = fabs(value - end) < BERN_RANGE_END * fabs(end);
+    return (bern_slope){is_past_range ? 0 : gap, tail.slope * tail_over_density, 0};
 }
 
 double bern_curve_quantile(bern_curve_family *family, const void *context, double z, bern_bounds range, double start) {
-    quantile_equation roughly = {family, context, z, &rough}, finely = {family, context, z, &fine};
+    quantile_equation roughly = {family, context, z, range, &rough}, finely = {family, context, z, range, &fine};
     double near = bern_root_within(z_gap, &roughly, range.lower, range.upper, start, rough.last_z_gap);
     return bern_root_within(z_gap, &finely, range.lower, range.upper, near, fine.last_z_gap);
 }

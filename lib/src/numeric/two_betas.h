@@ -26,6 +26,9 @@ bern_p_value bern_curve_tail(const bern_curve *curve);
 
 typedef bern_curve bern_curve_family(double value, const void *context);
 
+/* A quantile that is within this share of an end of its range may lie anywhere beyond. */
+#define BERN_RANGE_END 0.1
+
 /* The value in `range` whose curve has the tail P(Z < -z) of a normal Z; the search begins at `start`. */
 double bern_curve_quantile(bern_curve_family *family, const void *context, double z, bern_bounds range, double start);
 

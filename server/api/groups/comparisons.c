@@ -8,7 +8,7 @@
 #include "api/sample/fit_reply.h"
 
 double comparisons_seconds(const request *req, size_t count) {
-    double posterior = is_given(req, FIELD(PRIOR)) ? BERN_POSTERIOR_COMPARISON_WORK : 0;
+    double posterior = is_given(req, FIELD(PRIOR)) ? bern_posterior_comparison_work(fit_prior(&req->settings)) : 0;
     return work_seconds(WORK_STEP, (double)count * (bern_comparison_work(req->settings.method) + posterior));
 }
 
