@@ -42,7 +42,7 @@ TEST(lower_bounds_of_groups_match_references) {
         bern_comparison got = of_groups(BERN_EXACT, cases[i].group, cases[i].baseline, 1 - cases[i].alpha);
         assert_close("difference", got.difference.bounds.lower, cases[i].difference, 1e-8);
         assert_close("ratio", got.ratio.bounds.lower, cases[i].ratio, 1e-8);
-        assert_close("odds ratio", got.odds_ratio.bounds.lower, cases[i].odds_ratio, 1e-8);
+        assert_close("odds ratio", got.odds_ratio.bounds.lower, cases[i].odds_ratio, 1e-7); /* SciPy rounds 1 - p */
     }
 }
 

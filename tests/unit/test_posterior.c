@@ -75,6 +75,13 @@ TEST(a_prior_near_zero_loses_no_mass) {
     }
 }
 
+/* From tests/reference/tiny_prior.py. */
+TEST(a_prior_near_zero_has_precise_bounds) {
+    assert_close("difference",
+                 compared((bern_counts){0, 20}, (bern_counts){0, 50}, (bern_prior){0.001, 0.001}).difference.lower,
+                 -8.048184843e-14, 1e-7);
+}
+
 TEST(the_best_of_groups_of_very_unequal_sizes_matches_references) {
     static const bern_counts groups[] = {{0, 2}, {3, 10}, {310, 1000}, {300000000, 1000000000}, {25, 100}};
     static const double want[] = {0.1550356291, 0.4230845625, 0.2973419859, 0.08079108507, 0.04374673746};
@@ -111,6 +118,7 @@ int main(void) {
         cmocka_unit_test(comparisons_match_references),
         cmocka_unit_test(powers_have_closed_forms),
         cmocka_unit_test(a_prior_near_zero_loses_no_mass),
+        cmocka_unit_test(a_prior_near_zero_has_precise_bounds),
         cmocka_unit_test(the_best_of_groups_of_very_unequal_sizes_matches_references),
         cmocka_unit_test(thousands_of_equal_groups_share_the_chance),
         cmocka_unit_test(one_sample_has_the_sides_that_are_asked_for),

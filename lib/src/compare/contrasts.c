@@ -6,7 +6,9 @@
 
 #define ATANH_OF_ONE 20.0 /* tanh rounds to 1 from here on */
 #define MOST_ATANH 100.0
-#define MOST_LOG_RATIO 390.0 /* a ratio under 1e-152 is taken as 0 */
+#define MOST_LOG_RATIO 390.0    /* a ratio under 1e-152 is taken as 0 */
+#define LEAST_DIFFERENCE 1e-100 /* and so is a difference nearer to 0 than this */
+#define TINY_SHAPE 0.05
 
 typedef struct {
     bern_beta x, y;
@@ -80,7 +82,17 @@ static double atanh_inside(double difference) {
     return fabs(difference) < 1 ? atanh(difference) : copysign(ATANH_OF_ONE, difference);
 }
 
+/* Where both variables have a tiny shape at one end, much of their difference is 0 to any double. A search would be
+ * slow to close in on that step. */
+static bool is_quantile_zero(bern_split x, bern_split y, const bern_confidence *confidence) {
+    if (fmax(x.x, y.x) > TINY_SHAPE && fmax(x.y, y.y) > TINY_SHAPE) return false;
+    double log_tail = confidence->log_twice_tail - M_LN2;
+    return bern_difference_tail(x, y, -LEAST_DIFFERENCE).log <= log_tail &&
+           bern_difference_tail(x, y, LEAST_DIFFERENCE).log >= log_tail;
+}
+
 double bern_difference_lower(bern_split x, bern_split y, const bern_confidence *confidence) {
+    if (is_quantile_zero(x, y, confidence)) return 0;
     two_betas betas = betas_of(x, y);
     double start = rough_lower(x.x < x.y ? as_p : as_minus_q, x, y, confidence);
     bern_bounds range = {-MOST_ATANH, MOST_ATANH};
@@ -114,6 +126,7 @@ static double lower_by_log(bern_curve_family *family, chance_scale *scale, bern_
 }
 
 double bern_ratio_lower(bern_split x, bern_split y, const bern_confidence *confidence) {
+    if (fmax(x.y, y.y) <= TINY_SHAPE && is_quantile_zero(x, y, confidence)) return 1; /* both are next to 1 */
     return lower_by_log(ratio_curve, bern_chance_log, x, y, confidence);
 }
 

@@ -52,5 +52,5 @@ bern_status bern_compare_posteriors(bern_counts group, bern_counts baseline, ber
 /* A shape near 0 spreads its mass over many orders of magnitude, which takes more nodes and a longer search. */
 double bern_posterior_comparison_work(bern_prior prior) {
     double least = fmin(prior.alpha, prior.beta);
-    return 50e3 / sqrt(fmin(1, fmax(1e-5, least)));
+    return 50e3 / sqrt(fmin(1, fmax(1e-3, least)));
 }

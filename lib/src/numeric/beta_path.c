@@ -26,7 +26,6 @@ double bern_path_log_density(const bern_beta *beta, const bern_path *path, const
 double bern_path_log_below(const bern_beta *beta, const bern_path *path, const bern_position *at, double *slope) {
     double log_below = bern_beta_below(beta, at->chance, slope).log;
     double fall = power_beyond(beta, path, at) * fabs(at->beyond);
-    *slope *= at->rate;
     if (fall == 0) return log_below;
     if (at->beyond < 0) return log_below - fall;
     double above = -expm1(log_below) * exp(-fall);

@@ -27,7 +27,7 @@ bern_position bern_path_at(const bern_path *path, double t);
 /* The log of the variable's density in t, less that of `rate`. */
 double bern_path_log_density(const bern_beta *beta, const bern_path *path, const bern_position *at);
 
-/* The log of the chance that the variable is below the position. `slope` gets its derivative by t. */
+/* The log of the chance that the variable is below the position. `slope` gets its derivative by the log-odds. */
 double bern_path_log_below(const bern_beta *beta, const bern_path *path, const bern_position *at, double *slope);
 
 #endif

@@ -17,7 +17,7 @@ static int64_t rank_of(double x) {
 
 /* The double with as many others between it and a as between it and b. */
 static double middle_double(double a, double b) {
-    int64_t i = rank_of(a), j = rank_of(b), rank = (i & j) + ((i ^ j) >> 1);
+    int64_t i = rank_of(a), j = rank_of(b), rank = i / 2 + j / 2 + (i % 2 + j % 2) / 2; /* i + j may overflow */
     int64_t bits = rank < 0 ? INT64_MIN - rank : rank;
     double middle;
     memcpy(&middle, &bits, sizeof middle);

@@ -15,14 +15,15 @@
 #define SQRT_2_PI 2.5066282746310005
 
 typedef struct {
-    double first_step; /* between nodes, in deviations of a narrow hump */
-    double negligible; /* a term this far below the sum is the last */
+    double first_step;       /* between nodes, in deviations of a narrow hump */
+    double negligible;       /* a term this far below the sum is the last */
+    double negligible_slope; /* the same for the derivative, whose terms fall more slowly by a small shape */
     int most_halvings;
     double last_z_gap; /* of a search for a quantile. Newton's last step squares it. */
 } precision;
 
 /* A quantile is first sought roughly, with a third of the nodes, so that one fine integral usually settles it. */
-static const precision rough = {0.9, 1e-6, 0, 1e-2}, fine = {0.48, 1e-12, 8, 2e-5};
+static const precision rough = {0.9, 1e-6, 1e-3, 0, 1e-2}, fine = {0.48, 1e-12, 1e-6, 8, 2e-5};
 
 /* ---- The likeliest point ---- */
 
@@ -83,13 +84,13 @@ typedef struct {
     double slope;     /* the same for the derivative by the curve's value */
 } sums;
 
-/* The time by which a path gets ahead, for each unit of the curve's value. */
-static double gain_of(const bern_coordinate *variable, const bern_position *at) {
-    double ends = variable->drift.start / at->gone.p + variable->drift.end / at->gone.q;
-    return ends / variable->path.width + variable->drift.lead;
+/* How fast the log-odds of a position move with the curve's value. */
+static double drift_at(const bern_coordinate *variable, const bern_position *at) {
+    double of_ends = variable->drift.start * at->gone.q + variable->drift.end * at->gone.p;
+    return of_ends / (at->chance.p * at->chance.q) + variable->drift.lead * at->rate;
 }
 
-/* The integrand is factor * exp(log), and its derivative by the curve's value is `slope` times as much. */
+/* The integrand is exp(log) times `factor`, and its derivative by the curve's value is exp(log) times `slope`. */
 typedef struct {
     double log, factor, slope;
 } node;
@@ -99,24 +100,33 @@ static node node_at(const bern_curve *curve, double t) {
     bern_position at_x = bern_path_at(&x->path, t), at_y = bern_path_at(&y->path, t);
     double slope, log_below = bern_path_log_below(&x->beta, &x->path, &at_x, &slope);
     return (node){log_below + bern_path_log_density(&y->beta, &y->path, &at_y), at_y.rate,
-                  slope * (gain_of(x, &at_x) + gain_of(y, &at_y))};
+                  slope * (drift_at(x, &at_x) * at_y.rate + drift_at(y, &at_y) * at_x.rate)};
 }
 
 static double total_of(const sums *sum) { return sum->thirds[0] + sum->thirds[1] + sum->thirds[2]; }
 
+/* Whether the next term of a falling series will be negligible. */
+static bool is_last(double term, double previous, double negligible) {
+    return term == 0 || (term < previous && term * (term / previous) < negligible);
+}
+
 /* Adds the nodes first, first + stride... until they no longer count. Node k is at sinh(c k step) / c deviations from
  * the centre. A narrow hump is normal and has c near 0; a wide one has exponential tails, which the sinh draws in. */
 static void add_nodes(sums *sum, double step, int first, int stride) {
-    double c = STRETCH * sum->deviation, previous = 0;
+    double c = STRETCH * sum->deviation, previous = 0, previous_slope = 0;
     for (int k = first;; k += stride) {
         double spread = sinh(c * k * step);
         node at = node_at(sum->curve, sum->centre + sum->deviation * spread / c);
-        double term = exp(at.log - sum->log_unit) * at.factor * sqrt(1 + spread * spread);
-        if (!(term > 0)) return;
+        double weight = exp(at.log - sum->log_unit) * sqrt(1 + spread * spread);
+        if (!(weight > 0)) return;
+        double term = weight * at.factor, slope = weight * at.slope;
         sum->thirds[(k % 3 + 3) % 3] += term;
-        sum->slope += term * at.slope;
-        if (term < previous && term * term < sum->wanted->negligible * previous * total_of(sum)) return;
+        sum->slope += slope;
+        if (is_last(term, previous, sum->wanted->negligible * total_of(sum)) &&
+            is_last(slope, previous_slope, sum->wanted->negligible_slope * sum->slope))
+            return;
         previous = term;
+        previous_slope = slope;
     }
 }
 
@@ -133,8 +143,9 @@ typedef struct {
 
 static log_tail integrate(const bern_curve *curve, const precision *wanted, double centre, double deviation) {
     node peak = node_at(curve, centre);
-    if (peak.log < FAR_LOG_TAIL) return (log_tail){peak.log + log(peak.factor * deviation * SQRT_2_PI), peak.slope};
-    sums sum = {curve, wanted, centre, deviation, peak.log, {peak.factor}, peak.factor * peak.slope};
+    if (peak.log < FAR_LOG_TAIL)
+        return (log_tail){peak.log + log(peak.factor * deviation * SQRT_2_PI), peak.slope / peak.factor};
+    sums sum = {curve, wanted, centre, deviation, peak.log, {peak.factor}, peak.slope};
     double step = wanted->first_step / (1 + deviation);
     add_nodes(&sum, step, 1, 1);
     add_nodes(&sum, step, -1, -1);
