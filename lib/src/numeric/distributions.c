@@ -142,10 +142,9 @@ static bool is_whole(double count) { return (double)(int64_t)count == count; }
  */
 static bern_beta_point summed_tail(const bern_beta *beta, bern_chance chance, double drop) {
     double a = beta->shape.x, b = beta->shape.y, odds = chance.p / chance.q, sum = 1, term = 1;
-    for (int j = 1; term > DBL_EPSILON / 4 * sum; j += 2) {
-        double first = (b - j) * odds, second = (b - j - 1) * odds, shared = first / ((a + j) * (a + j + 1));
-        sum += term * (shared * (a + j + 1 + second));
-        term *= shared * second;
+    for (int j = 1; term > DBL_EPSILON / 4 * sum; j++) {
+        term *= (b - j) * odds / (a + j);
+        sum += term;
     }
     double density = exp(beta->log_peak - drop);
     return (bern_beta_point){density * sum / (a * chance.q), density};
