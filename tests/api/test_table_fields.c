@@ -203,6 +203,7 @@ TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
     expect_counts(POST_CSV(path, "k,x,n\na,1,9\nb,1,9\n"), 2, 18, 0);
     expect_settled_by(POST_CSV("/fit?outcome=y", "k,y\na,1\nb,1\nTotal,2\n"), "skip");
     expect_detail(POST_CSV("/fit?outcome=Q2", "Q1,Q2\nWhich?,Did you?\na,Yes\nb,No\n"), "skip=2");
+    expect_detail(POST_CSV(path, "k,x,n\n,(hits),(tries)\na,1,2\n"), "skip=2");
 }
 
 TEST(groups_may_have_several_columns) {

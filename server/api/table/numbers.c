@@ -104,6 +104,7 @@ static __attribute__((noinline)) bool read_any_number(table_column *column, row_
     if (seen.marker != NOT_MISSING) {
         int32_t meaning = column_missing_meaning(column, seen.marker, seen.text, seen.length);
         if (meaning == MEANING_REFUSED) return batch_stop_at(batch, row);
+        spelling_note(&column->spellings, column->source->memory, &column_cells(column, batch)[row], meaning);
         column_leave_out(column, batch, row, meaning);
         *value = NAN;
         return true;
@@ -120,11 +121,18 @@ static __attribute__((noinline)) bool read_any_number(table_column *column, row_
 void column_read_numbers(table_column *column, row_batch *batch, const number_rule *rule, double *values,
                          bool *from_word) {
     const cell *cells = column_cells(column, batch);
-    bool may_be_plain = !column->source->markers.has_numbers;
+    const missing_markers *markers = &column->source->markers;
     char mark = column_known_mark(column);
     if (from_word) memset(from_word, 0, batch->count * sizeof *from_word);
     for (size_t row = 0, count = batch->count; row < count; row++) {
-        if (may_be_plain && column_plain_number(&cells[row], mark, &values[row]) && obeys(rule, values[row])) continue;
+        bool is_plain = column_plain_number(&cells[row], mark, &values[row]);
+        if (is_plain && obeys(rule, values[row]) && !may_be_marker(markers, values[row])) continue;
+        int32_t missing;
+        if (spelling_recall(&column->spellings, &cells[row], &missing)) {
+            column_leave_out(column, batch, row, missing);
+            values[row] = NAN;
+            continue;
+        }
         if (!read_any_number(column, batch, row, rule, &values[row], from_word)) return;
         mark = column_known_mark(column);
     }

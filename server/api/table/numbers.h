@@ -27,7 +27,7 @@ static inline char column_known_mark(const table_column *column) {
     return (char)(column->marks_seen[MARK_POINT] ? '.' : column->marks_seen[MARK_COMMA] ? ',' : '\0');
 }
 
-/* The fast path: a JSON number, or a plain decimal such as -12.5. The caller sees to it that `na` names no number. */
+/* The fast path: a JSON number, or a plain decimal such as -12.5. It may yet be a marker. */
 static inline __attribute__((always_inline)) bool column_plain_number(const cell *value, char mark, double *number) {
     _Static_assert((int)CELL_READABLE >= (int)DECIMAL_SCAN_ROOM, "the scan reads past the cell");
     if (value->form == CELL_NUMBER) return isfinite(*number = value->number);

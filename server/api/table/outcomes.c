@@ -1,11 +1,10 @@
 #include "api/table/outcomes.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "api/table/label_list.h"
 
-enum { MOST_LISTED = 50, ROWS_OF_HEADERS = 3 };
+enum { MOST_LISTED = 50 };
 
 typedef struct {
     const char *text, *shown; /* as it was first spelled */
@@ -27,8 +26,7 @@ struct outcome_reader {
     name_set identities; /* of the first labels */
     seen_label labels[MOST_LISTED];
     const seen_label *stray;
-    uint64_t stray_position;
-    bool stray_is_near_top;
+    uint64_t stray_row, stray_position;
 };
 
 outcome_reader *outcomes_new(table_column *column) {
@@ -138,7 +136,7 @@ static int32_t judge_outcome(void *context, row_batch *batch, size_t row, const 
     }
     self->stray = entry;
     self->stray_position = row_position(batch->block, row);
-    self->stray_is_near_top = batch->rows_before + row < ROWS_OF_HEADERS;
+    self->stray_row = batch->rows_before + row;
     return MEANING_REFUSED;
 }
 
@@ -221,17 +219,14 @@ static void refuse_stray_cell(const outcome_reader *self) {
                         "the column holds %s, and each must count one way: list it in success or failure (failure=* "
                         "takes all the rest), or in na to leave its rows out",
                         labels_shown(self));
-    bool may_be_header = self->stray_is_near_top && source_is_csv(source) && !self->stray->is_number;
-    if (may_be_header)
-        remedy = phrase(source->memory, "%s. If this line is a second header or a note, add skip=%" PRIu64 "%s", remedy,
-                        self->stray_position,
-                        header_is_a_guess(source) ? "; if it is the header, give its name as outcome" : "");
+    if (self->stray_row == 0 && header_is_a_guess(source))
+        remedy = phrase(source->memory, "%s. If this line is the header, give its name as outcome", remedy);
     column_refuse_at(self->column, self->stray_position, PROBLEM_INVALID_VALUE,
                      phrase(source->memory, "is %s; %s", self->stray->shown, remedy));
     source->fault->value = self->stray->text;
     problem_settled_by(source->fault, self->labelled ? "failure" : "success");
     problem_settled_by(source->fault, self->stray->is_number && !self->labelled ? "trials_column" : "na");
-    if (may_be_header) problem_settled_by(source->fault, "skip");
+    source_suspect_header(source, self->stray_row, self->stray_position);
 }
 
 static bool refuse_stray(const outcome_reader *self) {

@@ -136,13 +136,15 @@ static void read_frequencies(table_column *column, row_batch *batch, double *fre
         if (isnan(frequencies[row])) frequencies[row] = 1;
 }
 
-/* A row that is left out counts too, as one trial, since `missing` must not overflow either. */
+/* The occurrences of a row that is left out count too, since `missing` must not overflow either. */
 static void add_up_trials(table_reading *self, const trial_rows *rows) {
     row_batch *batch = rows->batch;
     const table_column *column = role_column(&self->roles, rows->frequencies ? ROLE_FREQUENCY : ROLE_TRIALS);
     for (size_t row = 0; row < batch->count; row++) {
-        double trials = rows->trials && !batch->left_out[row] ? rows->trials[row] : rows->frequencies != NULL;
-        self->trials += trials * frequency_at(rows, row);
+        if (!batch->left_out[row])
+            self->trials += trials_at(rows, row) * frequency_at(rows, row);
+        else if (rows->frequencies)
+            self->trials += rows->frequencies[row];
         if (self->trials > (double)BERN_MAX_TRIALS)
             column_refuse(column, batch, row, PROBLEM_INVALID_VALUE,
                           "takes all trials together past 2^53 - 1, the most that they may come to");
@@ -193,7 +195,11 @@ static bool take_kept(table_reading *self, const kept_rows *kept) {
         if (!says_total && !self->is_tentative) return take_kept(self, kept);
         outcomes_check(self->outcomes);
     }
-    if (says_total) totals_explain(source, row_position(batch.block, batch.count));
+    uint64_t position = row_position(batch.block, batch.count);
+    if (says_total)
+        totals_explain(source, position);
+    else if (!has_stray_outcome(self))
+        source_suspect_header(source, self->rows_kept, position);
     return false;
 }
 

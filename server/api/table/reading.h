@@ -20,6 +20,7 @@ typedef struct {
     const double *weights;     /* NULL without `weight` */
 } trial_rows;
 
+static inline double trials_at(const trial_rows *rows, size_t row) { return rows->trials ? rows->trials[row] : 1; }
 static inline double frequency_at(const trial_rows *rows, size_t row) {
     return rows->frequencies ? rows->frequencies[row] : 1;
 }

@@ -1,9 +1,11 @@
 #include "api/table/source.h"
 
+#include <inttypes.h>
+
 #include "wire/folding.h"
 #include "wire/text.h"
 
-enum { MOST_NAMES_SHOWN = 1000 };
+enum { MOST_NAMES_SHOWN = 1000, ROWS_OF_HEADERS = 3 };
 
 /* ---- The names asked for ---- */
 
@@ -164,6 +166,17 @@ void source_explain_refusal(const table_source *self) {
     if (fault->columns.items) return;
     fault->columns = (text_list){.items = self->names, .count = self->name_count};
     if (self->sink.layout.advice) fault->detail = phrase(self->memory, "%s%s", fault->detail, self->sink.layout.advice);
+}
+
+void source_suspect_header(const table_source *self, uint64_t row, uint64_t line) {
+    problem *fault = self->fault;
+    numeral number;
+    if (!source_is_csv(self) || row >= ROWS_OF_HEADERS || !fault->value ||
+        numeral_read(fault->value, strlen(fault->value), &number))
+        return;
+    fault->detail =
+        phrase(self->memory, "%s. If this line is a second header or a note, add skip=%" PRIu64, fault->detail, line);
+    problem_settled_by(fault, "skip");
 }
 
 static const char *why_not_found(table_source *self) {

@@ -65,6 +65,9 @@ bool source_starts_with(const void *self, const char *name);
 
 /* Refuses the request unless the name has led to just one column. `role` and `pointer` say which field gave it. */
 bool source_check_found(table_source *self, const found_column *column, const char *role, const char *pointer);
+/* Adds a remedy to the refusal of a cell in that row of data, if it could belong to a second header: a word near the
+ * top. */
+void source_suspect_header(const table_source *self, uint64_t row, uint64_t line);
 /* Adds the names of the table's columns to the request's refusal, and the reader's advice. */
 void source_explain_refusal(const table_source *self);
 

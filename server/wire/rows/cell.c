@@ -84,7 +84,10 @@ static bool add_marker(missing_markers *markers, arena *memory, const char *text
     size_t length = strlen(text);
     if (length == 0 || length > sizeof key) return true;
     numeral number;
-    markers->has_numbers |= numeral_read(text, length, &number);
+    if (numeral_read(text, length, &number)) {
+        markers->has_numbers = true;
+        markers->number_hashes |= number_hash_bit(number.value);
+    }
     return names_add(&markers->texts, memory, key, marker_key(text, length, key)) != NO_NAME;
 }
 
@@ -150,15 +153,17 @@ static bool take_sign(span *rest, bool *negative, numeral *found) {
 /* A percent or currency sign, at the start of the text or at its end, unless the number has one already. */
 static void take_unit(span *rest, bool at_start, numeral *found) {
     if (rest->at == rest->end || found->percent || found->currency) return;
-    if (is_digit(at_start ? *rest->at : rest->end[-1])) return;
+    const char *outermost = at_start ? rest->at : rest->end - 1;
+    if (is_digit(*outermost)) return;
     const uint8_t *at = (const uint8_t *)rest->at, *end = (const uint8_t *)rest->end;
     ucs4_t unit = 0;
     if (at_start)
         at += u8_mbtouc(&unit, at, (size_t)(end - at));
     else
         end = u8_prev(&unit, end, at);
+    if (!end) return; /* it is not UTF-8 */
     found->percent = unit == '%';
-    found->currency = end && uc_is_general_category(unit, UC_CURRENCY_SYMBOL);
+    found->currency = uc_is_general_category(unit, UC_CURRENCY_SYMBOL);
     if (!found->percent && !found->currency) return;
     found->dressed = true;
     *rest = (span){(const char *)at, (const char *)end};

@@ -2,6 +2,8 @@
 #ifndef WIRE_ROWS_CELL_H
 #define WIRE_ROWS_CELL_H
 
+#include <string.h>
+
 #include "wire/lists.h"
 #include "wire/names.h"
 #include "wire/rows/rows.h"
@@ -16,7 +18,8 @@ cell cell_trimmed(cell value);
 /* Zeroed, these are the default markers. Any marker holds in any letter case. */
 typedef struct {
     bool stated, has_numbers;
-    name_set texts; /* in lower case, and a number by its value too */
+    uint64_t number_hashes; /* a bit for each marker that is a number */
+    name_set texts;         /* in lower case, and a number by its value too */
 } missing_markers;
 
 /* From the field `na`. False when out of memory. */
@@ -26,6 +29,18 @@ bool markers_from(text_list na, arena *memory, missing_markers *markers);
 enum { NOT_MISSING = -1, MARKER_EMPTY = 0 };
 size_t marker_count(const missing_markers *markers);
 int marker_of(const missing_markers *markers, const char *text, size_t length);
+
+static inline uint64_t number_hash_bit(double number) {
+    uint64_t bits;
+    number += 0.0; /* -0 + 0 is 0 */
+    memcpy(&bits, &number, sizeof bits);
+    return UINT64_C(1) << ((bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 58);
+}
+
+/* False for nearly every number that is no marker, and never for one that is. */
+static inline bool may_be_marker(const missing_markers *markers, double number) {
+    return markers->has_numbers && (markers->number_hashes & number_hash_bit(number));
+}
 
 /* ---- Outcomes ---- */
 
