@@ -13,6 +13,8 @@ enum {
     MAX_INCLUDED_ESTIMATES = 10000000,
     MAX_INCLUDED_SAMPLES = 100000000,
     MAX_KEPT_OUTCOMES = 1 << 25, /* as bits, in case a later field needs them; the rest are only tallied */
+    MOST_ABSENT_A_CELL = 16,     /* in a table of JSON, for each that is there, beyond FREE_ABSENT_CELLS */
+    FREE_ABSENT_CELLS = 4000000,
     MAX_WORK_SECONDS = 30
 };
 

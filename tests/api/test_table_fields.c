@@ -238,6 +238,17 @@ TEST(a_large_table_streams_once_its_columns_are_named) {
                    413, "too_large", "/where");
 }
 
+TEST(records_that_lack_nearly_all_the_columns_in_use_are_refused) {
+    const char *keys = "{\"y\": 1", *names = "";
+    for (int i = 0; i < 100; i++) {
+        keys = formatted("%s, \"k%d\": 1", keys, i);
+        names = i > 0 ? formatted("%s,k%d", names, i) : "k0";
+    }
+    const char *path = formatted("/fit?outcome=y&group_by=%s", names), *first = formatted("%s}\n", keys);
+    expect_like(POST_LINES(path, repeated(first, "{}\n", 39000, "")), JSON({"missing": 39000}), 0);
+    expect_problem(POST_LINES(path, repeated(first, "{}\n", 40000, "")), 413, "too_large", "/data");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reply_says_how_the_table_was_read),
@@ -253,6 +264,7 @@ int main(void) {
         cmocka_unit_test(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data),
         cmocka_unit_test(groups_may_have_several_columns),
         cmocka_unit_test(a_large_table_streams_once_its_columns_are_named),
+        cmocka_unit_test(records_that_lack_nearly_all_the_columns_in_use_are_refused),
     };
     return RUN_API_TESTS(tests);
 }

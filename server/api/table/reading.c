@@ -1,6 +1,7 @@
 #include "api/table/reading.h"
 
 #include "api/table/numbers.h"
+#include "wire/limits.h"
 
 /* ---- The column of outcomes, where no field names it ---- */
 
@@ -142,7 +143,7 @@ static void add_up_trials(table_reading *self, const trial_rows *rows) {
     const table_column *column = role_column(&self->roles, rows->frequencies ? ROLE_FREQUENCY : ROLE_TRIALS);
     for (size_t row = 0; row < batch->count; row++) {
         if (!batch->left_out[row])
-            self->trials += trials_at(rows, row) * frequency_at(rows, row);
+            self->trials += (rows->trials ? rows->trials[row] : 1) * frequency_at(rows, row);
         else if (rows->frequencies)
             self->trials += rows->frequencies[row];
         if (self->trials > (double)BERN_MAX_TRIALS)
@@ -203,10 +204,24 @@ static bool take_kept(table_reading *self, const kept_rows *kept) {
     return false;
 }
 
+/* A record of two bytes may lack hundreds of keys, each of which costs as much as a cell that is there. */
+static bool check_density(table_reading *self, const row_block *block) {
+    if (block->width <= MOST_ABSENT_A_CELL || source_is_csv(&self->source)) return true;
+    for (size_t slot = 0; slot < block->width; slot++)
+        for (size_t row = 0; row < block->rows; row++)
+            self->cells_present += block->columns[slot][row].form != CELL_ABSENT;
+    self->cells += block->width * block->rows;
+    return self->cells - self->cells_present <= FREE_ABSENT_CELLS + MOST_ABSENT_A_CELL * self->cells_present ||
+           refuse(self->source.fault, PROBLEM_TOO_LARGE, self->source.pointer,
+                  "the rows lack over %d values of the columns in use for each that they have, and a row that lacks "
+                  "one is left out; use fewer columns, or write 0 where that is meant",
+                  MOST_ABSENT_A_CELL);
+}
+
 static bool take_block(row_sink *sink, const row_block *block) {
     table_reading *self = (table_reading *)sink;
     if (block->rows == 0) return true;
-    if (!self->sink && !start_rows(self)) return false;
+    if (!check_density(self, block) || (!self->sink && !start_rows(self))) return false;
     if (names_no_outcome(&self->source) && !bind_lone_outcome(self)) return false;
     kept_rows kept = {.block = *block};
     if (self->filter && !self->lacks_outcome) filter_apply(self->filter, block, &kept);

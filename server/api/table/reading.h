@@ -20,7 +20,6 @@ typedef struct {
     const double *weights;     /* NULL without `weight` */
 } trial_rows;
 
-static inline double trials_at(const trial_rows *rows, size_t row) { return rows->trials ? rows->trials[row] : 1; }
 static inline double frequency_at(const trial_rows *rows, size_t row) {
     return rows->frequencies ? rows->frequencies[row] : 1;
 }
@@ -55,7 +54,7 @@ struct table_reading {
     trial_sink *sink;
     totals_watch totals;
     bool watches_totals, lacks_outcome;
-    uint64_t rows_kept;
+    uint64_t rows_kept, cells, cells_present;
     double trials;
 };
 
