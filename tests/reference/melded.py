@@ -1,5 +1,6 @@
 """Prints the tables of tests/unit/test_melded.c and test_posterior.c, by SciPy's quadrature of the definitions."""
 
+import math
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -20,7 +21,7 @@ def mean_of(function: Function, shape: Shape, kinks: list[float]) -> float:
 
     scores = [special.ndtri(below(shape, kink)) for kink in kinks]
     edges = sorted({-12, -4, 0, 4, 12, *(z for z in scores if abs(z) < 12)})
-    return sum(
+    return math.fsum(
         integrate.quad(integrand, a, b, epsabs=1e-25, epsrel=1e-11, full_output=1)[0] for a, b in pairwise(edges)
     )
 
