@@ -1,5 +1,5 @@
 /* Logistic regression and log-loss over HTTP. The numerical method has its own unit tests. */
-#include "support/client.h"
+#include "support/figures.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -28,7 +28,7 @@ TEST(a_factor_is_coded_against_its_first_level_in_sorted_order) {
                     "missing": 0,
                     "level": 0.95,
                     "penalty": "none",
-                    "warnings": [],
+                    "warnings": [{"code": "few_events"}],
                     "coefficients": [{"name": "intercept"}, {"name": "g=b"}, {"name": "g=c"}]
                 }),
                 0);
@@ -130,7 +130,7 @@ TEST(bad_input_is_refused_with_column_row_and_remedy) {
         const char *x, *fields, *code, *pointer, *says;
     } cases[] = {
         {"1, 2, \"n.d.\", 4", "", "invalid_value", "/data/x/2", "row 2 of column \"x\" is \"n.d.\""},
-        {"1.5, \"?\", \"?\", \"?\"", "", "invalid_value", "/data/x/1", "numbers"},
+        {"1.5, \"n.d.\", \"n.d.\", \"n.d.\"", "", "invalid_value", "/data/x/1", "numbers"},
         {"\"1.5\", \"2.5\", \"n.d.\", \"1.5\"", "", "invalid_value", "/data/x/2", "n.d."},
         {"1, 2, 3, 1e300", "", "no_convergence", "/data", "column \"x\" holds 1e300"},
         {"1, 2, \"no\", 4", "", "invalid_value", "/data/x/2", "numbers"},
@@ -144,8 +144,7 @@ TEST(bad_input_is_refused_with_column_row_and_remedy) {
         {"1, 2, 3, 4", "&features=y", "invalid_value", "/features/0", "outcome"},
         {"1, 2, 3, 4", "&features=z", "invalid_value", "/features/0", "\"x\", \"y\""},
         {"\"a\", \"a\", \"a\", \"a\"", "&intercept=false", "invalid_value", "/intercept", "nothing to estimate"},
-        {"1, 2, 3, 4", "&method=wald", "invalid_value", "/method",
-         "logistic regression; it belongs to the fit of one sample"},
+        {"1, 2, 3, 4", "&method=wilson", "invalid_value", "/method", "logistic regression; use \"wald\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const reply *got = POST(formatted("%s%s", FIT, cases[i].fields),
@@ -154,8 +153,9 @@ TEST(bad_input_is_refused_with_column_row_and_remedy) {
         expect_detail(got, cases[i].says);
     }
     expect_detail(POST_CSV(FIT, "x,y\n1,0\n\ninf,1\n"), "line 4 of column \"x\"");
-    expect_detail(POST_CSV(FIT, "x;y\n950;0\n1.250;1\n"), "thousands");
-    expect_detail(POST_CSV(FIT, "who,x,y\nann,1,0\nbo,5,1\ncy,2,1\n"), "more terms (4) than rows in use (3)");
+    expect_number(POST_CSV("/loglik?model=logistic&outcome=y&coefficients=0,0", "x;y\n950;0\n1.250;1\n"), "/score/1",
+                  (1250 - 950) / 2.0, 0);
+    expect_detail(POST_CSV(FIT, "who,x,z,y\nann,1,4,0\nbo,5,2,1\nbo,2,7,1\n"), "more terms (4) than rows in use (3)");
     expect_problem(POST(FIT, JSON({"data": {"x": [1, 2, 3], "y": [0, 1, 0]}, "predict": {"x": [2, "no"]}})), 422,
                    "invalid_value", "/predict/x/1");
     expect_detail(POST(FIT, "{" LEVELS ", \"predict\": {\"g\": \"d\"}}"), "\"a\", \"b\", \"c\"");
@@ -267,7 +267,7 @@ TEST(all_shapes_give_the_same_reply) {
         for (size_t i = 0; i < COUNT_OF(paths); i++) {
             const reply *want = send_table(paths[i], &data, RECORDS);
             for (shape form = RECORDS + 1; form < SHAPE_COUNT; form++)
-                expect_same(send_table(paths[i], &data, form), want);
+                expect_same_figures(send_table(paths[i], &data, form), want);
         }
     }
 }

@@ -234,8 +234,8 @@ TEST(frequencies_equal_the_rows_written_out) {
         assert_same_coefficients(&got, &want);
         assert_close("deviance", got.deviance, want.deviance, 1e-11);
         assert_close("effect", got.effects[1].estimate, want.effects[1].estimate, 1e-9);
-        if (!isnan(want.dispersion.value))
-            assert_close("dispersion", got.dispersion.value, want.dispersion.value, 1e-8);
+
+        assert_close("dispersion", got.dispersion.value, want.dispersion.value, 1e-8);
     }
 }
 

@@ -158,7 +158,7 @@ typedef struct {
     bern_joint_test test;
     const bern_marginal_effect *effects; /* if asked for: one a term, and NaN for the intercept and for interactions */
     double units;                        /* of the sandwich, or 0 without it */
-    bern_p_value dispersion; /* that rows of counts vary no more than binomial ones; NaN if there are none */
+    bern_p_value dispersion; /* that rows of counts vary no more than binomial ones; 1 with the sandwich */
     bool few_events;         /* of the rarer outcome: under 10 a term, or under 5 in some level */
     double work;             /* that was done or, if the fit gave up for `most_work`, that it would have needed */
     const struct bern_logistic_model *model; /* for predictions */
@@ -174,6 +174,7 @@ double bern_logistic_work(const bern_design *design, const bern_logistic_options
  * outcome is such a case); then only `terms`, `rank` and the flags of each coefficient and feature are set. The terms
  * that are `infinite` are all that the data leave undetermined, unless one repeats the outcome: then they are that
  * one, and the intercept if it must move too.
+ * With BERN_ENOCONVERGE, `covariance` is set if the maximum was found and only a profile failed.
  * A sandwich needs more units than the rank, and otherwise gives BERN_EDOMAIN with those two set. */
 bern_status bern_logistic_fit(const bern_design *design, const bern_logistic_options *options, void *workspace,
                               bern_logistic_result *out);

@@ -7,8 +7,7 @@
 /* Sets `max_abs_score` and `condition_number`. */
 void bern_diagnose_conditioning(bern_model *m, bern_logistic_result *out);
 
-/* The test that rows of counts vary no more than binomial ones. NaN where no row has two trials, or none is to spare.
- */
+/* The test that rows of counts vary no more than binomial ones. It is 1 where there is nothing to test. */
 bern_p_value bern_test_dispersion(bern_model *m);
 
 #endif

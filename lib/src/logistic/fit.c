@@ -105,7 +105,7 @@ static void describe_maximum(bern_model *m, const bern_objective *objective, ber
     out->brier = m->sums.squared_error / trials;
     out->iterations = m->iterations;
     out->auc = bern_auc(m);
-    out->dispersion = bern_design_is_sampled(&m->design) ? (bern_p_value){NAN, NAN} : bern_test_dispersion(m);
+    out->dispersion = bern_test_dispersion(m);
     bern_diagnose_conditioning(m, out);
 }
 
@@ -141,6 +141,7 @@ static bern_status infer(bern_model *m, const bern_logistic_options *options, be
     describe_maximum(m, objective, out);
     find_errors(m, options->level, out->units);
     bern_fill_wald_table(m);
+    out->covariance = m->covariance;
     test_by_wald(m, objective, out);
     out->few_events = bern_has_few_events(m);
     if (options->effects) bern_find_effects(m);
@@ -149,7 +150,6 @@ static bern_status infer(bern_model *m, const bern_logistic_options *options, be
         c->odds_ratio = exp(c->estimate);
         c->odds_ratio_interval = (bern_bounds){exp(c->interval.lower), exp(c->interval.upper)};
     }
-    out->covariance = m->covariance;
     out->effects = options->effects ? m->effects : NULL;
     out->model = m;
     return status;

@@ -3,7 +3,7 @@
 #include "logistic/basis.h"
 #include "logistic/work.h"
 #include "numeric/distributions.h"
-#include "numeric/roots.h"
+#include "numeric/student.h"
 
 /* ---- Distributions ---- */
 
@@ -19,19 +19,8 @@ static bern_p_value wald_tail(double statistic, double k, double df) {
     return bern_beta_tail(shapes, (bern_chance){df / (df + statistic), statistic / (df + statistic)}, NULL);
 }
 
-typedef struct {
-    double log_tail, df;
-} quantile;
-
-static bern_slope past_quantile(double t, const void *context) {
-    const quantile *wanted = context;
-    return (bern_slope){.value = wanted->log_tail - wald_tail(t * t, 1, wanted->df).log};
-}
-
 double bern_wald_multiple(double level, double df) {
-    double z = bern_critical_z(level, BERN_TWO_SIDED);
-    if (isinf(df)) return z;
-    return bern_root(past_quantile, &(quantile){log1p(-level), df}, 0, INFINITY, z);
+    return isinf(df) ? bern_critical_z(level, BERN_TWO_SIDED) : bern_student_quantile(log1p(-level) - M_LN2, df);
 }
 
 bern_marginal_effect bern_wald_figures(const bern_model *m, double estimate, double std_error) {

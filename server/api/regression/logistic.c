@@ -1,209 +1,125 @@
 #include "api/regression/logistic.h"
 
-#include "api/frame/fields.h"
-#include "api/frame/reply_members.h"
 #include "api/frame/work.h"
-#include "api/regression/design.h"
-#include "api/regression/logistic_faults.h"
-#include "api/table/input.h"
+#include "api/regression/estimable.h"
+#include "api/regression/failed_fit.h"
+#include "api/regression/logistic_reply.h"
+#include "api/regression/predictions.h"
+#include "api/regression/term_names.h"
+#include "bernoulli/interval.h"
 #include "wire/limits.h"
-
-/* ---- What both forms share ---- */
-
-/* Until the columns are read there is only a bound on the terms. That is enough to choose a thread, but the refusal of
- * too much work has to wait for the true count. */
-static double bounded_seconds(const request *req, double seconds) {
-    return fmin(work_seconds(WORK_STORED_CELL, (double)table_columns(req)->rows) + seconds, MAX_WORK_SECONDS / 2.0);
-}
-
-static void write_vector(writer *out, const char *key, const double *values, size_t count) {
-    write_array(out, key);
-    for (size_t i = 0; i < count; i++) write_number(out, NULL, values[i]);
-    write_array_end(out);
-}
-
-static void write_square(writer *out, const char *key, const double *values, size_t side) {
-    write_array(out, key);
-    for (size_t i = 0; i < side; i++) write_vector(out, NULL, values + i * side, side);
-    write_array_end(out);
-}
-
-static void write_design(request *req, const design *model) {
-    writer *out = &req->out;
-    if (model->missing > 0) warn(&req->warnings, WARNING_MISSING_VALUES);
-    write_text(out, "model", "logistic");
-    write_count(out, "rows", model->matrix.rows);
-    write_count(out, "missing", model->missing);
-    write_number(out, "trials", model->trials);
-    write_number(out, "successes", model->successes);
-    write_bool(out, "intercept", model->matrix.intercept);
-}
 
 /* ---- The fit ---- */
 
-static void write_coefficient(writer *out, const char *name, const bern_coefficient *term) {
-    write_object(out, NULL);
-    write_text(out, "name", name);
-    write_number(out, "estimate", term->estimate);
-    write_number(out, "std_error", term->std_error);
-    write_number(out, "z", term->z);
-    write_p_value(out, term->p_value);
-    write_bounds(out, term->interval);
-    write_object(out, "odds_ratio");
-    write_number(out, "estimate", term->odds_ratio);
-    write_bounds(out, term->odds_ratio_interval);
-    write_object_end(out);
-    write_object_end(out);
-}
-
-static void write_fit(request *req, const design *model, const bern_logistic_result *fit) {
-    writer *out = &req->out;
-    write_design(req, model);
-    write_number(out, "level", req->settings.level);
-    write_text(out, "penalty", fields[FIELD_PENALTY].choice(req->settings.penalty));
-    write_array(out, "coefficients");
-    for (size_t i = 0; i < fit->terms; i++) write_coefficient(out, model->terms[i], &fit->coefficients[i]);
-    write_array_end(out);
-    write_square(out, "covariance", fit->covariance, fit->terms);
-    write_number(out, "log_likelihood", fit->log_likelihood);
-    if (req->settings.penalty == BERN_PENALTY_FIRTH)
-        write_number(out, "penalized_log_likelihood", fit->penalized_log_likelihood);
-    write_number(out, "cross_entropy", fit->cross_entropy);
-    write_number(out, "deviance", fit->deviance);
-    write_number(out, "null_deviance", fit->null_deviance);
-    write_number(out, "aic", fit->aic);
-    write_object(out, "diagnostics");
-    write_count(out, "iterations", fit->iterations);
-    write_number(out, "max_abs_score", fit->max_abs_score);
-    write_number(out, "condition_number", fit->condition_number);
-    write_number(out, "auc", fit->auc);
-    write_number(out, "brier", fit->brier);
-    write_object_end(out);
-}
-
-typedef struct {
-    const bern_prediction *next;
-    const bool *left_out;
-    size_t written, rows;
-} prediction_stream;
-
-static bool write_more_predictions(request *req) {
-    enum { ROWS_A_PIECE = 512 };
-    static const bern_prediction unknown = {NAN, {NAN, NAN}};
-    prediction_stream *stream = req->stream;
-    writer *out = &req->out;
-    for (size_t end = stream->written + ROWS_A_PIECE; stream->written < stream->rows; stream->written++) {
-        if (stream->written == end) return true;
-        const bern_prediction *prediction = stream->left_out[stream->written] ? &unknown : stream->next++;
-        write_object(out, NULL);
-        write_number(out, "p_hat", prediction->p_hat);
-        write_bounds(out, prediction->interval);
-        write_object_end(out);
-    }
-    write_array_end(out);
-    return false;
-}
-
-static bool write_predictions(request *req, const design *model, const bern_logistic_result *fit,
-                              const new_rows *rows) {
-    const double **columns = design_expand(req, model, rows->features, rows->rows_used);
-    bern_prediction *made = arena_alloc(req->memory, rows->rows * sizeof *made);
-    prediction_stream *stream = req->stream = arena_alloc(req->memory, sizeof *stream);
-    if (!columns || !made || !stream) return false;
-    if (rows->rows_used > 0 &&
-        !request_check(req, bern_logistic_predict(fit, columns, rows->rows_used, req->stop, made)))
-        return false;
-    if (rows->rows_used < rows->rows) warn(&req->warnings, WARNING_MISSING_VALUES);
-    *stream = (prediction_stream){.next = made, .left_out = rows->left_out, .rows = rows->rows};
-    write_array(&req->out, "predictions");
-    if (write_more_predictions(req)) req->write_more = write_more_predictions;
-    return true;
+static bern_inference inference_asked(const request *req) {
+    if (!is_given(req, FIELD(METHOD))) return BERN_INFERENCE_DEFAULT;
+    return req->settings.method == BERN_WALD ? BERN_INFERENCE_WALD : BERN_INFERENCE_LIKELIHOOD;
 }
 
 static bern_logistic_options options_of(const request *req) {
     return (bern_logistic_options){.penalty = req->settings.penalty,
                                    .level = req->settings.level,
                                    .stop = req->stop,
+                                   .inference = inference_asked(req),
+                                   .effects = req->settings.include & INCLUDE_EFFECTS,
                                    .most_work = MAX_WORK_SECONDS / work_seconds(WORK_STEP, 1)};
 }
 
-static double fit_seconds(const request *req, const bern_design *matrix) {
+static bool check_options(const request *req, problem *fault) {
+    const settings *asked = &req->settings;
+    if (is_given(req, FIELD(METHOD)) && asked->method != BERN_WALD && asked->method != BERN_LIKELIHOOD)
+        return refuse(fault, PROBLEM_INVALID_VALUE, "/method",
+                      "method \"%s\" does not apply to logistic regression; use \"wald\" or \"likelihood\"",
+                      bern_method_name(asked->method));
+    if (asked->include != 0 && asked->include != INCLUDE_EFFECTS)
+        return refuse(fault, PROBLEM_INVALID_VALUE, "/include",
+                      "a regression can include only \"effects\"; the other choices belong to /simulate");
+    if (!asked->cluster && !asked->weight) return true;
+    const char *sampling = asked->cluster ? "cluster" : "weight";
+    if (asked->penalty != BERN_PENALTY_NONE)
+        return refuse(fault, PROBLEM_INVALID_VALUE, "/penalty",
+                      "penalty cannot stand beside %s: where it matters, the errors that allow for %s are far too "
+                      "small. Leave out penalty, and merge or exclude the terms that separate",
+                      sampling, sampling);
+    return inference_asked(req) != BERN_INFERENCE_LIKELIHOOD ||
+           refuse(fault, PROBLEM_INVALID_VALUE, "/method",
+                  "method \"likelihood\" cannot stand beside %s, since it takes the trials as independent and alike; "
+                  "leave out method, for Wald's intervals, which allow for %s",
+                  sampling, sampling);
+}
+
+/* All that can be settled without reading a row. */
+static bool plan_fit(const request *req, problem *fault, design *model) {
+    return check_options(req, fault) && check_factors_are_categories(req, fault) && design_read(req, fault, model) &&
+           check_estimable(fault, model);
+}
+
+/* A request that will be refused takes no time, and the answer then says why. */
+static double estimate_fit(const request *req) {
+    problem unheard = {.memory = req->memory};
+    design model;
+    if (!plan_fit(req, &unheard, &model)) return 0;
     bern_logistic_options options = options_of(req);
-    size_t terms = bern_design_terms(matrix),
-           new_row_count = req->bulk.predict ? held_table_size(req->bulk.predict).rows : 0;
-    double steps = bern_logistic_work(matrix, &options) + bern_logistic_predict_work(matrix, new_row_count);
-    return work_seconds(WORK_STEP, steps) + work_seconds(WORK_NUMBER, (double)(terms * terms));
+    size_t new_row_count = req->bulk.predict ? held_table_size(req->bulk.predict).rows : 0;
+    double steps =
+        bern_logistic_work(&model.matrix, &options) + bern_logistic_predict_work(&model.matrix, new_row_count);
+    return work_seconds(WORK_STEP, steps) + work_seconds(WORK_NUMBER, (double)(model.term_count * model.term_count)) +
+           work_seconds(WORK_HELD_CELL, (double)(new_row_count * model.table->feature_count));
 }
 
 static bool answer_fit(request *req) {
     design model;
     new_rows rows = {0};
-    if (!design_read(req, &model) || !logistic_check_estimable(req, &model) ||
-        !request_afford(req, fit_seconds(req, &model.matrix),
-                        "use fewer rows or terms, or merge equal rows into counts with trials_column") ||
-        !(model.matrix.columns = design_expand(req, &model, model.table->features, model.matrix.rows)) ||
-        (req->bulk.predict && !new_rows_read(req, model.table, &rows)))
+    if (!plan_fit(req, &req->fault, &model) || !design_name_terms(req, &model) ||
+        !check_cells_are_filled(&req->fault, &model))
         return false;
-    bern_logistic_options options = options_of(req);
+    if (req->bulk.predict && !new_rows_read(req, model.table, &rows)) return false;
     void *workspace = arena_alloc(req->memory, bern_logistic_workspace(&model.matrix));
     if (!workspace) return false;
-    bern_logistic_result fit;
+    bern_logistic_options options = options_of(req);
+    bern_logistic_result fit = {0};
     bern_status status = bern_logistic_fit(&model.matrix, &options, workspace, &fit);
-    if (status != BERN_OK) return logistic_refuse_fit(req, &model, &fit, status);
-    logistic_warn_of_collinear(req, &model, &fit);
-    write_fit(req, &model, &fit);
+    if (status != BERN_OK) return refuse_fit(req, &model, &fit, status);
+    write_logistic_fit(req, &model, &fit);
     return !req->bulk.predict || write_predictions(req, &model, &fit, &rows);
-}
-
-static double estimate_fit(const request *req) {
-    bern_design bound = design_shape(req);
-    if (bern_design_terms(&bound) > BERN_MAX_TERMS) return 0;
-    return bounded_seconds(req, fit_seconds(req, &bound));
 }
 
 const form logistic_fit_form = {
     .description = "logistic regression",
     .model = MODEL_LOGISTIC,
-    .allowed = DESIGN_FIELDS | FIELD(LEVEL) | FIELD(PENALTY) | FIELD(PREDICT),
+    .allowed = DESIGN_FIELDS | FIELD(LEVEL) | FIELD(METHOD) | FIELD(PENALTY) | FIELD(INCLUDE) | FIELD(PREDICT),
     .required = FIELD(DATA),
     .estimate_seconds = estimate_fit,
+    .remedy = "send method=wald, use fewer rows or terms, or merge equal rows into counts with trials_column",
     .answer = answer_fit,
 };
 
 /* ---- The likelihood at given coefficients ---- */
 
+static double estimate_loglik(const request *req) {
+    problem unheard = {.memory = req->memory};
+    design model;
+    if (!design_read(req, &unheard, &model)) return 0;
+    return work_seconds(WORK_STEP, bern_logistic_evaluate_work(&model.matrix)) +
+           work_seconds(WORK_NUMBER, (double)(model.term_count * model.term_count));
+}
+
 static bool answer_loglik(request *req) {
     const number_list *given = &req->settings.coefficients;
     design model;
-    if (!design_read(req, &model)) return false;
-    size_t terms = bern_design_terms(&model.matrix);
-    if (given->count != terms)
+    if (!design_read(req, &req->fault, &model) || !design_name_terms(req, &model)) return false;
+    if (given->count != model.term_count)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/coefficients",
                       "coefficients has length %zu; give one for each of the %zu terms, in this order: %s",
-                      given->count, terms, quoted_list(req->memory, model.terms, terms));
-    if (!request_afford(req, work_seconds(WORK_STEP, bern_logistic_evaluate_work(&model.matrix)),
-                        "send the rows in shards, whose results add up") ||
-        !(model.matrix.columns = design_expand(req, &model, model.table->features, model.matrix.rows)))
-        return false;
+                      given->count, model.term_count, quoted_list(req->memory, model.term_names, model.term_count));
     void *workspace = arena_alloc(req->memory, bern_logistic_evaluate_workspace(&model.matrix));
-    bern_logistic_point point;
     if (!workspace) return false;
+    bern_logistic_point point;
     bern_status status = bern_logistic_evaluate(&model.matrix, given->items, req->stop, workspace, &point);
-    if (status == BERN_EDOMAIN) return logistic_refuse_overflow(req);
+    if (status == BERN_EDOMAIN) return refuse_evaluation(req, &model);
     if (!request_check(req, status)) return false;
-    write_design(req, &model);
-    write_texts(&req->out, "terms", model.terms, terms);
-    write_vector(&req->out, "coefficients", given->items, terms);
-    write_scores(&req->out, &point.scores);
-    write_vector(&req->out, "score", point.score, terms);
-    write_square(&req->out, "hessian", point.hessian, terms);
+    write_logistic_point(req, &model, &point);
     return true;
-}
-
-static double estimate_loglik(const request *req) {
-    bern_design bound = design_shape(req);
-    if (bern_design_terms(&bound) > BERN_MAX_TERMS) return 0;
-    return bounded_seconds(req, work_seconds(WORK_STEP, bern_logistic_evaluate_work(&bound)));
 }
 
 const form logistic_loglik_form = {
@@ -212,5 +128,6 @@ const form logistic_loglik_form = {
     .allowed = DESIGN_FIELDS,
     .required = FIELD(DATA) | FIELD(COEFFICIENTS),
     .estimate_seconds = estimate_loglik,
+    .remedy = "send the rows in shards, whose results add up",
     .answer = answer_loglik,
 };

@@ -217,6 +217,36 @@ static bool refuse_no_rows(const table_source *source) {
                         : " as its outcome");
 }
 
+/* A row with no trials or no weight must change nothing in a fit, so its labels make no levels. For the likelihood at
+ * given coefficients they do: that is how each shard gets the same terms. */
+static bool drop_empty_rows(columns *self) {
+    const table_source *source = self->source;
+    const double *trials = self->series[TRIALS], *weights = self->series[WEIGHTS];
+    if (self->rows == 0 || (!trials && !weights)) return true;
+    bool *is_empty = arena_alloc(source->memory, self->rows * sizeof *is_empty);
+    if (!is_empty) return false;
+    size_t count = 0, without_trials = 0;
+    double occurrences = 0;
+    for (size_t row = 0; row < self->rows; row++) {
+        bool has_no_trials = trials && trials[row] == 0;
+        is_empty[row] = has_no_trials || (weights && weights[row] == 0);
+        without_trials += has_no_trials;
+        count += is_empty[row];
+        if (is_empty[row]) occurrences += self->series[FREQUENCIES] ? self->series[FREQUENCIES][row] : 1;
+    }
+    if (without_trials == self->rows)
+        return refuse(source->fault, PROBLEM_NO_DATA, "/trials_column",
+                      "every row in use has 0 trials; at least one trial is needed");
+    if (count == self->rows)
+        return refuse(source->fault, PROBLEM_NO_DATA, "/weight",
+                      "every trial in use has weight 0; at least one needs more");
+    if (count == 0 || source->asked->given & FIELD(COEFFICIENTS)) return true;
+    close_up(self, 0, self->rows, is_empty);
+    self->typed.empty_rows = count;
+    self->occurrences -= occurrences;
+    return true;
+}
+
 static bool type_features(columns *self) {
     const role_columns *roles = &self->reading->roles;
     typed_column *typed = arena_alloc(self->source->memory, self->feature_count * sizeof *typed);
@@ -236,6 +266,22 @@ static bool type_features(columns *self) {
     return true;
 }
 
+static void add_up_rows(columns *self) {
+    typed_table *typed = &self->typed;
+    const double *trials = self->series[TRIALS], *frequencies = self->series[FREQUENCIES];
+    double occurrences = 0, all_trials = 0, all_successes = 0;
+    for (size_t row = 0; row < self->rows; row++) {
+        double frequency = frequencies ? frequencies[row] : 1;
+        occurrences += frequency;
+        all_trials += frequency * (trials ? trials[row] : 1);
+        all_successes += frequency * self->series[SUCCESSES][row];
+    }
+    typed->occurrences = occurrences;
+    typed->all_trials = all_trials;
+    typed->all_successes = all_successes;
+    typed->missing = (uint64_t)(self->occurrences - occurrences);
+}
+
 /* Some units may have lost all their rows. */
 static bool number_clusters(columns *self) {
     arena *memory = self->source->memory;
@@ -253,15 +299,13 @@ static bool number_clusters(columns *self) {
 
 static bool finish(trial_sink *sink) {
     columns *self = (columns *)sink;
-    if (!check_features(self) || !check_factors(self) || !type_features(self)) return false;
+    if (!check_features(self) || !check_factors(self) || !drop_empty_rows(self) || !type_features(self)) return false;
     if (self->has_series[CLUSTERS] && !number_clusters(self)) return false;
     typed_table *typed = &self->typed;
     const table_column *outcomes = role_column(&self->reading->roles, ROLE_OUTCOME);
-    double used = (double)self->rows;
-    for (size_t row = 0; self->series[FREQUENCIES] && row < self->rows; row++)
-        used += self->series[FREQUENCIES][row] - 1;
-    typed->rows = self->base.rows_used = self->rows;
-    typed->missing = (uint64_t)(self->occurrences - used);
+    add_up_rows(self);
+    typed->rows = self->rows;
+    self->base.rows_used = self->rows + typed->empty_rows;
     typed->outcome_name = outcomes ? column_name(outcomes) : NULL;
     typed->offset_name = self->offset ? column_name(self->offset) : NULL;
     typed->successes = self->series[SUCCESSES];

@@ -7,9 +7,11 @@
 
 /* Each array has an element a row, and is NULL without its field. */
 typedef struct {
-    size_t rows; /* at least 1 */
+    size_t rows;       /* at least 1 */
+    size_t empty_rows; /* that have no trials or no weight, and are not among those */
     uint64_t missing;
-    const char *outcome_name; /* NULL for `samples` */
+    double occurrences, all_trials, all_successes; /* with each row counted as often as it occurred */
+    const char *outcome_name;                      /* NULL for `samples` */
     const double *successes, *trials, *frequencies, *weights, *offsets;
     const char *offset_name;
     const uint32_t *clusters; /* from 0, in the order of their first rows in use; NULL too where each row is a unit */

@@ -66,12 +66,19 @@ static bool refuse_stray_word(const feature_cells *self, int32_t text) {
                             "is \"%s\"; the rest of the column is numbers. Write it as a number with no unit, or list "
                             "it in na to make it missing. If the column is categories, name it in factors",
                             self->texts.names[text]));
+    source->fault->value = self->texts.names[text];
     problem_settled_by(source->fault, "na");
     problem_settled_by(source->fault, "factors");
     return false;
 }
 
 /* ---- Numbers ---- */
+
+bool typed_column_is_binary(const typed_column *column, size_t rows) {
+    for (size_t row = 0; row < rows; row++)
+        if (column->numbers[row] != 0 && column->numbers[row] != 1) return false;
+    return true;
+}
 
 static bool has_integers(const feature_cells *self, size_t rows) {
     for (size_t row = 0; row < rows; row++) {

@@ -14,6 +14,9 @@ typedef struct {
     bool is_factor, named_as_factor;
 } typed_column;
 
+/* Whether a column of numbers has only 0 and 1. */
+bool typed_column_is_binary(const typed_column *column, size_t rows);
+
 /* These give false after refusing the request. */
 
 /* Decides. In a column of numbers it turns the first `rows` cells into those, and marks the ones that are missing. */

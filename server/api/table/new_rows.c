@@ -59,12 +59,6 @@ static bool take(row_sink *sink, const row_block *block) {
     return true;
 }
 
-static bool is_all_0_or_1(const double *numbers, size_t count) {
-    size_t row = 0;
-    while (row < count && (numbers[row] == 0 || numbers[row] == 1)) row++;
-    return row == count;
-}
-
 static bool add_column(new_row_reader *self, const char *name, const typed_column *fitted, size_t fitted_rows,
                        size_t rows) {
     arena *memory = self->source.memory;
@@ -75,7 +69,7 @@ static bool add_column(new_row_reader *self, const char *name, const typed_colum
         .fitted = fitted,
         .rule = {-DBL_MAX, DBL_MAX, .remedy = "the fit took this column as numbers; give a finite number, or null"}};
     if (!fitted || !fitted->is_factor) {
-        each->rule.flags = fitted && is_all_0_or_1(fitted->numbers, fitted_rows);
+        each->rule.flags = fitted && typed_column_is_binary(fitted, fitted_rows);
         each->numbers = arena_alloc(memory, rows * sizeof *each->numbers);
         return each->column && each->numbers;
     }

@@ -1,0 +1,17 @@
+/* What can be seen to be wrong with a regression before it is fitted. These give false after refusing, in `fault`. */
+#ifndef API_REGRESSION_ESTIMABLE_H
+#define API_REGRESSION_ESTIMABLE_H
+
+#include "api/regression/design.h"
+
+/* Refuses a factor that is really identifiers or dates, unless `factors` names it. */
+bool check_factors_are_categories(const request *req, problem *fault);
+
+/* Refuses a constant outcome, and more terms than rows. */
+bool check_estimable(problem *fault, const design *model);
+
+/* Refuses an interaction where some combination of its levels has no row. Its other terms would then change their
+ * meaning, and a prediction for that combination would rest on nothing. */
+bool check_cells_are_filled(problem *fault, const design *model);
+
+#endif
