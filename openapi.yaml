@@ -1,15 +1,15 @@
 openapi: 3.1.0
 info:
   title: bernoulli
-  version: 0.1.0
+  version: 0.2.0
   summary: Estimates a probability from yes/no outcomes.
   description: |
-    Maximum-likelihood estimates, confidence intervals, comparisons of groups, logistic regression and simulation.
-    The service keeps no state and serves its manual at `/docs`.
+    Maximum-likelihood estimates, confidence intervals, comparisons of groups, sample sizes, logistic regression and
+    simulation. The service keeps no state and serves its manual at `/docs`.
 
     Any field but `samples`, `groups`, `data`, `probabilities` and `predict` may come in the query string, by GET or
-    beside a body. The request schemas give the plain spelling of each field; the manual lists the others that are
-    read, such as a scalar boxed in an array.
+    beside a body, but not in both. The request schemas give the plain spelling of each field; the manual lists the
+    others that are read, such as a scalar boxed in an array.
 
     In a reply, an undefined value is `null`, and an infinite one is the string `"Infinity"` or `"-Infinity"`.
     Each reply has the header `X-Request-Id`, which repeats the request's own if it had one. Each route also answers
@@ -19,35 +19,32 @@ servers:
     description: The server that this file came from.
 security: []
 tags:
-  - {name: statistics, description: "Estimates, likelihoods and simulations."}
+  - {name: statistics, description: "Estimates, plans, likelihoods and simulations."}
   - {name: service, description: "Health, metrics and documents."}
 
 paths:
   /fit:
     parameters:
-      - $ref: "#/components/parameters/successes"
-      - $ref: "#/components/parameters/trials"
+      - $ref: "#/components/parameters/model"
       - $ref: "#/components/parameters/level"
       - $ref: "#/components/parameters/method"
       - $ref: "#/components/parameters/alternative"
       - $ref: "#/components/parameters/p0"
+      - $ref: "#/components/parameters/prior"
+      - $ref: "#/components/parameters/pairs"
       - $ref: "#/components/parameters/baseline"
       - $ref: "#/components/parameters/paired"
-      - $ref: "#/components/parameters/pairs"
-      - $ref: "#/components/parameters/outcome"
-      - $ref: "#/components/parameters/success"
-      - $ref: "#/components/parameters/trials_column"
-      - $ref: "#/components/parameters/group_by"
-      - $ref: "#/components/parameters/header"
-      - $ref: "#/components/parameters/model"
-      - $ref: "#/components/parameters/features"
-      - $ref: "#/components/parameters/intercept"
-      - $ref: "#/components/parameters/penalty"
+      - $ref: "#/components/parameters/margin"
+      - $ref: "#/components/parameters/compare"
+      - $ref: "#/components/parameters/allocation"
       - $ref: "#/components/parameters/pretty"
     get:
       operationId: fitCounts
       tags: [statistics]
-      summary: Estimate p from counts in the query string
+      summary: Estimate p, or compare pairs, from counts in the query string
+      parameters:
+        - {name: successes, in: query, schema: {$ref: "#/components/schemas/Count"}, example: 8}
+        - {name: trials, in: query, schema: {$ref: "#/components/schemas/Count"}, example: 10}
       responses:
         "200": {$ref: "#/components/responses/Fit"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -57,9 +54,41 @@ paths:
       tags: [statistics]
       summary: Estimate p, compare groups, or fit a logistic regression
       parameters:
+        - $ref: "#/components/parameters/successes"
+        - $ref: "#/components/parameters/trials"
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/success"
+        - $ref: "#/components/parameters/failure"
+        - $ref: "#/components/parameters/na"
+        - $ref: "#/components/parameters/trials_column"
+        - $ref: "#/components/parameters/frequency"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/header"
+        - $ref: "#/components/parameters/delimiter"
+        - $ref: "#/components/parameters/decimal"
+        - $ref: "#/components/parameters/charset"
+        - $ref: "#/components/parameters/skip"
+        - $ref: "#/components/parameters/totals"
+        - $ref: "#/components/parameters/group_by"
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/reduce"
+        - $ref: "#/components/parameters/pass_at"
+        - $ref: "#/components/parameters/weight"
+        - $ref: "#/components/parameters/strata"
+        - $ref: "#/components/parameters/features"
+        - $ref: "#/components/parameters/exclude"
+        - $ref: "#/components/parameters/factors"
+        - $ref: "#/components/parameters/reference"
+        - $ref: "#/components/parameters/interactions"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/intercept"
+        - $ref: "#/components/parameters/penalty"
+        - $ref: "#/components/parameters/include"
         - $ref: "#/components/parameters/Content-Encoding"
       requestBody:
-        description: JSON under any content type but the two for tables. A table is the field `data`.
+        description: >-
+          JSON under any content type but those for tables. A body that is CSV, JSON Lines or an array of records
+          stands for `data`, and the other fields go in the query string.
         content:
           application/json:
             schema:
@@ -69,7 +98,7 @@ paths:
                 - $ref: "#/components/schemas/GroupedTableFitRequest"
                 - $ref: "#/components/schemas/PairsFitRequest"
                 - $ref: "#/components/schemas/LogisticFitRequest"
-                - $ref: "#/components/schemas/Samples"
+                - $ref: "#/components/schemas/BareArray"
             examples:
               samples:
                 summary: One sample
@@ -89,9 +118,40 @@ paths:
               table:
                 summary: Groups from the rows of a table
                 value:
-                  data: [{arm: A, won: 1}, {arm: B, won: 0}, {arm: A, won: 0}, {arm: B, won: 1}]
                   outcome: won
                   group_by: arm
+                  data: [{arm: A, won: 1}, {arm: B, won: 0}, {arm: A, won: 0}, {arm: B, won: 1}]
+              posterior:
+                summary: An A/B test with a prior and a planned split
+                value:
+                  groups: {A: {successes: 48, trials: 80}, B: {successes: 56, trials: 70}}
+                  prior: {alpha: 1, beta: 1}
+                  allocation: {A: 1, B: 1}
+              clusters:
+                summary: Two models, with five tries at each question
+                value:
+                  outcome: passed
+                  trials_column: tries
+                  group_by: model
+                  cluster: question
+                  pass_at: [1, 3]
+                  data:
+                    model: [old, old, old, new, new, new]
+                    question: [q1, q2, q3, q1, q2, q3]
+                    passed: [0, 2, 4, 1, 4, 5]
+                    tries: [5, 5, 5, 5, 5, 5]
+              strata:
+                summary: Two arms, compared within sites
+                value:
+                  outcome: cured
+                  trials_column: patients
+                  group_by: arm
+                  strata: site
+                  data:
+                    arm: [A, B, A, B]
+                    site: [north, north, south, south]
+                    cured: [18, 70, 30, 11]
+                    patients: [20, 80, 80, 20]
               logistic:
                 summary: A logistic regression with a prediction
                 value:
@@ -104,30 +164,97 @@ paths:
             example: "clicked\n1\n0\n1\n"
           text/tab-separated-values:
             schema: {type: string}
+            example: "clicked\n1\n0\n1\n"
+          application/x-ndjson:
+            schema: {type: string}
+            example: "{\"clicked\": 1}\n{\"clicked\": 0}\n"
+          application/jsonl:
+            schema: {type: string}
+            example: "{\"clicked\": 1}\n{\"clicked\": 0}\n"
       responses:
         "200": {$ref: "#/components/responses/Fit"}
         4XX: {$ref: "#/components/responses/Refused"}
         "503": {$ref: "#/components/responses/Busy"}
 
+  /plan:
+    parameters:
+      - $ref: "#/components/parameters/trials"
+      - $ref: "#/components/parameters/power"
+      - $ref: "#/components/parameters/half_width"
+      - $ref: "#/components/parameters/p0"
+      - $ref: "#/components/parameters/successes"
+      - $ref: "#/components/parameters/margin"
+      - $ref: "#/components/parameters/trials_ratio"
+      - $ref: "#/components/parameters/discordant"
+      - $ref: "#/components/parameters/design_effect"
+      - $ref: "#/components/parameters/comparisons"
+      - $ref: "#/components/parameters/level"
+      - $ref: "#/components/parameters/method"
+      - $ref: "#/components/parameters/alternative"
+      - $ref: "#/components/parameters/pretty"
+    get:
+      operationId: planByQuery
+      tags: [statistics]
+      summary: Plan a study, with the fields in the query string
+      parameters:
+        - {name: p_baseline, in: query, schema: {$ref: "#/components/schemas/BaselineRate"}, example: 0.1}
+        - {name: p, in: query, schema: {$ref: "#/components/schemas/Probability"}, example: 0.12}
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        "503": {$ref: "#/components/responses/Busy"}
+    post:
+      operationId: plan
+      tags: [statistics]
+      summary: Solve for the trials, the power or the rate that can be detected
+      parameters:
+        - $ref: "#/components/parameters/p_baseline"
+        - $ref: "#/components/parameters/p"
+        - $ref: "#/components/parameters/Content-Encoding"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              anyOf:
+                - $ref: "#/components/schemas/GroupsPlanRequest"
+                - $ref: "#/components/schemas/PairsPlanRequest"
+                - $ref: "#/components/schemas/TargetPlanRequest"
+                - $ref: "#/components/schemas/DemonstrationPlanRequest"
+                - $ref: "#/components/schemas/PrecisionPlanRequest"
+            examples:
+              groups:
+                summary: How many to tell 12% from 10%
+                value: {p_baseline: 0.1, p: 0.12}
+              pairs:
+                summary: The power of 500 questions put to two models
+                value: {p_baseline: 0.7, p: 0.75, discordant: 0.15, trials: 500}
+              target:
+                summary: How many to tell 60% from a target of 50%
+                value: {p0: 0.5, p: 0.6}
+              demonstration:
+                summary: How many without a failure, to show a rate under 1%
+                value: {p0: 0.01, successes: 0, alternative: less}
+              precision:
+                summary: How many for three points either way
+                value: {half_width: 0.03}
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        "503": {$ref: "#/components/responses/Busy"}
+
   /loglik:
     parameters:
-      - $ref: "#/components/parameters/successes"
-      - $ref: "#/components/parameters/trials"
       - {name: p, in: query, explode: false, schema: {$ref: "#/components/schemas/Probabilities"}}
       - $ref: "#/components/parameters/grid"
-      - $ref: "#/components/parameters/outcome"
-      - $ref: "#/components/parameters/success"
-      - $ref: "#/components/parameters/trials_column"
-      - $ref: "#/components/parameters/header"
       - $ref: "#/components/parameters/model"
-      - $ref: "#/components/parameters/features"
-      - $ref: "#/components/parameters/intercept"
-      - $ref: "#/components/parameters/coefficients"
       - $ref: "#/components/parameters/pretty"
     get:
       operationId: loglikCounts
       tags: [statistics]
       summary: Evaluate the likelihood of counts in the query string
+      parameters:
+        - {name: successes, in: query, schema: {$ref: "#/components/schemas/Count"}, example: 8}
+        - {name: trials, in: query, schema: {$ref: "#/components/schemas/Count"}, example: 10}
       responses:
         "200": {$ref: "#/components/responses/Loglik"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -137,9 +264,38 @@ paths:
       tags: [statistics]
       summary: Evaluate the likelihood at values of p, at predicted probabilities, or at coefficients
       parameters:
+        - $ref: "#/components/parameters/successes"
+        - $ref: "#/components/parameters/trials"
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/success"
+        - $ref: "#/components/parameters/failure"
+        - $ref: "#/components/parameters/na"
+        - $ref: "#/components/parameters/trials_column"
+        - $ref: "#/components/parameters/frequency"
+        - $ref: "#/components/parameters/where"
+        - $ref: "#/components/parameters/header"
+        - $ref: "#/components/parameters/delimiter"
+        - $ref: "#/components/parameters/decimal"
+        - $ref: "#/components/parameters/charset"
+        - $ref: "#/components/parameters/skip"
+        - $ref: "#/components/parameters/totals"
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/reduce"
+        - $ref: "#/components/parameters/pass_at"
+        - $ref: "#/components/parameters/weight"
+        - $ref: "#/components/parameters/features"
+        - $ref: "#/components/parameters/exclude"
+        - $ref: "#/components/parameters/factors"
+        - $ref: "#/components/parameters/reference"
+        - $ref: "#/components/parameters/interactions"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/intercept"
+        - $ref: "#/components/parameters/coefficients"
         - $ref: "#/components/parameters/Content-Encoding"
       requestBody:
-        description: JSON under any content type but the two for tables. A table is the field `data`.
+        description: >-
+          JSON under any content type but those for tables. A body that is CSV, JSON Lines or an array of records
+          stands for `data`, and the other fields go in the query string.
         content:
           application/json:
             schema:
@@ -147,7 +303,7 @@ paths:
                 - $ref: "#/components/schemas/CurveRequest"
                 - $ref: "#/components/schemas/ScoresRequest"
                 - $ref: "#/components/schemas/LogisticPointRequest"
-                - $ref: "#/components/schemas/Samples"
+                - $ref: "#/components/schemas/BareArray"
             examples:
               points:
                 summary: At two values of p
@@ -170,6 +326,13 @@ paths:
             example: "clicked\n1\n0\n1\n"
           text/tab-separated-values:
             schema: {type: string}
+            example: "clicked\n1\n0\n1\n"
+          application/x-ndjson:
+            schema: {type: string}
+            example: "{\"clicked\": 1}\n{\"clicked\": 0}\n"
+          application/jsonl:
+            schema: {type: string}
+            example: "{\"clicked\": 1}\n{\"clicked\": 0}\n"
       responses:
         "200": {$ref: "#/components/responses/Loglik"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -177,8 +340,6 @@ paths:
 
   /simulate:
     parameters:
-      - {name: p, in: query, schema: {$ref: "#/components/schemas/Probability"}}
-      - $ref: "#/components/parameters/trials"
       - $ref: "#/components/parameters/replicates"
       - $ref: "#/components/parameters/seed"
       - $ref: "#/components/parameters/level"
@@ -189,6 +350,9 @@ paths:
       operationId: simulateByQuery
       tags: [statistics]
       summary: Simulate, with the fields in the query string
+      parameters:
+        - {name: p, in: query, schema: {$ref: "#/components/schemas/Probability"}, example: 0.8}
+        - {name: trials, in: query, schema: {$ref: "#/components/schemas/Count"}, example: 10}
       responses:
         "200": {$ref: "#/components/responses/Simulation"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -198,6 +362,8 @@ paths:
       tags: [statistics]
       summary: Draw many samples at a known p, and estimate p from each
       parameters:
+        - $ref: "#/components/parameters/p"
+        - $ref: "#/components/parameters/trials"
         - $ref: "#/components/parameters/Content-Encoding"
       requestBody:
         content:
@@ -271,41 +437,153 @@ paths:
     get:
       operationId: page
       tags: [service]
-      summary: A page that plots estimates, simulations, comparisons and regressions
+      summary: A page that plots estimates, plans, simulations, comparisons and regressions
       responses:
         "200": {$ref: "#/components/responses/Page"}
         4XX: {$ref: "#/components/responses/Refused"}
         "503": {$ref: "#/components/responses/Busy"}
 
 components:
+  # No parameter has a `default`, and only those of a GET have an `example`. Tools send both, and a field that is in the
+  # query string and in the body is refused.
   parameters:
-    successes: {name: successes, in: query, schema: {$ref: "#/components/schemas/Count"}, example: 8}
-    trials: {name: trials, in: query, schema: {$ref: "#/components/schemas/Count"}, example: 10}
-    level: {name: level, in: query, schema: {$ref: "#/components/schemas/Level"}}
-    method: {name: method, in: query, schema: {$ref: "#/components/schemas/Method"}}
-    alternative: {name: alternative, in: query, schema: {$ref: "#/components/schemas/Alternative"}}
+    successes: {name: successes, in: query, schema: {$ref: "#/components/schemas/Count"}}
+    trials: {name: trials, in: query, schema: {$ref: "#/components/schemas/Count"}}
+    p: {name: p, in: query, schema: {$ref: "#/components/schemas/Probability"}}
+    model:
+      name: model
+      in: query
+      description: "`bernoulli` unless given."
+      schema: {type: string, enum: [bernoulli, logistic]}
+    level:
+      name: level
+      in: query
+      description: The confidence level, 0.95 unless given.
+      schema: {$ref: "#/components/schemas/Fraction"}
+    method:
+      name: method
+      in: query
+      description: "How the interval is made: `exact` unless given, or `wald` in a regression."
+      schema: {$ref: "#/components/schemas/MethodName"}
+    alternative:
+      name: alternative
+      in: query
+      description: "`two-sided` unless given."
+      schema: {type: string, enum: [two-sided, less, greater]}
     p0: {name: p0, in: query, schema: {$ref: "#/components/schemas/NullHypothesis"}}
+    prior:
+      name: prior
+      in: query
+      description: The shapes `alpha` and `beta` of a beta prior, in that order.
+      explode: false
+      schema: {type: array, items: {type: number}, minItems: 2, maxItems: 2}
     baseline: {name: baseline, in: query, schema: {$ref: "#/components/schemas/Baseline"}}
-    paired: {name: paired, in: query, schema: {$ref: "#/components/schemas/Paired"}}
+    paired:
+      name: paired
+      in: query
+      description: Whether the groups are outcomes of the same items, in the same order.
+      schema: {type: boolean}
     pairs:
       name: pairs
       in: query
       description: The counts `both`, `first_only`, `second_only` and `neither`, in that order.
       explode: false
       schema: {type: array, items: {$ref: "#/components/schemas/Count"}, minItems: 4, maxItems: 4}
+    margin:
+      name: margin
+      in: query
+      description: The difference to test against, 0 unless given.
+      schema: {type: number}
+    compare:
+      name: compare
+      in: query
+      description: "`all` compares every pair of groups."
+      schema: {type: string, enum: [baseline, all]}
+    allocation:
+      name: allocation
+      in: query
+      description: Each group's planned share, as `group:share`.
+      schema: {$ref: "#/components/schemas/Texts"}
     outcome: {name: outcome, in: query, schema: {$ref: "#/components/schemas/OutcomeColumn"}}
-    success: {name: success, in: query, schema: {$ref: "#/components/schemas/SuccessLabel"}}
+    success:
+      name: success
+      in: query
+      description: The labels that count as 1.
+      schema: {$ref: "#/components/schemas/Texts"}
+    failure:
+      name: failure
+      in: query
+      description: The labels that count as 0, or `*` for all others.
+      schema: {$ref: "#/components/schemas/Texts"}
+    na:
+      name: na
+      in: query
+      description: The texts that mean a missing value, in place of the usual ones.
+      schema: {$ref: "#/components/schemas/Texts"}
     trials_column: {name: trials_column, in: query, schema: {$ref: "#/components/schemas/TrialsColumn"}}
-    group_by: {name: group_by, in: query, schema: {$ref: "#/components/schemas/GroupColumn"}}
+    frequency: {name: frequency, in: query, schema: {$ref: "#/components/schemas/FrequencyColumn"}}
+    group_by:
+      name: group_by
+      in: query
+      description: The columns that name each row's group.
+      schema: {$ref: "#/components/schemas/Texts"}
+    where:
+      name: where
+      in: query
+      description: The rows to use, as `column:label`. Name a column again for a further label.
+      schema: {$ref: "#/components/schemas/Texts"}
     header:
       name: header
       in: query
       description: Whether the first row of a CSV body names the columns. Needed only where that row could be either.
       schema: {type: boolean}
-    model: {name: model, in: query, schema: {$ref: "#/components/schemas/Model"}}
-    features: {name: features, in: query, explode: false, schema: {$ref: "#/components/schemas/Features"}}
-    intercept: {name: intercept, in: query, schema: {$ref: "#/components/schemas/Intercept"}}
-    penalty: {name: penalty, in: query, schema: {$ref: "#/components/schemas/Penalty"}}
+    delimiter: {name: delimiter, in: query, schema: {$ref: "#/components/schemas/Delimiter"}}
+    decimal: {name: decimal, in: query, schema: {$ref: "#/components/schemas/DecimalMark"}}
+    charset:
+      name: charset
+      in: query
+      description: The character set of CSV or JSON Lines, by any name that iconv knows. UTF-8 unless given.
+      schema: {type: string}
+    skip:
+      name: skip
+      in: query
+      description: Lines of CSV or JSON Lines to pass over, counted from 1.
+      explode: false
+      schema: {type: array, items: {$ref: "#/components/schemas/Count"}}
+    totals:
+      name: totals
+      in: query
+      description: "`false` says that a CSV file has no row of totals."
+      schema: {type: boolean}
+    cluster: {name: cluster, in: query, schema: {$ref: "#/components/schemas/ClusterColumn"}}
+    reduce: {name: reduce, in: query, schema: {$ref: "#/components/schemas/Reduce"}}
+    pass_at: {name: pass_at, in: query, explode: false, schema: {$ref: "#/components/schemas/Tries"}}
+    weight: {name: weight, in: query, schema: {$ref: "#/components/schemas/WeightColumn"}}
+    strata:
+      name: strata
+      in: query
+      description: The columns within whose labels groups are compared.
+      schema: {$ref: "#/components/schemas/Texts"}
+    features: {name: features, in: query, schema: {$ref: "#/components/schemas/Features"}}
+    exclude: {name: exclude, in: query, schema: {$ref: "#/components/schemas/Exclude"}}
+    factors: {name: factors, in: query, schema: {$ref: "#/components/schemas/Factors"}}
+    reference:
+      name: reference
+      in: query
+      description: Each factor's reference level, as `factor:level`.
+      schema: {$ref: "#/components/schemas/Texts"}
+    interactions: {name: interactions, in: query, schema: {$ref: "#/components/schemas/Interactions"}}
+    offset: {name: offset, in: query, schema: {$ref: "#/components/schemas/OffsetColumn"}}
+    intercept:
+      name: intercept
+      in: query
+      description: "`false` leaves out the term `intercept`."
+      schema: {type: boolean}
+    penalty:
+      name: penalty
+      in: query
+      description: "`firth` gives finite estimates under separation."
+      schema: {type: string, enum: [none, firth]}
     coefficients: {name: coefficients, in: query, explode: false, schema: {$ref: "#/components/schemas/TermValues"}}
     grid:
       name: grid
@@ -313,10 +591,37 @@ components:
       description: "`from`, `to` and `points`, in that order."
       explode: false
       schema: {type: array, items: {type: number}, minItems: 3, maxItems: 3}
-    replicates: {name: replicates, in: query, schema: {$ref: "#/components/schemas/Replicates"}}
+    replicates:
+      name: replicates
+      in: query
+      description: How many samples to draw, 10,000 unless given.
+      schema: {$ref: "#/components/schemas/Count"}
     seed: {name: seed, in: query, schema: {$ref: "#/components/schemas/Seed"}}
     include: {name: include, in: query, explode: false, schema: {$ref: "#/components/schemas/Include"}}
-    pretty: {name: pretty, in: query, schema: {$ref: "#/components/schemas/Pretty"}}
+    half_width: {name: half_width, in: query, schema: {$ref: "#/components/schemas/HalfWidth"}}
+    power: {name: power, in: query, schema: {$ref: "#/components/schemas/Power"}}
+    p_baseline: {name: p_baseline, in: query, schema: {$ref: "#/components/schemas/BaselineRate"}}
+    trials_ratio:
+      name: trials_ratio
+      in: query
+      description: The group's trials over the baseline's, 1 unless given.
+      schema: {type: number}
+    discordant: {name: discordant, in: query, schema: {$ref: "#/components/schemas/Discordant"}}
+    design_effect:
+      name: design_effect
+      in: query
+      description: Multiplies the trials, for clusters. 1 unless given.
+      schema: {type: number}
+    comparisons:
+      name: comparisons
+      in: query
+      description: Divides 1 - `level`, for several comparisons. 1 unless given.
+      schema: {$ref: "#/components/schemas/Count"}
+    pretty:
+      name: pretty
+      in: query
+      description: Whether to indent the reply.
+      schema: {type: boolean}
     Content-Encoding:
       name: Content-Encoding
       in: header
@@ -358,6 +663,11 @@ components:
                   runs: null
                   drift: null
                 warnings: []
+    Plan:
+      description: The study, with what was left out solved for.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Plan"}
     Loglik:
       description: The likelihood at values of p (it has `points`), at coefficients (`hessian`), or of predictions.
       content:
@@ -404,6 +714,8 @@ components:
 
     Count: {type: integer, format: int64, minimum: 0, maximum: 9007199254740991}
     Probability: {type: number, minimum: 0, maximum: 1}
+    Fraction: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+    Texts: {type: array, items: {type: string}}
     Infinity:
       description: JSON has no infinite number. JavaScript's `Number`, Python's `float` and R's `as.numeric` read these.
       type: string
@@ -414,6 +726,9 @@ components:
     MaybeNumber:
       description: A number that may be infinite or undefined.
       oneOf: [{type: [number, "null"]}, {$ref: "#/components/schemas/Infinity"}]
+    LogProbability:
+      description: A natural logarithm, which keeps its digits where the probability itself is too small for a double.
+      oneOf: [{type: number, maximum: 0}, {$ref: "#/components/schemas/Infinity"}]
     MaybeProbability: {type: [number, "null"], minimum: 0, maximum: 1}
 
     # ---- Fields of requests ----
@@ -421,7 +736,7 @@ components:
     Outcome:
       description: |
         0 or 1, `true` or `false`, or one of the strings "0", "1", "true", "false", "yes" and "no" in any letter case.
-        `null`, "NA" and "" are missing.
+        `null`, "" and markers such as "NA" are missing.
       type: [number, boolean, string, "null"]
     Samples:
       description: Outcomes in the order in which they were seen.
@@ -434,25 +749,39 @@ components:
       properties:
         successes: {$ref: "#/components/schemas/Count"}
         trials: {$ref: "#/components/schemas/Count"}
+    Groups:
+      description: Samples by name.
+      type: object
+      maxProperties: 100000
+      additionalProperties:
+        oneOf: [{$ref: "#/components/schemas/Samples"}, {$ref: "#/components/schemas/Counts"}]
     Cell: {type: [number, boolean, string, "null"]}
+    Record:
+      description: One row. A name such as `scores.match` is a path into nested records.
+      type: object
+      additionalProperties: true
+    NumberedCells:
+      description: A column, keyed by row number.
+      type: object
+      additionalProperties: {$ref: "#/components/schemas/Cell"}
+    Cells: {type: array, items: {$ref: "#/components/schemas/Cell"}}
+    Columns:
+      type: object
+      additionalProperties:
+        anyOf: [{$ref: "#/components/schemas/Cells"}, {$ref: "#/components/schemas/NumberedCells"}]
+    Rows:
+      description: Records, or the rows of a matrix, whose columns are named x1, x2 and so on.
+      type: array
+      items:
+        anyOf: [{$ref: "#/components/schemas/Record"}, {$ref: "#/components/schemas/Cells"}]
     Table:
       description: A row with a missing value in a column that is in use is left out.
-      anyOf:
-        - title: Records
-          type: array
-          items: {type: object, additionalProperties: {$ref: "#/components/schemas/Cell"}}
-        - title: Columns
-          description: Each is an array, or an object keyed by row number.
-          type: object
-          additionalProperties:
-            type: [array, object]
-            items: {$ref: "#/components/schemas/Cell"}
-            additionalProperties: {$ref: "#/components/schemas/Cell"}
-        - title: Matrix
-          description: Rows, whose columns are named x1, x2 and so on.
-          type: array
-          items: {type: array, items: {$ref: "#/components/schemas/Cell"}}
-    Model: {type: string, enum: [bernoulli, logistic], default: bernoulli}
+      anyOf: [{$ref: "#/components/schemas/Rows"}, {$ref: "#/components/schemas/Columns"}]
+    BareArray:
+      description: "`samples`, or the records of `data`, as the whole body."
+      type: array
+      items:
+        anyOf: [{$ref: "#/components/schemas/Outcome"}, {$ref: "#/components/schemas/Record"}]
     Level:
       description: The confidence level. Above 0.5 for a one-sided interval.
       type: number
@@ -464,6 +793,13 @@ components:
       type: string
       enum: [exact, wilson, wilson-cc, jeffreys, agresti-coull, mid-p, likelihood, wald, anytime]
       default: exact
+    MethodName:
+      type: string
+      enum: [exact, wilson, wilson-cc, jeffreys, agresti-coull, mid-p, likelihood, wald, anytime]
+    RegressionMethod:
+      description: "`likelihood` gives profile intervals and likelihood-ratio tests. It is the default only with `firth`."
+      type: string
+      enum: [likelihood, wald]
     Alternative:
       description: "`less` gives an upper bound, and `greater` a lower bound."
       type: string
@@ -472,8 +808,8 @@ components:
     NullHypothesis: {description: A value of p to test., type: number, minimum: 0, maximum: 1}
     Baseline:
       description: >-
-        The group that the others are compared with. Of two groups, the first unless given. A one-sided comparison
-        must name it.
+        The group that the others are compared with. Of two groups, the first unless given; from a table, the first by
+        name. A one-sided comparison must name it.
       type: string
     Paired:
       description: Whether the arrays of `groups` are outcomes of the same items, in the same order.
@@ -489,14 +825,73 @@ components:
         first_only: {$ref: "#/components/schemas/Count"}
         second_only: {$ref: "#/components/schemas/Count"}
         neither: {$ref: "#/components/schemas/Count"}
+    Prior:
+      description: The shapes of a beta prior. With it the reply has `posterior`.
+      type: object
+      additionalProperties: false
+      required: [alpha, beta]
+      properties:
+        alpha: {type: number, minimum: 1.0e-12, maximum: 1.0e+15}
+        beta: {type: number, minimum: 1.0e-12, maximum: 1.0e+15}
+    Margin:
+      description: The difference, group minus baseline, to test against.
+      type: number
+      exclusiveMinimum: -1
+      exclusiveMaximum: 1
+      default: 0
+    Compare:
+      description: "`all` compares every pair of up to 200 groups, each later one with each earlier one."
+      type: string
+      enum: [baseline, all]
+      default: baseline
+    Allocation:
+      description: Each group's planned share, in any units. The reply tests the groups' sizes against it.
+      type: object
+      additionalProperties: {type: number}
     OutcomeColumn: {description: The column of outcomes. A table of one column needs none., type: string}
-    SuccessLabel: {description: The label that counts as 1 in a column of two other labels., type: string}
+    Label: {type: [string, number, boolean]}
+    Labels:
+      description: One label, or several.
+      anyOf: [{$ref: "#/components/schemas/Label"}, {type: array, items: {$ref: "#/components/schemas/Label"}}]
+    ColumnNames:
+      description: One column, or several.
+      anyOf: [{type: string}, {$ref: "#/components/schemas/Texts"}]
+    Where:
+      description: For some columns, the labels of the rows to use.
+      type: object
+      additionalProperties: {$ref: "#/components/schemas/Labels"}
     TrialsColumn: {description: "A column of trials, of which `outcome` counts the successes.", type: string}
-    GroupColumn: {description: The column that names each row's group., type: string}
+    FrequencyColumn: {description: A column that says how many times each row occurred., type: string}
+    Delimiter:
+      description: What separates the cells of CSV. One of the first three is guessed unless given.
+      type: string
+      enum: [comma, semicolon, tab, bar, space]
+    DecimalMark: {description: Of numbers in text. Guessed unless given., type: string, enum: [point, comma]}
+    ClusterColumn:
+      description: The column that names each row's unit, such as a user or a question. `_row` makes each row a unit.
+      type: string
+    Reduce:
+      description: Counts each cluster as one trial, a success if any or all of its trials are.
+      type: string
+      enum: [any, all]
+    Tries:
+      description: Each k for which to estimate the chance that one of a cluster's k tries succeeds.
+      type: array
+      items: {type: integer, minimum: 1}
+      maxItems: 100
+    WeightColumn: {description: A column of sampling weights., type: string}
     Features:
-      description: The columns that explain the outcome; every other column unless given. One of text is a factor.
+      description: The columns that explain the outcome; unless given, all with no other role. One of text is a factor.
       type: array
       items: {type: string}
+    Exclude: {description: Columns to leave out of the default features., type: array, items: {type: string}}
+    Factors: {description: Columns of numbers to take as categories., type: array, items: {type: string}}
+    Reference:
+      description: For some factors, the level that the others are compared with.
+      type: object
+      additionalProperties: {$ref: "#/components/schemas/Label"}
+    Interactions: {description: "Products of features, such as `age:smoke`.", type: array, items: {type: string}}
+    OffsetColumn: {description: A column that is added to the log odds., type: string}
     Intercept: {description: Whether the model has the term `intercept`., type: boolean, default: true}
     Penalty:
       description: "`firth` gives finite estimates under separation, with profile intervals."
@@ -532,9 +927,34 @@ components:
       minimum: 0
       maximum: 9007199254740991
     Include:
-      description: What to list beside the summary.
+      description: What to add. `estimates` and `samples` are for /simulate, and `effects` for a regression.
       type: array
-      items: {type: string, enum: [estimates, samples]}
+      items: {type: string, enum: [estimates, samples, effects]}
+    HalfWidth:
+      description: The expected half-width of the interval.
+      type: number
+      exclusiveMinimum: 0
+      exclusiveMaximum: 1
+    Power:
+      description: The chance that the study succeeds. 0.8 unless it is given or solved for.
+      type: number
+      exclusiveMinimum: 0
+      exclusiveMaximum: 1
+    BaselineRate: {description: The baseline's true rate., type: number, minimum: 0, maximum: 1}
+    TrialsRatio:
+      description: The group's trials over the baseline's.
+      type: number
+      minimum: 1.0e-6
+      maximum: 1000000
+      default: 1
+    Discordant: {description: The share of pairs whose two outcomes differ., type: number, minimum: 0, maximum: 1}
+    DesignEffect:
+      description: Multiplies the trials. Take it from `clusters.design_effect` in a fit of earlier data.
+      type: number
+      minimum: 1
+      maximum: 1000000000
+      default: 1
+    ComparisonCount: {description: Divides 1 - `level`., type: integer, minimum: 1, default: 1}
     Pretty: {description: Whether to indent the reply., type: boolean, default: false}
 
     # ---- Requests ----
@@ -544,18 +964,28 @@ components:
       type: object
       additionalProperties: false
       properties:
-        samples: {$ref: "#/components/schemas/Samples"}
-        successes: {$ref: "#/components/schemas/Count"}
-        trials: {$ref: "#/components/schemas/Count"}
-        data: {$ref: "#/components/schemas/Table"}
-        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
-        success: {$ref: "#/components/schemas/SuccessLabel"}
-        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         p0: {$ref: "#/components/schemas/NullHypothesis"}
+        prior: {$ref: "#/components/schemas/Prior"}
+        successes: {$ref: "#/components/schemas/Count"}
+        trials: {$ref: "#/components/schemas/Count"}
+        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
+        success: {$ref: "#/components/schemas/Labels"}
+        failure: {$ref: "#/components/schemas/Labels"}
+        na: {$ref: "#/components/schemas/Labels"}
+        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
+        frequency: {$ref: "#/components/schemas/FrequencyColumn"}
+        where: {$ref: "#/components/schemas/Where"}
+        decimal: {$ref: "#/components/schemas/DecimalMark"}
+        cluster: {$ref: "#/components/schemas/ClusterColumn"}
+        reduce: {$ref: "#/components/schemas/Reduce"}
+        pass_at: {$ref: "#/components/schemas/Tries"}
+        weight: {$ref: "#/components/schemas/WeightColumn"}
+        samples: {$ref: "#/components/schemas/Samples"}
+        data: {$ref: "#/components/schemas/Table"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     GroupsFitRequest:
       description: Several samples, by name.
@@ -563,18 +993,18 @@ components:
       additionalProperties: false
       required: [groups]
       properties:
-        groups:
-          type: object
-          maxProperties: 100000
-          additionalProperties:
-            oneOf: [{$ref: "#/components/schemas/Samples"}, {$ref: "#/components/schemas/Counts"}]
         baseline: {$ref: "#/components/schemas/Baseline"}
         paired: {$ref: "#/components/schemas/Paired"}
+        margin: {$ref: "#/components/schemas/Margin"}
+        compare: {$ref: "#/components/schemas/Compare"}
+        allocation: {$ref: "#/components/schemas/Allocation"}
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         p0: {$ref: "#/components/schemas/NullHypothesis"}
+        prior: {$ref: "#/components/schemas/Prior"}
+        groups: {$ref: "#/components/schemas/Groups"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     GroupedTableFitRequest:
       description: Several samples, as the rows of a table.
@@ -582,19 +1012,33 @@ components:
       additionalProperties: false
       required: [data, group_by]
       properties:
-        data: {$ref: "#/components/schemas/Table"}
-        group_by: {$ref: "#/components/schemas/GroupColumn"}
-        samples: {$ref: "#/components/schemas/Samples"}
-        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
-        success: {$ref: "#/components/schemas/SuccessLabel"}
-        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
         baseline: {$ref: "#/components/schemas/Baseline"}
         paired: {$ref: "#/components/schemas/Paired"}
+        margin: {$ref: "#/components/schemas/Margin"}
+        compare: {$ref: "#/components/schemas/Compare"}
+        allocation: {$ref: "#/components/schemas/Allocation"}
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         p0: {$ref: "#/components/schemas/NullHypothesis"}
+        prior: {$ref: "#/components/schemas/Prior"}
+        group_by: {$ref: "#/components/schemas/ColumnNames"}
+        strata: {$ref: "#/components/schemas/ColumnNames"}
+        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
+        success: {$ref: "#/components/schemas/Labels"}
+        failure: {$ref: "#/components/schemas/Labels"}
+        na: {$ref: "#/components/schemas/Labels"}
+        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
+        frequency: {$ref: "#/components/schemas/FrequencyColumn"}
+        where: {$ref: "#/components/schemas/Where"}
+        decimal: {$ref: "#/components/schemas/DecimalMark"}
+        cluster: {$ref: "#/components/schemas/ClusterColumn"}
+        reduce: {$ref: "#/components/schemas/Reduce"}
+        pass_at: {$ref: "#/components/schemas/Tries"}
+        weight: {$ref: "#/components/schemas/WeightColumn"}
+        samples: {$ref: "#/components/schemas/Samples"}
+        data: {$ref: "#/components/schemas/Table"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     PairsFitRequest:
       description: Two paired samples, as counts. The groups are named `first` and `second`.
@@ -602,14 +1046,18 @@ components:
       additionalProperties: false
       required: [pairs]
       properties:
-        pairs: {$ref: "#/components/schemas/Pairs"}
         baseline: {$ref: "#/components/schemas/Baseline"}
         paired: {$ref: "#/components/schemas/Paired"}
+        margin: {$ref: "#/components/schemas/Margin"}
+        compare: {$ref: "#/components/schemas/Compare"}
+        allocation: {$ref: "#/components/schemas/Allocation"}
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         p0: {$ref: "#/components/schemas/NullHypothesis"}
+        prior: {$ref: "#/components/schemas/Prior"}
+        pairs: {$ref: "#/components/schemas/Pairs"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     LogisticFitRequest:
       description: A regression. Its outcomes are the column `outcome` of `data`, or `samples` beside it.
@@ -618,33 +1066,139 @@ components:
       required: [model, data]
       properties:
         model: {type: string, const: logistic}
-        data: {$ref: "#/components/schemas/Table"}
-        samples: {$ref: "#/components/schemas/Samples"}
-        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
-        success: {$ref: "#/components/schemas/SuccessLabel"}
-        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
-        features: {$ref: "#/components/schemas/Features"}
-        intercept: {$ref: "#/components/schemas/Intercept"}
-        penalty: {$ref: "#/components/schemas/Penalty"}
-        predict: {$ref: "#/components/schemas/Table"}
         level: {$ref: "#/components/schemas/Level"}
+        method: {$ref: "#/components/schemas/RegressionMethod"}
+        penalty: {$ref: "#/components/schemas/Penalty"}
+        include: {$ref: "#/components/schemas/Include"}
+        features: {$ref: "#/components/schemas/Features"}
+        exclude: {$ref: "#/components/schemas/Exclude"}
+        factors: {$ref: "#/components/schemas/Factors"}
+        reference: {$ref: "#/components/schemas/Reference"}
+        interactions: {$ref: "#/components/schemas/Interactions"}
+        offset: {$ref: "#/components/schemas/OffsetColumn"}
+        intercept: {$ref: "#/components/schemas/Intercept"}
+        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
+        success: {$ref: "#/components/schemas/Labels"}
+        failure: {$ref: "#/components/schemas/Labels"}
+        na: {$ref: "#/components/schemas/Labels"}
+        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
+        frequency: {$ref: "#/components/schemas/FrequencyColumn"}
+        where: {$ref: "#/components/schemas/Where"}
+        decimal: {$ref: "#/components/schemas/DecimalMark"}
+        cluster: {$ref: "#/components/schemas/ClusterColumn"}
+        weight: {$ref: "#/components/schemas/WeightColumn"}
+        samples: {$ref: "#/components/schemas/Samples"}
+        data: {$ref: "#/components/schemas/Table"}
+        predict: {$ref: "#/components/schemas/Table"}
+        pretty: {$ref: "#/components/schemas/Pretty"}
+    PrecisionPlanRequest:
+      description: How many trials give an interval of this `half_width`, at the rate `p` (0.5 unless given).
+      type: object
+      additionalProperties: false
+      properties:
+        half_width: {$ref: "#/components/schemas/HalfWidth"}
+        trials: {$ref: "#/components/schemas/Count"}
+        p: {$ref: "#/components/schemas/Probability"}
+        power: {$ref: "#/components/schemas/Power"}
+        level: {$ref: "#/components/schemas/Level"}
+        method: {$ref: "#/components/schemas/Method"}
+        alternative: {$ref: "#/components/schemas/Alternative"}
+        design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        comparisons: {$ref: "#/components/schemas/ComparisonCount"}
+        pretty: {$ref: "#/components/schemas/Pretty"}
+    DemonstrationPlanRequest:
+      description: The least trials at which this many `successes` put the upper bound at or below `p0`.
+      type: object
+      additionalProperties: false
+      required: [p0, successes]
+      properties:
+        p0: {$ref: "#/components/schemas/NullHypothesis"}
+        successes: {$ref: "#/components/schemas/Count"}
+        p: {$ref: "#/components/schemas/Probability"}
+        power: {$ref: "#/components/schemas/Power"}
+        level: {$ref: "#/components/schemas/Level"}
+        method: {$ref: "#/components/schemas/Method"}
+        alternative: {$ref: "#/components/schemas/Alternative"}
+        design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        comparisons: {$ref: "#/components/schemas/ComparisonCount"}
+        pretty: {$ref: "#/components/schemas/Pretty"}
+    TargetPlanRequest:
+      description: A test of the rate `p` against the target `p0`. Leave out one of `trials`, `power` and `p`.
+      type: object
+      additionalProperties: false
+      required: [p0]
+      properties:
+        p0: {$ref: "#/components/schemas/NullHypothesis"}
+        trials: {$ref: "#/components/schemas/Count"}
+        p: {$ref: "#/components/schemas/Probability"}
+        power: {$ref: "#/components/schemas/Power"}
+        level: {$ref: "#/components/schemas/Level"}
+        method: {$ref: "#/components/schemas/Method"}
+        alternative: {$ref: "#/components/schemas/Alternative"}
+        design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        comparisons: {$ref: "#/components/schemas/ComparisonCount"}
+        pretty: {$ref: "#/components/schemas/Pretty"}
+    GroupsPlanRequest:
+      description: A comparison of two groups, where `trials` are the baseline's. Leave out `trials`, `power` or `p`.
+      type: object
+      additionalProperties: false
+      required: [p_baseline]
+      properties:
+        p_baseline: {$ref: "#/components/schemas/BaselineRate"}
+        trials: {$ref: "#/components/schemas/Count"}
+        trials_ratio: {$ref: "#/components/schemas/TrialsRatio"}
+        margin: {$ref: "#/components/schemas/Margin"}
+        p: {$ref: "#/components/schemas/Probability"}
+        power: {$ref: "#/components/schemas/Power"}
+        level: {$ref: "#/components/schemas/Level"}
+        method: {$ref: "#/components/schemas/Method"}
+        alternative: {$ref: "#/components/schemas/Alternative"}
+        design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        comparisons: {$ref: "#/components/schemas/ComparisonCount"}
+        pretty: {$ref: "#/components/schemas/Pretty"}
+    PairsPlanRequest:
+      description: A comparison on the same items, which `trials` counts. Leave out `trials`, `power` or `p`.
+      type: object
+      additionalProperties: false
+      required: [p_baseline, discordant]
+      properties:
+        p_baseline: {$ref: "#/components/schemas/BaselineRate"}
+        discordant: {$ref: "#/components/schemas/Discordant"}
+        trials: {$ref: "#/components/schemas/Count"}
+        margin: {$ref: "#/components/schemas/Margin"}
+        p: {$ref: "#/components/schemas/Probability"}
+        power: {$ref: "#/components/schemas/Power"}
+        level: {$ref: "#/components/schemas/Level"}
+        method: {$ref: "#/components/schemas/Method"}
+        alternative: {$ref: "#/components/schemas/Alternative"}
+        design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        comparisons: {$ref: "#/components/schemas/ComparisonCount"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     CurveRequest:
       description: One sample, and `p` or `grid`. With neither, 201 points span the peak of the likelihood.
       type: object
       additionalProperties: false
       properties:
-        samples: {$ref: "#/components/schemas/Samples"}
-        successes: {$ref: "#/components/schemas/Count"}
-        trials: {$ref: "#/components/schemas/Count"}
-        data: {$ref: "#/components/schemas/Table"}
-        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
-        success: {$ref: "#/components/schemas/SuccessLabel"}
-        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
         model: {type: string, const: bernoulli}
         p:
           oneOf: [{$ref: "#/components/schemas/Probability"}, {$ref: "#/components/schemas/Probabilities"}]
         grid: {$ref: "#/components/schemas/Grid"}
+        successes: {$ref: "#/components/schemas/Count"}
+        trials: {$ref: "#/components/schemas/Count"}
+        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
+        success: {$ref: "#/components/schemas/Labels"}
+        failure: {$ref: "#/components/schemas/Labels"}
+        na: {$ref: "#/components/schemas/Labels"}
+        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
+        frequency: {$ref: "#/components/schemas/FrequencyColumn"}
+        where: {$ref: "#/components/schemas/Where"}
+        decimal: {$ref: "#/components/schemas/DecimalMark"}
+        cluster: {$ref: "#/components/schemas/ClusterColumn"}
+        reduce: {$ref: "#/components/schemas/Reduce"}
+        pass_at: {$ref: "#/components/schemas/Tries"}
+        weight: {$ref: "#/components/schemas/WeightColumn"}
+        samples: {$ref: "#/components/schemas/Samples"}
+        data: {$ref: "#/components/schemas/Table"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     ScoresRequest:
       description: Outcomes, and the probability that was predicted for each.
@@ -663,14 +1217,25 @@ components:
       required: [model, data, coefficients]
       properties:
         model: {type: string, const: logistic}
-        data: {$ref: "#/components/schemas/Table"}
-        samples: {$ref: "#/components/schemas/Samples"}
-        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
-        success: {$ref: "#/components/schemas/SuccessLabel"}
-        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
-        features: {$ref: "#/components/schemas/Features"}
-        intercept: {$ref: "#/components/schemas/Intercept"}
         coefficients: {$ref: "#/components/schemas/TermValues"}
+        features: {$ref: "#/components/schemas/Features"}
+        exclude: {$ref: "#/components/schemas/Exclude"}
+        factors: {$ref: "#/components/schemas/Factors"}
+        reference: {$ref: "#/components/schemas/Reference"}
+        interactions: {$ref: "#/components/schemas/Interactions"}
+        offset: {$ref: "#/components/schemas/OffsetColumn"}
+        intercept: {$ref: "#/components/schemas/Intercept"}
+        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
+        success: {$ref: "#/components/schemas/Labels"}
+        failure: {$ref: "#/components/schemas/Labels"}
+        na: {$ref: "#/components/schemas/Labels"}
+        trials_column: {$ref: "#/components/schemas/TrialsColumn"}
+        frequency: {$ref: "#/components/schemas/FrequencyColumn"}
+        where: {$ref: "#/components/schemas/Where"}
+        decimal: {$ref: "#/components/schemas/DecimalMark"}
+        weight: {$ref: "#/components/schemas/WeightColumn"}
+        samples: {$ref: "#/components/schemas/Samples"}
+        data: {$ref: "#/components/schemas/Table"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     SimulationRequest:
       type: object
@@ -697,6 +1262,7 @@ components:
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         alternative: {$ref: "#/components/schemas/Alternative"}
+        table: {$ref: "#/components/schemas/TableSummary"}
         trials: {$ref: "#/components/schemas/Count"}
         successes: {$ref: "#/components/schemas/Count"}
         missing: {$ref: "#/components/schemas/Count"}
@@ -706,6 +1272,9 @@ components:
         wald: {$ref: "#/components/schemas/Wald"}
         interval: {$ref: "#/components/schemas/Interval"}
         test: {$ref: "#/components/schemas/Test"}
+        clusters: {$ref: "#/components/schemas/Clusters"}
+        pass_at: {type: array, items: {$ref: "#/components/schemas/PassAt"}}
+        posterior: {$ref: "#/components/schemas/Posterior"}
         diagnostics: {$ref: "#/components/schemas/Diagnostics"}
         warnings: {$ref: "#/components/schemas/Warnings"}
     Wald:
@@ -717,14 +1286,16 @@ components:
         lower: {$ref: "#/components/schemas/Probability"}
         upper: {$ref: "#/components/schemas/Probability"}
         clipped: {type: boolean, description: "Whether a bound was moved into [0, 1]."}
-        coverage: {$ref: "#/components/schemas/Probability", description: "Its exact coverage, were p equal to p_hat."}
+        coverage:
+          $ref: "#/components/schemas/MaybeProbability"
+          description: Its exact coverage, were p equal to p_hat. Null with `cluster` or `weight`.
     Interval:
       description: The interval to quote.
       type: object
       additionalProperties: false
       required: [method, lower, upper]
       properties:
-        method: {$ref: "#/components/schemas/Method"}
+        method: {$ref: "#/components/schemas/MethodName"}
         lower: {$ref: "#/components/schemas/Probability"}
         upper: {$ref: "#/components/schemas/Probability"}
     Test:
@@ -740,6 +1311,71 @@ components:
           $ref: "#/components/schemas/Probability"
           description: For the two-sided `exact` only, the figure of R's binom.test and SciPy's binomtest.
         log_p_value_minlike: {$ref: "#/components/schemas/ExtendedNumber"}
+    Clusters:
+      description: With `cluster` or `weight`.
+      type: object
+      additionalProperties: false
+      required: [count, design_effect, effective_trials]
+      properties:
+        count: {$ref: "#/components/schemas/Count", description: Of units.}
+        design_effect: {type: [number, "null"], description: "The variance, over that of as many independent trials."}
+        effective_trials:
+          description: The independent trials that the interval takes the sample to be worth.
+          type: number
+    PassAt:
+      description: The mean over units of the chance that one of k tries succeeds.
+      type: object
+      additionalProperties: false
+      required: [k, estimate, std_error, lower, upper]
+      properties:
+        k: {$ref: "#/components/schemas/Count"}
+        estimate: {$ref: "#/components/schemas/Probability"}
+        std_error: {type: [number, "null"]}
+        lower: {$ref: "#/components/schemas/Probability"}
+        upper: {$ref: "#/components/schemas/Probability"}
+    Posterior:
+      description: "With `prior`: the beta posterior of p, and its equal-tailed interval."
+      type: object
+      additionalProperties: false
+      required: [alpha, beta, mean, lower, upper]
+      properties:
+        alpha: {type: number}
+        beta: {type: number}
+        mean: {$ref: "#/components/schemas/Probability"}
+        lower: {$ref: "#/components/schemas/Probability"}
+        upper: {$ref: "#/components/schemas/Probability"}
+        probability_best:
+          description: "Among groups, that this one has the highest p."
+          $ref: "#/components/schemas/Probability"
+    TableSummary:
+      description: How the table was read.
+      type: object
+      additionalProperties: false
+      required: [format, rows, filtered, rows_used, outcome, success, failure, left_out]
+      properties:
+        format: {type: string, enum: [csv, jsonl, records, columns, matrix]}
+        delimiter: {$ref: "#/components/schemas/Delimiter"}
+        decimal: {$ref: "#/components/schemas/DecimalMark"}
+        header: {type: boolean}
+        rows: {$ref: "#/components/schemas/Count", description: All that were read.}
+        filtered: {$ref: "#/components/schemas/Count", description: The rows that `where` passed over.}
+        rows_used: {$ref: "#/components/schemas/Count"}
+        outcome: {type: [string, "null"], description: The column. Null beside `samples`.}
+        success:
+          description: The labels taken as 1. Null for counts and `samples`.
+          oneOf: [{$ref: "#/components/schemas/Texts"}, {type: "null"}]
+        failure:
+          oneOf: [{$ref: "#/components/schemas/Texts"}, {type: "null"}]
+        left_out: {type: array, items: {$ref: "#/components/schemas/LeftOut"}}
+    LeftOut:
+      description: The rows in which one column has one missing value.
+      type: object
+      additionalProperties: false
+      required: [column, value, rows]
+      properties:
+        column: {type: string}
+        value: {type: string, description: "Empty for an empty cell, a null or a key left out."}
+        rows: {$ref: "#/components/schemas/Count"}
     Diagnostics:
       type: object
       additionalProperties: false
@@ -782,67 +1418,150 @@ components:
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         alternative: {$ref: "#/components/schemas/Alternative"}
-        baseline: {type: [string, "null"], description: Null where there is none to compare with.}
+        table: {$ref: "#/components/schemas/TableSummary"}
+        baseline: {type: [string, "null"], description: Null where the comparisons have no one baseline.}
         paired: {type: boolean}
+        margin: {type: number, description: Unless it is 0.}
         missing: {$ref: "#/components/schemas/Count", description: "Of all groups, and the rows that have no group."}
         groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
         homogeneity:
-          description: Pearson's test that all groups share one p. Null for one group, for pairs and for `anytime`.
-          type: [object, "null"]
-          additionalProperties: false
-          required: [statistic, df, p_value, log_p_value]
-          properties:
-            statistic: {type: number, minimum: 0}
-            df: {type: integer}
-            p_value: {$ref: "#/components/schemas/Probability"}
-            log_p_value: {type: number, maximum: 0}
+          description: "That all groups share one p. Null for one group, shared units, `strata` and `anytime`."
+          oneOf: [{$ref: "#/components/schemas/ChiSquared"}, {type: "null"}]
+        allocation: {$ref: "#/components/schemas/AllocationTest"}
         comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
         warnings: {$ref: "#/components/schemas/Warnings"}
     Group:
-      description: One group, fitted as a sample on its own.
+      description: One group, fitted as a sample on its own. The figures of one with no trials are null.
       type: object
       additionalProperties: false
       required: [name, trials, successes, missing, p_hat, std_error, log_likelihood, wald, interval, diagnostics]
       properties:
         name: {type: string}
+        labels: {$ref: "#/components/schemas/Texts", description: With several columns in `group_by`.}
         trials: {$ref: "#/components/schemas/Count"}
         successes: {$ref: "#/components/schemas/Count"}
         missing: {$ref: "#/components/schemas/Count"}
-        p_hat: {$ref: "#/components/schemas/Probability"}
+        p_hat: {$ref: "#/components/schemas/MaybeProbability"}
         std_error: {type: [number, "null"], description: Null on the boundary.}
-        log_likelihood: {type: number, maximum: 0}
+        log_likelihood: {type: [number, "null"], maximum: 0}
         wald: {$ref: "#/components/schemas/Wald"}
-        interval: {$ref: "#/components/schemas/Interval"}
-        test: {$ref: "#/components/schemas/Test"}
-        diagnostics: {$ref: "#/components/schemas/Diagnostics"}
-    Comparison:
-      description: A group against the baseline. With `anytime` its p-values are null.
+        interval:
+          oneOf: [{$ref: "#/components/schemas/Interval"}, {type: "null"}]
+        test:
+          oneOf: [{$ref: "#/components/schemas/Test"}, {type: "null"}]
+        clusters:
+          oneOf: [{$ref: "#/components/schemas/Clusters"}, {type: "null"}]
+        pass_at: {type: [array, "null"], items: {$ref: "#/components/schemas/PassAt"}}
+        posterior:
+          oneOf: [{$ref: "#/components/schemas/Posterior"}, {type: "null"}]
+        diagnostics:
+          oneOf: [{$ref: "#/components/schemas/Diagnostics"}, {type: "null"}]
+    ChiSquared:
       type: object
       additionalProperties: false
-      required: [group, baseline, method, difference, ratio, p_value, log_p_value, p_value_holm,
-                 log_p_value_holm, p_value_exact, log_p_value_exact]
+      required: [statistic, df, p_value, log_p_value]
+      properties:
+        statistic: {type: number, minimum: 0}
+        df: {type: integer}
+        p_value: {$ref: "#/components/schemas/Probability"}
+        log_p_value: {$ref: "#/components/schemas/LogProbability"}
+    AllocationTest:
+      description: That the groups' sizes follow `allocation`.
+      type: object
+      additionalProperties: false
+      required: [p_value, log_p_value]
+      properties:
+        p_value: {$ref: "#/components/schemas/Probability"}
+        log_p_value: {$ref: "#/components/schemas/LogProbability"}
+    ComparisonMethod: {type: string, enum: [melded, miettinen-nurminen, tango, anytime, mantel-haenszel]}
+    Comparison:
+      description: A group against its baseline.
+      type: object
+      additionalProperties: false
+      required: [group, baseline, method, difference, ratio, odds_ratio, p_value, log_p_value, p_value_holm,
+                 log_p_value_holm, p_value_fdr, log_p_value_fdr, p_value_exact, log_p_value_exact]
       properties:
         group: {type: string}
         baseline: {type: string}
-        method: {type: string, enum: [miettinen-nurminen, tango, anytime]}
-        pairs: {$ref: "#/components/schemas/Pairs", description: The pairs that were compared. Only for paired groups.}
-        difference:
-          description: The group's p minus the baseline's.
-          type: object
-          additionalProperties: false
-          required: [estimate, lower, upper]
-          properties:
-            estimate: {type: number, minimum: -1, maximum: 1}
-            lower: {type: number, minimum: -1, maximum: 1}
-            upper: {type: number, minimum: -1, maximum: 1}
+        method: {$ref: "#/components/schemas/ComparisonMethod"}
+        shared_clusters: {$ref: "#/components/schemas/Count", description: The units that lie in both groups.}
+        pairs: {$ref: "#/components/schemas/Pairs", description: The pairs that were compared.}
+        difference: {$ref: "#/components/schemas/Difference"}
         ratio:
-          description: The group's p over the baseline's. Null for `tango`.
+          description: The group's p over the baseline's.
           oneOf: [{$ref: "#/components/schemas/Ratio"}, {type: "null"}]
-        p_value: {$ref: "#/components/schemas/MaybeProbability", description: Of the test that the intervals invert.}
-        log_p_value: {type: [number, "null"], maximum: 0}
-        p_value_holm: {$ref: "#/components/schemas/MaybeProbability", description: Adjusted for all the comparisons.}
-        log_p_value_holm: {type: [number, "null"], maximum: 0}
+        odds_ratio:
+          oneOf: [{$ref: "#/components/schemas/Ratio"}, {type: "null"}]
+        p_value: {$ref: "#/components/schemas/Probability", description: Of the test that the intervals invert.}
+        log_p_value: {$ref: "#/components/schemas/LogProbability"}
+        p_value_holm: {$ref: "#/components/schemas/Probability", description: Adjusted for all the comparisons.}
+        log_p_value_holm: {$ref: "#/components/schemas/LogProbability"}
+        p_value_fdr: {$ref: "#/components/schemas/Probability", description: Benjamini and Hochberg's.}
+        log_p_value_fdr: {$ref: "#/components/schemas/LogProbability"}
         p_value_exact: {$ref: "#/components/schemas/MaybeProbability", description: "Fisher's, or McNemar's for pairs."}
+        log_p_value_exact: {type: [number, "null"], maximum: 0}
+        posterior: {$ref: "#/components/schemas/PosteriorComparison"}
+        pass_at: {type: array, items: {$ref: "#/components/schemas/PassAtComparison"}}
+        heterogeneity:
+          description: "With `strata`: that all have one odds ratio."
+          oneOf: [{$ref: "#/components/schemas/ChiSquared"}, {type: "null"}]
+        strata: {type: array, items: {$ref: "#/components/schemas/Stratum"}}
+    Difference:
+      description: The group's p minus the baseline's.
+      type: object
+      additionalProperties: false
+      required: [estimate, lower, upper]
+      properties:
+        estimate: {type: number, minimum: -1, maximum: 1}
+        std_error: {type: [number, "null"], description: "With `cluster`, `weight` or `strata`."}
+        lower: {type: number, minimum: -1, maximum: 1}
+        upper: {type: number, minimum: -1, maximum: 1}
+    PosteriorComparison:
+      type: object
+      additionalProperties: false
+      required: [probability_greater, expected_loss, difference, ratio]
+      properties:
+        probability_greater: {$ref: "#/components/schemas/Probability", description: That the group's p is the higher.}
+        expected_loss: {$ref: "#/components/schemas/Probability", description: "The mean of max(baseline - group, 0)."}
+        difference: {$ref: "#/components/schemas/Bounds"}
+        ratio: {$ref: "#/components/schemas/Bounds"}
+    Bounds:
+      type: object
+      additionalProperties: false
+      required: [lower, upper]
+      properties:
+        lower: {$ref: "#/components/schemas/ExtendedNumber"}
+        upper: {$ref: "#/components/schemas/ExtendedNumber"}
+    PassAtComparison:
+      type: object
+      additionalProperties: false
+      required: [k, difference, p_value, log_p_value]
+      properties:
+        k: {$ref: "#/components/schemas/Count"}
+        difference: {$ref: "#/components/schemas/Difference"}
+        p_value: {$ref: "#/components/schemas/Probability"}
+        log_p_value: {$ref: "#/components/schemas/LogProbability"}
+    Stratum:
+      description: The comparison within one stratum. Its figures are null where it lacks one of the two groups.
+      type: object
+      additionalProperties: false
+      required: [name, group, baseline, method, difference, ratio, odds_ratio, p_value, log_p_value, p_value_exact,
+                 log_p_value_exact]
+      properties:
+        name: {type: string}
+        labels: {$ref: "#/components/schemas/Texts", description: With several columns in `strata`.}
+        group: {$ref: "#/components/schemas/Counts"}
+        baseline: {$ref: "#/components/schemas/Counts"}
+        method: {$ref: "#/components/schemas/ComparisonMethod"}
+        difference:
+          oneOf: [{$ref: "#/components/schemas/Difference"}, {type: "null"}]
+        ratio:
+          oneOf: [{$ref: "#/components/schemas/Ratio"}, {type: "null"}]
+        odds_ratio:
+          oneOf: [{$ref: "#/components/schemas/Ratio"}, {type: "null"}]
+        p_value: {$ref: "#/components/schemas/MaybeProbability"}
+        log_p_value: {$ref: "#/components/schemas/MaybeNumber"}
+        p_value_exact: {$ref: "#/components/schemas/MaybeProbability"}
         log_p_value_exact: {type: [number, "null"], maximum: 0}
     Ratio:
       type: object
@@ -853,6 +1572,45 @@ components:
         lower: {$ref: "#/components/schemas/MaybeNumber"}
         upper: {$ref: "#/components/schemas/MaybeNumber"}
 
+    # ---- Replies: plans ----
+
+    Plan:
+      type: object
+      additionalProperties: false
+      required: [kind, solved, trials, power, p, method, level, alternative, design_effect, comparisons, curve,
+                 warnings]
+      properties:
+        kind: {type: string, enum: [precision, demonstration, target, groups, pairs]}
+        solved: {type: string, enum: [trials, power, p, half_width]}
+        trials: {$ref: "#/components/schemas/Count", description: "Of the sample, of the baseline, or of pairs."}
+        power: {$ref: "#/components/schemas/Probability", description: The power reached.}
+        p: {$ref: "#/components/schemas/Probability"}
+        half_width: {type: number}
+        p0: {$ref: "#/components/schemas/Probability"}
+        successes: {$ref: "#/components/schemas/Count"}
+        group_trials: {$ref: "#/components/schemas/Count"}
+        total_trials: {type: integer, format: int64}
+        trials_ratio: {type: number}
+        discordant: {$ref: "#/components/schemas/Probability"}
+        p_baseline: {$ref: "#/components/schemas/Probability"}
+        margin: {type: number}
+        test: {$ref: "#/components/schemas/ComparisonMethod"}
+        method: {$ref: "#/components/schemas/MethodName"}
+        level: {$ref: "#/components/schemas/Level"}
+        alternative: {$ref: "#/components/schemas/Alternative"}
+        design_effect: {type: number}
+        comparisons: {$ref: "#/components/schemas/Count"}
+        curve: {type: array, items: {$ref: "#/components/schemas/PlanPoint"}}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    PlanPoint:
+      type: object
+      additionalProperties: false
+      required: [trials, power]
+      properties:
+        trials: {$ref: "#/components/schemas/Count"}
+        power: {$ref: "#/components/schemas/Probability"}
+        half_width: {type: number, description: For a precision.}
+
     # ---- Replies: regression ----
 
     LogisticFit:
@@ -862,6 +1620,7 @@ components:
                  log_likelihood, cross_entropy, deviance, null_deviance, aic, diagnostics, warnings]
       properties:
         model: {type: string, const: logistic}
+        table: {$ref: "#/components/schemas/TableSummary"}
         rows: {$ref: "#/components/schemas/Count"}
         missing: {$ref: "#/components/schemas/Count"}
         trials: {$ref: "#/components/schemas/Count"}
@@ -870,13 +1629,22 @@ components:
         level: {$ref: "#/components/schemas/Level"}
         penalty: {$ref: "#/components/schemas/Penalty"}
         coefficients: {type: array, items: {$ref: "#/components/schemas/Coefficient"}}
-        covariance: {$ref: "#/components/schemas/TermMatrix", description: The inverse of the negative Hessian.}
+        method: {$ref: "#/components/schemas/RegressionMethod"}
+        clusters: {$ref: "#/components/schemas/RegressionClusters"}
+        features: {type: array, items: {$ref: "#/components/schemas/Feature"}}
+        test:
+          description: Of the whole model. Null with the intercept alone.
+          oneOf: [{$ref: "#/components/schemas/ModelTest"}, {type: "null"}]
+        effects: {type: array, items: {$ref: "#/components/schemas/Effect"}}
+        covariance:
+          $ref: "#/components/schemas/TermMatrix"
+          description: The inverse of the negative Hessian; with `cluster` or `weight`, the sandwich.
         log_likelihood: {type: number}
         penalized_log_likelihood: {type: number, description: "With `firth`: what was maximised."}
         cross_entropy: {type: number}
         deviance: {type: number}
         null_deviance: {type: number}
-        aic: {type: number}
+        aic: {type: [number, "null"], description: Null with `weight`.}
         predictions:
           description: One a row of `predict`; nulls for a row with a missing value.
           type: array
@@ -899,6 +1667,49 @@ components:
             auc: {$ref: "#/components/schemas/MaybeProbability"}
             brier: {$ref: "#/components/schemas/Probability"}
         warnings: {$ref: "#/components/schemas/Warnings"}
+    Feature:
+      description: A feature or an interaction.
+      type: object
+      additionalProperties: false
+      required: [name, terms, test]
+      properties:
+        name: {type: string}
+        terms: {$ref: "#/components/schemas/Texts"}
+        reference: {type: string, description: Of a factor.}
+        test:
+          description: Against the model without it. Null where an interaction holds it.
+          oneOf: [{$ref: "#/components/schemas/ModelTest"}, {type: "null"}]
+    ModelTest:
+      type: object
+      additionalProperties: false
+      required: [method, statistic, df, p_value, log_p_value]
+      properties:
+        method: {$ref: "#/components/schemas/RegressionMethod"}
+        statistic: {$ref: "#/components/schemas/ExtendedNumber"}
+        df: {type: integer}
+        p_value: {$ref: "#/components/schemas/Probability"}
+        log_p_value: {$ref: "#/components/schemas/LogProbability"}
+    Effect:
+      description: The mean change in probability for one unit of a feature, or for a level against the reference.
+      type: object
+      additionalProperties: false
+      required: [name, estimate, std_error, lower, upper, p_value, log_p_value]
+      properties:
+        name: {type: string}
+        estimate: {$ref: "#/components/schemas/MaybeNumber"}
+        std_error: {$ref: "#/components/schemas/MaybeNumber"}
+        lower: {$ref: "#/components/schemas/MaybeNumber"}
+        upper: {$ref: "#/components/schemas/MaybeNumber"}
+        p_value: {$ref: "#/components/schemas/MaybeProbability"}
+        log_p_value: {$ref: "#/components/schemas/MaybeNumber"}
+    RegressionClusters:
+      description: With `cluster` or `weight`. Intervals and tests then use Student's t on `df`.
+      type: object
+      additionalProperties: false
+      required: [count, df]
+      properties:
+        count: {$ref: "#/components/schemas/Count"}
+        df: {$ref: "#/components/schemas/Count"}
     Coefficient:
       description: One term. The figures of a collinear term are null.
       type: object
@@ -927,6 +1738,7 @@ components:
       required: [model, trials, successes, missing, p_hat, max_log_likelihood, points, warnings]
       properties:
         model: {type: string, const: bernoulli}
+        table: {$ref: "#/components/schemas/TableSummary"}
         trials: {$ref: "#/components/schemas/Count"}
         successes: {$ref: "#/components/schemas/Count"}
         missing: {$ref: "#/components/schemas/Count"}
@@ -969,6 +1781,7 @@ components:
                  cross_entropy, brier, score, hessian, warnings]
       properties:
         model: {type: string, const: logistic}
+        table: {$ref: "#/components/schemas/TableSummary"}
         rows: {$ref: "#/components/schemas/Count"}
         missing: {$ref: "#/components/schemas/Count"}
         trials: {$ref: "#/components/schemas/Count"}
@@ -1080,6 +1893,12 @@ components:
         - small_expected_counts
         - exact_test_skipped
         - collinear
+        - empty_group
+        - sample_ratio
+        - label_not_found
+        - overdispersed
+        - reversal
+        - few_events
     Problem:
       description: An RFC 9457 problem document.
       type: object
@@ -1093,12 +1912,13 @@ components:
         detail: {type: string, minLength: 1, description: "What is wrong, and what would be right."}
         pointer: {type: string, description: A JSON Pointer to the field or element at fault.}
         offset: {type: integer, description: "The byte of a JSON body at fault, counted from 0."}
-        line: {type: integer, description: "The line of a CSV body at fault, counted from 1."}
+        line: {type: integer, description: "The line of CSV or JSON Lines at fault, counted from 1."}
         terms: {type: array, items: {type: string}, description: "For `separation`, the terms with no finite estimate."}
-        columns:
-          type: array
-          items: {type: string}
-          description: Where `outcome` is missing, the columns it may name.
+        column: {type: string, description: The column at fault.}
+        value: {type: string, description: The text of the cell at fault.}
+        labels: {type: array, items: {type: string}, description: The labels that were seen in `column`.}
+        fields: {type: array, items: {type: string}, description: "The fields that could settle it, best first."}
+        columns: {type: array, items: {type: string}, description: "The table's columns, up to 1,000."}
     ProblemCode:
       type: string
       enum:

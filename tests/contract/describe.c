@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "api/frame/fields.h"
+#include "bernoulli/version.h"
 #include "http/routes.h"
 #include "web/assets.h"
 
@@ -9,7 +10,8 @@ static void add_text(cJSON *list, const char *text) { cJSON_AddItemToArray(list,
 
 static void add_default(cJSON *entry, const field *known) {
     const void *value = (const char *)&default_settings + known->offset;
-    if (known->kind == KIND_LEVEL) cJSON_AddNumberToObject(entry, "default", *(const double *)value);
+    if (known->kind == KIND_LEVEL || known->kind == KIND_NUMBER)
+        cJSON_AddNumberToObject(entry, "default", *(const double *)value);
     if (known->kind == KIND_COUNT) cJSON_AddNumberToObject(entry, "default", (double)*(const uint64_t *)value);
     if (known->kind == KIND_FLAG) cJSON_AddBoolToObject(entry, "default", *(const bool *)value);
     if (known->choice) cJSON_AddStringToObject(entry, "default", known->choice(*(const unsigned *)value));
@@ -21,7 +23,7 @@ static void add_field(cJSON *all, const field *known) {
     cJSON *choices = cJSON_AddArrayToObject(entry, "choices"), *members = cJSON_AddArrayToObject(entry, "members");
     for (size_t i = 0; known->choice && known->choice(i); i++) add_text(choices, known->choice(i));
     for (const field *member = known->members; member && member->name; member++) add_text(members, member->name);
-    if (!known->is_list) add_default(entry, known);
+    if (known->has_default || known == &fields[FIELD_METHOD]) add_default(entry, known);
 }
 
 static void add_endpoint(cJSON *all, const endpoint *target) {
@@ -35,7 +37,7 @@ static void add_endpoint(cJSON *all, const endpoint *target) {
 
 int main(void) {
     cJSON *root = cJSON_CreateObject();
-    cJSON_AddStringToObject(root, "version", BERNOULLI_VERSION);
+    cJSON_AddStringToObject(root, "version", BERN_VERSION);
 
     cJSON *all_fields = cJSON_AddObjectToObject(root, "fields");
     for (size_t i = 0; i < FIELD_COUNT; i++) add_field(all_fields, &fields[i]);
