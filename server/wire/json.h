@@ -22,7 +22,7 @@ typedef enum {
     JSON_NAN
 } json_kind;
 
-typedef struct {
+typedef struct json_token {
     json_kind kind;
     /* Of a key or string, decoded: UTF-8 with no NUL after it, nor in it unless the parser `allows_nul`. Of any other
      * scalar, as it was written. It lasts until the next token. */

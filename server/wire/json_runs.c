@@ -1,34 +1,52 @@
 #include "wire/json_runs.h"
 
 #include "wire/json_lexer.h"
-#include "wire/row_numbers.h"
+
+enum { NUMBERS_WITHOUT_KERNEL = 16 };
 
 HOT bool follows_element(const json_parser *json) { return json->expects == COMMA_OR_END && !in_object(json); }
 
-/* What comes after that mark and the white space around it. NULL if there is no such mark, or nothing after it. */
-HOT const char *after_mark(const char *at, const char *end, char mark) {
-    if (at == end || *at != mark) at = skip_space(at, end);
-    if (at == end || *at != mark) return NULL;
-    at = skip_space(at + 1, end);
-    return at < end ? at : NULL;
+static json_span span_of(const json_parser *json) { return (json_span){json->piece, json->at, json->end}; }
+
+/* Numbers of any kind, one at a time. */
+static size_t scan_any_numbers(json_span *span, double *values, size_t most) {
+    size_t count = 0;
+    for (; count < most; count++) {
+        const char *at = skip_space(span->at, span->end);
+        if (at == span->end || *at != ',') break;
+        at = skip_space(at + 1, span->end);
+        json_token word;
+        if (at == span->end || !scan_word(at, span->end, &word) || word.kind != JSON_NUMBER) break;
+        values[count] = word.number;
+        span->at = at + word.length;
+    }
+    return count;
 }
 
 size_t json_next_numbers(json_parser *json, double *values, size_t most) {
     if (!follows_element(json)) return 0;
-    const char *done = json->at, *end = json->end;
     size_t count = 0;
-    for (; count < most; count++) {
-        const char *at = after_mark(done, end, ',');
-        if (!at) break;
-        const char *after = scan_plain_number(at, end, &values[count]);
-        if (__builtin_expect(!after, 0)) {
-            after = scan_any_number(at, end, &values[count]);
-            if (!is_whole_word(at, after, end) || !isfinite(values[count])) break;
-        }
-        done = after;
+    json_span span = span_of(json);
+    while (count < most) {
+        size_t scanned =
+            json->kernel->scan_numbers ? json->kernel->scan_numbers(&span, 0, values + count, most - count) : 0;
+        count += scanned;
+        /* Where the kernel meets an exponent, more are likely to follow. */
+        size_t wanted = most - count < NUMBERS_WITHOUT_KERNEL ? most - count : NUMBERS_WITHOUT_KERNEL;
+        scanned = scan_any_numbers(&span, values + count, wanted);
+        count += scanned;
+        if (scanned < wanted) break;
     }
-    json->at = done;
+    json->at = span.at;
     return count;
+}
+
+size_t json_next_number_rows(json_parser *json, size_t width, double values[NUMBER_BATCH]) {
+    if (!json->kernel->scan_numbers || !follows_element(json) || width == 0 || width > NUMBER_BATCH) return 0;
+    json_span span = span_of(json);
+    size_t count = json->kernel->scan_numbers(&span, width, values, NUMBER_BATCH - NUMBER_BATCH % width);
+    json->at = span.at;
+    return count / width;
 }
 
 static bool array_goes_on(const json_parser *json) {
@@ -47,39 +65,12 @@ bool json_next_spelled(json_parser *json, const outcome_spellings *spellings, ou
     return batch->count > 0;
 }
 
-/* Each of these two gives the end of what it has read, or NULL. */
-
-HOT const char *scan_row_number(const char *at, const char *end, uint64_t *number) {
-    if (end - at < DECIMAL_SCAN_ROOM || *at != '"') return NULL;
-    *number = 0;
-    size_t digits = append_digits(at + 1, number);
-    return digits > 0 && digits <= ROW_NUMBER_DIGITS && at[1 + digits] == '"' ? at + digits + 2 : NULL;
-}
-
-HOT const char *scan_scalar(const char *at, const char *end, json_token *token) {
-    if (*at != '"') return scan_word(at, end, token) ? at + token->length : NULL;
-    const char *text = at + 1;
-    if (end - text > MAX_TOKEN_BYTES) end = text + MAX_TOKEN_BYTES;
-    at = skip_plain_text(text, end);
-    *token = (json_token){.kind = JSON_STRING, .text = text, .length = (size_t)(at - text)};
-    return at < end && *at == '"' ? at + 1 : NULL;
-}
-
 bool json_next_keyed(json_parser *json, keyed_scalars *members) {
-    if (json->expects != COMMA_OR_END || !in_object(json)) return false;
-    const char *done = json->at, *end = json->end;
-    size_t count = 0;
-    for (; count < KEYED_AT_ONCE; count++) {
-        const char *at = after_mark(done, end, ',');
-        if (at) at = scan_row_number(at, end, &members->keys[count]);
-        if (at) at = after_mark(at, end, ':');
-        if (at) at = scan_scalar(at, end, &members->values[count]);
-        if (!at) break;
-        done = at;
-    }
-    json->at = done;
-    members->count = count;
-    return count > 0;
+    if (!json->kernel->scan_keyed || json->expects != COMMA_OR_END || !in_object(json)) return false;
+    json_span span = span_of(json);
+    members->count = json->kernel->scan_keyed(&span, members->keys, members->values, KEYED_AT_ONCE);
+    json->at = span.at;
+    return members->count > 0;
 }
 
 void json_pass_values(json_parser *json, unsigned floor) {

@@ -7,8 +7,10 @@
 
 /* ---- In an array ---- */
 
-/* Finite numbers, at most `most` of them. Returns how many. */
+/* Numbers, at most `most` of them. Returns how many. */
 size_t json_next_numbers(json_parser *json, double *values, size_t most);
+/* After an array: further arrays of `width` numbers each. Returns how many arrays. */
+size_t json_next_number_rows(json_parser *json, size_t width, double values[NUMBER_BATCH]);
 
 /* 0, 1, 0.0, 1.0, true, false and null. Returns whether it found any. */
 bool json_next_outcomes(json_parser *json, outcome_batch *batch);

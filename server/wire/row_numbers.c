@@ -14,42 +14,45 @@ bool row_number_read(const char *key, size_t length, uint64_t *number) {
     return length > 0 && length <= ROW_NUMBER_DIGITS;
 }
 
-uint64_t row_number_at(const row_numbers *rows, size_t index) { return rows->numbers ? rows->numbers[index] : index; }
-
-bool row_numbers_add(row_numbers *rows, arena *memory, uint64_t number) {
-    if (rows->numbers || number != rows->count) {
-        uint64_t *numbers = arena_reserve(memory, rows->numbers, &rows->capacity, rows->count + 1, sizeof *numbers);
-        if (!numbers) return false;
-        if (!rows->numbers)
-            for (size_t i = 0; i < rows->count; i++) numbers[i] = i;
-        rows->numbers = numbers;
-        numbers[rows->count] = number;
-        rows->unordered |= rows->count > 0 && number <= numbers[rows->count - 1];
-    }
-    rows->count++;
-    return true;
-}
-
 static int by_value(const void *first, const void *second) {
     uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
     return (a > b) - (a < b);
 }
 
-bool row_numbers_repeat(const row_numbers *rows, arena *memory, uint64_t *repeated) {
-    if (!rows->unordered) return false;
-    uint64_t *sorted = arena_resize(memory, NULL, rows->count * sizeof *sorted);
-    if (!sorted) return false; /* the request is lost to `busy` anyway */
-    qsort(memcpy(sorted, rows->numbers, rows->count * sizeof *sorted), rows->count, sizeof *sorted, by_value);
-    size_t i = 1;
-    while (i < rows->count && sorted[i] != sorted[i - 1]) i++;
-    if (i < rows->count) *repeated = sorted[i];
-    arena_release(memory, sorted);
-    return i < rows->count;
+static bool look_for_repeat(row_numbers *rows, arena *memory, uint64_t number) {
+    if (!rows->later) rows->later = number_set_new(memory);
+    if (!rows->later || !number_set_add(rows->later, memory, number, &rows->repeats)) return false;
+    if (number < rows->counted ||
+        bsearch(&number, rows->numbers, rows->ascending - rows->counted, sizeof number, by_value))
+        rows->repeats = true;
+    rows->repeated = number;
+    return true;
+}
+
+bool row_numbers_add_any(row_numbers *rows, arena *memory, uint64_t number) {
+    size_t kept = rows->count - rows->counted;
+    uint64_t *numbers = arena_reserve(memory, rows->numbers, &rows->capacity, kept + 1, sizeof *numbers);
+    if (!numbers) return false;
+    rows->numbers = numbers;
+    if (!rows->unordered && rows->count > 0 && number <= row_number_at(rows, rows->count - 1)) {
+        rows->unordered = true;
+        rows->ascending = rows->count;
+    }
+    numbers[kept] = number;
+    rows->count++;
+    return !rows->unordered || rows->repeats || look_for_repeat(rows, memory, number);
+}
+
+bool row_numbers_repeat(row_numbers *rows, arena *memory, uint64_t *repeated) {
+    number_set_release(rows->later, memory);
+    rows->later = NULL;
+    *repeated = rows->repeated;
+    return rows->repeats;
 }
 
 bool row_numbers_agree(const row_numbers *first, const row_numbers *second) {
     if (first->count == 0 || second->count == 0) return true;
-    if (first->count != second->count) return false;
-    if (!first->numbers || !second->numbers) return first->numbers == second->numbers;
-    return memcmp(first->numbers, second->numbers, first->count * sizeof *first->numbers) == 0;
+    if (first->count != second->count || first->counted != second->counted) return false;
+    size_t kept = first->count - first->counted;
+    return kept == 0 || memcmp(first->numbers, second->numbers, kept * sizeof *first->numbers) == 0;
 }

@@ -137,7 +137,7 @@ static bool take_inside(sample_reader *reader, json_parser *json) {
 }
 
 static bool finish(sample_reader *reader, problem *fault) {
-    const row_numbers *rows = &reader->builder.result->rows;
+    row_numbers *rows = &reader->builder.result->rows;
     uint64_t repeated;
     if (row_numbers_repeat(rows, fault->memory, &repeated))
         return refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_index(fault->memory, pointer(reader, fault), repeated),

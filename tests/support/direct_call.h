@@ -12,7 +12,7 @@ typedef struct {
     size_t query_length;
     const char *body;
     size_t body_length;
-    const outcome_kernel *kernel; /* the best unless set */
+    const vector_kernel *kernel; /* the best unless set */
     /* Each piece has from 1 to this many bytes, drawn from `seed`, in a heap block of its exact size. 0 for one piece.
      */
     size_t longest_piece;

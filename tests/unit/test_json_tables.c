@@ -202,6 +202,19 @@ TEST(a_large_table_goes_to_the_early_sink_unless_that_refuses) {
     free(text);
 }
 
+TEST(a_large_matrix_streams_too) {
+    char *text = repeated("[", "[0.5,-2.5,", ".25],", 100000, "[0,\"a\",1]]");
+    recorded_rows kept, streamed;
+    read_json_table(&kept, (table_reading){.way = AS_HELD, WANTED("x3")}, text, strlen(text));
+    assert_non_null(strstr(kept.rows.text, "\n99999:#99999.25\n100000:#1\n"));
+    table_reading how = {.way = AS_HELD_WITH_EARLY_SINK, WANTED("x3"), .longest_piece = 9000};
+    assert_true(held_table_was_streamed(read_json_table(&streamed, how, text, strlen(text))));
+    assert_true(recorded_rows_same(&kept, &streamed));
+    recorded_rows_end(&kept);
+    recorded_rows_end(&streamed);
+    free(text);
+}
+
 TEST(a_held_column_of_too_many_long_texts_is_refused_only_in_use) {
     char *text = repeated("[", "[\"................................................................", "\",1],",
                           MAX_COLUMN_TEXTS + 1, "[\"\",0]]");
@@ -224,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_bad_structure_is_refused_with_its_place),
         cmocka_unit_test(keys_have_a_limit),
         cmocka_unit_test(a_large_table_goes_to_the_early_sink_unless_that_refuses),
+        cmocka_unit_test(a_large_matrix_streams_too),
         cmocka_unit_test(a_held_column_of_too_many_long_texts_is_refused_only_in_use),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

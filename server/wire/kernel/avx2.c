@@ -5,7 +5,7 @@
 
 #define KERNEL avx2_kernel
 #define KERNEL_NAME "avx2"
-#define TARGET __attribute__((target("avx2,bmi,bmi2,popcnt,pclmul")))
+#define TARGET __attribute__((target("avx2,bmi,bmi2,popcnt,pclmul,fma")))
 typedef uint8_t bytes __attribute__((vector_size(32)));
 
 #define look_up(table, indices)                                                                                        \
@@ -18,6 +18,8 @@ typedef uint8_t bytes __attribute__((vector_size(32)));
 #define lanes_equal(a, b) top_bits((a) == (b))
 #define lanes_below(a, b) top_bits((a) < (b))
 #define lanes_with(v, bit) top_bits(_mm256_slli_epi16((__m256i)(v), 7 - (bit)))
+typedef int8_t glance __attribute__((vector_size(32)));
+#define glance_bits(v) top_bits(v)
 #define select_bits _pext_u64
 #define prefix_xor(bits)                                                                                               \
     ((uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)(bits)), _mm_set1_epi8(-1), 0)))

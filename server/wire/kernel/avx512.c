@@ -5,7 +5,7 @@
 
 #define KERNEL avx512_kernel
 #define KERNEL_NAME "avx512"
-#define TARGET __attribute__((target("avx512f,avx512bw,avx512vbmi2,bmi,bmi2,popcnt,pclmul")))
+#define TARGET __attribute__((target("avx512f,avx512bw,avx512vbmi2,bmi,bmi2,popcnt,pclmul,fma")))
 typedef uint8_t bytes __attribute__((vector_size(64)));
 
 #define look_up(table, indices)                                                                                        \
@@ -15,6 +15,8 @@ typedef uint8_t bytes __attribute__((vector_size(64)));
 #define lanes_equal(a, b) ((uint64_t)_mm512_cmpeq_epi8_mask((__m512i)(a), (__m512i)(b)))
 #define lanes_below(a, b) ((uint64_t)_mm512_cmplt_epu8_mask((__m512i)(a), (__m512i)(b)))
 #define lanes_with(v, bit) ((uint64_t)_mm512_test_epi8_mask((__m512i)(v), _mm512_set1_epi8(1 << (bit))))
+typedef int8_t glance __attribute__((vector_size(32)));
+#define glance_bits(v) ((uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)(v)))
 #define select_bits _pext_u64
 #define prefix_xor(bits)                                                                                               \
     ((uint64_t)_mm_cvtsi128_si64(_mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)(bits)), _mm_set1_epi8(-1), 0)))

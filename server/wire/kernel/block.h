@@ -9,6 +9,8 @@
  *   lanes_equal(a, b)         a bit for each lane in which a == b
  *   lanes_below(a, b)         a bit for each lane in which a < b
  *   lanes_with(v, bit)        a bit for each lane that has that bit set
+ *   glance                    a vector of 16 or 32 signed bytes, for a short look whose answer is needed soon
+ *   glance_bits(v)            a bit for each lane of such a comparison that holds
  *   select_bits(word, mask)   as bits_select
  *   prefix_xor(bits)          bit i is the parity of bits 0 to i: of quotes, it is set from each opening one up to, and
  *                             without, its closing one */
@@ -27,6 +29,12 @@ _Static_assert(BLOCK % LANES == 0 && BLOCK == 8 * sizeof(uint64_t), "a block is 
 
 INLINE bytes load(const char *text) {
     bytes loaded;
+    memcpy(&loaded, text, sizeof loaded);
+    return loaded;
+}
+
+INLINE glance glance_at(const char *text) {
+    glance loaded;
     memcpy(&loaded, text, sizeof loaded);
     return loaded;
 }

@@ -1,5 +1,7 @@
 /* Included once by the file of each instruction set, after the definitions that block.h lists. */
 #include "wire/kernel/csv_scan.h"
+#include "wire/kernel/keyed_scan.h"
+#include "wire/kernel/number_scan.h"
 #include "wire/kernel/outcome_scan.h"
 #include "wire/kernel/record_scan.h"
 #include "wire/kernel/spelling_scan.h"
@@ -8,6 +10,8 @@ const vector_kernel KERNEL = {
     .name = KERNEL_NAME,
     .scan_outcomes = scan_outcomes,
     .scan_spellings = scan_spellings,
+    .scan_numbers = scan_numbers,
+    .scan_keyed = scan_keyed,
     .pass_text = pass_text,
     .pass_values = pass_values,
     .scan_records = scan_records,

@@ -50,6 +50,20 @@ typedef struct {
 /* Moves the place on over valid JSON, within the container that is open at depth `floor`. */
 typedef void value_passer(json_place *place, const char *end, unsigned floor);
 
+/* `at` follows a value in the piece that runs from `first` to `end`. A scan moves it on. */
+typedef struct {
+    const char *first, *at, *end;
+} json_span;
+
+/* Reads elements that are numbers or, unless `width` is 0, arrays of that many. Returns how many numbers, which are at
+ * most `most` and NUMBER_BATCH. */
+enum { NUMBER_BATCH = 512 };
+typedef size_t number_scanner(json_span *span, size_t width, double *values, size_t most);
+
+/* Reads at most `most` members that are scalars under row numbers, and returns how many. */
+struct json_token;
+typedef size_t keyed_scanner(json_span *span, uint64_t *keys, struct json_token *values, size_t most);
+
 /* See records/record_batch.h. Returns how many bytes the records took. */
 struct record_batch;
 typedef size_t record_scanner(const char *text, size_t length, struct record_batch *batch);
@@ -59,12 +73,13 @@ typedef struct {
     const char *name;
     outcome_scanner *scan_outcomes;
     spelling_scanner *scan_spellings;
+    number_scanner *scan_numbers;
+    keyed_scanner *scan_keyed;
     text_passer *pass_text;
     value_passer *pass_values;
     record_scanner *scan_records;
     csv_scanner *scan_csv;
 } vector_kernel;
-typedef vector_kernel outcome_kernel;
 
 extern const vector_kernel avx512_kernel, avx2_kernel, neon_kernel;
 

@@ -28,6 +28,8 @@ static inline uint64_t prefix_xor(uint64_t bits) {
 
 #define look_up(table, indices) ((bytes)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)(indices)))
 #define DELAYED(now, before, k) ((bytes)vextq_u8((uint8x16_t)(before), (uint8x16_t)(now), 16 - (k)))
+typedef int8_t glance __attribute__((vector_size(16)));
+#define glance_bits(v) set_lanes((bytes)(v))
 #define lanes_equal(a, b) set_lanes((bytes)((a) == (b)))
 #define lanes_below(a, b) set_lanes((bytes)((a) < (b)))
 #define lanes_with(v, bit) set_lanes((bytes)(((v) & (1 << (bit))) != 0))

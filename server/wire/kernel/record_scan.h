@@ -65,51 +65,30 @@ INLINE const char *scan_text_cell(record_scan *scan, const char *text, cell *val
 INLINE const char *scan_scalar_cell(record_scan *scan, const char *at, cell *value) {
     if (*at == '"') return scan_text_cell(scan, at + 1, value);
     json_token word;
-    if (at > scan->extent.last || !scan_word(at, at + BLOCK, &word)) return NULL;
-    *value = cell_of_token(&word);
-    return at + word.length;
+    at = read_word(at, scan->extent, &word);
+    if (at) *value = cell_of_token(&word);
+    return at;
 }
 
 INLINE bool opens_container(char byte) { return byte == '[' || byte == '{'; }
-
-INLINE const char *scan_container_cell(record_scan *scan, const char *at, unsigned depth, cell *value) {
-    if (at > scan->extent.last) return NULL;
-    if (*at == '[' && depth < MAX_NESTING) {
-        const char *inside = scan_scalar_cell(scan, pass_space(at + 1, scan->extent), value);
-        if (inside) inside = pass_space(inside, scan->extent);
-        if (inside && *inside == ']') return inside + 1;
-    }
-    *value = (cell){.form = *at == '[' ? CELL_ARRAY : CELL_OBJECT};
-    return pass_container(at, scan->extent, depth);
-}
 
 /* ---- Objects ---- */
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than MAX_NESTING
 
-static TARGET const char *scan_nested(record_scan *scan, const char *at, key_set *set, unsigned depth);
+static TARGET const char *scan_container(record_scan *scan, const char *at, const record_key *key, unsigned depth,
+                                         cell *value);
 
-/* The value lies inside `depth` containers. */
-INLINE const char *scan_value(record_scan *scan, const char *at, const record_key *key, unsigned depth) {
-    bool enters = *at == '{' && key->entered;
-    if (key->slot == NO_SLOT) {
-        if (!opens_container(*at)) return pass_scalar(at, scan->extent);
-        if (!enters) return pass_container(at, scan->extent, depth);
-    } else {
-        /* The last cell of the batch is kept for the end of the row. */
-        if (scan->next_cell == scan->batch->cells + BATCH_CELLS - 1) return NULL;
-        placed_cell *placed = scan->next_cell++;
-        placed->slot = key->slot;
-        if (!opens_container(*at)) return scan_scalar_cell(scan, at, &placed->value);
-        if (!enters) return scan_container_cell(scan, at, depth, &placed->value);
-        placed->value = (cell){.form = CELL_OBJECT};
-    }
-    if (!key->inner || depth == MAX_NESTING) return NULL;
-    if (key->inner->spoilt) return pass_container(at, scan->extent, depth);
-    record_scan nested = *scan; /* so that the scan itself can stay in registers */
-    at = scan_nested(&nested, at, key->inner, depth + 1);
-    *scan = nested;
-    return at;
+INLINE const char *scan_value(record_scan *scan, json_extent extent, const char *at, const record_key *key,
+                              unsigned depth) {
+    if (key->slot == NO_SLOT)
+        return opens_container(*at) ? scan_container(scan, at, key, depth, NULL) : pass_scalar(at, extent);
+    /* The last cell of the batch is kept for the end of the row. */
+    if (scan->next_cell == scan->batch->cells + BATCH_CELLS - 1) return NULL;
+    placed_cell *placed = scan->next_cell++;
+    placed->slot = key->slot;
+    return opens_container(*at) ? scan_container(scan, at, key, depth, &placed->value)
+                                : scan_scalar_cell(scan, at, &placed->value);
 }
 
 /* `at` is its opening brace. */
@@ -132,7 +111,7 @@ INLINE const char *scan_object(record_scan *scan, const char *at, key_set *set, 
         likely = &key->follower;
 
         at = pass_colon(at + 1, extent);
-        if (at) at = scan_value(scan, at, key, depth);
+        if (at) at = scan_value(scan, extent, at, key, depth);
         if (!at || at > extent.last) return NULL;
         if (*at != ',') {
             at = pass_space(at, extent);
@@ -142,8 +121,19 @@ INLINE const char *scan_object(record_scan *scan, const char *at, key_set *set, 
     }
 }
 
-static TARGET const char *scan_nested(record_scan *scan, const char *at, key_set *set, unsigned depth) {
-    return scan_object(scan, at, set, depth);
+/* An array or an object, inside `depth` others. `value` is NULL unless it is wanted. */
+static TARGET __attribute__((noinline)) const char *scan_container(record_scan *scan, const char *at,
+                                                                   const record_key *key, unsigned depth, cell *value) {
+    if (at > scan->extent.last || depth == MAX_NESTING) return NULL;
+    if (value && *at == '[') {
+        const char *inside = scan_scalar_cell(scan, pass_space(at + 1, scan->extent), value);
+        if (inside) inside = pass_space(inside, scan->extent);
+        if (inside && *inside == ']') return inside + 1;
+    }
+    if (value) *value = (cell){.form = *at == '[' ? CELL_ARRAY : CELL_OBJECT};
+    if (*at == '[' || !key->entered || (key->inner && key->inner->spoilt))
+        return pass_container(at, scan->extent, depth);
+    return key->inner ? scan_object(scan, at, key->inner, depth + 1) : NULL;
 }
 
 // NOLINTEND(misc-no-recursion)

@@ -101,7 +101,7 @@ INLINE const char *start_of_character(const char *block, string_carry carry) {
 }
 
 /* No block is read that starts after `last`. */
-static TARGET string_reach check_string(const char *text, const char *last) {
+static TARGET __attribute__((noinline)) string_reach check_string(const char *text, const char *last) {
     const char *sound = text;
     string_carry carry = {0}, at_sound = {0};
     uint64_t any_escapes = 0;
@@ -126,9 +126,8 @@ static TARGET string_reach check_string(const char *text, const char *last) {
 /* The same, and quicker for a short string of plain ASCII. */
 INLINE string_reach reach_of_string(const char *text, const char *last) {
     if (text > last) return (string_reach){.at = text};
-    bytes first = load(text);
-    uint64_t quotes = lanes_equal(first, each_lane('"'));
-    uint64_t others = lanes_equal(first, each_lane('\\')) | lanes_below(first ^ 0x80, each_lane(' ' ^ 0x80));
+    glance first = glance_at(text);
+    uint64_t quotes = glance_bits(first == '"'), others = glance_bits((first == '\\') | (first < ' '));
     if (__builtin_expect(quotes && !(others & (quotes ^ (quotes - 1))), 1))
         return (string_reach){.at = text + __builtin_ctzll(quotes), .closed = true};
     return check_string(text, last);

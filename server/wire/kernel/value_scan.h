@@ -7,18 +7,17 @@
 #include "wire/kernel/string_scan.h"
 
 typedef struct {
-    const char *last;  /* JSON_ROOM before the end */
-    uint8_t line_feed; /* '\n' where that is white space, and ' ' where it is not */
+    const char *last; /* JSON_ROOM before the end */
+    int8_t line_feed; /* '\n' where that is white space, and ' ' where it is not */
 } json_extent;
 
 /* It may stop short, on white space, which the caller will then not find to be what it expects. */
 INLINE const char *pass_space(const char *at, json_extent extent) {
     if (__builtin_expect((uint8_t)*at > ' ', 1)) return at;
     if (*at == ' ' && (uint8_t)at[1] > ' ') return at + 1;
-    for (; at <= extent.last; at += LANES) {
-        bytes text = load(at);
-        bytes spaces = (bytes)((text == ' ') | (text == '\t') | (text == '\r') | (text == extent.line_feed));
-        uint64_t others = lanes_equal(spaces, (bytes){0});
+    for (; at <= extent.last; at += sizeof(glance)) {
+        glance text = glance_at(at);
+        uint64_t others = glance_bits((text != ' ') & (text != '\t') & (text != '\r') & (text != extent.line_feed));
         if (others) return at + __builtin_ctzll(others);
     }
     return at;
@@ -29,11 +28,22 @@ INLINE const char *pass_colon(const char *at, json_extent extent) {
     return *at == ':' ? pass_space(at + 1, extent) : NULL;
 }
 
-/* Only a number that lies within one block. */
+enum { WINDOW = 32 };
+
+/* A bit for each of the next WINDOW bytes that is from `first` to `last`, which are ASCII. */
+INLINE uint64_t window_between(const char *text, int8_t first, int8_t last) {
+    uint64_t mask = 0;
+    UNROLLED for (unsigned at = 0; at < WINDOW; at += sizeof(glance)) {
+        mask |= glance_bits((glance_at(text + at) > (int8_t)(first - 1)) & (glance_at(text + at) < (int8_t)(last + 1)))
+                << at;
+    }
+    return mask;
+}
+
+/* Of a number longer than the window, only that much. */
 INLINE const char *pass_number(const char *at) {
-    enum { LONGEST = BLOCK - sizeof ".e+" };
     at += *at == '-';
-    uint64_t others = ~block_digits(at) | UINT64_MAX << LONGEST;
+    uint64_t others = ~window_between(at, '0', '9');
     unsigned length = (unsigned)__builtin_ctzll(others);
     if (length == 0 || has_leading_zero(at)) return NULL;
     if (at[length] == '.') {
@@ -57,6 +67,16 @@ INLINE const char *pass_scalar(const char *at, json_extent extent) {
     json_token literal;
     const char *after = *at <= '9' ? pass_number(at) : NULL;
     return after ? after : scan_literal(at, at + BLOCK, &literal);
+}
+
+/* A number or a literal that is wanted. */
+INLINE const char *read_word(const char *at, json_extent extent, json_token *token) {
+    if (at > extent.last) return NULL;
+    if (is_digit(*at) & ends_word(at[1])) {
+        *token = (json_token){.kind = JSON_NUMBER, .text = at, .length = 1, .number = *at - '0'};
+        return at + 1;
+    }
+    return scan_word(at, at + BLOCK, token) ? at + token->length : NULL;
 }
 
 /* Up to the value. */

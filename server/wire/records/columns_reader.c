@@ -61,12 +61,12 @@ static bool take_in_array(columns_reader *self, json_parser *json) {
     if (!cell_reader_take(&self->value, json)) return true;
     if (!add_cell(self, self->value.value)) return false;
     if (json->token.kind != JSON_NUMBER) return true;
-    double numbers[NUMBERS_AT_ONCE];
+    double numbers[NUMBER_BATCH];
     size_t count;
     do {
-        count = json_next_numbers(json, numbers, NUMBERS_AT_ONCE);
-        if (!held_column_add_numbers(last_column(self), self->table->memory, numbers, count)) return false;
-    } while (count == NUMBERS_AT_ONCE);
+        count = json_next_numbers(json, numbers, NUMBER_BATCH);
+        if (!held_column_add_numbers(last_column(self), self->table->memory, numbers, count, 1)) return false;
+    } while (count == NUMBER_BATCH);
     return true;
 }
 

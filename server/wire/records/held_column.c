@@ -69,8 +69,12 @@ static bool add_segment(held_column *self, arena *memory, size_t least) {
     return true;
 }
 
+static inline bool has_room(const held_column *self, size_t size) {
+    return self->at && (size_t)(self->end - self->at) >= size;
+}
+
 static inline bool make_room(held_column *self, arena *memory, size_t size) {
-    return (self->at && (size_t)(self->end - self->at) >= size) || add_segment(self, memory, size);
+    return has_room(self, size) || add_segment(self, memory, size);
 }
 
 static inline unsigned char *put_marked(unsigned char *at, unsigned char mark, const void *bytes, size_t size) {
@@ -138,7 +142,7 @@ static bool add_text(held_column *self, arena *memory, cell value) {
     return true;
 }
 
-bool held_column_add(held_column *self, arena *memory, uint64_t row, cell value) {
+static __attribute__((noinline)) bool add_any(held_column *self, arena *memory, uint64_t row, cell value) {
     static const unsigned char marks[] = {[CELL_ABSENT] = MARK_ABSENT,
                                           [CELL_ARRAY] = MARK_ARRAY,
                                           [CELL_OBJECT] = MARK_OBJECT,
@@ -159,13 +163,22 @@ bool held_column_add(held_column *self, arena *memory, uint64_t row, cell value)
     return true;
 }
 
-bool held_column_add_numbers(held_column *self, arena *memory, const double *numbers, size_t count) {
+bool held_column_add(held_column *self, arena *memory, uint64_t row, cell value) {
+    if (value.form != CELL_NUMBER || row != self->rows || !has_room(self, LONGEST_MARKED))
+        return add_any(self, memory, row, value);
+    self->rows++;
+    self->at = put_number(self->at, value.number);
+    return true;
+}
+
+bool held_column_add_numbers(held_column *self, arena *memory, const double *numbers, size_t count, size_t stride) {
     self->rows += count;
-    if (self->lost_texts || count == 0) return true;
-    if (!make_room(self, memory, count * LONGEST_MARKED)) return false;
-    unsigned char *at = self->at;
-    for (size_t i = 0; i < count; i++) at = put_number(at, numbers[i]);
-    self->at = at;
+    for (size_t i = 0; i < count && !self->lost_texts;) {
+        if (!make_room(self, memory, LONGEST_MARKED)) return false;
+        unsigned char *at = self->at, *last = self->end - LONGEST_MARKED;
+        for (; i < count && at <= last; i++) at = put_number(at, numbers[i * stride]);
+        self->at = at;
+    }
     return true;
 }
 

@@ -23,7 +23,8 @@ typedef struct {
 
 /* Adds the cell of `row`; the rows since the last cell are absent. These give false when out of memory. */
 bool held_column_add(held_column *self, arena *memory, uint64_t row, cell value);
-bool held_column_add_numbers(held_column *self, arena *memory, const double *numbers, size_t count);
+/* Adds the cells of the next rows, which lie `stride` numbers apart. */
+bool held_column_add_numbers(held_column *self, arena *memory, const double *numbers, size_t count, size_t stride);
 
 typedef struct {
     held_column *column;

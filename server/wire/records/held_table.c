@@ -37,6 +37,18 @@ static bool put(cell_store *store, const placed_cell *cells, size_t count) {
     return true;
 }
 
+bool held_table_add_numbers(held_table *self, const double *numbers, size_t rows) {
+    for (size_t i = 0; i < self->column_count; i++) {
+        held_column *column = &self->columns[i].cells;
+        size_t bytes_before = column->bytes;
+        if (!held_column_add_numbers(column, self->memory, numbers + i, rows, self->column_count)) return false;
+        self->bytes += column->bytes - bytes_before;
+    }
+    self->rows += rows;
+    self->cells += rows * self->column_count;
+    return true;
+}
+
 static bool spoil(cell_store *store, size_t slot, const problem *refusal) {
     held_table *self = (held_table *)store;
     problem *kept = arena_alloc(self->memory, sizeof *kept);

@@ -21,6 +21,20 @@ typedef struct {
     const column_choice *choices; /* NULL while it is held, when a column's slot is its index */
 } rows_reader;
 
+static bool stream_if_large(rows_reader *self) {
+    if (!self->early || self->table->bytes < HELD_BYTES_BEFORE_STREAMING) return true;
+    row_sink *sink = self->early;
+    self->early = NULL;
+    size_t width;
+    self->choices = held_table_try_sink(self->table, sink, &width);
+    if (!self->choices) return !arena_exhausted(self->memory);
+    self->blocks = block_builder_new(sink, width, self->memory, self->rows.fault);
+    if (!self->blocks) return false;
+    self->rows.store = &self->blocks->store;
+    keys_rebind(&self->rows.keys, self->choices);
+    return true;
+}
+
 /* ---- A matrix ---- */
 
 static size_t slot_of(const rows_reader *self, size_t column) {
@@ -47,11 +61,9 @@ static bool add_matrix_column(rows_reader *self) {
     return self->rows.store->offer(self->rows.store, &column, NO_SLOT, &choice);
 }
 
-static bool take_following_numbers(rows_reader *self, json_parser *json) {
-    double numbers[NUMBERS_AT_ONCE];
-    placed_cell cells[NUMBERS_AT_ONCE];
-    size_t left = self->width - self->column, wanted = 0;
-    size_t count = json_next_numbers(json, numbers, left < NUMBERS_AT_ONCE ? left : NUMBERS_AT_ONCE);
+static bool put_numbers(rows_reader *self, const double *numbers, size_t count) {
+    placed_cell cells[NUMBER_BATCH];
+    size_t wanted = 0;
     for (size_t i = 0; i < count; i++) {
         size_t slot = slot_of(self, self->column + i);
         cells[wanted] = (placed_cell){.slot = slot, .value = {.number = numbers[i], .form = CELL_NUMBER}};
@@ -61,6 +73,12 @@ static bool take_following_numbers(rows_reader *self, json_parser *json) {
     return wanted == 0 || self->rows.store->put(self->rows.store, cells, wanted);
 }
 
+static bool take_following_numbers(rows_reader *self, json_parser *json) {
+    double numbers[NUMBER_BATCH];
+    size_t left = self->width - self->column;
+    return put_numbers(self, numbers, json_next_numbers(json, numbers, left < NUMBER_BATCH ? left : NUMBER_BATCH));
+}
+
 static bool end_matrix_row(rows_reader *self) {
     if (self->column < self->width) return refuse_ragged(self, "fewer");
     self->in_row = false;
@@ -68,10 +86,30 @@ static bool end_matrix_row(rows_reader *self) {
     return store_end_of_row(self->rows.store, self->rows.position++);
 }
 
+static bool put_number_rows(rows_reader *self, const double *numbers, size_t rows) {
+    if (!self->blocks) {
+        self->rows.position = self->rows.rows += rows;
+        return held_table_add_numbers(self->table, numbers, rows);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        self->column = 0;
+        if (!put_numbers(self, numbers + row * self->width, self->width) || !end_matrix_row(self)) return false;
+    }
+    return true;
+}
+
+static bool take_following_rows(rows_reader *self, json_parser *json) {
+    double numbers[NUMBER_BATCH];
+    size_t rows;
+    while ((rows = json_next_number_rows(json, self->width, numbers)) > 0)
+        if (!stream_if_large(self) || !put_number_rows(self, numbers, rows)) return false;
+    return true;
+}
+
 static bool take_in_matrix_row(rows_reader *self, json_parser *json) {
     cell_reader *value = &self->rows.value;
     if (!cell_reader_is_busy(value)) {
-        if (json->token.kind == JSON_ARRAY_END) return end_matrix_row(self);
+        if (json->token.kind == JSON_ARRAY_END) return end_matrix_row(self) && take_following_rows(self, json);
         if (self->column == self->width && !add_matrix_column(self)) return false;
     }
     if (!cell_reader_take(value, json)) return true;
@@ -80,20 +118,6 @@ static bool take_in_matrix_row(rows_reader *self, json_parser *json) {
 }
 
 /* ---- Rows ---- */
-
-static bool stream_if_large(rows_reader *self) {
-    if (!self->early || self->table->bytes < HELD_BYTES_BEFORE_STREAMING) return true;
-    row_sink *sink = self->early;
-    self->early = NULL;
-    size_t width;
-    self->choices = held_table_try_sink(self->table, sink, &width);
-    if (!self->choices) return !arena_exhausted(self->memory);
-    self->blocks = block_builder_new(sink, width, self->memory, self->rows.fault);
-    if (!self->blocks) return false;
-    self->rows.store = &self->blocks->store;
-    keys_rebind(&self->rows.keys, self->choices);
-    return true;
-}
 
 /* Reads on in a record and, if it ends, through the ordinary ones that follow. */
 static bool take_records(rows_reader *self, json_parser *json) {

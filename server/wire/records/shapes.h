@@ -7,8 +7,6 @@
 
 #define SHAPES "a table is records [{\"x\": 1.5, \"y\": 1}], columns {\"x\": [1.5], \"y\": [1]} or a matrix [[1.5, 1]]"
 
-enum { NUMBERS_AT_ONCE = 256 }; /* that the tokenizer is asked for */
-
 /* These give NULL when out of memory. */
 
 /* Records, or a matrix. */
