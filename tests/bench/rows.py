@@ -152,6 +152,9 @@ ROWS = [
     memory("memory-samples", "peak memory, `/fit`, 4e8 samples", partial(w.millions_of_samples, 400), 20, "MB", 1e6),
     *(in_library(method, f"`{method}` interval, slowest of 1 to 9e15 trials", 20e-6, "interval", method)
       for method in METHODS),
+    *(in_library(kind, f"a comparison of {kind}, slowest of 1 to 9e15 trials", 150e-6, "comparison", kind)
+      for kind in ("groups", "pairs", "posteriors")),
+    in_library("best", "the chance of being best, 1,000 groups", 0.05, "best", "1000"),
     logistic_in_library(100_000, 20, 2),
 ]
 # fmt: on

@@ -17,9 +17,6 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
     [WARNING_SMALL_EXPECTED_COUNTS] = {"small_expected_counts",
                                        "Some expected counts are too small for the chi-squared test of homogeneity. "
                                        "Rely on `p_value_exact` in the comparisons with a baseline."},
-    [WARNING_EXACT_TEST_SKIPPED] = {"exact_test_skipped",
-                                    "The counts are too large for Fisher's exact sum, so `p_value_exact` is null. Use "
-                                    "`p_value`, which is accurate at such counts."},
     [WARNING_COLLINEAR] =
         {"collinear", "A term is a combination of earlier ones, so its estimate is null. Leave it out of `features`."},
     [WARNING_EMPTY_GROUP] = {"empty_group",
