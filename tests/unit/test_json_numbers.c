@@ -67,7 +67,7 @@ TEST(numbers_are_rounded_correctly) {
 TEST(a_damaged_matrix_gives_the_same_rows_or_error) {
     static const char likely[] = "[[]],, \n--..00e1\"";
     uint64_t seed = 2;
-    for (size_t round = 0; round < 4000; round++) {
+    for (size_t round = 0; round < 8000; round++) {
         static const char *const numbers[] = {"0", "1", "-0", "10", "0.5", "-12.25", "100.0625"};
         char text[1024], *at = stpcpy(text, "[[");
         size_t width = round % 5 ? round % 5 : 60;

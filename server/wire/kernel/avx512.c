@@ -14,7 +14,7 @@ typedef uint8_t bytes __attribute__((vector_size(64)));
     ((bytes)_mm512_alignr_epi8((__m512i)(now), _mm512_alignr_epi64((__m512i)(now), (__m512i)(before), 6), 16 - (k)))
 #define lanes_equal(a, b) ((uint64_t)_mm512_cmpeq_epi8_mask((__m512i)(a), (__m512i)(b)))
 #define lanes_below(a, b) ((uint64_t)_mm512_cmplt_epu8_mask((__m512i)(a), (__m512i)(b)))
-#define lanes_with(v, bit) ((uint64_t)_mm512_test_epi8_mask((__m512i)(v), _mm512_set1_epi8(1 << (bit))))
+#define lanes_with(v, bit) ((uint64_t)_mm512_test_epi8_mask((__m512i)(v), _mm512_set1_epi8((char)(1 << (bit)))))
 typedef int8_t glance __attribute__((vector_size(32)));
 #define glance_bits(v) ((uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)(v)))
 #define select_bits _pext_u64

@@ -49,7 +49,8 @@ INLINE size_t find_numbers(const char *text, const char *last, size_t most, bool
                    (commas & after_close) | ((spaces | minuses | opens) & after_gap) | (points & whole_end));
         if (faults) {
             uint64_t through_fault = faults ^ (faults - 1);
-            end &= ends_word(block[__builtin_ctzll(faults)]) ? through_fault : through_fault >> 1;
+            bool ends_number = !in_rows && ends_word(block[__builtin_ctzll(faults)]);
+            end &= ends_number ? through_fault : through_fault >> 1;
         }
         firsts = list_bits(places->firsts, firsts, at, first, AT_A_TIME);
         whole_ends = list_bits(places->whole_ends, whole_ends, at, whole_end, AT_A_TIME);
