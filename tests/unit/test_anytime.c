@@ -179,7 +179,7 @@ TEST(all_effects_exclude_no_change_exactly_when_the_test_rejects) {
         rejected += rejects;
         assert_true(got.p_value.log <= 0);
         assert_int_equal(excludes(got.difference.bounds, 0), rejects);
-        if (group.trials > 1e13) continue; /* a ratio of rates next to 1 may round to 1 */
+        if ((double)group.trials > 1e13) continue; /* a ratio of rates next to 1 may round to 1 */
         assert_int_equal(excludes(got.ratio.bounds, 1), rejects);
         if (i % 2 == 0) assert_int_equal(excludes(got.odds_ratio.bounds, 1), rejects);
     }

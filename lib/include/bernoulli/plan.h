@@ -30,14 +30,13 @@ typedef struct {
     bern_method method;
     double level; /* as in interval.h */
     bern_alternative alternative;
-    double p;           /* the true rate; in a comparison, the group's */
-    double p0;          /* for a demonstration, neither 0 nor 1 */
-    double half_width;  /* positive; for one side, it is the distance from the estimate to the bound */
-    uint64_t successes; /* that a demonstration allows; its alternative is not BERN_GREATER */
-    double margin;      /* between -1 and 1 */
-    double discordant;  /* the share of pairs whose outcomes differ, within bern_discordant_range */
-    double
-        trials_ratio; /* the group's trials over the baseline's; it or its inverse is BERN_MAX_TRIALS_RATIO at most */
+    double p;             /* the true rate; in a comparison, the group's */
+    double p0;            /* for a demonstration, neither 0 nor 1 */
+    double half_width;    /* positive; for one side, it is the distance from the estimate to the bound */
+    uint64_t successes;   /* that a demonstration allows; its alternative is not BERN_GREATER */
+    double margin;        /* between -1 and 1 */
+    double discordant;    /* the share of pairs whose outcomes differ, within bern_discordant_range */
+    double trials_ratio;  /* the group's trials over the baseline's; within BERN_MAX_TRIALS_RATIO either way */
     double design_effect; /* at least 1: this many trials are worth one independent trial */
     uint64_t comparisons; /* divides 1 - level */
 } bern_study;
@@ -75,8 +74,8 @@ bern_status bern_plan_at(const bern_study *study, uint64_t trials, bern_plan_poi
 /* The trials needed, or 0 if none in range are enough. Domain: 1 - level < power < 1, where `power` is read.
  *   precision      the expected half-width is small enough, where with one fewer it is not; `power` is not read
  *   demonstration  the least at which `successes` pass; neither `power` nor `p` is read
- *   target         the least from which on the power never again falls short; past some 100,000 expected successes and
- *                  as many failures it may be more than the least, by 1e-3 of power
+ *   target         the least from which on the power never again falls short; past about a million expected
+ *                  successes and as many failures it may be more than the least, by under 1e-3 of power
  *   groups, pairs  the power is enough, where with one fewer it is not */
 bern_status bern_plan_trials(const bern_study *study, double power, bern_stop stop, uint64_t *out);
 

@@ -3,6 +3,7 @@
 #include "numeric/distributions.h"
 #include "plan/edge.h"
 
+#define MOST_CORNER_ROWS 64
 #define MOST_FULL_ROWS 1000 /* a longer sum is not worked out in full */
 
 typedef struct {
@@ -32,18 +33,36 @@ static double power_in_row(bern_edge *edge, double row, double negligible, doubl
     return fmin(most, fmax(least, chance_past(edge, row, crossing.likely)));
 }
 
-static double power_on_side(const bern_grid *grid, double side, bern_count_range rows, double negligible) {
-    bern_edge edge = bern_edge_of(grid, side, rows);
-    double n = bern_grid_row_trials(grid), sum = 0, total = 0;
+typedef struct {
+    const bern_grid *grid;
+    double side, negligible, row_count;
+    double power, total; /* so far: the chance to reject, and that of the rows */
+} side_sum;
+
+/* No curve follows an edge round a corner, so each half of such rows gets an edge of its own. */
+static void add_rows(side_sum *sum, bern_count_range rows) {
+    bern_edge edge = bern_edge_of(sum->grid, sum->side, rows);
     size_t count = bern_range_size(rows);
+    if (count > MOST_CORNER_ROWS && bern_edge_has_corner(&edge)) {
+        double middle = bern_range_item(rows, count / 2);
+        add_rows(sum, (bern_count_range){rows.first, middle - rows.stride, rows.stride});
+        add_rows(sum, (bern_count_range){middle, rows.last, rows.stride});
+        return;
+    }
+    double n = bern_grid_row_trials(sum->grid);
     for (size_t i = 0; i < count; i++) {
         double row = bern_range_item(rows, i);
-        double chance = rows.stride * exp(bern_binomial_log_pmf_at(bern_split_at(row, n), grid->rows.chance));
+        double chance = rows.stride * exp(bern_binomial_log_pmf_at(bern_split_at(row, n), sum->grid->rows.chance));
         if (chance == 0) continue;
-        sum += chance * power_in_row(&edge, row, negligible / chance, (double)count);
-        total += chance;
+        sum->power += chance * power_in_row(&edge, row, sum->negligible / chance, sum->row_count);
+        sum->total += chance;
     }
-    return sum / total;
+}
+
+static double power_on_side(const bern_grid *grid, double side, bern_count_range rows, double negligible) {
+    side_sum sum = {grid, side, negligible, .row_count = (double)bern_range_size(rows)};
+    add_rows(&sum, rows);
+    return sum.power / sum.total;
 }
 
 static bern_count_range rows_of(const bern_grid *grid, double reach) {

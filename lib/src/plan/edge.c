@@ -82,6 +82,10 @@ double bern_edge_settle(bern_edge *edge, double row, bern_foretold foretold) {
 
 /* ---- The curve through the crossings ---- */
 
+/* How far through the rows each node lies. The middle comes first, since each foretells the next. */
+enum { LAST_ROW = 3, FIRST_ROW };
+static const double node_shares[BERN_EDGE_NODES] = {0.5, 0.28, 0.72, [LAST_ROW] = 1, [FIRST_ROW] = 0};
+
 /* The distance from centre to crossing follows the standard error, and so is smooth in the roots of the counts. */
 static double abscissa_of(const bern_edge *edge, double row) {
     return sqrt(row + 1) - sqrt(bern_grid_row_trials(edge->grid) - row + 1);
@@ -116,7 +120,6 @@ static void add_node(bern_edge *edge, int index, double row) {
 }
 
 bern_edge bern_edge_of(const bern_grid *grid, double side, bern_count_range rows) {
-    static const double node_shares[BERN_EDGE_NODES] = {0.5, 0.28, 0.72, 1, 0};
     bern_edge edge = {.grid = grid,
                       .direction = grid->places.step > 0 ? side : -side,
                       .spread = fmax(1, grid->error / fabs(grid->places.step)),
@@ -128,10 +131,14 @@ bern_edge bern_edge_of(const bern_grid *grid, double side, bern_count_range rows
     return edge;
 }
 
+bool bern_edge_has_corner(const bern_edge *edge) {
+    return !edge->is_smooth && edge->nodes[FIRST_ROW].crossing != edge->nodes[LAST_ROW].crossing;
+}
+
 /* Where the edge leaves the grid it has a corner, but it still runs one way: a row's crossing lies between those of the
  * nodes around it. A row of pairs is one place shorter than the one before, which can set a crossing back as much. */
 static bern_foretold between_nodes(const bern_edge *edge, double row) {
-    int before = BERN_EDGE_NODES - 1, after = BERN_EDGE_NODES - 2; /* the first row and the last */
+    int before = FIRST_ROW, after = LAST_ROW;
     for (int i = 0; i < BERN_EDGE_NODES; i++) {
         double at = edge->nodes[i].row;
         if (at <= row && at > edge->nodes[before].row) before = i;

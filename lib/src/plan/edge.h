@@ -26,6 +26,9 @@ typedef struct {
 /* `side` is 1 for differences above the margin, and -1 for those below. */
 bern_edge bern_edge_of(const bern_grid *grid, double side, bern_count_range rows);
 
+/* Whether the edge leaves the grid among its rows. */
+bool bern_edge_has_corner(const bern_edge *edge);
+
 /* Where the crossing of a row lies, without a test: from `least` to `most`, and about at `likely`. */
 typedef struct {
     double least, likely, most;

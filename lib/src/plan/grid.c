@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum { GROUP_SUCCESSES, GROUP_FAILURES, BASELINE_SUCCESSES, BASELINE_FAILURES };
-enum { GAINS, LOSSES, TIES, KINDS_OF_PAIR };
+enum { GAINS, LOSSES, TIES };
 
 static bool is_paired(const bern_grid *grid) { return grid->planner->study.kind == BERN_STUDY_PAIRS; }
 
@@ -46,12 +46,15 @@ static void lay_out_pairs(bern_grid *grid, const bern_study *study, double n) {
     double discordant = study->discordant, difference = fmin(discordant, fmax(-discordant, study->p - study->p0));
     const double shares[] = {
         [GAINS] = (discordant + difference) / 2, [LOSSES] = (discordant - difference) / 2, [TIES] = 1 - discordant};
-    int rarest = GAINS, common = TIES;
-    for (int kind = 0; kind < KINDS_OF_PAIR; kind++) {
-        if (shares[kind] < shares[rarest]) rarest = kind;
-        if (shares[kind] > shares[common]) common = kind;
+    int rarer_change = difference < 0 ? GAINS : LOSSES, commoner_change = difference < 0 ? LOSSES : GAINS;
+    int rarest = rarer_change, middle = TIES, common = commoner_change;
+    if (shares[TIES] < shares[rarer_change]) {
+        rarest = TIES;
+        middle = rarer_change;
+    } else if (shares[TIES] > shares[commoner_change]) {
+        middle = commoner_change;
+        common = TIES;
     }
-    int middle = GAINS + LOSSES + TIES - rarest - common;
     bern_chance of_middle = bern_share((bern_split){shares[middle], shares[common], shares[middle] + shares[common]});
     grid->corner[common] = n;
     grid->corner_difference = worth[common];
