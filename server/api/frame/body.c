@@ -55,7 +55,7 @@ static bool start_value(body_reader *body) {
                       "pairs is a list; name its counts \"both\", \"first_only\", \"second_only\" and \"neither\" in "
                       "an object, or send the outcomes as two groups with \"paired\": true");
     if (body->current->kind != KIND_BULK || body->json.token.kind == JSON_NULL) {
-        option_reader_start(&body->option, body->current->name);
+        option_reader_start(&body->option, body->req->memory, body->current->name);
         body->reader = &body->option.base;
         return true;
     }

@@ -29,8 +29,9 @@ static const char *label_of(place at) {
 }
 
 static const char *shown(problem *fault, const cJSON *value) {
-    if (cJSON_IsString(value)) return phrase(fault->memory, "the string \"%s\"", value->valuestring);
-    if (value->valuestring) return *value->valuestring ? value->valuestring : "empty";
+    const char *text = option_text(value);
+    if (option_is_bare(value)) return *text ? text : "empty";
+    if (text) return phrase(fault->memory, "the string \"%s\"", text);
     if (cJSON_IsArray(value)) return phrase(fault->memory, "a list of %d", cJSON_GetArraySize(value));
     if (!cJSON_IsObject(value)) return "null";
     return value->child ? "an object" : "{} (as jsonlite writes R's NULL, unless given null = \"null\")";
@@ -51,10 +52,10 @@ bool value_is_absent(const cJSON *value) { return !value || cJSON_IsNull(out_of_
 
 /* The text of what may be a number; "" otherwise. A query string turns the + of 1e+05 into a space. */
 static const char *number_spelling(const cJSON *value) {
-    if (!cJSON_IsRaw(value)) return "";
-    char *space = strchr(value->valuestring, ' ');
-    if (space && space > value->valuestring && (space[-1] | 0x20) == 'e' && is_digit(space[1])) *space = '+';
-    return value->valuestring;
+    if (!option_is_bare(value)) return "";
+    char *text = option_text(value), *space = strchr(text, ' ');
+    if (space && space > text && (space[-1] == 'e' || space[-1] == 'E') && is_digit(space[1])) *space = '+';
+    return text;
 }
 
 static double number_in(const cJSON *value) {
@@ -72,7 +73,7 @@ static bool refuse_fraction(place at, const cJSON *value, const char *range) {
     double number = number_in(value);
     if (!(number > 1 && number < 100)) return refuse_value(at, value, range);
     return refuse_value(at, value,
-                        phrase(at.fault->memory, "%s: for %s%% write %.14g", range, value->valuestring, number / 100));
+                        phrase(at.fault->memory, "%s: for %s%% write %.14g", range, option_text(value), number / 100));
 }
 
 static bool read_probability(place at, const cJSON *value, void *target) {
@@ -82,7 +83,8 @@ static bool read_probability(place at, const cJSON *value, void *target) {
 }
 
 static bool read_level(place at, const cJSON *value, void *target) {
-    double level = *(double *)target = number_in(value);
+    double level = number_in(value);
+    *(double *)target = level;
     return (level > 0 && level < 1) || refuse_fraction(at, value, "a number strictly between 0 and 1");
 }
 
@@ -93,20 +95,20 @@ static bool read_count(place at, const cJSON *value, void *target) {
 
 static bool read_flag(place at, const cJSON *value, void *target) {
     outcome word =
-        cJSON_IsRaw(value) ? outcome_of_word(value->valuestring, strlen(value->valuestring)) : OUTCOME_INVALID;
+        option_is_bare(value) ? outcome_of_word(option_text(value), strlen(option_text(value))) : OUTCOME_INVALID;
     *(bool *)target = word == OUTCOME_ONE;
     return word <= OUTCOME_ONE || refuse_value(at, value, "true or false");
 }
 
 static bool read_text(place at, const cJSON *value, void *target) {
-    *(const char **)target = value->valuestring;
-    return value->valuestring || refuse_value(at, value, "a name");
+    *(const char **)target = option_text(value);
+    return option_text(value) || refuse_value(at, value, "a name");
 }
 
 static bool read_choice(place at, const cJSON *value, void *target) {
     const char *choice, *choices = "one of";
-    for (unsigned i = 0; value->valuestring && (choice = at.field->choice(i)); i++) {
-        if (strcmp(value->valuestring, choice) != 0) continue;
+    for (unsigned i = 0; option_text(value) && (choice = at.field->choice(i)); i++) {
+        if (strcmp(option_text(value), choice) != 0) continue;
         *(unsigned *)target = at.field->is_list ? *(unsigned *)target | 1U << i : i;
         return true;
     }
@@ -224,7 +226,7 @@ static const char *trimmed(arena *memory, const char *text, const char *end) {
 /* A name runs to its first colon, and its value to the last comma before the next colon that has one. */
 static bool add_query_entries(place at, const cJSON *item, growing_map *map) {
     arena *memory = at.fault->memory;
-    for (const char *name = item->valuestring, *end;; name = end + 1) {
+    for (const char *name = option_text(item), *end;; name = end + 1) {
         const char *colon = strchr(name, ':');
         if (!colon) return refuse_value(at, item, "a name, a colon and a value, as in arm:control");
         const char *comma = strchr(colon, ','), *next_colon = comma ? strchr(comma, ':') : NULL;
@@ -239,11 +241,11 @@ static bool add_member_entries(place at, const cJSON *member, growing_map *map) 
     arena *memory = at.fault->memory;
     bool is_list = cJSON_IsArray(member) && member->child;
     for (const cJSON *item = is_list ? member->child : member; item; item = is_list ? item->next : NULL) {
-        if (!item->valuestring)
+        if (!option_text(item))
             return refuse(at.fault, PROBLEM_INVALID_VALUE, pointer_to_member(memory, pointer_of(at), member->string),
                           "%s.%s is %s; it must be a text or a number", at.field->name, member->string,
                           shown(at.fault, item));
-        if (!add_entry(memory, map, (map_entry){member->string, item->valuestring})) return false;
+        if (!add_entry(memory, map, (map_entry){member->string, option_text(item)})) return false;
     }
     return true;
 }
