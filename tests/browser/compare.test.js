@@ -1,79 +1,201 @@
-// The expected figures are those of R's binom.test, chisq.test and fisher.test.
+// The expected p-values are those of R's fisher.test (twice the smaller tail), chisq.test and mantelhaen.test.
 import assert from "node:assert/strict";
 
-import { browserTests, REFUSALS } from "./harness.js";
+import { assertFitsWidth, browserTests, NARROW } from "./harness.js";
+import { ARMS, csv } from "./tables.js";
 
 const test = browserTests();
 
-test("opens on three groups against a control", {}, async ({ user }) => {
+async function dropGroups(user, text, outcome, group) {
   await user.open("#compare");
+  await user.drop("groups.csv", text);
+  await user.press(outcome);
+  await user.press(group);
+}
+
+test("opens on who is ahead, and by how much", {}, async ({ user }) => {
+  await user.open("#compare");
+  assert.equal(await user.headline(), "new layout is ahead of control by 6.5 points.");
   assert.match(
-    await user.headline(),
-    /^Of 2 groups compared with control, new layout is shown to differ at the 5% level/,
+    await user.support(),
+    /^The rates are 18\.5% and 12\.0%\..*\(p = 0\.0137\)\. The other gap could be chance\./,
   );
+  assert.deepEqual((await user.plotted("Rates"))[0], ["control", "48 of 400 · baseline", "12.0%", "9.0% to 15.6%"]);
   assert.match(await user.view.locator("dl").textContent(), /2 df7\.20.*0\.0274/);
-  assert.deepEqual((await user.rows("Groups"))[0], ["control", "48", "400", "0.120", "0.0898 to 0.156"]);
-  const [layout] = await user.rows("Comparisons");
-  assert.match(layout[1], /^0\.0650 \(/);
-  assert.equal(layout.at(-1), "0.0137");
-  assert.equal(await user.view.locator("canvas").count(), 2);
+
+  await user.press("Remove group 2");
+  assert.equal(await user.headline(), "The gap of 1.8 points between new wording and control could be chance.");
 });
 
-test("groups are added, removed and made the baseline", REFUSALS, async ({ user }) => {
+test("a group is added, and a fault in it stands beside it", {}, async ({ user }) => {
   await user.open("#compare");
-  await user.press("Remove group 3");
-  await user.choose("Baseline", "new layout");
-  assert.match(await user.headline(), /^The rate of control minus that of new layout is −0\.0650,/);
-
   await user.press("Add a group");
-  await user.type("Name of group 3", "a/b");
-  await user.type("Trials of group 3", "5");
-  await user.type("Successes of group 3", "6");
-  assert.match(await user.errorOf("Successes of group 3"), /successes/);
-  await user.type("Name of group 3", "control");
-  assert.match(await user.errorOf("Name of group 3"), /Two groups/);
+  await user.type("Name of group 4", "a/b");
+  await user.type("Trials of group 4", "5");
+  await user.type("Successes of group 4", "6");
+  assert.match(await user.errorOf("Successes of group 4"), /more successes than trials/);
+  await user.type("Name of group 4", "control");
+  assert.match(await user.errorOf("Name of group 4"), /Two groups/);
 });
 
-test("a baseline with no events gives an infinite ratio", {}, async ({ user }) => {
-  await user.open(
-    "#compare?group=Infinity&successes=0&trials=9&group=b&successes=3&trials=9&group=c&successes=0&trials=9",
-  );
+test("no events give an infinite ratio, and no trials no figures", {}, async ({ user }) => {
+  const groups = [
+    ["Infinity", 0, 9],
+    ["b", 3, 9],
+    ["c", 0, 9],
+    ["d", 0, 0],
+  ];
+  await user.open(`#compare?${groups.map(([name, x, n]) => `group=${name}&successes=${x}&trials=${n}`).join("&")}`);
   const [some, none] = await user.rows("Comparisons");
   assert.match(some[2], /^∞ \([\d.]+ to ∞\)$/);
   assert.equal(none[2], "– (0 to ∞)");
-  assert.equal((await user.rows("Groups"))[0][0], "Infinity");
+  assert.equal((await user.plotted("Rates"))[0][0], "Infinity");
+  assert.deepEqual(await user.warnings(), ["empty_group"]);
+  assert.doesNotMatch(await user.view.locator(".results").textContent(), /NaN|null|undefined/);
 });
 
-test("pairs, and intervals for repeated looks", {}, async ({ user }) => {
+test("pairs", {}, async ({ user }) => {
   await user.open("#compare");
   await user.check("Pairs");
-  assert.match(await user.headline(), /second minus that of first is 0\.0300,/);
-  assert.equal((await user.rows("Comparisons"))[0].at(-1), "0.0328");
-
-  await user.check("Counts");
-  await user.choose("Interval method", "anytime");
-  assert.match(await user.headline(), /none is shown to differ .* each taken alone/);
-  assert.equal((await user.rows("Comparisons"))[0].length, 3);
+  assert.equal(await user.headline(), "second is ahead of first by 3.0 points.");
+  assert.match(await user.support(), /\(p = 0\.0328\)/);
+  await user.choose("Sides", "Behind only");
+  assert.equal(await user.headline(), "second is not shown to be behind first.");
 });
 
-test("markup in a file's names stays text", REFUSALS, async ({ user }) => {
-  const [column, group] = ["<img src=x onerror=alert(1)>", "<b>a&amp;</b>"];
+test("stopping early asks for more evidence", {}, async ({ user }) => {
   await user.open("#compare");
-  await user.drop("<i>arms.csv", `${column},y\n${group},1\n${group},0\nb,1\nb,1\n`);
-  await user.choose("Outcome column", "y");
-  await user.choose("Group column", column);
-  assert.deepEqual(
-    (await user.rows("Groups")).map((row) => row.slice(0, 3)),
-    [
-      [group, "1", "2"],
-      ["b", "2", "2"],
-    ],
-  );
-  assert.ok((await user.headline()).includes(group));
+  await user.check("I may stop early");
+  assert.equal(await user.headline(), "Every gap from control could be chance.");
+  assert.equal(await user.chosen("Interval method"), "Anytime-valid");
+  await user.uncheck("I may stop early");
+  assert.match(await user.headline(), /^new layout is ahead/);
+});
 
+test("a margin", {}, async ({ user }) => {
+  // The difference is 1.8 points, with a standard error of 2.4.
+  await user.open("#compare?group=a&successes=48&trials=400&group=b&successes=55&trials=400");
+  const verdicts = {
+    "-5": "b is no more than 5 points behind a.",
+    "-1": "These data cannot tell whether b is more than 1 point behind a.",
+    10: "b is not as much as 10 points ahead of a.",
+  };
+  for (const [margin, verdict] of Object.entries(verdicts)) {
+    await user.type("Margin", margin);
+    assert.equal(await user.headline(), verdict);
+  }
+});
+
+test("a question that needs a baseline asks for one among a new file's groups", {}, async ({ user }) => {
+  await user.open("#compare?margin=-2");
+  await user.drop("three.csv", `${ARMS}third,1\nthird,0\n`);
+  await user.press("won");
+  await user.press("arm");
+  assert.equal(await user.pointedOut(), "baseline");
+  await user.choose("Baseline", "old");
+  assert.equal(await user.headline(), "test is no more than 2 points behind old.");
+});
+
+test("the planned split, for counts and for a file", {}, async ({ user }) => {
+  async function assertChecked(first, second) {
+    await user.view.getByText("sizes fit the planned split").waitFor();
+    await user.type(`Share of ${first}`, "60%");
+    assert.equal(await user.pointedOut(), `allocation/${second}`);
+    await user.type(`Share of ${second}`, "40%");
+    assert.ok((await user.warnings()).includes("sample_ratio"));
+  }
+  await user.open("#compare?group=a&successes=48&trials=400&group=b&successes=55&trials=400");
+  await user.check("Check the planned split");
+  await assertChecked("a", "b");
+  await user.drop("arms.csv", ARMS);
+  await user.press("won");
+  await user.press("arm");
+  await assertChecked("old", "test");
+});
+
+test("the chance to be best", {}, async ({ user }) => {
+  // Beta(2, 1) exceeds Beta(1, 2) with probability 5/6.
+  await user.open("#compare?group=a&successes=0&trials=1&group=b&successes=1&trials=1");
+  await user.check("chance to be best");
+  assert.deepEqual(await user.rows("Chances"), [
+    ["b", "83.3%", "83.3%"],
+    ["a", "16.7%", "–"],
+  ]);
+});
+
+test("a region named NA is counted, and can be kept; then every pair is compared", {}, async ({ user }) => {
+  const regions = csv("region,won", ["EU,1", 5], ["EU,0", 45], ["NA,1", 30], ["NA,0", 20], ["AS,1", 6], ["AS,0", 44]);
+  await dropGroups(user, regions, "won", "region");
+  assert.match(await user.view.locator(".warnings").textContent(), /50 rows where “region” is “NA”/);
+  await user.press("Keep “NA” as a label");
+  assert.equal(await user.headline(), "The rates of the 3 groups differ.");
+  await user.check("Compare every pair");
+  const verdicts = (await user.plotted("Differences")).map(([pair, note]) => [
+    pair.includes("NA"),
+    note.startsWith("Could be"),
+  ]);
+  assert.deepEqual(verdicts.sort(), [
+    [false, true],
+    [true, false],
+    [true, false],
+  ]);
+});
+
+test("strata undo Simpson's paradox, and subgroups show it", {}, async ({ user }) => {
+  const rows = ["a,easy,1,90", "a,easy,0,10", "a,hard,1,4", "a,hard,0,16", "b,easy,1,20", "b,hard,1,30", "b,hard,0,70"];
+  await dropGroups(user, ["arm,kind,won,n", ...rows].join("\n"), "won", "arm");
+  await user.choose("Frequency column", "n");
+  assert.equal(await user.headline(), "b is behind a by 36.7 points.");
+
+  await user.tick("Compare within strata of", "kind");
+  assert.match(await user.headline(), /10\.0 points/);
+  assert.ok((await user.warnings()).includes("reversal"));
+  assert.deepEqual(
+    (await user.plotted("Strata")).map(([name, , change]) => `${name} ${change}`),
+    ["easy +10.0 points", "hard +10.0 points"],
+  );
+
+  await user.tick("Compare within strata of", "kind");
+  await user.choose("Split each group by", "kind");
+  assert.deepEqual(
+    (await user.plotted("Rates")).map(([name]) => name),
+    ["a / easy", "a / hard", "b / easy", "b / hard"],
+  );
+});
+
+test("a unit column pairs a long table", {}, async ({ user }) => {
+  const outcomes = [...Array(9).fill([0, 1]), [1, 0], ...Array(10).fill([1, 1])];
+  const rows = outcomes.flatMap(([a, b], item) => [`q${item},a,${a}`, `q${item},b,${b}`]);
+  await dropGroups(user, ["item,model,right", ...rows].join("\n"), "right", "model");
+  await user.choose("Unit column", "item");
+  // 2 (1 + 10) / 2^10
+  assert.match(await user.support(), /\(p = 0\.0215\)/);
+  await user.type("within so many tries", "1");
+  assert.equal((await user.plotted("Differences by tries"))[0][2], "+40.0 points");
+});
+
+test("markup in a file's names stays text", {}, async ({ user }) => {
+  const [column, group] = ["<img src=x onerror=alert(1)>", "<b>a&amp;</b>"];
+  await dropGroups(user, `${column},y\n${group},1\n${group},0\nb,1\nb,1\n`, "y", column);
+  assert.ok((await user.headline()).includes(group));
   await user.choose("Baseline", "b");
   assert.equal((await user.rows("Comparisons"))[0][0], group);
   await user.choose("Outcome column", column);
-  assert.equal(await user.view.locator(".error").count(), 1);
   assert.equal(await user.view.locator("img, b, i").count(), 0);
 });
+
+test(
+  "on a phone, long names stay whole and nothing needs a sideways scroll",
+  { viewport: NARROW },
+  async ({ page, user }) => {
+    const name = (end) => `checkout_experiment_2027_spring_variant_${end}`;
+    await dropGroups(user, ARMS.replaceAll("old", name("a")).replaceAll("test", name("b")), "won", "arm");
+    await assertFitsWidth(page);
+    assert.deepEqual(
+      (await user.plotted("Rates")).map(([label]) => label),
+      [name("a"), name("b")],
+    );
+    const overflows = (parts) => parts.filter((part) => part.scrollWidth > part.clientWidth).length;
+    assert.equal(await user.view.locator(".summary, .forest, .forest .label").evaluateAll(overflows), 0);
+  },
+);

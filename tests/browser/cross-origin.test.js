@@ -1,7 +1,7 @@
 // The API, called from a page that another server serves.
 import assert from "node:assert/strict";
 
-import { browserTests, REFUSALS, startServer, startSite } from "./harness.js";
+import { browserTests, startServer, startSite } from "./harness.js";
 
 const test = browserTests();
 
@@ -23,7 +23,7 @@ function fit(page, url, body) {
   );
 }
 
-test("by default a local page may read replies and errors", REFUSALS, async ({ t, page, url }) => {
+test("by default a local page may read replies and errors", {}, async ({ t, page, url }) => {
   await page.goto(await blankSite(t));
   assert.equal((await fit(page, url, [1, 0, 1, 1])).p_hat, 0.75);
   assert.equal((await fit(page, url, { samples: [1, 2] })).pointer, "/samples/1");

@@ -1,21 +1,23 @@
-// The expected intervals are those of R's binom.test and prop.test.
+// The expected intervals and p-values are those of R's binom.test and prop.test.
 import assert from "node:assert/strict";
 
-import { browserTests, REFUSALS, settled } from "./harness.js";
+import { browserTests } from "./harness.js";
 
 const test = browserTests();
 
-test("opens on a worked example", {}, async ({ user }) => {
+test("opens on a worked example, with no word against Wald", {}, async ({ user }) => {
   await user.open();
-  assert.equal(
-    await user.headline(),
-    "With 8 of 10 the estimate is p̂ = 0.800, and with 95% confidence p lies between 0.444 and 0.975.",
-  );
-  assert.deepEqual(await user.warnings(), ["wald_unreliable"]);
-  const intervals = await user.rows("Intervals by method");
+  assert.equal(await user.headline(), "The rate is 80.0% (8 of 10).");
+  assert.equal(await user.support(), "With 95% confidence, the true rate is between 44.4% and 97.5%.");
+  assert.deepEqual(await user.warnings(), []);
+  const intervals = await user.plotted("Intervals by method");
   assert.equal(intervals.length, 9);
-  assert.deepEqual(intervals[1], ["Wilson", "0.490", "0.943"]);
-  assert.deepEqual(intervals[7], ["Wald", "0.552", "1"]);
+  assert.deepEqual(intervals[1], ["Wilson", "49.0% to 94.3%"]);
+  assert.deepEqual(intervals[7], ["Wald", "55.2% to 100%"]);
+
+  await user.choose("Interval method", "wald");
+  assert.match(await user.support(), /^With a nominal 95% confidence/);
+  assert.deepEqual(await user.warnings(), ["wald_unreliable"]);
 });
 
 test("the curve and the parabola follow their formulas", {}, async ({ page, user }) => {
@@ -30,82 +32,76 @@ test("the curve and the parabola follow their formulas", {}, async ({ page, user
   for (const { x, y } of parabola) assert.ok(Math.abs(y + (62.5 * (x - 0.8) ** 2) / 2) < 1e-9);
 });
 
-test("a narrow interval keeps the digits that tell its ends apart", {}, async ({ user }) => {
+test("it says on which side of a target the rate is", {}, async ({ user }) => {
+  await user.open();
+  await user.type("Target", "50%");
+  assert.equal(await user.headline(), "The rate is 80.0% (8 of 10). Its gap from the target of 50% could be chance.");
+  assert.match(await user.support(), /\(p = 0\.109\)\.$/);
+  await user.type("Target", "0.3");
+  assert.equal(await user.headline(), "The rate, 80.0% (8 of 10), is above the target of 30%.");
+  await user.type("Target", "99%");
+  assert.match(await user.headline(), /is below the target of 99%/);
+  await user.choose("Sides", "At least");
+  assert.match(await user.headline(), /is not shown to be above/);
+  assert.match(await user.support(), /is at least 49\.3%/);
+});
+
+test("extreme counts keep their digits", {}, async ({ user }) => {
   await user.open("#estimate?successes=500,000,000,000&trials=1e12");
-  assert.match(await user.headline(), /between 0\.4999990 and 0\.5000010\./);
-});
-
-test("no successes give an interval, a warning and no parabola", {}, async ({ user }) => {
+  assert.match(await user.support(), /between 49\.99990% and 50\.00010%\./);
   await user.open("#estimate?successes=0&trials=20");
-  assert.match(await user.headline(), /p̂ = 0, .* between 0 and 0\.168\./);
-  assert.ok((await user.warnings()).includes("boundary"));
-  assert.doesNotMatch(await user.view.textContent(), /NaN|null|undefined/);
-});
-
-test("Wald's level is called nominal, and empty counts are asked for", {}, async ({ user }) => {
-  await user.open("#estimate?successes=0&trials=20&method=wald");
-  assert.match(await user.headline(), /with a nominal 95% confidence/);
-  await user.open("#estimate?successes=&trials=");
-  assert.equal(await user.headline(), "Type two counts");
-});
-
-test("one side, and a p-value below the smallest double", {}, async ({ user }) => {
-  await user.open();
-  await user.choose("Sides", "Lower bound");
-  assert.match(await user.headline(), /p is at least 0\.493\./);
+  assert.match(await user.support(), /between 0% and 16\.8%\./);
+  assert.doesNotMatch(await user.view.locator(".results").textContent(), /NaN|null|undefined/);
   await user.open("#estimate?successes=0&trials=10000&p0=50%25");
-  assert.match(await user.view.locator("dl").textContent(), /p-value against 0\.51\.00e-3010/);
+  assert.match(await user.support(), /p = 1\.00e-3010/);
 });
 
-test("pasted outcomes, and an error beside them", REFUSALS, async ({ user }) => {
+test("a blank is asked for, and only a wrong number is red", {}, async ({ user }) => {
   await user.open();
-  await user.check("0s and 1s");
-  await user.type("Outcomes", "yes, no\nTRUE NA 1");
-  assert.match(await user.headline(), /With 3 of 4 .* between 0\.194 and 0\.9937\./);
-  assert.ok((await user.warnings()).includes("missing_values"));
-
-  await user.type("Outcomes", "1 0 2");
-  assert.match(await user.errorOf("Outcomes"), /samples\[2\]/);
-  assert.equal(await user.view.locator("canvas").count(), 0);
-  await user.type("Outcomes", "1\t0\n0\t0\n1\t1\n");
-  assert.match(await user.errorOf("Outcomes"), /several columns/);
-  await user.type("Outcomes", "c(1, 0,\n1, TRUE,\n0)");
-  assert.match(await user.headline(), /With 3 of 5 /);
-  await user.type("Outcomes", "1 0 1");
-  assert.equal(await user.view.locator(".error, [aria-invalid]").count(), 0);
+  await user.type("Trials", "");
+  assert.equal(await user.pointedOut(), "trials");
+  assert.ok(!(await user.isRed()));
+  await user.type("Trials", "7");
+  assert.match(await user.errorOf("Successes"), /more successes than trials/);
+  await user.type("Trials", "16");
+  assert.ok(!(await user.isRed()));
 });
 
-test("a dropped file, as a spreadsheet saves it, and a column picked from it", REFUSALS, async ({ user }) => {
+test("pasted outcomes, in a line or a column, have their blanks counted", {}, async ({ user }) => {
   await user.open();
-  await user.drop("visits.csv", "\ufeffprice;clicked;plan\r\n1,5;Yes;paid\r\n2,5;No;free\r\n3,0;Yes;free\r\n");
+  await user.check("Paste");
+  await user.type("Outcomes", "c(yes, no, TRUE, NA, 1)");
+  assert.match(await user.headline(), /\(3 of 4\)/);
+
+  await user.type("Outcomes", "1\n\n0\n\n1\n");
+  assert.match(await user.headline(), /\(2 of 3\)/);
+  const reading = await user.reading();
+  assert.equal(reading["Rows used"], "3 of 5");
+  assert.match(reading["Left out"], /^2 rows where .* is blank/);
+});
+
+test("two pasted columns with a blank are a choice, and are never pooled", {}, async ({ user }) => {
+  await user.open("#estimate?source=samples");
+  await user.type("Outcomes", "1\t0\n\t0\n1\t1\n0\t0\n");
   assert.equal(await user.headline(), "Pick a column");
-  await user.choose("Outcome column", "clicked");
-  assert.match(await user.headline(), /With 2 of 3 .* between 0\.0943 and 0\.9916\./);
-
-  await user.choose("Outcome column", "plan");
-  assert.match(await user.errorOf("Label that counts"), /success/);
-  await user.type("Label that counts", "paid");
-  assert.match(await user.headline(), /With 1 of 3/);
+  assert.ok(!(await user.isRed()));
+  await user.press("x1");
+  assert.match(await user.headline(), /\(2 of 3\)/);
+  await user.choose("Outcome column", "x2");
+  assert.match(await user.headline(), /\(1 of 4\)/);
 });
 
-test("a file of one column needs no choice, and a broken one says where", REFUSALS, async ({ user }) => {
-  await user.open();
-  await user.drop("one.csv", "1\n0\n1\n1\n");
-  assert.match(await user.headline(), /With 3 of 4/);
-  await user.drop("open quote.csv", 'y\n1\n"0\n');
-  assert.match(await user.errorOf("open quote.csv"), /line/);
-});
-
-test("a large file shows its progress", REFUSALS, async ({ page, user }) => {
+test("a large file shows its progress", {}, async ({ page, user }) => {
   await user.open();
   await user.drop("large.csv", `note,y\n${'"two\nlines",1\n"two\nlines",0\n'.repeat(100_000)}`);
   const network = await page.context().newCDPSession(page);
   const slow = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput: 2e6 };
   await network.send("Network.enable");
   await network.send("Network.emulateNetworkConditions", slow);
-  await user.field("Outcome column").selectOption("y");
-  await user.view.getByRole("progressbar", { name: /Uploading [\d.]+ of 2\.8 MB/ }).waitFor();
-  await settled(page);
-  assert.match(await user.headline(), /With 100,000 of 200,000/);
+  await Promise.all([
+    user.view.getByRole("progressbar", { name: /Uploading [\d.]+ of 2\.8 MB/ }).waitFor(),
+    user.choose("Outcome column", "y"),
+  ]);
+  assert.match(await user.headline(), /\(100,000 of 200,000\)/);
   assert.ok(await user.view.locator("progress").isHidden());
 });

@@ -1,4 +1,4 @@
-// The real server, Chromium, and pages that fail a test when they log an error or call another host.
+// The real server, a browser, and pages that fail a test when they log an error or call another host.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -10,10 +10,15 @@ import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+
+import { userOf } from "./user.js";
 
 export const WIDE = { width: 1280, height: 900 };
 export const NARROW = { width: 360, height: 740 };
+
+/** Chromium logs every refused request, and the page learns a table's columns from one. */
+const REFUSAL = /responded with a status of (400|422)/;
 
 export async function startServer(...flags) {
   const child = spawn(process.env.TEST_SERVER, ["--port", "0", ...flags], { stdio: ["ignore", "inherit", "pipe"] });
@@ -42,18 +47,22 @@ export function temporaryDirectory(t) {
   return directory;
 }
 
-export function startBrowser() {
-  const executablePath = process.env.PATH.split(delimiter)
-    .map((directory) => join(directory, "chromium"))
+function onPath(program) {
+  const path = process.env.PATH.split(delimiter)
+    .map((directory) => join(directory, program))
     .find(existsSync);
-  assert.ok(executablePath, "chromium is not on PATH: run 'make browser-deps'");
-  const quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-  return chromium.launch({ executablePath, args: quiet });
+  assert.ok(path, `${program} is not on PATH: run 'make browser-deps'`);
+  return path;
 }
 
-/** Waits until the view on show has answered its latest input. */
-export function settled(page) {
-  return page.locator(".view:not([hidden]) .results:not([aria-busy]) > *").first().waitFor();
+export function startChromium() {
+  const quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+  return chromium.launch({ executablePath: onPath("chromium"), args: quiet });
+}
+
+/** By WebDriver BiDi. Playwright 1.66 sends a command that Firefox ESR 153 lacks, so package.json stays at 1.64. */
+export function startFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox-esr") });
 }
 
 export async function assertAccessible(page) {
@@ -66,53 +75,15 @@ export async function assertAccessible(page) {
 }
 
 export async function assertFitsWidth(page) {
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
-}
-
-/** What a test does with the view on show, as a person would. */
-function userOf(page, base) {
-  const view = page.locator(".view:not([hidden])");
-  const field = (label) => view.locator("form").getByLabel(label).locator("visible=true");
-  const act = async (action) => {
-    await action;
-    await settled(page);
-  };
-  return {
-    view,
-    field,
-    open: (hash = "") => act(page.goto(`${base}/${hash}`)),
-    type: (label, text) => act(field(label).fill(text)),
-    choose: (label, option) => act(field(label).selectOption(option)),
-    check: (label) => act(field(label).check()),
-    press: (name) => act(view.getByRole("button", { name }).click()),
-    headline: async () => (await view.locator(".headline").textContent()).replaceAll("\u00a0", " "),
-    warnings: () => view.locator(".warnings a").allTextContents(),
-    snippet: (language) => view.locator(`pre.${language}`).textContent(),
-    rows: (label) =>
-      view
-        .locator(`[aria-label="${label}"] tbody tr`)
-        .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent))),
-    errorOf: async (label) => page.locator(`#${await field(label).getAttribute("aria-describedby")}`).textContent(),
-    async drop(name, text) {
-      const dataTransfer = await page.evaluateHandle(
-        ([name, text]) => {
-          const transfer = new DataTransfer();
-          transfer.items.add(new File([text], name));
-          return transfer;
-        },
-        [name, text],
-      );
-      await page.dispatchEvent("main", "dragover", { dataTransfer });
-      await act(page.dispatchEvent("main", "drop", { dataTransfer }));
-    },
-  };
+  const overflow = await page.locator("html").evaluate((root) => root.scrollWidth - root.clientWidth);
+  assert.equal(overflow, 0);
 }
 
 /**
  * Starts a server and a browser for one file of tests, and returns its `test`. The options of a test are those of a
- * browser context, and `logs`: what the console may say, since Chromium logs every refused request.
+ * browser context, and `logs`: what the console may say.
  */
-export function browserTests() {
+export function browserTests(startBrowser = startChromium) {
   let server, browser;
   before(async () => {
     server = await startServer();
@@ -123,13 +94,13 @@ export function browserTests() {
     await browser?.close();
   });
 
-  return (name, { logs, ...options }, body) =>
+  return (name, { logs = REFUSAL, ...options }, body) =>
     test(name, async (t) => {
       const context = await browser.newContext({ viewport: WIDE, ...options });
       t.after(() => context.close());
       context.setDefaultTimeout(20_000);
       const complaints = [];
-      context.on("console", (message) => logs?.test(message.text()) || complaints.push(message.text()));
+      context.on("console", (message) => logs.test(message.text()) || complaints.push(message.text()));
       context.on("weberror", (error) => complaints.push(error.error().stack));
       context.on("request", (request) => {
         if (new URL(request.url()).hostname !== "127.0.0.1") complaints.push(`a request to ${request.url()}`);
@@ -137,11 +108,10 @@ export function browserTests() {
       const page = await context.newPage();
       const userAt = (base) => userOf(page, base);
       try {
-        await body({ t, page, url: server.url, user: userAt(server.url), userAt });
+        const stranger = async () => userOf(await context.newPage(), server.url);
+        await body({ t, page, url: server.url, user: userAt(server.url), userAt, stranger });
       } finally {
         assert.deepEqual(complaints, []);
       }
     });
 }
-
-export const REFUSALS = { logs: /responded with a status of (400|422)/ };

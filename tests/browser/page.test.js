@@ -1,24 +1,12 @@
 // What holds for every view.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
 import { request } from "node:http";
-import { join } from "node:path";
 
-import {
-  assertAccessible,
-  assertFitsWidth,
-  browserTests,
-  NARROW,
-  REFUSALS,
-  settled,
-  startSite,
-  temporaryDirectory,
-  WIDE,
-} from "./harness.js";
+import { assertAccessible, assertFitsWidth, browserTests, NARROW, startSite, WIDE } from "./harness.js";
+import { settled } from "./user.js";
 
 const test = browserTests();
-const VIEWS = ["Estimate", "Simulate", "Compare", "Regress"];
+const VIEWS = ["Estimate", "Compare", "Plan", "Regress", "Simulate"];
 
 for (const [viewport, colorScheme] of [
   [WIDE, "light"],
@@ -26,7 +14,7 @@ for (const [viewport, colorScheme] of [
 ]) {
   test(
     `each view is accessible, ${viewport.width} wide and ${colorScheme}`,
-    { viewport, colorScheme, ...REFUSALS },
+    { viewport, colorScheme },
     async ({ page, user }) => {
       for (const name of VIEWS) {
         await user.open(`#${name.toLowerCase()}`);
@@ -36,7 +24,7 @@ for (const [viewport, colorScheme] of [
       }
       await user.open("#estimate?successes=11");
       await assertAccessible(page);
-      await user.check("CSV file");
+      await user.check("File");
       await assertAccessible(page);
     },
   );
@@ -49,18 +37,18 @@ test("the keyboard alone reaches a view and changes it", {}, async ({ page, user
   await user.open("#simulate");
   await press("Tab", "Tab", "Enter");
   await page.locator("#estimate-view .headline").waitFor();
-  await press(...Array(6).fill("Tab"), "ArrowRight", "Tab", "Control+a", "1", "Space", "0");
+  await press(...Array(7).fill("Tab"), "ArrowRight", "Tab", "Control+a", "1", "Space", "0");
   await settled(page);
-  assert.match(await page.getByRole("status").textContent(), /^With 1 of 2 /);
+  assert.match(await page.getByRole("status").textContent(), /\(1 of 2\)/);
 });
 
-test("a link reproduces each view", REFUSALS, async ({ page, user }) => {
+test("a link reproduces each view", {}, async ({ page, user, stranger }) => {
   const edits = {
     estimate: [
-      ["check", "0s and 1s"],
-      ["type", "Outcomes", "1,0\n0"],
+      ["check", "Paste"],
+      ["type", "Outcomes", "1\n0\n0"],
       ["choose", "Confidence", "0.99"],
-      ["type", "Test against", "0.9"],
+      ["type", "Target", "90%"],
     ],
     simulate: [
       ["type", "Seed", ""],
@@ -71,9 +59,15 @@ test("a link reproduces each view", REFUSALS, async ({ page, user }) => {
       ["choose", "Baseline", "a&b=#?é"],
       ["press", "Remove group 1"],
     ],
+    plan: [
+      ["choose", "I want to", "target"],
+      ["check", "What power"],
+      ["type", "Design effect", "2"],
+    ],
     regress: [
       ["type", /^Table/, "a;b;passed\n1;5;0\n2;3;1\n3;9;0\n4;1;1"],
-      ["check", /^b$/],
+      ["press", "passed"],
+      ["tick", "Columns to leave out", "b"],
       ["choose", "Penalty", "firth"],
     ],
   };
@@ -84,44 +78,12 @@ test("a link reproduces each view", REFUSALS, async ({ page, user }) => {
     for (const [action, ...args] of steps) await user[action](...args);
     const edited = await results();
     assert.notEqual(edited, example);
-    assert.ok((await user.view.locator("canvas").count()) > 0);
+    assert.ok((await user.view.locator("canvas, .forest").count()) > 0);
 
-    const link = new URL(page.url()).hash;
-    await page.goto("about:blank");
-    await user.open(link);
-    assert.equal(await results(), edited);
+    const other = await stranger();
+    await other.open(new URL(page.url()).hash);
+    assert.equal(await other.view.locator(".results").textContent(), edited);
   }
-});
-
-test("a long input stays out of the link, which then asks for it", {}, async ({ page, user }) => {
-  await user.open("#estimate?source=samples");
-  await user.type("Outcomes", "1 0 ".repeat(5000));
-  assert.ok(page.url().length < 200);
-  await page.reload();
-  await settled(page);
-  assert.equal(await user.headline(), "Paste some outcomes");
-});
-
-test("a late reply never overwrites a newer one", {}, async ({ page, user }) => {
-  await user.open();
-  const held = new Promise((resolve) =>
-    page.route("**/fit", (route) => (route.request().postDataJSON().trials === 20 ? resolve(route) : route.continue())),
-  );
-  await user.field("Trials").fill("20");
-  const route = await held;
-  const response = await route.fetch();
-  await user.type("Trials", "30");
-  await route.fulfill({ response });
-  await page.waitForTimeout(500);
-  assert.match(await user.headline(), /^With 8 of 30 /);
-});
-
-test("a server that is away can be tried again", { logs: /net::ERR_/ }, async ({ page, user }) => {
-  await page.route("**/simulate", (route) => route.abort(), { times: 1 });
-  await user.open("#simulate");
-  assert.equal(await user.headline(), "No reply");
-  await user.press("Try again");
-  assert.match(await user.headline(), /^Over 10,000/);
 });
 
 test("everything works under a proxy's path prefix", {}, async ({ t, page, url, userAt }) => {
@@ -136,56 +98,15 @@ test("everything works under a proxy's path prefix", {}, async ({ t, page, url, 
   for (const name of [...VIEWS].reverse()) {
     await user.open(`#${name.toLowerCase()}`);
     assert.ok((await user.snippet("curl")).includes(`${proxy}${prefix}/`));
-    assert.ok((await user.view.locator("canvas").count()) > 0);
+    assert.ok((await user.view.locator("canvas, .forest").count()) > 0);
   }
-  await page.getByRole("link", { name: "wald_unreliable" }).click();
+  await user.choose("Interval method", "wald");
+  await page.getByRole("link", { name: "More in the manual" }).click();
   await page.waitForURL(`${proxy}${prefix}/docs#wald_unreliable`);
   assert.equal(await page.locator(":target").textContent(), "wald_unreliable");
   const specification = await page.getByRole("link", { name: "OpenAPI", exact: true }).evaluate((link) => link.href);
   assert.match(await (await fetch(specification)).text(), /^openapi: /m);
 });
-
-test(
-  "the shown curl command and fetch call run, whatever the names hold",
-  { ...REFUSALS, permissions: ["clipboard-read", "clipboard-write"] },
-  async ({ t, page, user }) => {
-    const directory = temporaryDirectory(t);
-    async function replies() {
-      const [command, script] = [await user.snippet("curl"), await user.snippet("fetch")];
-      const fromCurl = JSON.parse(execFileSync("sh", { input: command, cwd: directory, stdio: "pipe" }));
-      const fileInput =
-        'const document = { querySelector: () => globalThis.document.querySelector(".view:not([hidden]) [type=file]") };';
-      assert.deepEqual(await page.evaluate(`(async () => { ${fileInput} ${script}; return reply; })()`), fromCurl);
-      return fromCurl;
-    }
-    const awkward = "it's $HOME `id` ${x} \\n & é!";
-
-    await user.open("#compare");
-    await user.type("Name of group 1", `"${awkward}"`);
-    assert.equal((await replies()).groups[0].name, `"${awkward}"`);
-
-    await user.open("#estimate?source=samples");
-    await user.type("Outcomes", "1".repeat(70_000));
-    assert.equal((await replies()).successes, 70_000);
-
-    const file = `x,${awkward}\n1,0\n2,1\n3,0\n4,1\n`;
-    writeFileSync(join(directory, `${awkward}.csv`), file);
-    await user.drop(`${awkward}.csv`, file);
-    await user.choose("Outcome column", awkward);
-    assert.equal((await replies()).trials, 4);
-
-    await user.open("#regress");
-    await user.type(/^Table/, `${awkward},END\n1,0\n2,1\n3,0\n4,1\n`);
-    await user.choose("Outcome column", "END");
-    assert.equal((await replies()).coefficients[1].name, awkward);
-
-    await user.open("#simulate");
-    assert.equal((await replies()).seed, 1);
-    await user.press("Copy curl");
-    await user.view.getByRole("button", { name: "Copied" }).waitFor();
-    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), await user.snippet("curl"));
-  },
-);
 
 test("a plot follows a change from light to dark", {}, async ({ page, user }) => {
   await user.open();

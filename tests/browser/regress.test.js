@@ -1,67 +1,132 @@
-// The expected figures are those of R's glm and confint.default.
+// The expected figures are those of statsmodels' logit and get_margeff, or follow from the counts.
 import assert from "node:assert/strict";
 
-import { assertAccessible, browserTests, REFUSALS } from "./harness.js";
+import { assertAccessible, browserTests } from "./harness.js";
+import { csv } from "./tables.js";
 
 const test = browserTests();
+const terms = async (user) => (await user.rows("Coefficients")).map(([name]) => name);
 
-test("opens on a fit with odds ratios", {}, async ({ user }) => {
+async function dropTable(user, text, outcome) {
   await user.open("#regress");
-  assert.match(await user.headline(), /^In 60 rows, the clearest term is hours, with an odds ratio of 1\.61/);
-  const terms = await user.rows("Coefficients");
+  await user.drop("table.csv", text);
+  await user.press(outcome);
+}
+
+test("opens on what bears on the outcome, with odds ratios", {}, async ({ user }) => {
+  await user.open("#regress");
+  assert.equal(await user.headline(), "hours and tutor bear on passed.");
+  assert.match(await user.support(), /one more unit of hours goes with a chance 6\.6 points higher .*\+5\.6 to \+7\.5/);
+  assert.deepEqual(await terms(user), ["intercept", "hours", "tutor=none", "tutor=private"]);
+  assert.deepEqual((await user.rows("Coefficients"))[1], [
+    "hours",
+    "1.53",
+    "1.31 to 1.78",
+    "4.54e-8",
+    "0.422",
+    "0.0772",
+  ]);
+  assert.deepEqual((await user.rows("Columns"))[1], ["tutor", "Bears on it", "0.0231"]);
+  assert.deepEqual(await user.warnings(), []);
+  assert.equal((await user.reading())["Reference levels"], "“group” in “tutor”");
+
+  await user.choose("Intervals", "Likelihood");
+  assert.notEqual((await user.rows("Coefficients"))[1][2], "1.31 to 1.78");
+  await user.tick("Columns to leave out", "tutor");
   assert.deepEqual(
-    terms.map(([name]) => name),
-    ["intercept", "hours", "tutor=none", "tutor=private"],
-  );
-  assert.deepEqual(terms[1], ["hours", "0.479", "0.119", "1.61", "1.28 to 2.04", "5.61e-5"]);
-});
-
-test("a column can be left out", {}, async ({ user }) => {
-  await user.open("#regress");
-  await user.check(/^tutor$/);
-  assert.deepEqual(
-    (await user.rows("Coefficients")).map((row) => row.slice(0, 2)),
-    [
-      ["intercept", "−2.91"],
-      ["hours", "0.456"],
-    ],
+    (await user.rows("Coefficients")).map((row) => row[4]),
+    ["−2.97", "0.369"],
   );
 });
 
-test("a name with a comma is never split into two columns", REFUSALS, async ({ user }) => {
-  await user.open("#regress");
-  await user.type(/^Table/, '"mass, kg",id,passed\n1,1,0\n2,3,1\n3,4,0\n4,2,1\n');
-  await user.check(/^id$/);
-  assert.match(await user.errorOf(/^mass, kg$/), /comma/);
+test("a factor matters though neither level differs from a reference in the middle", {}, async ({ user }) => {
+  await dropTable(
+    user,
+    csv("site,y", ["a,1", 50], ["a,0", 50], ["b,1", 38], ["b,0", 62], ["c,1", 62], ["c,0", 38]),
+    "y",
+  );
+  assert.equal(await user.headline(), "site bears on y.");
+  const changes = async () => (await user.plotted("Effects")).map((row) => row.slice(0, 3).join(" "));
+  assert.deepEqual(await changes(), ["site=b against a −12.0 points", "site=c against a +12.0 points"]);
+
+  await user.choose("Reference level of site", "b");
+  assert.deepEqual(await changes(), ["site=a against b +12.0 points", "site=c against b +24.0 points"]);
+  await user.uncheck("Show effects");
+  assert.deepEqual(await changes(), []);
 });
 
-test("separation is explained, and a button fits with Firth's penalty", REFUSALS, async ({ page, user }) => {
+test("numbers as categories, and an interaction", {}, async ({ user }) => {
+  // The odds of success are 1 to 3 in three of the four cells, and 3 to 1 in the last.
+  const cell = (prefix, successes) => [
+    [`${prefix},1`, successes],
+    [`${prefix},0`, 40 - successes],
+  ];
+  await dropTable(
+    user,
+    csv("dose,sex,y", ...cell("5,f", 10), ...cell("5,m", 10), ...cell("10,f", 10), ...cell("10,m", 30)),
+    "y",
+  );
+  await user.tick("Numbers that are categories", "dose");
+  await user.choose("Add an interaction", "dose:sex");
+  assert.deepEqual((await user.rows("Coefficients")).at(-1).slice(0, 2), ["dose=10:sex=m", "9.00"]);
+  assert.equal(await user.headline(), "dose × sex bears on y.");
+
+  await user.tick("Columns to leave out", "sex");
+  assert.deepEqual(await terms(user), ["intercept", "dose=10"]);
+  await user.tick("Columns to leave out", "sex");
+  assert.equal((await terms(user)).length, 4);
+  await user.tick("Interactions", "dose:sex");
+  assert.equal((await terms(user)).length, 3);
+});
+
+test("a mostly empty column is named, with the rows that it costs", {}, async ({ user }) => {
+  const rows = Array.from(
+    { length: 300 },
+    (_, row) => `${row % 7},${row < 23 ? row % 5 : ""},${Number(row % 3 === 0)}`,
+  );
+  await dropTable(user, ['x,"income, net",y', ...rows].join("\n"), "y");
+  assert.match(await user.view.locator(".warnings").textContent(), /277 rows where “income, net” is blank/);
+  assert.equal((await user.reading())["Rows used"], "23 of 300");
+  await user.tick("Columns to leave out", "income, net");
+  assert.equal((await user.reading())["Rows used"], "300 of 300");
+});
+
+test("separation is explained, and a button fits with Firth's penalty", {}, async ({ page, user }) => {
   await user.open("#regress");
   await user.press("separated doses");
   assert.match(await user.headline(), /separated/);
-  assert.ok((await user.view.locator(".separation bdi").allTextContents()).includes("dose"));
+  assert.match(await user.view.locator(".separation").textContent(), /“dose”/);
   await assertAccessible(page);
 
   await user.press("Fit with Firth's penalty");
-  assert.equal(await user.field("Penalty").inputValue(), "firth");
-  assert.match(await user.headline(), /the clearest term is dose/);
+  assert.equal(await user.chosen("Penalty"), "Firth");
+  assert.equal(await user.headline(), "dose bears on responded.");
 });
 
-test("a dropped file with a collinear column", REFUSALS, async ({ user }) => {
+test("a collinear column, which may be an offset", {}, async ({ user }) => {
   // The odds are 1 to 2 at x = 0 and 2 to 1 at x = 1.
-  const rows = ["0,0,0", "0,0,0", "0,0,1", "1,2,1", "1,2,1", "1,2,0"];
-  await user.open("#regress");
-  await user.drop("twice.csv", ["x,<b>twice</b>,y", ...rows].join("\n"));
-  await user.choose("Outcome column", "y");
+  await dropTable(user, "x,<b>twice</b>,y\n0,0,0\n0,0,0\n0,0,1\n1,2,1\n1,2,1\n1,2,0", "y");
   const [, x, twice] = await user.rows("Coefficients");
-  assert.equal(x[3], "4.00");
-  assert.deepEqual(twice, ["<b>twice</b>", "collinear", "–", "–", "–", "–"]);
-  assert.deepEqual(await user.warnings(), ["collinear"]);
+  assert.equal(x[1], "4.00");
+  assert.deepEqual(twice, ["<b>twice</b>", "–", "–", "–", "collinear", "–"]);
+  assert.ok((await user.warnings()).includes("collinear"));
   assert.equal(await user.view.locator("b").count(), 0);
+
+  // log 4 - 2
+  await user.choose("Offset column", "<b>twice</b>");
+  assert.equal((await user.rows("Coefficients"))[1][4], "−0.614");
 });
 
-test("a stray word is refused beside the table", REFUSALS, async ({ user }) => {
-  await user.open("#regress");
-  await user.type(/^Table/, `hours,passed\n${"1,0\n2,1\n3,0\n4,1\n".repeat(10)}five,1`);
-  assert.match(await user.errorOf(/^Table/), /five/);
+test("a stray word and a column of identifiers are each settled by a click", {}, async ({ user }) => {
+  const rows = Array.from(
+    { length: 200 },
+    (_, row) => `u${row},${row === 9 ? "five" : row % 7},${Number(row % 3 === 0)}`,
+  );
+  await dropTable(user, ["id,hours,passed", ...rows].join("\n"), "passed");
+  for (let step = 0; step < 2; step++) {
+    assert.ok(!(await user.isRed()));
+    await user.press(/^(Treat “five” as missing|Leave out “id”)$/);
+  }
+  assert.deepEqual(await terms(user), ["intercept", "hours"]);
+  assert.equal((await user.reading())["Rows used"], "199 of 200");
 });

@@ -1,9 +1,10 @@
 // Takes the README's picture of the page, into the file that is its argument.
-import { settled, startBrowser, startServer } from "./harness.js";
+import { startChromium, startServer } from "./harness.js";
+import { settled } from "./user.js";
 
 const server = await startServer();
 try {
-  const browser = await startBrowser();
+  const browser = await startChromium();
   const page = await browser.newPage({ viewport: { width: 1200, height: 772 } });
   await page.goto(server.url);
   await settled(page);

@@ -1,7 +1,7 @@
 // The page's view of a simulation.
 import assert from "node:assert/strict";
 
-import { browserTests, REFUSALS } from "./harness.js";
+import { browserTests } from "./harness.js";
 
 const test = browserTests();
 const numberOf = (text) => Number(text.replace(/[,%]/g, ""));
@@ -20,7 +20,7 @@ test("opens on the textbook experiment", {}, async ({ user }) => {
     10_000,
   );
   // 10,000 C(10, 8) 0.8^8 0.2^2
-  assert.equal(bins.find(([estimate]) => estimate === "0.800")[2], "3,020");
+  assert.equal(bins.find(([estimate]) => estimate === "80.0%")[2], "3,020");
 
   const coverage = (await user.rows("Coverage")).map(([method, , , exact]) => [method, exact]);
   assert.deepEqual(coverage, [
@@ -32,22 +32,22 @@ test("opens on the textbook experiment", {}, async ({ user }) => {
 test("another method, another seed, and one replicate", {}, async ({ user }) => {
   await user.open("#simulate");
   await user.choose("Interval method", "wilson");
-  assert.match(await user.headline(), /for the Wilson interval\.$/);
+  assert.match(await user.support(), /^The 95% Wilson interval holds/);
 
   const before = await user.rows("The histogram");
   await user.press("Draw again");
   assert.notDeepEqual(await user.rows("The histogram"), before);
 
-  await user.type("Replicates", "1");
+  await user.type("Samples", "1");
   assert.equal((await user.rows("Moments of the estimate"))[1][1], "–");
 });
 
-test("an error stands beside its field", REFUSALS, async ({ user }) => {
+test("an error stands beside its field", {}, async ({ user }) => {
   await user.open("#simulate");
-  await user.type("True p", "8");
-  assert.match(await user.errorOf("True p"), /\bp\b/);
-  await user.type("True p", "0,5");
+  await user.type("True rate", "8");
+  assert.match(await user.errorOf("True rate"), /percentage/);
+  await user.type("True rate", "0,5");
   await user.type("Trials", "ten");
-  assert.match(await user.errorOf("Trials"), /trials/);
+  assert.match(await user.errorOf("Trials"), /whole number/);
   assert.equal(await user.view.locator("[aria-invalid]").count(), 1);
 });

@@ -1,15 +1,18 @@
-// The page's reading and writing of numbers, which needs no browser.
+// The page's reading and writing of text, which needs no browser.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import {
+  formatChange,
   formatInterval,
   formatNumber,
   formatPercent,
   formatProbability,
   formatPValue,
 } from "../../server/web/page/format.js";
-import { parseCount, parseProbability, parseSamples } from "../../server/web/page/forms/parse.js";
+import { readCount, readPoints, readRate } from "../../server/web/page/forms/parse.js";
+import { plainWords } from "../../server/web/page/results/plain-words.js";
+import { asCsv } from "../../server/web/page/table/upload.js";
 
 function check(fn, cases) {
   for (const [input, want] of cases) assert.deepEqual(fn(input), want);
@@ -53,30 +56,58 @@ test("a p-value that underflows", () => {
   ]);
 });
 
-test("numbers as people type them; what is in doubt stays text", () => {
-  check(parseCount, [
+test("small rates and changes keep two digits", () => {
+  check(formatPercent, [
+    [0.0000123, "0.0012%"],
+    [3e-12, "3.00e-10%"],
+    [0, "0%"],
+  ]);
+  check(formatChange, [
+    [0.065, "+6.5"],
+    [-0.0004, "−0.040"],
+    [0, "0"],
+  ]);
+});
+
+test("numbers as people type them; what is in doubt is refused", () => {
+  check(readCount, [
     [" 10,000 ", 1e4],
     ["10 000", 1e4],
     ["1e4", 1e4],
     ["", undefined],
-    ["10.000", "10.000"],
-    ["1,5", "1,5"],
-    ["1e999", "1e999"],
   ]);
-  check(parseProbability, [
+  for (const typed of ["10.000", "1,5", "1e999", "-1", "ten"]) assert.throws(() => readCount(typed), /whole number/);
+  check(readRate, [
     ["0,8", 0.8],
     [".8", 0.8],
     ["7 %", 0.07],
-    ["1/2", "1/2"],
+  ]);
+  for (const typed of ["1/2", "50", "101%"]) assert.throws(() => readRate(typed), /percentage/);
+  check(readPoints, [
+    ["−2", -0.02],
+    ["2,5 points", 0.025],
+    ["7%", 0.07],
   ]);
 });
 
-test("outcomes as people paste them", () => {
-  check(parseSamples, [
-    ["1, 0;1\n0\t1", [1, 0, 1, 0, 1]],
-    ["110 01", [1, 1, 0, 0, 1]],
-    ["[True, 'no', None, 1.0]", ["True", "no", null, 1]],
-    ["1 0 10", [1, 0, 10]],
-    ["[1] 1 0", ["[1]", 1, 0]],
+test("a paste takes the shape of a file", () => {
+  check(asCsv, [
+    ["1, 0;1\t1 0", "1\n0\n1\n1\n0"],
+    ["110 01", "1\n1\n0\n0\n1"],
+    ["[True, 'no', 1.0]", "True\nno\n1.0"],
+    ["1\t\t0\n", '1\n""\n0'],
+    ["won\n1\n\n \n0\n\n", 'won\n1\n""\n""\n0'],
+    ["1\t0\n\t1\n", "1\t0\n\t1\n"],
   ]);
+});
+
+test("a refusal loses the API's terms, and keeps the user's", () => {
+  check(plainWords, [
+    ['line 3 of column "p0" is "a; group_by"; give success', "On line 3, “p0” is “a; group_by”."],
+    ["every row has a missing value in group_by; name another", "Every row has a missing value in the group column."],
+  ]);
+  assert.equal(
+    plainWords("half_width is 1e-09, which no size reaches; it must be above 0.001", "/half_width"),
+    "The precision is 1e-7%, which no size reaches. It must be above 0.1%.",
+  );
 });

@@ -10,6 +10,7 @@ TEST(a_path_finds_its_whole_file) {
     } cases[] = {
         {"/", "text/html; charset=utf-8", "</html>"},
         {"/docs", "text/html; charset=utf-8", "</html>"},
+        {"/docs/", "text/html; charset=utf-8", "\"../assets/styles/manual.css\""},
         {"/assets/chart.min.js", "text/javascript; charset=utf-8", "Chart"},
         {"/assets/styles/base.css", "text/css; charset=utf-8", ":root"},
     };
@@ -23,7 +24,7 @@ TEST(a_path_finds_its_whole_file) {
 }
 
 TEST(other_paths_find_nothing) {
-    static const char *const paths[] = {"", "/fit", "/docs/", "/assets/", "/assets/../docs"};
+    static const char *const paths[] = {"", "/fit", "/docs/api", "/assets/", "/assets/../docs"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) assert_null(web_asset_find(paths[i]));
 }
 

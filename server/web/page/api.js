@@ -1,24 +1,27 @@
 // Calls the public API.
 
 /**
+ * @typedef {object} Upload a table, as the body of a request
+ * @property {string | Blob} body
+ * @property {Record<string, string>} headers
+ */
+
+/**
  * @typedef {object} ApiRequest
  * @property {string} path relative to the page, so that a proxy's prefix is kept
  * @property {Record<string, unknown>} fields the body, or beside a table the query string; undefined ones are left out
- * @property {string | Blob} [table] CSV
+ * @property {Upload} [table]
  */
 
-/** An RFC 9457 document from the server, or one of the same shape from the page. */
+/** Twice what the server allows one request to work. */
+const SILENCE_SECONDS = 60;
+
+/** An RFC 9457 document from the server, or one of the same shape from the page, which then has no `code`. */
 export class Problem extends Error {
-  /**
-   * @param {{title: string, detail: string, code?: string, pointer?: string, columns?: string[], terms?: string[]}} document
-   */
-  constructor({ title, detail, code, pointer, columns, terms }) {
-    super(detail);
-    this.title = title;
-    this.code = code;
-    this.pointer = pointer;
-    this.columns = columns;
-    this.terms = terms;
+  /** @param {Refusal} refusal */
+  constructor(refusal) {
+    super(refusal.detail);
+    this.refusal = refusal;
   }
 }
 
@@ -28,27 +31,28 @@ export class Prompt extends Problem {}
 /** @param {ApiRequest} request */
 export function urlOf({ path, fields, table }) {
   const url = new URL(path, location.href);
-  if (table === undefined) return url.href;
+  if (!table) return url.href;
   url.search = Object.entries(fields)
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`)
+    .flatMap(([name, value]) => [value ?? []].flat().map((item) => `${name}=${encodeURIComponent(String(item))}`))
     .join("&");
   return url.href;
 }
 
 /** @param {ApiRequest} request */
-export function contentTypeOf({ table }) {
-  return table === undefined ? "application/json" : "text/csv";
+export function headersOf({ table }) {
+  return table?.headers ?? { "Content-Type": "application/json" };
 }
 
-const NAME_MEMBERS = new Set(["name", "group", "baseline"]);
+const FIGURES = new Set(["estimate", "lower", "upper", "statistic", "z", "second_derivative", "log_likelihood"]);
 
 /**
+ * Only in figures, since a name or a label may be "Infinity" too.
  * @param {string} key
  * @param {unknown} value
  */
 function reviveInfinity(key, value) {
-  return (value === "Infinity" || value === "-Infinity") && !NAME_MEMBERS.has(key) ? Number(value) : value;
+  const isFigure = FIGURES.has(key) || key.startsWith("log_p_value");
+  return isFigure && (value === "Infinity" || value === "-Infinity") ? Number(value) : value;
 }
 
 /**
@@ -56,26 +60,61 @@ function reviveInfinity(key, value) {
  * @param {ApiRequest} request
  * @param {AbortSignal} signal
  * @param {(event: ProgressEvent) => void} [onProgress]
+ * @returns {Promise<XMLHttpRequest>} once it has ended, well or not
+ */
+function post(request, signal, onProgress) {
+  return new Promise((resolve, reject) => {
+    const call = new XMLHttpRequest();
+    let watchdog = 0;
+    function giveUp() {
+      reject(new Problem({ title: "No reply", detail: `The server has been silent for ${SILENCE_SECONDS} seconds.` }));
+      call.abort();
+    }
+    function restartWatchdog() {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(giveUp, SILENCE_SECONDS * 1000);
+    }
+    call.open("POST", urlOf(request));
+    for (const [name, value] of Object.entries(headersOf(request))) call.setRequestHeader(name, value);
+    call.onprogress = restartWatchdog;
+    call.upload.onprogress = (event) => {
+      restartWatchdog();
+      onProgress?.(event);
+    };
+    call.onloadend = () => {
+      clearTimeout(watchdog);
+      resolve(call);
+    };
+    signal.addEventListener("abort", () => call.abort());
+    restartWatchdog();
+    call.send(request.table?.body ?? JSON.stringify(request.fields));
+  });
+}
+
+/** @param {string} text */
+function parsed(text) {
+  try {
+    return JSON.parse(text, reviveInfinity);
+  } catch {
+    throw new Problem({ title: "Unexpected reply", detail: "The reply was damaged on its way from the server." });
+  }
+}
+
+/**
+ * @param {ApiRequest} request
+ * @param {AbortSignal} signal
+ * @param {(event: ProgressEvent) => void} [onProgress]
  * @returns {Promise<any>} the reply; a refusal is thrown as a Problem
  */
 export async function send(request, signal, onProgress) {
   signal.throwIfAborted();
-  const call = new XMLHttpRequest();
-  await new Promise((resolve) => {
-    call.open("POST", urlOf(request));
-    call.setRequestHeader("Content-Type", contentTypeOf(request));
-    call.upload.onprogress = onProgress ?? null;
-    call.onloadend = resolve;
-    signal.addEventListener("abort", () => call.abort());
-    call.send(request.table ?? JSON.stringify(request.fields));
-  });
+  const call = await post(request, signal, onProgress);
   signal.throwIfAborted();
 
   const contentType = call.getResponseHeader("Content-Type") ?? "";
-  if (contentType.startsWith("application/problem+json")) throw new Problem(JSON.parse(call.responseText));
-  if (call.status === 200 && contentType.includes("json")) return JSON.parse(call.responseText, reviveInfinity);
+  if (contentType.startsWith("application/problem+json")) throw new Problem(parsed(call.responseText));
+  if (call.status === 200 && contentType.includes("json")) return parsed(call.responseText);
   if (call.status)
     throw new Problem({ title: "Unexpected reply", detail: `A proxy answered with status ${call.status}.` });
-  const advice = request.table instanceof Blob ? " If the file has changed since you chose it, choose it again." : "";
-  throw new Problem({ title: "No reply", detail: `The server could not be reached.${advice}` });
+  throw new Problem({ title: "No reply", detail: "The server could not be reached." });
 }

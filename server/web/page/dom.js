@@ -51,3 +51,11 @@ export function find(parent, selector, kind) {
 export function button(label, onclick, properties = {}) {
   return element("button", { type: "button", onclick, ...properties }, label);
 }
+
+/**
+ * Whether it is in use within its form, though perhaps folded away or in a view that is not on show.
+ * @param {Element} inForm
+ */
+export function isShown(inForm) {
+  return !inForm.closest("form [hidden]");
+}

@@ -1,6 +1,7 @@
 // Numbers as text, with as many digits as it takes to tell apart what differs.
 
 const UNDEFINED = "–";
+const MAX_DECIMALS = 14;
 
 /**
  * @param {number | null | undefined} value
@@ -27,9 +28,10 @@ export function formatCount(count) {
 /**
  * @param {number} count
  * @param {string} noun
+ * @param {string} [plural]
  */
-export function formatCountOf(count, noun) {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function formatCountOf(count, noun, plural = `${noun}s`) {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
 }
 
 /**
@@ -37,7 +39,7 @@ export function formatCountOf(count, noun) {
  * @param {number} value
  * @param {number} resolution
  */
-export function digitsToResolve(value, resolution) {
+function digitsToResolve(value, resolution) {
   return Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(resolution)) + 2;
 }
 
@@ -60,6 +62,11 @@ export function formatProbability(value, resolution = 1) {
   return formatResolved(value, Math.min(resolution || 1, 1 - (value ?? 0)));
 }
 
+/** @param {Bounds} bounds */
+export function widthOf({ lower, upper }) {
+  return lower === null || upper === null ? 0 : upper - lower;
+}
+
 /**
  * The estimate and its range, both with the digits that the interval's width calls for.
  * @param {number | null} estimate
@@ -67,7 +74,7 @@ export function formatProbability(value, resolution = 1) {
  * @param {typeof formatResolved} [format]
  */
 export function formatInterval(estimate, { lower, upper }, format = formatResolved) {
-  const [value, from, to] = [estimate, lower, upper].map((x) => format(x, upper - lower));
+  const [value, from, to] = [estimate, lower, upper].map((x) => format(x, widthOf({ lower, upper })));
   return { value, from, to, range: lower == null ? UNDEFINED : `${from} to ${to}` };
 }
 
@@ -79,10 +86,48 @@ export function formatLevel(share) {
   return `${Number((share * 100).toPrecision(13))}%`;
 }
 
-/** @param {number | null} share */
-export function formatPercent(share) {
-  if (share === null) return UNDEFINED;
-  return `${formatResolved(share * 100, Math.min(10, 1000 * (1 - share)))}%`;
+/**
+ * Hundredths, to one decimal or as many more as show two digits of the value and of `resolution`.
+ * @param {number} share
+ * @param {number} resolution
+ */
+function formatHundredths(share, resolution) {
+  const value = share * 100;
+  if (value === 0) return "0";
+  const finest = Math.min(Math.abs(value), resolution * 100 || Infinity);
+  const decimals = Math.max(1, 1 - Math.floor(Math.log10(finest)));
+  if (Math.abs(value) < 1e-5) return formatResolved(value, resolution * 100);
+  return value.toFixed(Math.min(decimals, MAX_DECIMALS)).replace("-", "−");
+}
+
+/**
+ * Never rounds up to 100%, which would claim certainty.
+ * @param {number | null | undefined} share
+ * @param {number} [resolution]
+ */
+export function formatPercent(share, resolution = 1) {
+  if (share == null) return UNDEFINED;
+  if (share === 1) return "100%";
+  return `${formatHundredths(share, Math.min(resolution || 1, 10 * (1 - share)))}%`;
+}
+
+/**
+ * A difference of shares in percentage points, with its sign.
+ * @param {number | null | undefined} difference
+ * @param {number} [resolution]
+ */
+export function formatChange(difference, resolution = 1) {
+  if (difference == null) return UNDEFINED;
+  return `${difference > 0 ? "+" : ""}${formatHundredths(difference, resolution)}`;
+}
+
+/**
+ * The size of a difference of shares, as in "6.5 points".
+ * @param {number} difference
+ * @param {number} [resolution]
+ */
+export function formatPoints(difference, resolution = 1) {
+  return `${formatHundredths(Math.abs(difference), resolution)}\u00a0points`;
 }
 
 /**
@@ -99,7 +144,43 @@ export function formatPValue({ p_value, log_p_value }) {
   return `${digits}e${exponent + Number(carry)}`;
 }
 
+/** @param {Test} test */
+export function pEquals(test) {
+  return `p\u00a0=\u00a0${formatPValue(test)}`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} step between the ticks of its axis
+ */
+export function formatTick(value, step) {
+  if (Math.abs(value) <= step / 1000) return "0";
+  const rounded = Number(value.toPrecision(Math.min(16, Math.max(1, digitsToResolve(value, step)))));
+  const text =
+    Math.abs(value) < 1e-5 || Math.abs(value) >= 1e8
+      ? rounded.toExponential().replace("e+", "e")
+      : rounded.toLocaleString("en-US", { maximumFractionDigits: 20 });
+  return text.replace(/^-/, "−");
+}
+
 /** @param {number} bytes */
 export function formatSize(bytes) {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** @param {string} text a name or a label from the user's data */
+export function quoted(text) {
+  // The isolates keep a right-to-left text from reordering the words around it.
+  return /[\u0590-\u08ff\u202a-\u202e]/.test(text) ? `“\u2068${text}\u2069”` : `“${text}”`;
+}
+
+/**
+ * As in "a, b and 3 more".
+ * @param {string[]} items
+ * @param {number} [most]
+ */
+export function formatList(items, most = 4) {
+  const shown =
+    items.length > most ? [...items.slice(0, most - 1), `${formatCount(items.length - most + 1)} more`] : items;
+  return new Intl.ListFormat("en-GB").format(shown);
 }

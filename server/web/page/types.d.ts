@@ -1,93 +1,32 @@
-// For `tsc --checkJs` alone: the parts of the replies that the page reads, once api.js has made "Infinity" a number.
+// For `tsc --checkJs` alone: short names for the replies, as openapi.yaml describes them.
 
-interface Bounds {
-  lower: number;
-  upper: number;
-}
-interface Estimate extends Bounds {
-  estimate: number | null;
-}
-interface Test {
-  p_value: number | null;
-  log_p_value: number | null;
-}
-interface Reply {
-  level: number;
-  warnings: { code: string; message: string }[];
-}
+/** api.js has made a number of each "Infinity". */
+type Revived<T> = T extends "Infinity" | "-Infinity" ? number : { [Key in keyof T]: Revived<T[Key]> };
+type Schemas = Revived<import("openapi").components["schemas"]>;
 
-interface Sample {
-  successes: number;
-  trials: number;
-  p_hat: number;
-  std_error: number | null;
-  log_likelihood: number;
-  interval: Bounds & { method: string };
-  wald: (Bounds & { clipped: boolean; coverage: number | null }) | null;
-  diagnostics: { second_derivative: number; runs: Test | null; drift: Test | null };
-}
+type FitReply = Schemas["SampleFit"];
+type GroupsReply = Schemas["GroupsFit"];
+type LogisticReply = Required<Pick<Schemas["LogisticFit"], "features">> & Schemas["LogisticFit"];
+type LoglikReply = Schemas["Curve"];
+type PlanReply = Schemas["Plan"];
+type SimulateReply = Schemas["Simulation"];
 
-interface FitReply extends Reply, Sample {
-  alternative: string;
-  test?: Test & { p0: number };
-}
+type Coefficient = Schemas["Coefficient"];
+type Comparison = Schemas["Comparison"];
+type Feature = Schemas["Feature"];
+type LeftOut = Schemas["LeftOut"];
+type TableReading = Schemas["TableSummary"];
 
-interface LoglikReply {
-  points: { p: number; log_likelihood: number; relative_likelihood: number }[];
-}
+// What several of those have in common.
+type Reply = Pick<FitReply, "warnings" | "table">;
+type AnyReply = Reply & { comparisons?: unknown } & Partial<Pick<GroupsReply, "groups">> &
+  Partial<Pick<LogisticReply, "coefficients" | "features">>;
+type Test = Pick<Coefficient, "p_value" | "log_p_value">;
+type Bounds = Pick<Schemas["Ratio"], "lower" | "upper">;
+type Estimate = Schemas["Ratio"];
 
-interface Moments {
-  mean: number;
-  variance: number | null;
-  share_at_p: number;
-}
-interface Coverage {
-  simulated: number;
-  exact: number | null;
-}
-interface SimulateReply extends Reply, Moments {
-  p: number;
-  trials: number;
-  replicates: number;
-  seed: number;
-  theory: Moments;
-  histogram: { from: number; to: number; count: number; expected: number }[];
-  coverage: { wald: Coverage; interval: Coverage & { method: string } };
-}
-
-interface Comparison extends Test {
-  group: string;
-  baseline: string;
-  method: string;
-  difference: Estimate;
-  ratio: Estimate | null;
-  p_value_holm: number | null;
-  log_p_value_holm: number | null;
-  p_value_exact: number | null;
-  log_p_value_exact: number | null;
-}
-
-interface GroupsReply extends Reply {
-  groups: (Sample & { name: string })[];
-  homogeneity: (Test & { statistic: number | null; df: number }) | null;
-  comparisons?: Comparison[] | null;
-}
-
-interface Coefficient extends Estimate, Test {
-  name: string;
-  std_error: number | null;
-  odds_ratio: Estimate | null;
-}
-interface LogisticReply extends Reply {
-  rows: number;
-  penalty: string;
-  coefficients: Coefficient[];
-  log_likelihood: number;
-  deviance: number;
-  null_deviance: number;
-  aic: number;
-  diagnostics: { auc: number | null; brier: number };
-}
+/** The page's own have no code. */
+type Refusal = Pick<Schemas["Problem"], "title" | "detail"> & Partial<Schemas["Problem"]>;
 
 /** chart.min.js, a classic script, sets this. */
 declare const Chart: typeof import("chart.js").Chart;

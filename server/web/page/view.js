@@ -1,65 +1,73 @@
-// Keeps a view's results, address and sample request in step with its form.
-import { Problem, Prompt, send } from "./api.js";
-import { button, element, present } from "./dom.js";
-import { clearFieldError, showFieldError } from "./forms/errors.js";
-import { fillForm, linkOf, showSource, valuesOf } from "./forms/form.js";
+// Keeps a view's form, results and address in step with its state.
+import { Problem, send } from "./api.js";
+import { element, present } from "./dom.js";
+import { clearMark, markField } from "./forms/marks.js";
+import { stack } from "./forms/layout.js";
 import { destroyDetachedCharts } from "./plots/chart.js";
-import { requestCard } from "./request-card.js";
-import { codeLink } from "./results.js";
+import { adviceCard, adviceOn } from "./results/advice.js";
+import { shareCard } from "./results/share-card.js";
+import { waitingCard } from "./results/waiting-card.js";
+import { applyLink, linkOf } from "./state/link.js";
+import { recall, remember } from "./state/session.js";
+import { tableOf, takeFile } from "./state/state.js";
+import { learnFrom } from "./table/survey.js";
 
-/** @typedef {import("./dom.js").Child} Child */
+/** @import { ApiRequest } from "./api.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Control } from "./forms/controls.js" */
+/** @import { State } from "./state/state.js" */
 
 /**
+ * @typedef {object} Context what results are made from, besides a reply
+ * @property {State} state
+ * @property {AbortSignal} signal aborted once the state has changed again
+ * @property {(edit: () => void) => void} change edits the state, and answers it anew
+ */
+
+/**
+ * @template {State} [Own=State] its state
  * @typedef {object} View
- * @property {(link: URLSearchParams) => void} [prepare] makes the controls that a link's values need
- * @property {(values: Record<string, string>, signal: AbortSignal) => Promise<import("./api.js").ApiRequest>} request
- * @property {(reply: any, signal: AbortSignal) => Promise<Child[]>} present
- * @property {(problem: Problem) => Child} [explain] its own account of a problem
- * @property {(reply: any) => Record<string, string>} [chosen] what the server chose, and a link must repeat
+ * @property {string} name in the address
+ * @property {string} title
+ * @property {() => Own} initial the worked example that it opens on
+ * @property {(state: Own) => Control[]} controls
+ * @property {(state: Own, signal: AbortSignal) => Promise<ApiRequest>} request
+ * @property {(reply: any, context: Context) => Promise<Child[]>} present
+ * @property {(problem: Problem, context: Context) => Child} [explain] its own account of a refusal
+ * @property {(reply: any, state: Own) => Own | undefined} [equivalent] a state that gives the same reply, with no
+ *   table and nothing left to chance
  */
 
 const TYPING_PAUSE_MS = 300;
-const PROGRESS_FROM_BYTES = 1e6;
 
-/**
- * @param {HTMLFormElement} form
- * @param {View} view
- * @param {(link: string) => void} onLink
- * @returns {(link: URLSearchParams) => void} opens the view on a link's values
- */
-export function mount(form, view, onLink) {
-  const results = element("div", { className: "results" });
+/** @param {View<any>} view */
+export function mount(view) {
+  const session = recall(view.name) ?? { state: view.initial(), address: "" };
+  const { state } = session;
+  const controls = stack(...view.controls(state));
+  const form = element(
+    "form",
+    { className: "card", autocomplete: "off" },
+    element("h1", {}, view.title),
+    controls.node,
+  );
+  const results = element("div", { className: "results", tabIndex: -1 });
   const status = element("p", { className: "unseen", role: "status" });
-  const progress = element("progress");
-  const progressText = element("span");
-  const upload = element("label", { className: "card upload", hidden: true }, progressText, progress);
-  const sample = requestCard();
-  form.after(element("div", { className: "output" }, status, upload, results, sample.card));
+  const waiting = waitingCard();
+  const share = shareCard(view.name);
+  const output = element("div", { className: "output" }, status, waiting.card, results, share.card);
+  const section = element("section", { className: "view", id: `${view.name}-view`, hidden: true }, form, output);
 
   let latest = new AbortController();
   let pause = 0;
-  /** @type {string | undefined} */
-  let shownLink;
+  /** @type {string | undefined} of the results on show */
+  let link;
 
-  /** @param {ProgressEvent} event */
-  function showProgress({ loaded, total }) {
-    upload.hidden = total < PROGRESS_FROM_BYTES;
-    Object.assign(progress, { max: total, value: loaded });
-    const sent = `Uploading ${(loaded / 1e6).toFixed(1)} of ${(total / 1e6).toFixed(1)} MB`;
-    progressText.textContent = loaded < total ? sent : "Computing";
-  }
-
-  /** @param {Problem} problem */
-  function problemCard(problem) {
-    const prompt = problem instanceof Prompt;
-    const besideField = !prompt && showFieldError(form, problem);
-    return element(
-      "div",
-      { className: prompt ? "card empty" : "card empty refused" },
-      element("h2", { className: "headline" }, problem.title),
-      element("p", {}, besideField ? "The reason is beside the field." : problem.message, " ", codeLink(problem.code)),
-      !prompt && !besideField && button("Try again", run),
-    );
+  /** The inputs go after the #, which a browser never sends, so they stay out of every log on the way. */
+  function writeAddress() {
+    if (section.hidden || link === undefined) return;
+    session.address = link;
+    history.replaceState(null, "", `#${view.name}?${link}`);
   }
 
   /** Drops whatever is under way, so that a late reply never overwrites a newer one. */
@@ -67,50 +75,97 @@ export function mount(form, view, onLink) {
     clearTimeout(pause);
     latest.abort();
     latest = new AbortController();
-    showSource(form);
+    controls.show();
     results.ariaBusy = "true";
     return latest.signal;
   }
 
-  async function run() {
-    const signal = cancel();
-    let request, reply, content, problem;
-    try {
-      request = await view.request(valuesOf(form), signal);
-      reply = await send(request, signal, showProgress);
-      content = await view.present(reply, signal);
-    } catch (error) {
-      problem = error;
-    }
-    if (signal.aborted) return;
-    if (problem && !(problem instanceof Problem)) throw problem;
-
-    clearFieldError(form);
-    if (problem instanceof Problem) content = [view.explain?.(problem) || problemCard(problem)];
-    results.replaceChildren(...present(content ?? []));
-    destroyDetachedCharts();
-    results.ariaBusy = null;
-    upload.hidden = true;
-    status.textContent = results.querySelector(".headline")?.textContent ?? "";
-
-    const { link, complete } = linkOf(form, reply && view.chosen?.(reply));
-    sample.show(request, complete);
-    onLink((shownLink = link));
+  /** @param {() => void} edit */
+  function change(edit) {
+    // The button that was pressed is about to go, and the focus would go with it.
+    if (results.contains(document.activeElement)) results.focus({ preventScroll: true });
+    edit();
+    run();
   }
 
-  form.addEventListener("input", ({ target }) => {
-    const typed =
-      target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.type === "text");
-    if (!typed) return void run();
+  /**
+   * @param {Context} context
+   * @returns {Promise<{request?: ApiRequest, reply?: AnyReply, problem?: Problem, content?: Child[]}>}
+   */
+  async function answer(context) {
+    const table = tableOf(state);
+    let request;
+    try {
+      request = await view.request(state, context.signal);
+      const reply = await send(request, context.signal, waiting.showProgress);
+      if (table) learnFrom(table, reply);
+      return { request, reply, content: await view.present(reply, context) };
+    } catch (problem) {
+      if (context.signal.aborted) return {};
+      if (!(problem instanceof Problem)) {
+        reportError(problem);
+        return { request, problem: new Problem({ title: "Unexpected reply", detail: "The page could not show it." }) };
+      }
+      if (table) learnFrom(table, problem);
+      return { request, problem };
+    }
+  }
+
+  /**
+   * @param {Problem} problem
+   * @param {Context} context
+   */
+  function explain(problem, context) {
+    const own = view.explain?.(problem, context);
+    if (own) return own;
+    const advice = adviceOn(problem, state);
+    markField(form, advice);
+    return adviceCard(advice, change);
+  }
+
+  async function run() {
+    const context = { state, signal: cancel(), change };
+    waiting.start();
+    const { request, reply, problem, content = [] } = await answer(context);
+    if (context.signal.aborted) return;
+    waiting.end();
+
+    controls.show();
+    clearMark(form);
+    results.replaceChildren(...present(problem ? [explain(problem, context)] : content));
+    results.ariaBusy = null;
+    destroyDetachedCharts();
+    status.textContent = results.querySelector(".headline")?.textContent ?? "";
+
+    const { query, holds } = linkOf(state, view.initial(), reply && view.equivalent?.(reply, state));
+    link = query;
+    writeAddress();
+    share.show(request, query, holds);
+  }
+
+  /** @param {URLSearchParams} query of the address. The state outranks one that it wrote itself, since it holds more. */
+  function open(query) {
+    const foreign = String(query) !== "" && String(query) !== session.address;
+    if (foreign) {
+      applyLink(state, view.initial(), query);
+      session.address = String(query);
+    }
+    if (foreign || link === undefined) run();
+    else writeAddress();
+  }
+
+  form.addEventListener("input", (event) => {
+    if (!(event instanceof InputEvent && event.inputType)) return void run();
     cancel();
     pause = setTimeout(run, TYPING_PAUSE_MS);
   });
   form.addEventListener("submit", (event) => event.preventDefault());
+  addEventListener("pagehide", () => remember(view.name, session));
 
-  return (link) => {
-    if (String(link) === shownLink) return;
-    view.prepare?.(link);
-    fillForm(form, link);
-    run();
+  const takesFiles = "file" in state.tables;
+  return {
+    section,
+    open,
+    takeFile: takesFiles ? (/** @type {File} */ file) => change(() => takeFile(state, file)) : null,
   };
 }

@@ -1,73 +1,109 @@
 // The editable list of groups and their counts.
-import { Problem } from "../api.js";
-import { button, element, find, findAll } from "../dom.js";
-import { changed } from "./form.js";
-import { parseCount } from "./parse.js";
+import { Problem, Prompt } from "../api.js";
+import { button, element, findAll } from "../dom.js";
+import { addGroup, baselineOf, forgetRemoved, liveGroups, nameOf } from "../state/groups.js";
+import { announce, showText } from "./controls.js";
+import { readSample } from "./parse.js";
 
-const CELLS = ["group", "successes", "trials"];
+/** @import { Group, GroupList } from "../state/groups.js" */
+/** @import { Control } from "./controls.js" */
 
-/** @param {HTMLFormElement} form */
-export function groupRows(form) {
-  const list = find(form, ".group-rows", HTMLElement);
-  const addButton = find(form, ".add-group", HTMLButtonElement);
+/** @type {["name" | "successes" | "trials", string][]} */
+const CELLS = [
+  ["name", "Name"],
+  ["successes", "Successes"],
+  ["trials", "Trials"],
+];
 
-  /** @param {string[]} values in the order of CELLS */
-  function add(values) {
-    const inputs = CELLS.map((name, index) =>
-      element("input", { name, defaultValue: values[index] ?? "", inputMode: index ? "numeric" : "text" }),
-    );
-    const row = element("div", { className: "field group-row" }, ...inputs);
-    row.append(
-      button("×", () => {
-        row.remove();
-        addButton.focus();
-        changed(form);
-      }),
-    );
-    list.append(row);
-    labelRows();
-    return inputs;
+/** @param {Group} group */
+function pointerTo(group) {
+  return `/groups/${group.id}`;
+}
+
+/**
+ * A removed group leaves a line in its place. Were the next row to move up, a double click would remove that one too.
+ * @param {Group} group
+ */
+function groupRow(group) {
+  const inputs = CELLS.map(([cell]) => {
+    const input = element("input", { inputMode: cell === "name" ? "text" : "numeric" });
+    input.oninput = () => (group[cell] = input.value);
+    input.dataset.pointer = `${pointerTo(group)}/${cell}`;
+    return input;
+  });
+  inputs[0].placeholder = nameOf({ ...group, name: "" });
+  const cross = button("×", () => setRemoved(true));
+  const undo = button("", () => setRemoved(false), { className: "link" });
+  const cells = element("div", { className: "field group-row" }, ...inputs, cross);
+  const gap = element("div", { className: "removed" }, undo);
+
+  /** @param {boolean} removed */
+  function setRemoved(removed) {
+    group.removed = removed;
+    announce(cells);
+    (removed ? undo : inputs[0]).focus();
   }
 
-  function labelRows() {
-    findAll(list, ".group-row", HTMLElement).forEach((row, index) => {
-      const labels = ["Name of", "Successes of", "Trials of", "Remove"];
-      labels.forEach((label, cell) => (row.children[cell].ariaLabel = `${label} group ${index + 1}`));
+  /** @param {number} place among the groups that are not removed, from 1 */
+  function show(place) {
+    cells.hidden = group.removed;
+    gap.hidden = !group.removed;
+    undo.textContent = `Bring back ${nameOf(group)}`;
+    cross.ariaLabel = `Remove group ${place}`;
+    CELLS.forEach(([cell, label], index) => {
+      showText(inputs[index], group[cell]);
+      inputs[index].ariaLabel = `${label} of group ${place}`;
     });
   }
 
-  /** @returns {Map<string, {successes: unknown, trials: unknown}>} without the rows that are still blank */
-  function read() {
-    labelRows();
-    const groups = new Map();
-    findAll(list, ".group-row", HTMLElement).forEach((row, index) => {
-      const [label, successes, trials] = findAll(row, "input", HTMLInputElement);
-      const name = label.value.trim() || `Group ${index + 1}`;
-      const pointer = `/groups/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-      label.dataset.pointer = groups.has(name) ? "/repeated" : pointer;
-      successes.dataset.pointer = `${pointer}/successes`;
-      trials.dataset.pointer = `${pointer}/trials`;
-      if (!successes.value && !trials.value) return;
-      // An object cannot hold a name twice, so the server would never see this.
-      if (groups.has(name)) {
-        throw new Problem({ title: "Invalid value", detail: `Two groups are named "${name}".`, pointer: "/repeated" });
-      }
-      groups.set(name, { successes: parseCount(successes.value), trials: parseCount(trials.value) });
-    });
-    return groups;
+  return { group, nodes: [cells, gap], show };
+}
+
+/**
+ * @param {() => GroupList} list
+ * @returns {Control}
+ */
+export function groupRows(list) {
+  const headings = ["Group", "Successes", "Trials"].map((text) => element("span", {}, text));
+  const body = element("div", { className: "group-rows" });
+  const add = button("Add a group", () => {
+    forgetRemoved(list());
+    addGroup(list());
+    announce(body);
+    findAll(body, "input", HTMLInputElement).at(-CELLS.length)?.focus();
+  });
+  /** @type {ReturnType<typeof groupRow>[]} */
+  let rows = [];
+
+  function show() {
+    const groups = list().rows;
+    if (groups.length !== rows.length || groups.some((group, index) => group !== rows[index].group)) {
+      rows = groups.map(groupRow);
+      body.replaceChildren(...rows.flatMap(({ nodes }) => nodes));
+    }
+    const live = liveGroups(list());
+    for (const row of rows) row.show(live.indexOf(row.group) + 1);
   }
 
-  /**
-   * @param {URLSearchParams} link
-   * @param {string[][]} example the rows for a link that has none
-   */
-  function fill(link, example) {
-    const columns = CELLS.map((name) => link.getAll(name));
-    const rows = columns[0].map((_, index) => columns.map((column) => column[index]));
-    list.replaceChildren();
-    for (const row of rows.length > 0 ? rows : example) add(row);
-  }
+  const head = element("div", { className: "group-row", ariaHidden: "true" }, ...headings);
+  return { node: element("div", { className: "stack groups" }, head, body, add), show };
+}
 
-  addButton.onclick = () => add([])[0].focus();
-  return { read, fill };
+/**
+ * The groups to send. A row with no counts yet is passed over, unless it is the baseline, which no other may replace.
+ * @param {GroupList} list
+ */
+export function readGroups(list) {
+  const baseline = baselineOf(list);
+  const inUse = liveGroups(list).filter((row) => row === baseline || (row.successes + row.trials).trim());
+  if (inUse.length === 0) throw new Prompt({ title: "Add a group", detail: "Type each group's successes and trials." });
+  const names = inUse.map(nameOf);
+  return inUse.map((group, index) => {
+    const name = names[index];
+    if (names.indexOf(name) < index) {
+      const detail = `Two groups are named “${name}”.`;
+      throw new Problem({ title: "Rename a group", detail, pointer: `${pointerTo(group)}/name` });
+    }
+    return { group, name, counts: readSample(group, pointerTo(group)) };
+  });
 }

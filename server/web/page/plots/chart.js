@@ -1,9 +1,10 @@
 // Chart.js in the page's colours.
 /* global Chart */
 import { element } from "../dom.js";
-import { digitsToResolve } from "../format.js";
+import { formatTick } from "../format.js";
 
 /** @typedef {import("chart.js").ChartConfiguration<any, any, any>} Configuration */
+/** @typedef {(value: number, index: number, ticks: {value: number}[]) => string} TickCallback */
 
 /** @param {string} name of a custom property in base.css */
 function cssValue(name) {
@@ -41,20 +42,13 @@ export function destroyDetachedCharts() {
 
 /**
  * @param {number} value
- * @param {number} _index
  * @param {{value: number}[]} ticks
+ * @param {number} unit what 1 on the axis reads as
  */
-function tickText(value, _index, ticks) {
+function tickText(value, ticks, unit) {
   const [first, last] = [ticks[0].value, ticks[ticks.length - 1].value];
   const step = (last - first) / (ticks.length - 1) || Math.abs(value);
-  if (Math.abs(value) <= step / 1000) return "0";
-  const rounded = Number(value.toPrecision(Math.min(16, Math.max(1, digitsToResolve(value, step)))));
-  const largest = Math.max(Math.abs(first), Math.abs(last));
-  const text =
-    largest < 1e-4 || largest >= 1e7
-      ? rounded.toExponential().replace("e+", "e")
-      : rounded.toLocaleString("en-US", { maximumFractionDigits: 20 });
-  return text.replace(/^-/, "−");
+  return formatTick(value * unit, step * unit);
 }
 
 /**
@@ -68,7 +62,8 @@ export function numberAxis(title, options) {
     grid: { color: colour("line"), drawBorder: false, tickLength: 6, tickColor: "transparent" },
     ticks: {
       color: colour("muted"),
-      callback: tickText,
+      /** @type {TickCallback} */
+      callback: (value, _, ticks) => tickText(value, ticks, 1),
       maxRotation: 0,
       maxTicksLimit: 8,
       autoSkipPadding: 16,
@@ -76,6 +71,17 @@ export function numberAxis(title, options) {
     },
     ...options,
   };
+}
+
+/**
+ * An axis of shares, which reads in percent.
+ * @param {string} title
+ * @param {object} [options] of Chart.js
+ */
+export function percentAxis(title, options) {
+  const axis = numberAxis(title, options);
+  axis.ticks.callback = (value, _, ticks) => `${tickText(value, ticks, 100)}%`;
+  return axis;
 }
 
 /**
@@ -103,7 +109,7 @@ export function rule(axis, value) {
 /**
  * @param {string} description for those who cannot see it
  * @param {Configuration} configuration
- * @param {Record<string, string | false>} [legend] labels, by the class of their swatch in results.css
+ * @param {Record<string, string | false>} [legend] labels, by the class of their swatch in plots.css
  */
 export function plot(description, configuration, legend = {}) {
   const canvas = element("canvas", { role: "img", ariaLabel: description });

@@ -1,101 +1,122 @@
-// A forest plot: one row for each estimate and its interval.
+// A forest plot: a row for each estimate and its interval. It is text and boxes, not a picture, so that names wrap.
 import { element } from "../dom.js";
-import { formatCount } from "../format.js";
-import { hint } from "../results.js";
-import { colour, DOTS, numberAxis, plot, rule } from "./chart.js";
+import { formatChange, formatCount, formatInterval, formatPercent, formatTick } from "../format.js";
+import { hint, name } from "../results/parts.js";
 
 /**
  * @typedef {object} ForestRow
  * @property {string} label
+ * @property {string} [note] below the label
  * @property {number | null} estimate
- * @property {Bounds} bounds
- * @property {string} [note] shown at the right, where there is room
- * @property {string} [tone] a colour of base.css
+ * @property {Bounds | null} bounds
+ * @property {boolean} [muted]
  */
 
-const MAX_ROWS = 40;
-const ROW_REM = 1.875;
-const AXIS_REM = 3.5;
-const LETTER_PIXELS = 8;
-
 /**
- * @param {string} label
- * @param {number} length
+ * @typedef {object} Scale
+ * @property {typeof formatPercent} format
+ * @property {string} unit after an estimate
+ * @property {string} tickUnit
+ * @property {number} least
+ * @property {number} most
+ * @property {boolean} [rangeOnly] where every row has the same estimate
  */
-function shortened(label, length) {
-  const letters = [...label];
-  return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : label;
-}
+
+/** @type {Scale} */
+export const RATES = { format: formatPercent, unit: "", tickUnit: "%", least: 0, most: 1 };
+/** @type {Scale} */
+export const POINTS = { format: formatChange, unit: "\u00a0points", tickUnit: "", least: -Infinity, most: Infinity };
+
+const MAX_ROWS = 60;
+const MOST_TICKS = 5;
 
 /**
- * The stretch of the axis that holds every finite figure, with a margin but within `domain`.
+ * The stretch of the axis that holds every figure, with a margin but within the scale.
  * @param {(number | null | undefined)[]} figures
- * @param {[number, number]} domain
+ * @param {Scale} scale
  */
-function extent(figures, [least, most]) {
+function extent(figures, { least, most }) {
   const finite = figures.flatMap((x) => (x != null && Number.isFinite(x) ? [x] : []));
-  const [low, high] = [Math.min(...finite), Math.max(...finite)];
+  const [low, high] = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
   const margin = (high - low || 1) * 0.06;
   return { min: Math.max(least, low - margin), max: Math.min(most, high + margin) };
 }
 
 /**
- * @param {string[]} texts one a row
- * @param {"left" | "right"} position
+ * Multiples of 1, 2 or 5 times a power of ten, with their texts. Of long texts, fewer fit.
+ * @param {number} min
+ * @param {number} max
+ * @param {Scale} scale
  */
-function textAxis(texts, position) {
-  return {
-    type: "category",
-    axis: "y",
-    position,
-    offset: true,
-    grid: { display: false, drawBorder: false },
-    ticks: {
-      autoSkip: false,
-      color: colour("text"),
-      font: { size: 13 },
-      /** @type {(this: import("chart.js").Scale, index: number) => string} */
-      callback(index) {
-        return shortened(texts[index], Math.floor(this.maxWidth / LETTER_PIXELS));
-      },
-    },
-  };
+function ticksBetween(min, max, { tickUnit }) {
+  const least = (max - min) / MOST_TICKS;
+  const power = 10 ** Math.floor(Math.log10(least));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+  const first = Math.ceil(min / step);
+  const ticks = Array.from({ length: Math.floor(max / step) - first + 1 }, (_, index) => {
+    const value = (first + index) * step;
+    return { value, text: formatTick(100 * value, 100 * step) + tickUnit };
+  });
+  return ticks.some(({ text }) => text.length > 7) ? ticks.filter((_, index) => index % 2 === 0) : ticks;
 }
 
 /**
- * @param {ForestRow[]} allRows
- * @param {{description: string, axis: string, reference?: number, domain?: [number, number]}} options
+ * @param {number} estimate
+ * @param {Bounds} bounds
+ * @param {Scale} scale
  */
-export function forestPlot(allRows, { description, axis, reference, domain = [-Infinity, Infinity] }) {
-  const rows = allRows.slice(0, MAX_ROWS);
-  const figures = rows.flatMap(({ estimate, bounds }) => [estimate, bounds.lower, bounds.upper]);
-  const { min, max } = extent([reference, ...figures], domain);
-  const [labels, notes] = [rows.map((row) => row.label), rows.map((row) => row.note ?? "")];
-  const notePixels = LETTER_PIXELS * Math.max(...notes.map((note) => note.length));
-  /** @param {{dataIndex: number}} context */
-  const tone = ({ dataIndex }) => colour(rows[dataIndex]?.tone ?? "accent")();
-  const dots = { ...DOTS, type: "line", data: rows.map((row) => row.estimate), backgroundColor: tone };
-  const bars = {
-    data: rows.map(({ bounds }) => [Math.max(min, bounds.lower), Math.min(max, bounds.upper)]),
-    barThickness: 3,
-    backgroundColor: tone,
-  };
+function figuresOf(estimate, bounds, { format, unit, rangeOnly }) {
+  const { value, range } = formatInterval(estimate, bounds, format);
+  return rangeOnly ? [range] : [value + unit, element("small", {}, range)];
+}
 
-  const figure = plot(description, {
-    type: "bar",
-    data: { labels: rows.map((_, index) => String(index)), datasets: [dots, bars] },
-    options: {
-      indexAxis: "y",
-      events: [],
-      scales: { x: numberAxis(axis, { min, max }), y: textAxis(labels, "left"), notes: textAxis(notes, "right") },
-      /** @type {(chart: any, size: {width: number}) => void} Chart.js gives each of two axes a quarter of the width */
-      onResize(chart, { width }) {
-        chart.options.scales.notes.display = notePixels > 0 && notePixels < width / 4;
-      },
-    },
-    plugins: reference === undefined ? [] : [rule("x", reference)],
-  });
-  figure.style.setProperty("--plot-height", `${rows.length * ROW_REM + AXIS_REM}rem`);
-  if (rows.length === allRows.length) return figure;
-  return element("div", {}, figure, hint(`The plot shows the first ${rows.length} of ${formatCount(allRows.length)}.`));
+/**
+ * @param {string} description
+ * @param {ForestRow[]} allRows
+ * @param {Scale} scale
+ * @param {number} [reference] ruled across the rows
+ */
+export function forestPlot(description, allRows, scale, reference) {
+  const rows = allRows.slice(0, MAX_ROWS);
+  const figures = rows.flatMap(({ estimate, bounds }) => [estimate, bounds?.lower, bounds?.upper]);
+  const { min, max } = extent([reference, ...figures], scale);
+  const ticks = ticksBetween(min, max, scale);
+
+  /** @type {(className: string, from: number, to?: number) => HTMLElement} */
+  function mark(className, from, to = from) {
+    const made = element("span", { className });
+    made.style.left = `${(100 * (from - min)) / (max - min)}%`;
+    made.style.right = `${(100 * (max - to)) / (max - min)}%`;
+    return made;
+  }
+
+  /** @param {ForestRow} row */
+  function rowOf({ label, note, estimate, bounds, muted }) {
+    const [lower, upper] = [bounds?.lower ?? null, bounds?.upper ?? null];
+    const known = estimate !== null && lower !== null && upper !== null;
+    return element(
+      "li",
+      { className: muted ? "muted" : "" },
+      element("div", { className: "label" }, name(label), note && element("small", {}, note)),
+      element(
+        "div",
+        { className: "track" },
+        ...ticks.map(({ value }) => mark("grid", value)),
+        reference !== undefined && mark("reference", reference),
+        known && mark("range", lower, upper),
+        known && mark("dot", estimate),
+      ),
+      element("div", { className: "figures" }, ...(known ? figuresOf(estimate, { lower, upper }, scale) : ["–"])),
+    );
+  }
+
+  const labels = ticks.map(({ value, text }) => Object.assign(mark("tick", value), { textContent: text }));
+  const axis = element(
+    "li",
+    { className: "axis", ariaHidden: "true" },
+    element("div", { className: "track" }, ...labels),
+  );
+  const list = element("ul", { className: "forest", ariaLabel: description }, ...rows.map(rowOf), axis);
+  if (rows.length === allRows.length) return list;
+  return element("div", {}, list, hint(`The plot shows the first ${rows.length} of ${formatCount(allRows.length)}.`));
 }

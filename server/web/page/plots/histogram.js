@@ -1,7 +1,7 @@
 // The simulated estimates against their exact distribution.
-import { formatCount, formatNumber, formatResolved } from "../format.js";
-import { card, figuresAsText, table } from "../results.js";
-import { colour, DOTS, numberAxis, plot } from "./chart.js";
+import { formatCount, formatNumber, formatPercent } from "../format.js";
+import { card, folded, table } from "../results/parts.js";
+import { colour, DOTS, numberAxis, percentAxis, plot } from "./chart.js";
 
 const MAX_BINS_WITH_DOTS = 21;
 
@@ -10,7 +10,7 @@ export function histogramCard({ histogram, trials }) {
   /** @typedef {SimulateReply["histogram"][number]} Bin */
   const binWidth = histogram[0].to - histogram[0].from + 1 / trials;
   /** @param {Bin} bin */
-  const binText = ({ from, to }) => [...new Set([from, to])].map((x) => formatResolved(x, binWidth)).join(" to ");
+  const binText = ({ from, to }) => [...new Set([from, to])].map((x) => formatPercent(x, binWidth)).join(" to ");
   /** @param {"count" | "expected"} height */
   const series = (height) => histogram.map((bin) => ({ x: bin.from + (binWidth - 1 / trials) / 2, y: bin[height] }));
   const few = histogram.length <= MAX_BINS_WITH_DOTS;
@@ -28,7 +28,7 @@ export function histogramCard({ histogram, trials }) {
       hoverBackgroundColor: colour("accent"),
     },
   ];
-  const x = numberAxis("Estimate p̂", {
+  const x = percentAxis("Estimated rate", {
     min: simulated[0].x - binWidth / 2,
     max: simulated[simulated.length - 1].x + binWidth / 2,
     offset: false,
@@ -37,14 +37,14 @@ export function histogramCard({ histogram, trials }) {
     afterBuildTicks: (scale) => (scale.ticks = scale.ticks.filter(({ value }) => value >= 0 && value <= 1)),
   });
   /** @param {{dataIndex: number}[]} items */
-  const title = ([{ dataIndex }]) => `p̂ = ${binText(histogram[dataIndex])}`;
+  const title = ([{ dataIndex }]) => binText(histogram[dataIndex]);
   const figure = plot(
     "A histogram of the estimates, with the counts that the binomial distribution expects",
     {
       type: "bar",
       data: { datasets },
       options: {
-        scales: { x, y: numberAxis("Replicates") },
+        scales: { x, y: numberAxis("Samples") },
         interaction: { mode: "index", intersect: false },
         plugins: { tooltip: { callbacks: { title } } },
       },
@@ -56,5 +56,5 @@ export function histogramCard({ histogram, trials }) {
     Simulated: ({ count }) => formatCount(count),
     Expected: ({ expected }) => formatNumber(expected),
   });
-  return card("Where the estimates fall", figure, figuresAsText(figures));
+  return card("Where the estimates fall", figure, folded("Figures as a table", figures));
 }

@@ -1,8 +1,8 @@
 // The log-likelihood beside the parabola that the Wald interval takes for it.
 import { send } from "../api.js";
-import { formatInterval, formatLevel, formatNumber, formatProbability, formatResolved } from "../format.js";
-import { card, figuresAsText, hint, table } from "../results.js";
-import { colour, DOTS, numberAxis, plot, rule } from "./chart.js";
+import { formatInterval, formatLevel, formatNumber, formatPercent } from "../format.js";
+import { card, folded, hint, table } from "../results/parts.js";
+import { colour, DOTS, numberAxis, percentAxis, plot, rule } from "./chart.js";
 
 const STEPS = 200;
 const STEPS_A_TABLE_ROW = 10;
@@ -62,12 +62,12 @@ const shadeImpossible = {
 
 /** @param {FitReply} fit */
 function caption({ p_hat, interval, wald, level }) {
-  const range = (/** @type {Bounds} */ bounds) => formatInterval(p_hat, bounds, formatProbability).range;
+  const range = (/** @type {Bounds} */ bounds) => formatInterval(p_hat, bounds, formatPercent).range;
   const curve = `The curve stays above the dotted line from ${range(interval)}: the two-sided ${formatLevel(level)} likelihood interval.`;
   if (!wald)
     return `${curve} Its maximum is on the edge, where it is not level, so no parabola fits and Wald has no interval.`;
   const cut = wald.clipped ? ", once cut back to what a probability can be" : "";
-  return `${curve} The parabola gives Wald's, ${range(wald)}${cut}. Wald is sound only where the two agree.`;
+  return `${curve} The parabola gives Wald's, ${range(wald)}${cut}.`;
 }
 
 /**
@@ -101,7 +101,10 @@ export async function likelihoodCard(fit, signal) {
     line(parabola, "contrast", { borderWidth: 2, borderDash: [6, 4] }),
     line(curve, "accent", { borderWidth: 2.5 }),
   ];
-  const scales = { x: numberAxis("p", view), y: numberAxis("ℓ(p) − ℓ(p̂)", { min: floor, max: -floor / 16 }) };
+  const scales = {
+    x: percentAxis("Rate", view),
+    y: numberAxis("Log-likelihood, less its maximum", { min: floor, max: -floor / 16 }),
+  };
   const figure = plot(
     "The log-likelihood against p, and the parabola that matches it at its maximum",
     {
@@ -121,10 +124,10 @@ export async function likelihoodCard(fit, signal) {
     "The log-likelihood",
     curve.filter((_, step) => step % STEPS_A_TABLE_ROW === 0),
     {
-      p: ({ x }) => formatResolved(x, spacing),
-      "ℓ(p) − ℓ(p̂)": ({ y }) => formatNumber(y),
+      Rate: ({ x }) => formatPercent(x, spacing),
+      "Log-likelihood, less its maximum": ({ y }) => formatNumber(y),
       Parabola: fit.wald !== null && (({ x }) => formatNumber(parabolaAt(x))),
     },
   );
-  return card("The likelihood, and Wald's parabola", figure, hint(caption(fit)), figuresAsText(figures));
+  return card("How well each rate fits the data", figure, hint(caption(fit)), folded("Figures as a table", figures));
 }

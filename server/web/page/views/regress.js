@@ -1,212 +1,160 @@
-// Logistic regression on a table.
-import { Problem } from "../api.js";
-import { button, element, find, findAll } from "../dom.js";
-import { formatCountOf, formatInterval, formatLevel, formatNumber, formatPValue } from "../format.js";
-import { changed } from "../forms/form.js";
-import { parseProbability } from "../forms/parse.js";
-import { tableInput } from "../forms/table.js";
-import { forestPlot } from "../plots/forest.js";
-import { card, codeLink, hint, name, strong, summary, table } from "../results.js";
-import { EXAMPLES } from "./regress-examples.js";
+// Logistic regression on a table: its columns, and the model made of them.
+import { asChoices, checkBox, chips, menu, segments } from "../forms/controls.js";
+import { each, fold, pair, rule, when } from "../forms/layout.js";
+import { intervalFields, levelMenu } from "../forms/settings.js";
+import { fileChooser, pasteBox } from "../forms/table-input.js";
+import { columnMenu, formatFold, outcomeMenu, rowsFold } from "../forms/table-settings.js";
+import { bindSetting, bindSource, bindTable } from "../state/state.js";
+import { entryOf, newTable } from "../state/table.js";
+import { filledIn, tableRequest } from "../table/request.js";
+import { exampleButtons, exampleTable } from "./regress-examples.js";
+import { presentRegression, separationCard } from "./regress-results.js";
 
-/** @param {LogisticReply} reply */
-function slopesOf({ coefficients }) {
-  return coefficients.slice(1).filter((term) => term.estimate !== null);
-}
+/** @import { Choices } from "../forms/controls.js" */
+/** @import { Binding, State } from "../state/state.js" */
+/** @import { Table } from "../state/table.js" */
 
-/** @param {LogisticReply} reply */
-function sentence(reply) {
-  const rows = formatCountOf(reply.rows, "row");
-  const [clearest] = slopesOf(reply).sort((a, b) => (a.log_p_value ?? 0) - (b.log_p_value ?? 0));
-  if (!clearest?.odds_ratio) return [`Fitted to ${rows}, with the intercept alone.`];
-  if (clearest.lower <= 0 && clearest.upper >= 0) {
-    return [
-      `In ${rows}, no term is shown to bear on the outcome: each ${formatLevel(reply.level)} interval holds an odds ratio of 1.`,
-    ];
-  }
-  const { value, range } = formatInterval(clearest.odds_ratio.estimate, clearest.odds_ratio);
-  return [
-    `In ${rows}, the clearest term is `,
-    name(clearest.name),
-    ", with an odds ratio of ",
-    strong(value),
-    ` (${formatLevel(reply.level)} interval `,
-    strong(range),
-    ").",
-  ];
-}
+const MAX_COLUMNS_PAIRED = 40;
 
-/** @param {LogisticReply} reply */
-function summaryCard(reply) {
-  return summary(
-    sentence(reply),
-    [
-      ["Deviance", formatNumber(reply.deviance, 5)],
-      ["Null deviance", formatNumber(reply.null_deviance, 5)],
-      ["AIC", formatNumber(reply.aic, 5)],
-      ["AUC, in sample", formatNumber(reply.diagnostics.auc)],
-      ["Brier score", formatNumber(reply.diagnostics.brier)],
-    ],
-    reply,
+/** @param {Table} table the columns that have no other role */
+function candidates({ settings, seen }) {
+  const { outcome, trials_column, frequency, cluster, weight, offset, where } = settings;
+  const taken = [outcome, trials_column, frequency, cluster, weight, offset];
+  return seen.columns.filter(
+    (column) => !taken.includes(column) && !where.some((entry) => entry.startsWith(`${column}:`)),
   );
 }
 
-/** @param {LogisticReply} reply */
-function coefficientsCard(reply) {
-  /** @param {Coefficient} term */
-  const odds = ({ odds_ratio }) => (odds_ratio ? formatInterval(odds_ratio.estimate, odds_ratio) : null);
-  const slopes = slopesOf(reply).map((term) => ({
-    label: term.name,
-    estimate: term.estimate,
-    bounds: term,
-    note: formatInterval(term.estimate, term).range,
-  }));
-  const inference =
-    reply.penalty === "firth"
-      ? "Intervals and p-values are from the profile of Firth's penalised likelihood."
-      : "Intervals and p-values are Wald's.";
-  return card(
-    "Coefficients",
-    table("Coefficients", reply.coefficients, {
-      Term: (term) => name(term.name),
-      Estimate: (term) => (term.estimate === null ? "collinear" : formatInterval(term.estimate, term).value),
-      "Std. error": (term) => formatNumber(term.std_error),
-      "Odds ratio": (term) => odds(term)?.value,
-      [`Its ${formatLevel(reply.level)} interval`]: (term) => odds(term)?.range,
-      "p-value": formatPValue,
-    }),
-    hint(
-      "An odds ratio multiplies the odds of success for one more unit of its column, or for its level against the first ",
-      `in sorted order, with the other terms held fixed. ${inference}`,
-    ),
-    slopes.length > 0 &&
-      forestPlot(slopes, {
-        description: "Each coefficient with its interval",
-        axis: "Estimate, in log odds",
-        reference: 0,
-      }),
-  );
+/** @param {Table} table */
+function features(table) {
+  return candidates(table).filter((column) => !table.settings.exclude.includes(column));
 }
 
 /**
- * @param {Problem} problem
- * @param {() => void} useFirth
+ * A choice about a column is kept, but has no force, while that column is not a feature.
+ * @param {Table} table
  */
-function separationCard({ terms = [], code }, useFirth) {
-  const names = terms.flatMap((term, index) => [index > 0 && ", ", name(term)]);
-  return element(
-    "section",
-    { className: "card summary separation" },
-    element("h2", { className: "headline" }, "These data are separated, so no best fit exists."),
-    element(
-      "p",
-      {},
-      "In some rows or all of them, the terms predict the outcome without a mistake. The likelihood then keeps rising ",
-      "as their coefficients grow, and any finite estimate would only show where the search gave up.",
-    ),
-    names.length > 0 && element("p", {}, "Running off to infinity: ", ...names, ". ", codeLink(code)),
-    element("p", {}, "Firth's penalty gives finite estimates, with intervals from the profile likelihood."),
-    button("Fit with Firth's penalty", useFirth, { className: "primary" }),
-  );
-}
-
-/**
- * The check boxes for the columns to leave out.
- * @param {HTMLFormElement} form
- */
-function omissions(form) {
-  const list = find(form, ".chips", HTMLElement);
-  const boxes = () => findAll(list, "input", HTMLInputElement);
-  const checked = () => boxes().flatMap((box) => (box.checked ? [box.value] : []));
-
-  /**
-   * @param {string[]} columns
-   * @param {string[]} omitted
-   */
-  function offer(columns, omitted = checked()) {
-    const chips = columns.map((value) => {
-      const defaultChecked = omitted.includes(value);
-      const box = element("input", { type: "checkbox", name: "omit", value, defaultChecked });
-      box.dataset.pointer = "/features";
-      return element("label", {}, box, name(value));
-    });
-    list.replaceChildren(...chips);
-  }
-
-  /**
-   * @param {(string | undefined)[]} inUse the columns that cannot be features
-   * @returns {string[] | undefined} nothing for the default, which is every other column
-   */
-  function features(inUse) {
-    for (const box of boxes()) box.disabled = inUse.includes(box.value);
-    const candidates = boxes().filter((box) => !box.disabled);
-    const kept = candidates.flatMap((box) => (box.checked ? [] : [box.value]));
-    if (kept.length === candidates.length) return undefined;
-    /** @param {string} detail */
-    const refusal = (detail) => new Problem({ title: "Invalid value", detail, pointer: "/features" });
-    if (kept.length === 0) throw refusal("Keep at least one column.");
-    // Beside a CSV body the list goes in the query string, where commas part it.
-    const unlistable = kept.find((column) => column.includes(","));
-    if (unlistable) throw refusal(`To leave out other columns, take the comma out of the name "${unlistable}".`);
-    return kept;
-  }
-
-  return { offer, features };
-}
-
-/**
- * @param {HTMLFormElement} form
- * @returns {import("../view.js").View}
- */
-export function regressView(form) {
-  const omitted = omissions(form);
-  const tableSource = tableInput(form, omitted.offer);
-  const text = find(form, "[name=table]", HTMLTextAreaElement);
-  const outcome = find(form, "[name=outcome]", HTMLSelectElement);
-  const penalty = find(form, "[name=penalty]", HTMLSelectElement);
-
-  /** @param {(typeof EXAMPLES)[number]} example */
-  function showExample(example) {
-    form.reset();
-    omitted.offer([]);
-    tableSource.describe(example);
-    text.value = example.table;
-    outcome.value = example.outcome;
-    changed(form);
-  }
-  for (const example of EXAMPLES) {
-    find(form, ".examples", HTMLElement).append(
-      " ",
-      button(example.title, () => showExample(example), { className: "link" }),
-    );
-  }
-
+function modelFields(table) {
+  const { exclude, factors, reference, interactions, offset } = table.settings;
+  const idle = table.seen.columns.filter((column) => !features(table).includes(column));
   return {
-    prepare(link) {
-      if (!link.has("table") && link.get("source") !== "file") {
-        link.set("table", EXAMPLES[0].table);
-        if (!link.has("outcome")) link.set("outcome", EXAMPLES[0].outcome);
-      }
-      const example = EXAMPLES.find(({ table }) => table === link.get("table"));
-      tableSource.describe(example ?? { columns: [] });
-      omitted.offer(example?.columns ?? link.getAll("omit"), link.getAll("omit"));
-    },
-
-    async request(values, signal) {
-      const { table, fields } = await tableSource.read(signal);
-      const features = omitted.features([fields.outcome, fields.trials_column]);
-      const settings = { features, penalty: values.penalty, level: parseProbability(values.level) };
-      return { path: "fit", table, fields: { model: "logistic", ...fields, ...settings } };
-    },
-
-    present: async (reply) => [summaryCard(reply), coefficientsCard(reply)],
-
-    explain: (problem) =>
-      problem.code === "separation" &&
-      separationCard(problem, () => {
-        penalty.value = "firth";
-        penalty.focus({ preventScroll: true });
-        changed(form);
-      }),
+    exclude,
+    offset,
+    factors: factors.filter((column) => !idle.includes(column)),
+    reference: reference.filter((entry) => !idle.some((column) => entry.startsWith(`${column}:`))),
+    interactions: interactions.filter((term) => !idle.some((column) => `:${term}:`.includes(`:${column}:`))),
   };
 }
+
+/** @param {State} state */
+function modelFold(state) {
+  const table = () => state.tables[state.source];
+  const [factors, reference, interactions] = [
+    bindTable(state, "factors"),
+    bindTable(state, "reference"),
+    bindTable(state, "interactions"),
+  ];
+  /** @type {Binding<string[]>} a column that is a number again has no levels */
+  const categories = {
+    ...factors,
+    set(columns) {
+      for (const column of factors.get()) if (!columns.includes(column)) entryOf(reference, column).set("");
+      factors.set(columns);
+    },
+  };
+  const numbers = () =>
+    features(table()).filter((column) => !table().seen.levels.has(column) || factors.get().includes(column));
+  /** @param {string} column */
+  const referenceMenu = (column) =>
+    menu(`Reference level of ${column}`, entryOf(reference, column), () => [
+      ["", "The first"],
+      ...asChoices(
+        [...(table().seen.levels.get(column) ?? [])].sort(new Intl.Collator("en", { numeric: true }).compare),
+      ),
+    ]);
+  /** @type {Binding<string>} */
+  const added = {
+    field: "interactions",
+    get: () => "",
+    set: (term) => interactions.set([...interactions.get(), term]),
+  };
+  /** @returns {Choices} */
+  function pairsOfFeatures() {
+    const columns = features(table()).slice(0, MAX_COLUMNS_PAIRED);
+    const terms = columns.flatMap((first, index) => columns.slice(index + 1).map((second) => `${first}:${second}`));
+    return [["", "Choose two columns"], ...asChoices(terms.filter((term) => !interactions.get().includes(term)))];
+  }
+  return fold(
+    "Categories and interactions",
+    chips("Numbers that are categories", categories, numbers),
+    each(
+      () => features(table()).filter((column) => table().seen.levels.has(column) || entryOf(reference, column).get()),
+      referenceMenu,
+    ),
+    chips("Interactions", interactions, () => []),
+    menu("Add an interaction", added, pairsOfFeatures, "Lets one column's effect depend on another."),
+    columnMenu("Offset column", state, bindTable(state, "offset"), "None"),
+  );
+}
+
+/** @type {import("../view.js").View} */
+export const regressView = {
+  name: "regress",
+  title: "Find what bears on an outcome",
+
+  initial: () => ({
+    source: "table",
+    settings: { penalty: "none", level: "0.95", method: "", include: "effects" },
+    typed: {},
+    tables: { table: exampleTable(), file: newTable() },
+  }),
+
+  controls: (state) => [
+    segments("Give the data as", bindSource(state), [
+      ["table", "Paste"],
+      ["file", "File"],
+    ]),
+    when(
+      () => state.source === "table",
+      pasteBox("Table, as CSV or from a spreadsheet", state, "table"),
+      exampleButtons(state),
+    ),
+    when(() => state.source === "file", fileChooser(state)),
+    when(
+      () => state.tables[state.source].body,
+      outcomeMenu(state),
+      chips("Columns to leave out", bindTable(state, "exclude"), () => candidates(state.tables[state.source])),
+      modelFold(state),
+      rowsFold(state),
+      formatFold(state),
+    ),
+    rule(),
+    pair(
+      menu("Penalty", bindSetting(state, "penalty"), [
+        ["none", "None"],
+        ["firth", "Firth"],
+      ]),
+      levelMenu(state),
+    ),
+    fold(
+      "More options",
+      menu("Intervals", bindSetting(state, "method"), [
+        ["", "Automatic"],
+        ["wald", "Wald"],
+        ["likelihood", "Likelihood"],
+      ]),
+      checkBox("Show effects in points", bindSetting(state, "include"), { on: "effects", isDefault: true }),
+    ),
+  ],
+
+  async request(state, signal) {
+    const { penalty, include } = state.settings;
+    const own = { model: "logistic", penalty, include, ...intervalFields(state.settings) };
+    const request = await tableRequest(state, signal, own);
+    return { ...request, fields: filledIn({ ...request.fields, ...modelFields(state.tables[state.source]) }) };
+  },
+
+  present: presentRegression,
+
+  explain: (problem, context) => problem.refusal.code === "separation" && separationCard(problem.refusal, context),
+};

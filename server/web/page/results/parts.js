@@ -1,8 +1,8 @@
 // The parts that results are made of.
-import { element } from "./dom.js";
-import { formatCount } from "./format.js";
+import { element } from "../dom.js";
+import { formatCount } from "../format.js";
 
-/** @typedef {import("./dom.js").Child} Child */
+/** @import { Child } from "../dom.js" */
 
 const MAX_TABLE_ROWS = 500;
 
@@ -25,32 +25,57 @@ export function hint(...text) {
 }
 
 /** @param {string | undefined} code of an error or a warning */
-export function codeLink(code) {
-  return code && element("a", { href: `docs#${code}` }, element("code", {}, code));
-}
-
-/** @param {string} message in which the names of fields stand between backticks */
-function withFieldNames(message) {
-  return message.split(/`(\w+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
+export function manualLink(code) {
+  return code && element("a", { href: `docs#${code}` }, "More in the manual");
 }
 
 /**
- * The answer in one sentence, the figures behind it, and the reply's warnings.
- * @param {Child[]} sentence
- * @param {([label: string, value: string] | null | undefined | false)[]} figures
- * @param {Reply} reply
+ * A sentence with elements in it: say`${name(group)} is ahead`.
+ * @param {TemplateStringsArray} texts
+ * @param {...(Child | Child[])} parts
+ * @returns {Child[]}
  */
-export function summary(sentence, figures, { warnings }) {
-  const terms = figures.map(
-    (pair) => pair && element("div", {}, element("dt", {}, pair[0]), element("dd", {}, pair[1])),
-  );
-  const notes = warnings.map(({ code, message }) => element("li", {}, ...withFieldNames(message), " ", codeLink(code)));
+export function say(texts, ...parts) {
+  return texts.flatMap((text, index) => [text, parts[index]].flat());
+}
+
+/**
+ * Where an interval puts the truth. One side of a one-sided interval says nothing.
+ * @param {{from: string, to: string}} bounds
+ * @param {Schemas["Alternative"]} alternative
+ */
+export function boundsText({ from, to }, alternative) {
+  return {
+    "two-sided": say`between ${strong(from)} and ${strong(to)}`,
+    greater: say`at least ${strong(from)}`,
+    less: say`at most ${strong(to)}`,
+  }[alternative];
+}
+
+/** @typedef {[label: string, value: Child] | null | undefined | false} Fact */
+
+/**
+ * @param {string} className
+ * @param {Fact[]} facts
+ */
+export function factList(className, facts) {
+  const terms = facts.map((fact) => fact && element("div", {}, element("dt", {}, fact[0]), element("dd", {}, fact[1])));
+  return terms.some(Boolean) && element("dl", { className }, ...terms);
+}
+
+/**
+ * The answer in one sentence, how sure it is, and then whatever belongs beside it.
+ * @param {Child[]} headline
+ * @param {Child[]} support
+ * @param {...Child} rest
+ */
+export function summary(headline, support, ...rest) {
   return element(
     "section",
     { className: "card summary" },
-    element("p", { className: "headline" }, ...sentence),
-    terms.some(Boolean) && element("dl", {}, ...terms),
-    notes.length > 0 && element("ul", { className: "warnings", ariaLabel: "Warnings" }, ...notes),
+    element("p", { className: "headline" }, ...headline),
+    support.length > 0 && element("p", { className: "support" }, ...support),
+    ...rest,
   );
 }
 
@@ -90,9 +115,10 @@ export function table(label, rows, columns) {
 }
 
 /**
- * A plot's figures as text, folded away.
+ * Detail, folded away.
+ * @param {string} title
  * @param {...Child} content
  */
-export function figuresAsText(...content) {
-  return element("details", {}, element("summary", {}, "Figures as a table"), ...content);
+export function folded(title, ...content) {
+  return element("details", {}, element("summary", {}, title), ...content);
 }

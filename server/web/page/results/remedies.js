@@ -1,0 +1,128 @@
+// For each field that a refusal of a table may name: what to ask, and the answers that one click can give.
+import { formatCount, quoted } from "../format.js";
+import { asChoices } from "../forms/controls.js";
+import { CHARSETS, DECIMALS, DELIMITERS, HEADERS } from "../forms/table-settings.js";
+import { markersOf, settingOf } from "../state/table.js";
+
+/** @import { Choices } from "../forms/controls.js" */
+/** @import { Table } from "../state/table.js" */
+
+/** @typedef {[label: string, edit: () => void]} Action */
+
+/**
+ * @typedef {object} Remedy
+ * @property {string} title a question
+ * @property {string} [text] after the cause
+ * @property {(refusal: Refusal, table: Table) => Action[]} actions
+ */
+
+/** More choices than this are left to the form's own list. */
+const MOST_BUTTONS = 12;
+
+/**
+ * @param {"outcome" | "group_by" | "trials_column" | "header" | "charset" | "delimiter" | "decimal"} field
+ * @param {Choices} choices
+ * @param {Table} table
+ * @returns {Action[]}
+ */
+function choose(field, choices, table) {
+  if (choices.length > MOST_BUTTONS) return [];
+  return choices.map(([value, label]) => [label, () => settingOf(() => table, field).set(value)]);
+}
+
+/** @param {Table} table */
+function freeColumns({ seen, settings }) {
+  return seen.columns.filter((name) => name !== settings.outcome && name !== settings.group_by);
+}
+
+/**
+ * @param {"outcome" | "group_by"} field
+ * @returns {Remedy}
+ */
+function columnRemedy(field) {
+  return { title: "Pick a column", actions: (_, table) => choose(field, asChoices(freeColumns(table)), table) };
+}
+
+/**
+ * @param {unknown} possible
+ * @param {string} label
+ * @param {() => void} edit
+ * @returns {Action[]}
+ */
+function offerIf(possible, label, edit) {
+  return possible ? [[label, edit]] : [];
+}
+
+/** @type {Record<string, Remedy>} */
+export const REMEDIES = {
+  outcome: columnRemedy("outcome"),
+  group_by: columnRemedy("group_by"),
+  success: {
+    title: "Which label is a success?",
+    actions: ({ labels = [] }, { settings }) =>
+      labels.length > MOST_BUTTONS ? [] : labels.map((label) => [label, () => (settings.success = [label])]),
+  },
+  failure: {
+    title: "What do the other labels count as?",
+    text: "Tick every label that is a success, or else:",
+    actions: (_, { settings }) => [["Count every other label as a failure", () => (settings.failure = "*")]],
+  },
+  na: {
+    title: "Is this a missing value?",
+    actions: ({ value }, { settings }) =>
+      offerIf(
+        value,
+        `Treat ${quoted(value ?? "")} as missing`,
+        () => (settings.na = [...markersOf(settings), value].join(", ")),
+      ),
+  },
+  skip: {
+    title: "Skip this line?",
+    actions: ({ line = 0 }, { settings }) =>
+      offerIf(
+        line,
+        `Skip line ${formatCount(line)}`,
+        () => (settings.skip = [settings.skip, line].filter(Boolean).join(", ")),
+      ),
+  },
+  totals: {
+    title: "Is this a row of totals?",
+    actions: (_, { settings }) => [["Keep it: it is data", () => (settings.totals = "false")]],
+  },
+  header: { title: "What is in the first row?", actions: (_, table) => choose("header", HEADERS, table) },
+  charset: {
+    title: "Which character set is the file in?",
+    text: "Excel on Windows saves plain CSV as Western, and its Unicode text as UTF-16.",
+    actions: (_, table) => choose("charset", CHARSETS.slice(0, 2), table),
+  },
+  delimiter: { title: "What splits the cells?", actions: (_, table) => choose("delimiter", DELIMITERS, table) },
+  decimal: { title: "What marks the decimals?", actions: (_, table) => choose("decimal", DECIMALS, table) },
+  trials_column: {
+    title: "Are these counts?",
+    text: "If these are counts of successes, pick the column of trials instead.",
+    actions: (_, table) =>
+      choose(
+        "trials_column",
+        freeColumns(table).map((name) => [name, `Counts, out of ${quoted(name)}`]),
+        table,
+      ),
+  },
+  frequency: {
+    title: "Is this how often each row occurred?",
+    actions: (_, { settings }) =>
+      offerIf(settings.trials_column, `Take ${quoted(settings.trials_column)} as the frequency`, () =>
+        Object.assign(settings, { frequency: settings.trials_column, trials_column: "" }),
+      ),
+  },
+  factors: {
+    title: "Are these categories?",
+    actions: ({ column = "" }, { settings }) =>
+      offerIf(column, `Take ${quoted(column)} as categories`, () => settings.factors.push(column)),
+  },
+  exclude: {
+    title: "Leave this column out?",
+    actions: ({ column = "" }, { settings }) =>
+      offerIf(column, `Leave out ${quoted(column)}`, () => settings.exclude.push(column)),
+  },
+  where: { title: "No row passes the filter", text: "Tick other labels.", actions: () => [] },
+};

@@ -1,0 +1,169 @@
+// Files as people have them, and the controls that settle what is unclear in one.
+import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
+
+import { assertAccessible, browserTests } from "./harness.js";
+import { csv } from "./tables.js";
+
+const test = browserTests();
+
+/** Names with an underscore, a field with its value, and the other marks of a message for programmers. */
+const API_TERMS = /\w_\w|\w=|`|Content-Type|query string|\b(na|skip|charset|header|cluster|null)\b/;
+
+/** The page asks a question that is not red, in its own words, and points at the control that answers it. */
+async function assertAsks(user, title, control) {
+  assert.equal(await user.headline(), title);
+  assert.doesNotMatch(await user.advice(), API_TERMS);
+  assert.equal(await user.pointedOut(), control);
+  assert.ok(!(await user.isRed()));
+}
+
+test("Excel's CSV UTF-8, with labels to pick from", {}, async ({ page, user }) => {
+  await user.open();
+  await user.drop("visits.csv", "\ufeffprice;clicked;plan\r\n1,5;Yes;paid\r\n2,5;No;free\r\n3,0;Yes;free\r\n");
+  await assertAsks(user, "Pick a column", "outcome");
+  await user.press("clicked");
+  assert.match(await user.headline(), /\(2 of 3\)/);
+  assert.match((await user.reading()).Format, /semicolons/);
+
+  await user.choose("Outcome column", "plan");
+  await assertAsks(user, "Which label is a success?", "success");
+  await assertAccessible(page);
+  await user.press("paid");
+  assert.match(await user.headline(), /\(1 of 3\)/);
+  assert.ok(await user.chip("Counts as a success", "paid").isChecked());
+});
+
+test("Excel's plain CSV and its Unicode text ask for the character set", {}, async ({ user }) => {
+  await user.open();
+  await user.drop("plain.csv", Buffer.from("id,state\r\n1,réussi\r\n2,échoué\r\n3,réussi\r\n", "latin1"));
+  await user.press("state");
+  await assertAsks(user, "Which character set is the file in?", "charset");
+  await user.press("Western (Windows)");
+  await user.press("réussi");
+  assert.match(await user.headline(), /\(2 of 3\)/);
+
+  await user.drop("unicode.txt", Buffer.from("\ufeffid\tgagné\r\n1\tTRUE\r\n2\tFALSE\r\n", "utf16le"));
+  await assertAsks(user, "Which character set is the file in?", "charset");
+  await user.press("Unicode text (UTF-16)");
+  await user.press("gagné");
+  assert.match(await user.headline(), /\(1 of 2\)/);
+
+  await user.drop("book.xlsx", "PK");
+  assert.equal(await user.headline(), "Save it as CSV");
+});
+
+test("a pivot table: the column of trials, and a row of totals", {}, async ({ user }) => {
+  await user.open();
+  await user.drop("pivot.csv", 'Row Labels,won,shown\r\na,20,"1,000"\r\nb,30,500\r\nGrand Total,50,"1,500"\r\n');
+  await user.press("won");
+  await user.press("Counts, out of “shown”");
+  assert.equal(await user.chosen("Column of trials"), "shown");
+  await assertAsks(user, "Skip this line?", "skip");
+  await user.press("Skip line 4");
+  assert.match(await user.headline(), /\(50 of 1,500\)/);
+
+  await user.type("Lines to skip", "");
+  await user.press("Keep it: it is data");
+  assert.match(await user.headline(), /\(100 of 3,000\)/);
+});
+
+test("a column of frequencies that was taken for trials", {}, async ({ user }) => {
+  await user.open();
+  await user.drop("tally.csv", "passed,n\nyes,30\nno,10\n");
+  await user.press("passed");
+  await user.choose("Column of trials", "n");
+  await assertAsks(user, "Is this how often each row occurred?", "frequency");
+  await user.press("Take “n” as the frequency");
+  assert.match(await user.headline(), /\(30 of 40\)/);
+  assert.equal(await user.chosen("Frequency column"), "n");
+});
+
+test("a first row that may be data, cells split by spaces, and a broken quote", {}, async ({ user }) => {
+  await user.open();
+  await user.drop("bare.csv", "0\n1\n1\n0\n");
+  await assertAsks(user, "What is in the first row?", "header");
+  await user.press("Data");
+  assert.match(await user.headline(), /\(2 of 4\)/);
+
+  await user.drop("spaces.txt", "id won\n1 1\n2 0\n3 1\n");
+  await user.choose("Cells are split by", "Spaces");
+  await user.press("won");
+  assert.match(await user.headline(), /\(2 of 3\)/);
+
+  await user.drop("open quote.csv", 'y\n1\n"0\n');
+  assert.match(await user.errorOf("open quote.csv"), /^Line 3 opens a quote/);
+});
+
+test("a third label is a success, a failure or missing", {}, async ({ user }) => {
+  await user.open();
+  await user.drop("deals.csv", csv("id,state", ["1,won", 3], ["2,lost", 5], ["3,open", 2]));
+  await user.press("state");
+  await user.press("won");
+  await assertAsks(user, "What do the other labels count as?", "failure");
+  await user.press("Count every other label as a failure");
+  assert.match(await user.headline(), /\(3 of 10\)/);
+  await user.tick("Counts as a success", "open");
+  assert.match(await user.headline(), /\(5 of 10\)/);
+
+  await user.tick("Counts as a success", "open");
+  await user.type("Texts that mean a missing value", "open");
+  assert.match(await user.headline(), /\(3 of 8\)/);
+  assert.match((await user.reading())["Left out"], /^2 rows where “state” is “open”/);
+});
+
+test("JSON Lines, plain and gzipped, with a filter of its rows", {}, async ({ user }) => {
+  const record = (task, ok) => `${JSON.stringify({ task, score: { ok } })}\n`;
+  const lines = record("sums", true) + record("sums", false) + record("a, b", true) + record("maps", true);
+  await user.open();
+  for (const [name, content] of [
+    ["run.jsonl", lines],
+    ["run.jsonl.gz", gzipSync(lines)],
+  ]) {
+    await user.drop(name, content);
+    await user.press("score.ok");
+    assert.match(await user.headline(), /\(3 of 4\)/);
+    assert.equal((await user.reading()).Format, "JSON Lines");
+  }
+  await user.choose("Filter the rows by", "task");
+  await user.tick("Only rows where task is", "sums");
+  assert.match(await user.headline(), /\(1 of 2\)/);
+  await user.tick("Only rows where task is", "a, b");
+  assert.match(await user.headline(), /\(2 of 3\)/);
+  assert.equal((await user.reading())["Filtered out"], "1 row");
+});
+
+test("a unit column widens the interval, and units can be counted once", {}, async ({ user }) => {
+  // Of 20 users with 4 trials each, 5 always succeed, 5 once, and 10 never.
+  const successesOf = (user) => [4, 1, 0, 0][user % 4];
+  const rows = Array.from(
+    { length: 80 },
+    (_, row) => `u${row % 20},${Number(row / 20 < successesOf(row))},${1 + Number(row % 4 === 0)}`,
+  );
+  const lowerBound = async () => Number((await user.support()).match(/between ([\d.]+)%/)[1]);
+  await user.open();
+  await user.drop("users.csv", ["user,won,w", ...rows].join("\n"));
+  await user.press("won");
+  const independent = await lowerBound();
+
+  await user.choose("Unit column", "user");
+  assert.match(await user.headline(), /\(25 of 80\)/);
+  assert.ok((await lowerBound()) < independent - 5);
+  assert.match((await user.reading()).Units, /^20 units/);
+  await user.view.getByText("A link cannot carry this table").waitFor();
+
+  // (5 + 5 (1 - C(3, 2) / C(4, 2))) / 20
+  await user.type("within so many tries", "2");
+  assert.deepEqual((await user.plotted("Chances by tries"))[0].slice(0, 2), ["Within 2 tries", "37.5%"]);
+  await user.type("within so many tries", "");
+  await user.choose("Count once", "Units with any success");
+  assert.match(await user.headline(), /\(10 of 20\)/);
+
+  // (2 × 20 + 5) / (2 × 20 + 60)
+  await user.choose("Count once", "");
+  await user.choose("survey weights", "w");
+  assert.match(await user.headline(), /^The rate is 45\.0% \(weighted/);
+
+  await user.choose("Interval method", "anytime");
+  assert.doesNotMatch(await user.errorOf("Interval method"), API_TERMS);
+});
