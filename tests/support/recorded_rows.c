@@ -37,10 +37,15 @@ static void record_cell(recorded_rows *self, const cell *value) {
         const char *before, *after;
         bool has_text;
     } forms[] = {
-        [CELL_ABSENT] = {"<absent>", "", false}, [CELL_BARE] = {"", "", true},
-        [CELL_QUOTED] = {"\"", "\"", true},      [CELL_FLAG] = {"<", ">", true},
-        [CELL_NUMBER] = {"#", "", false},        [CELL_ARRAY] = {"<array>", "", false},
-        [CELL_OBJECT] = {"<object>", "", false}, [CELL_TOO_LONG] = {"<too long>", "", false},
+        [CELL_ABSENT] = {"<absent>", "", false},
+        [CELL_BARE] = {"", "", true},
+        [CELL_QUOTED] = {"\"", "\"", true},
+        [CELL_FLAG] = {"<", ">", true},
+        [CELL_NUMBER] = {"#", "", false},
+        [CELL_ARRAY] = {"<array>", "", false},
+        [CELL_OBJECT] = {"<object>", "", false},
+        [CELL_TOO_LONG] = {"<too long>", "", false},
+        [CELL_MISQUOTED] = {"<misquoted>", "", false},
     };
     append_to_rows(self, forms[value->form].before);
     if (forms[value->form].has_text) {

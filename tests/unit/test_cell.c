@@ -34,6 +34,11 @@ TEST(numbers_are_read_as_people_write_them) {
         {"$-5", -5, MARK_NONE, 0},
         {"\u22122.5", -2.5, MARK_POINT, 0},
         {"\u20b9 70", 70, MARK_NONE, 0},
+        {"R$ 1.234,50", 1234.5, MARK_COMMA, 0},
+        {"12,5 z\u0142", 12.5, MARK_COMMA, 0},
+        {"($5.25)", -5.25, MARK_POINT, 0},
+        {"$ (5)", -5, MARK_NONE, 0},
+        {"1\u2009234", 1234, MARK_NONE, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         numeral got;
@@ -45,10 +50,10 @@ TEST(numbers_are_read_as_people_write_them) {
 }
 
 TEST(other_texts_are_no_numbers) {
-    static const char *const words[] = {"",         "-",          "$",      "%",       ".",        "$5%",
-                                        "--5",      "1.2.3",      "1,23,4", "1.234.5", "1,234,56", "12 34",
-                                        "1 234 56", "2024-01-02", "10:30",  "5 kg",    "1e",       "1e999",
-                                        "inf",      "nan",        "0x10",   "3+",      "<5",       "5\xa3"};
+    static const char *const words[] = {"",      "-",      "$",       "%",        ".",     "$5%",      "--5",
+                                        "1.2.3", "1,23,4", "1.234.5", "1,234,56", "12 34", "1 234 56", "2024-01-02",
+                                        "10:30", "5 kg",   "1e",      "1e999",    "inf",   "nan",      "0x10",
+                                        "3+",    "<5",     "5\xa3",   "(5)",      "(-$5)", "kr",       "()"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         numeral got;
         if (numeral_read(words[i], strlen(words[i]), &got)) fail_msg("%s was read as %.17g", words[i], got.value);

@@ -70,6 +70,7 @@ TEST(the_grammar) {
         {"y\n1\n\"\"\n\nNA\n#N/A\n# note\n", "y|", "2:1\n3:\"\"\n5:NA\n6:#N/A\n", {0}},
         {"a,b\n# note\n#\"x\n#1,0\n", "a|b|", "4:#1|0\n", {0}},
         {"a,b\nM\xfcnster,1\n", "a|b|", "2:M\xfcnster|1\n", {0}},
+        {"a\tb\n\"Hi\" she said\t1\n", "a|b|", "2:<misquoted>|1\n", {0}},
         {"", "", "", {0}},
     };
     expect_readings(cases, COUNT_OF(cases));
@@ -112,6 +113,8 @@ TEST(titles_and_headers) {
         {"38.5,?,yes\n1,2,no\n", "x1|x2|x3|", "1:38.5|?|yes\n2:1|2|no\n", {0}},
         {"-,1\n2,0\n", "x1|x2|", "1:-|1\n2:2|0\n", {.na = {(const char *const[]){"-"}, 1, false}}},
         {"0,1\n5,1\n", "0|1|", "2:5|1\n", {.header = HEADER_PRESENT}},
+        {"yes,no\n1,0\n", "yes|no|", "2:1|0\n", {NAMED("yes")}},
+        {"na\n1\n", "na|", "2:1\n", {NAMED("na")}},
         {",0\n0,1\n1,\n", "|0|", "2:0|1\n3:1|\n", {0}},
     };
     expect_readings(cases, COUNT_OF(cases));
@@ -123,6 +126,7 @@ TEST(a_request_for_numbered_columns_means_no_header) {
         {"red,left\nblue,stayed\n", "x1|x2|", "1:red|left\n2:blue|stayed\n", {NAMED("x2")}},
         {"0,1\n5,1\n", "x1|x2|", "1:0|1\n2:5|1\n", {NAMED("x2")}},
         {"red,1\n", "x1|x2|", "1:red|1\n", {.named = {(const char *const[]){"x1,x2"}, 1, true}}},
+        {"red,left\n?,stayed\n", "x1|x2|", "1:red|left\n2:?|stayed\n", {NAMED("x2")}},
         {"g,x2\nred,left\n", "g|x2|", "2:red|left\n", {NAMED("x2")}},
         {"arm,won\nred,1\n", "arm|won|", "2:red|1\n", {NAMED("x2")}},
     };
@@ -135,6 +139,7 @@ TEST(a_header_may_be_one_cell_short) {
         {"\"y\"\n\"Fiat\" 1\n\"Ford\" 0\n", "|y|", "2:\"Fiat\"|1\n3:\"Ford\"|0\n", {NAMED("y"), SPLIT_BY(SPACE)}},
         {"n,y\n1,200,0\n4,180,1\n", "|n|y|", "2:1|200|0\n3:4|180|1\n", {0}},
         {"n,y\nFiat,200,0\nFord,180,1\n", "|n|y|", "2:Fiat|200|0\n3:Ford|180|1\n", {0}},
+        {"y\nFiat\t1\nFord\t0\n", "|y|", "2:Fiat|1\n3:Ford|0\n", {NAMED("y")}},
         {"a,y\np,0,\nq,1,\n", "a|y|", "2:p|0\n3:q|1\n", {0}},
     };
     expect_readings(cases, COUNT_OF(cases));
@@ -174,6 +179,7 @@ TEST(faults_are_refused_with_their_line_after_the_rows_above) {
         {"y\n1,0\n0,0\n", 2, "has 2 cells", 0},
         {"a,b\n\"p\r\nq\",1\r\n\"r,0\n", 4, "never closed", 1},
         {"a,b\n\"p,1\nq,0\n\"r\",1\n", 2, "after its closing quote", 0},
+        {"a,b,c\n\"p,\"q\",1\n", 2, "after its closing quote", 0},
         {"\"a\" \"b\"\n\"1\" 5 0\n", 1, "delimiter", 0},
         {"a\tb\n\"Hi\t1\nok\t0\n5\"\t1\n", 2, "swallow", 0},
         {"\xff\xfey", 1, "charset", 0},
@@ -203,6 +209,8 @@ TEST(advice_names_the_likely_cause) {
         {"dose  y\n 1.5  1\n 3  0\n", "delimiter=space"},
         {"a|y\np q|1\nr s|0\n", "delimiter=bar"},
         {"arm,wona,1b,0", "--data-binary"},
+        {"{\"y\":1}\n{\"y\":0}\n", "application/x-ndjson"},
+        {"[{\"y\":1}]", "application/json"},
         {"a b,y\np q,1\n", NULL},
         {"y\nwon\nlost\nnot yet\n", NULL},
     };

@@ -113,6 +113,12 @@ static const char *advise_delimiter(body_start start, const survey *seen, const 
     return NULL;
 }
 
+static const char *advise_type(body_start start) {
+    if (starts_with(start, "{\"")) return ". If the body is JSON Lines, send 'Content-Type: application/x-ndjson'";
+    bool is_array = starts_with(start, "[{") || starts_with(start, "[\n") || starts_with(start, "[\r");
+    return is_array ? ". If the body is JSON, send 'Content-Type: application/json'" : NULL;
+}
+
 bool csv_find_dialect(body_start start, const table_dialect *asked, problem *fault, csv_dialect *found) {
     const line_complaint *complaint = foreign_format(start);
     if (complaint) return refuse_line(fault, 1, *complaint);
@@ -131,6 +137,7 @@ bool csv_find_dialect(body_start start, const table_dialect *asked, problem *fau
     survey_meanings(start, found->delimiter, asked, memory, &seen);
     found->rows_seen = seen.count;
     found->first_row = csv_find_first_row(&seen, asked, memory, &found->first_line);
-    found->advice = advise_delimiter(start, &seen, asked, memory);
+    found->advice = advise_type(start);
+    if (!found->advice) found->advice = advise_delimiter(start, &seen, asked, memory);
     return !arena_exhausted(memory);
 }

@@ -44,7 +44,8 @@ static bool heads_labelled_rows(candidate at) {
     }
     if (!overhangs) return false;
     /* One name above two cells could also be a title; and a comma in a number makes one cell more, too. */
-    if (at.row->cells == 1) return numbered || (quoted && at.row->starts_quoted);
+    bool heads_outcomes = at.row->names_outcome && !below(at, at.row)->names_outcome && !may_be_cut;
+    if (at.row->cells == 1) return numbered || (quoted && at.row->starts_quoted) || heads_outcomes;
     return quoted || rising || !may_be_cut;
 }
 
@@ -127,11 +128,11 @@ static bool names_only_numbered_columns(text_list named, arena *memory) {
     return named.count > 0;
 }
 
-/* Whether a row is all words, and has more of them than any below. */
+/* Whether a row is all words, and each below has a number or an outcome. */
 static bool stands_out(candidate at) {
     const row_summary *row = below(at, at.row);
     if (row == at.end || at.row->words < at.row->filled) return false;
-    while (row < at.end && row->words < at.row->words) row = below(at, row);
+    while (row < at.end && row->values > 0) row = below(at, row);
     return row == at.end;
 }
 

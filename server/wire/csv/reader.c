@@ -78,7 +78,7 @@ static bool finish(row_reader *reader) {
     csv_body *self = (csv_body *)reader;
     if (self->look > 0 && !look_at_start(self, true)) return false;
     const csv_splitter *splitter = &self->table.splitter;
-    if (splitter->line == 1 && !csv_between_rows(splitter))
+    if (splitter->line == 1 && !csv_between_rows(splitter) && !self->table.dialect.advice)
         self->table.block.sink->layout.advice =
             ". The body is a single line: send a file with curl's --data-binary, since -d drops line ends";
     return csv_table_finish(&self->table);

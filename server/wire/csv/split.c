@@ -92,6 +92,7 @@ static inline void end_cell(csv_splitter *self) {
     if (!self->open_cell.wanted) return;
     cell kept = {.length = (uint32_t)self->open_cell.length, .form = self->open_cell.quoted ? CELL_QUOTED : CELL_BARE};
     if (self->open_cell.length > MAX_TOKEN_BYTES) kept = (cell){.form = CELL_TOO_LONG};
+    if (self->open_cell.misquoted) kept = (cell){.form = CELL_MISQUOTED};
     row->kept[row->kept_count++] = kept;
     row->text_length += kept.length;
 }
@@ -223,6 +224,7 @@ static inline split_status after_quoted_cell(csv_splitter *self, const char **at
     if (parts_cells(self, **at) || csv_ends_line(**at)) return leave_cell(self, at, end);
     if (self->open_cell.has_line_end) return SPLIT_MISQUOTED;
     self->row.misquoted = true;
+    self->open_cell.misquoted = true;
     self->state = IN_BARE_CELL;
     return SPLIT_MORE;
 }

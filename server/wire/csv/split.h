@@ -28,7 +28,7 @@ typedef struct {
     size_t extent; /* the cells up to the last that has more than blanks: 0 in an empty row */
     bool starts_quoted;
     char opening[2]; /* the start of the first cell, and NUL where that is shorter */
-    bool misquoted;  /* a cell goes on after its closing quote: a fault, unless the row is passed over */
+    bool misquoted;  /* a cell goes on after its closing quote: see CELL_MISQUOTED */
     cell *kept;      /* the cells that are wanted, in order */
     size_t kept_count;
     char *text; /* of those, one after another */
@@ -64,7 +64,7 @@ typedef struct {
     bool after_return; /* so an LF that comes next is no new line */
     struct {
         size_t length;
-        bool wanted, quoted, has_tab, has_line_end;
+        bool wanted, quoted, misquoted, has_tab, has_line_end;
     } open_cell;
     size_t kept_capacity, text_capacity;
 } csv_splitter;

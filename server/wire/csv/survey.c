@@ -48,10 +48,7 @@ static bool has_name(cell value, const char *name) {
 }
 
 static void read_meaning(const surveyor *self, cell value, size_t position, row_summary *row) {
-    if (value.form == CELL_TOO_LONG)
-        value = (cell){.text = "a long text", .length = strlen("a long text")};
-    else
-        value = cell_trimmed(value);
+    value = cell_has_text(value) ? cell_trimmed(value) : (cell){.text = "some text", .length = strlen("some text")};
     if (value.length == 0) return;
     numeral number;
     bool is_number = numeral_read(value.text, value.length, &number);
@@ -62,15 +59,19 @@ static void read_meaning(const surveyor *self, cell value, size_t position, row_
         row->first_hash = XXH3_64bits(value.text, value.length);
     }
     if (is_number) {
+        row->values++;
         size_t in_turn = row->first_filled ? position : position - 1;
         if (number.mark == MARK_NONE && !number.dressed && number.value == (double)in_turn) row->counted++;
         return;
     }
-    if (outcome_of_word(value.text, value.length) != OUTCOME_INVALID) return;
-    if (marker_of(&self->markers, value.text, value.length) != NOT_MISSING) return;
+    bool names_outcome = self->outcome && has_name(value, self->outcome);
+    outcome word = outcome_of_word(value.text, value.length);
+    if (word <= OUTCOME_ONE && !names_outcome) row->values++;
+    bool is_cell = word != OUTCOME_INVALID || marker_of(&self->markers, value.text, value.length) != NOT_MISSING;
+    if (is_cell && !names_outcome) return;
     row->words++;
     if (is_numbered_name(value.text, value.length)) row->has_numbered_name = true;
-    if (self->outcome && !row->names_outcome) row->names_outcome = has_name(value, self->outcome);
+    if (names_outcome) row->names_outcome = true;
 }
 
 static bool is_bare_digits(cell value) {

@@ -20,7 +20,8 @@ typedef struct {
     bool is_remark; /* it starts as only a comment would: "# " or "##" */
     /* The rest is filled in by survey_meanings alone. */
     size_t filled;
-    size_t words;   /* cells that are neither numbers, outcomes nor missing */
+    size_t values;  /* cells that are numbers or outcomes */
+    size_t words;   /* the others, unless they are missing */
     size_t counted; /* cells that go 0, 1, 2..., from the first cell or after an empty one */
     bool first_filled;
     double first;        /* the number in the first cell, or NaN */

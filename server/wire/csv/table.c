@@ -155,7 +155,9 @@ static bool take(csv_table *self, split_status status) {
     if (status != SPLIT_ROW) return refuse_split(self, status);
     csv_row *row = &self->splitter.row;
     if (is_passed_over(self, row)) return true;
-    if (row->misquoted) return refuse_split(self, SPLIT_MISQUOTED);
+    /* Among the right number of cells, a stray quote harms only its own, which may well be unused. */
+    bool misquote_matters = row->cells != self->width && (self->width > 0 || has_header(self));
+    if (row->misquoted && misquote_matters) return refuse_split(self, SPLIT_MISQUOTED);
     if (self->width == 0) return take_first_row(self, row);
     if (row->cells < self->fewest_cells || row->extent > self->width) return refuse_ragged(self, row->cells);
     return csv_block_add(&self->block, row);

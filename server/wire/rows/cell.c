@@ -36,7 +36,7 @@ static const char *take_last(span *rest, const char *const *texts) {
     return NULL;
 }
 
-static const char *const spaces[] = {" ", "\t", "\u00a0", "\u202f", NULL};
+static const char *const spaces[] = {" ", "\t", "\u00a0", "\u2007", "\u202f", "\ufeff", NULL};
 
 static bool is_visible_ascii(char byte) { return byte > ' ' && byte <= '~'; }
 
@@ -79,16 +79,36 @@ static size_t marker_key(const char *text, size_t length, char *key) {
     return length;
 }
 
-static bool add_marker(missing_markers *markers, arena *memory, const char *text) {
+static bool add_marker(missing_markers *markers, arena *memory, const char *text, size_t length) {
     char key[MAX_TOKEN_BYTES];
-    size_t length = strlen(text);
+    span rest = {text, text + length};
+    trim(&rest);
+    length = (size_t)(rest.end - rest.at);
     if (length == 0 || length > sizeof key) return true;
     numeral number;
-    if (numeral_read(text, length, &number)) {
+    if (numeral_read(rest.at, length, &number)) {
         markers->has_numbers = true;
         markers->number_hashes |= number_hash_bit(number.value);
     }
-    return names_add(&markers->texts, memory, key, marker_key(text, length, key)) != NO_NAME;
+    return names_add(&markers->texts, memory, key, marker_key(rest.at, length, key)) != NO_NAME;
+}
+
+static bool is_in_quotes(const char *text) {
+    size_t length = strlen(text);
+    return length > 2 && text[0] == '"' && text[length - 1] == '"' && !memchr(text + 1, '"', length - 2);
+}
+
+bool marker_has_parts(const char *item) {
+    numeral number;
+    return strchr(item, ',') && !is_in_quotes(item) && !numeral_read(item, strlen(item), &number);
+}
+
+static bool add_unsplit_marker(missing_markers *markers, arena *memory, const char *item) {
+    if (is_in_quotes(item)) return add_marker(markers, memory, item + 1, strlen(item) - 2);
+    text_list parts = text_parts(memory, item);
+    for (size_t i = 0; i < parts.count; i++)
+        if (!add_marker(markers, memory, parts.items[i], strlen(parts.items[i]))) return false;
+    return true;
 }
 
 static bool are_default_markers(const name_set *texts) {
@@ -102,11 +122,15 @@ bool markers_from(text_list na, arena *memory, missing_markers *markers) {
     *markers = (missing_markers){0};
     if (!na.items) return true;
     for (size_t i = 0; i < na.count; i++) {
-        text_list parts = na.unsplit ? text_parts(memory, na.items[i]) : (text_list){.items = &na.items[i], .count = 1};
-        for (size_t j = 0; j < parts.count; j++)
-            if (!add_marker(markers, memory, parts.items[j])) return false;
+        const char *item = na.items[i];
+        bool added =
+            na.unsplit ? add_unsplit_marker(markers, memory, item) : add_marker(markers, memory, item, strlen(item));
+        if (!added) return false;
     }
     markers->stated = !are_default_markers(&markers->texts);
+    for (size_t i = 0; na.unsplit && i < na.count; i++)
+        if (marker_has_parts(na.items[i]) && !add_marker(markers, memory, na.items[i], strlen(na.items[i])))
+            return false;
     return !arena_exhausted(memory);
 }
 
@@ -150,24 +174,50 @@ static bool take_sign(span *rest, bool *negative, numeral *found) {
     return true;
 }
 
+static bool is_unit(ucs4_t character) {
+    return character == '%' || uc_is_general_category(character, UC_CURRENCY_SYMBOL);
+}
+
+/* Both pass over the outermost character and return it, if it is such a sign; or else give 0. */
+static ucs4_t take_first_unit(span *rest) {
+    ucs4_t character;
+    int length = u8_mbtouc(&character, (const uint8_t *)rest->at, (size_t)(rest->end - rest->at));
+    if (!is_unit(character)) return 0;
+    rest->at += length;
+    return character;
+}
+
+static ucs4_t take_last_unit(span *rest) {
+    ucs4_t character;
+    const uint8_t *start = u8_prev(&character, (const uint8_t *)rest->end, (const uint8_t *)rest->at);
+    if (!start || !is_unit(character)) return 0;
+    rest->end = (const char *)start;
+    return character;
+}
+
 /* A percent or currency sign, at the start of the text or at its end, unless the number has one already. */
 static void take_unit(span *rest, bool at_start, numeral *found) {
+    static const char *const lettered[] = {"R$", "US$", "CA$", "NZ$", "HK$",     "MX$",     "A$",
+                                           "C$", "CHF", "kr.", "kr",  "z\u0142", "K\u010d", NULL};
     if (rest->at == rest->end || found->percent || found->currency) return;
-    const char *outermost = at_start ? rest->at : rest->end - 1;
-    if (is_digit(*outermost)) return;
-    const uint8_t *at = (const uint8_t *)rest->at, *end = (const uint8_t *)rest->end;
-    ucs4_t unit = 0;
-    if (at_start)
-        at += u8_mbtouc(&unit, at, (size_t)(end - at));
-    else
-        end = u8_prev(&unit, end, at);
-    if (!end) return; /* it is not UTF-8 */
-    found->percent = unit == '%';
-    found->currency = uc_is_general_category(unit, UC_CURRENCY_SYMBOL);
-    if (!found->percent && !found->currency) return;
+    if (is_digit(at_start ? rest->at[0] : rest->end[-1])) return;
+    if (at_start ? take_first(rest, lettered) : take_last(rest, lettered)) {
+        found->currency = true;
+    } else {
+        ucs4_t unit = at_start ? take_first_unit(rest) : take_last_unit(rest);
+        if (unit == 0) return;
+        found->percent = unit == '%';
+        found->currency = !found->percent;
+    }
     found->dressed = true;
-    *rest = (span){(const char *)at, (const char *)end};
     trim(rest);
+}
+
+/* Accountants write a debt as ($5.00) or $(5.00). */
+static bool take_brackets(span *rest) {
+    if (rest->end - rest->at < 2 || rest->at[0] != '(' || rest->end[-1] != ')') return false;
+    *rest = (span){rest->at + 1, rest->end - 1};
+    return true;
 }
 
 static size_t copy_digits(span *rest, char **plain) {
@@ -179,7 +229,7 @@ static size_t copy_digits(span *rest, char **plain) {
 /* Copies the groups that follow a first one of up to three digits: ",234,567" or, as in India, ",23,456". Returns
  * their mark, or NULL after copying nothing. */
 static const char *copy_thousands(span *rest, char **plain) {
-    static const char *const marks[] = {",", ".", " ", "'", "\u2019", "\u00a0", "\u202f", NULL};
+    static const char *const marks[] = {",", ".", " ", "'", "\u2019", "\u00a0", "\u2009", "\u202f", NULL};
     span ahead = *rest;
     char *copied = *plain;
     const char *mark = take_first(&ahead, marks), *taken = NULL;
@@ -233,14 +283,17 @@ bool numeral_read(const char *text, size_t length, numeral *found) {
     bool negative = false;
     if (length > sizeof plain) return false;
     *found = (numeral){0};
-    bool has_sign = take_sign(&rest, &negative, found);
+    bool in_brackets = take_brackets(&rest);
+    bool has_sign = in_brackets || take_sign(&rest, &negative, found);
     take_unit(&rest, true, found);
-    if (!has_sign) take_sign(&rest, &negative, found);
+    if (!has_sign) in_brackets = take_brackets(&rest);
+    if (!has_sign && !in_brackets) take_sign(&rest, &negative, found);
     take_unit(&rest, false, found);
+    if (in_brackets && !found->currency) return false;
     const char *end = undress(rest, plain, found);
     if (!end || !number_read(plain, (size_t)(end - plain), &found->value) || isinf(found->value)) return false;
     found->whole = number_is_whole(plain, (size_t)(end - plain));
-    if (negative) found->value = -found->value;
+    if (negative || in_brackets) found->value = -found->value;
     if (found->doubtful) found->as_thousands = (int)lround(1000 * found->value);
     return true;
 }

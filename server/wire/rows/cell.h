@@ -24,6 +24,9 @@ typedef struct {
 
 /* From the field `na`. False when out of memory. */
 bool markers_from(text_list na, arena *memory, missing_markers *markers);
+/* Whether an unsplit item of `na` is a marker both whole and in its parts. In double quotes it is one only whole, and
+ * a number such as 98,99 only in its parts. */
+bool marker_has_parts(const char *item);
 
 /* Markers are numbered from 1 to marker_count, after the empty cell. */
 enum { NOT_MISSING = -1, MARKER_EMPTY = 0 };

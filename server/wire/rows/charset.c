@@ -75,11 +75,15 @@ static bool is_plain_name(const char *charset) {
     return length > 0 && length <= LONGEST_NAME && charset[length] == '\0';
 }
 
-static bool is_utf_8(const char *plain_name) {
-    static const char *const spellings[] = {"utf8", "utf8sig", "utf8bom", "utf8mb4", "csutf8", "unicode11utf8"};
-    char letters[LONGEST_NAME + 1] = "", *out = letters;
+/* Without the marks in which the spellings of one name differ: latin-1, utf_16_le. */
+static void keep_letters(const char *plain_name, char letters[LONGEST_NAME + 1]) {
     for (const char *at = plain_name; *at; at++)
-        if (isalnum((unsigned char)*at)) *out++ = (char)tolower((unsigned char)*at);
+        if (isalnum((unsigned char)*at)) *letters++ = (char)tolower((unsigned char)*at);
+    *letters = '\0';
+}
+
+static bool is_utf_8(const char *letters) {
+    static const char *const spellings[] = {"utf8", "utf8sig", "utf8bom", "utf8mb4", "csutf8", "unicode11utf8"};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
         if (strcmp(letters, spellings[i]) == 0) return true;
     return false;
@@ -98,11 +102,14 @@ static void close_converter(void *converter) { iconv_close(converter); }
 row_reader *charset_reader_new(row_reader *inner, const char *charset, arena *memory, problem *fault) {
     if (!charset) return inner;
     if (!is_plain_name(charset)) return refuse_name(fault);
-    if (is_utf_8(charset)) return inner;
+    char letters[LONGEST_NAME + 1];
+    keep_letters(charset, letters);
+    if (is_utf_8(letters)) return inner;
     charset_reader *self = arena_zeroed(memory, 1, sizeof *self);
     const char *name = arena_text(memory, charset, strlen(charset));
     if (!self || !name) return NULL;
     iconv_t converter = iconv_open("UTF-8", charset);
+    if ((intptr_t)converter == -1 && *letters) converter = iconv_open("UTF-8", letters);
     if ((intptr_t)converter == -1) return refuse_name(fault);
     if (!arena_on_destroy(memory, close_converter, converter)) {
         iconv_close(converter);

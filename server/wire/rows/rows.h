@@ -8,14 +8,15 @@
 /* ---- Cells ---- */
 
 typedef enum {
-    CELL_ABSENT,   /* JSON's null and NaN, a key left out, or a cell that a short row lacks */
-    CELL_BARE,     /* CSV without quotes, as it stands: it may be empty, or have spaces around it */
-    CELL_QUOTED,   /* CSV in quotes, without them and with doubled ones made single; or a JSON string, decoded */
-    CELL_FLAG,     /* JSON's true or false, as that text */
-    CELL_NUMBER,   /* a JSON number, in `number`; it may be infinite */
-    CELL_ARRAY,    /* a JSON array, other than one scalar in a box, which is that scalar */
-    CELL_OBJECT,   /* a JSON object */
-    CELL_TOO_LONG, /* a text of over MAX_TOKEN_BYTES */
+    CELL_ABSENT,    /* JSON's null and NaN, a key left out, or a cell that a short row lacks */
+    CELL_BARE,      /* CSV without quotes, as it stands: it may be empty, or have spaces around it */
+    CELL_QUOTED,    /* CSV in quotes, without them and with doubled ones made single; or a JSON string, decoded */
+    CELL_FLAG,      /* JSON's true or false, as that text */
+    CELL_NUMBER,    /* a JSON number, in `number`; it may be infinite */
+    CELL_ARRAY,     /* a JSON array, other than one scalar in a box, which is that scalar */
+    CELL_OBJECT,    /* a JSON object */
+    CELL_TOO_LONG,  /* a text of over MAX_TOKEN_BYTES */
+    CELL_MISQUOTED, /* CSV that goes on after its closing quote */
 } cell_form;
 
 /* This many bytes may be read from the start of a cell's text, however short that is. */
