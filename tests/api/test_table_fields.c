@@ -62,6 +62,7 @@ TEST(the_content_type_has_its_say) {
         POST("/fit?outcome=y&group_by=town", latin, .headers = WORDS("Content-Type: text/csv; charset=\"latin1\"")),
         want);
     expect_same(POST_CSV("/fit?outcome=y&group_by=town&charset=windows-1252", latin), want);
+    expect_same(POST_CSV("/fit?outcome=y&group_by=town&charset=latin-1", latin), want);
     expect_settled_by(POST_CSV("/fit?outcome=y&group_by=town", latin), "charset");
     expect_settled_by(POST_CSV("/fit?outcome=%C3%A9t%C3%A9", "x,\xe9t\xe9\n5,1\n"), "charset");
     expect_counts(POST_CSV("/fit?outcome=y", latin), 1, 1, 0);
@@ -96,6 +97,15 @@ TEST(labels_may_be_lists) {
     expect_settled_by(got, "failure");
     expect_problem(POST_CSV("/fit?outcome=state&success=passed&failure=passed", runs), 422, "invalid_value", "/data");
     expect_problem(POST_CSV("/fit?outcome=state&failure=*", runs), 422, "missing_field", "/success");
+    expect_counts(POST_CSV("/fit?outcome=y&success=a&failure=b,N/A", "y\na\nN/A\nb\nNA\n"), 1, 3, 1);
+    expect_counts(POST_CSV("/fit?success=won", ",result\n0,won\n1,won\n"), 2, 2, 0);
+    const char *codes = "c0", *file = "y\nc0\n";
+    for (int i = 1; i < 60; i++) {
+        codes = formatted("%s,c%d", codes, i);
+        file = formatted("%sc%d\n", file, i);
+    }
+    expect_counts(POST_CSV(formatted("/fit?outcome=y&success=%s", codes), formatted("%sother\n\"other\"\n", file)), 60,
+                  62, 0);
     expect_warning(POST_CSV("/fit?outcome=state&success=pass&failure=*", runs), "label_not_found");
     expect_no_warning(POST_CSV("/fit?outcome=state&success=PASSED&failure=*", runs), "label_not_found");
 }
@@ -122,6 +132,7 @@ TEST(where_keeps_the_rows_that_match_in_every_column) {
     expect_counts(
         POST("/fit", formatted("{\"data\": %s, \"outcome\": \"y\", \"where\": {\"k\": [1, 2], \"on\": true}}", rows)),
         1, 2, 0);
+    expect_counts(POST_CSV("/fit?outcome=y&where=k:1", "k,y\n1.0,1\n,0\n01,0\n2.0,0\n"), 1, 1, 0);
     const reply *got = POST("/fit?outcome=y&where=on:true,k:4", rows);
     expect_problem(got, 422, "no_data", "/where");
     expect_json(got, "/labels", JSON(["1", "2", "3", ""]));
@@ -155,6 +166,9 @@ TEST(a_count_has_one_reading_unless_it_ends_in_zeros) {
     } cases[] = {
         {"", "y,n\n0,\"14,382\"\n0,8\n", 14390},
         {"", "y,n\n0,8.431\n0,2.000\n", 10431},
+        {"", "y,n\n0,2.000\n0,8.431\n", 10431},
+        {"", "y;n\n0;12,000\n0;950\n", 12950},
+        {"", "y,n\n0,12.000\n0,950.000\n", 962},
         {"", "y,n\n0,12.000\n", 12},
         {"", "y;n\n0;12.000\n", 12000},
         {"", "y\tn\n0\t12,000\n", 12000},
@@ -165,7 +179,10 @@ TEST(a_count_has_one_reading_unless_it_ends_in_zeros) {
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_counts(POST_CSV(formatted("/fit?outcome=y&trials_column=n%s", cases[i].query), cases[i].file), 0,
                       cases[i].trials, 0);
-    expect_settled_by(POST_CSV("/fit?outcome=y&trials_column=n", "y,n\n0,2.000\n0,8.431\n"), "decimal");
+    expect_settled_by(POST_CSV("/fit?outcome=y&trials_column=n", repeated("y,n\n", "0,2.000\n", 300, "0,8.431\n")),
+                      "decimal");
+    expect_settled_by(POST_CSV("/fit?outcome=y&trials_column=n", "y,n\n120,12.000\n"), "decimal");
+    expect_counts(POST_CSV("/fit?outcome=y&trials_column=n", "y,n\n1.207,12.000\n"), 1207, 12000, 0);
     expect_problem(POST_CSV("/fit?outcome=y&trials_column=n", "y,n\n8%,100\n"), 422, "invalid_value", "/data");
     expect_problem(POST_CSV("/fit?outcome=y&trials_column=n&decimal=point", "y,n\n0,8.431\n"), 422, "invalid_value",
                    "/data");
@@ -186,6 +203,10 @@ TEST(a_number_may_be_dressed) {
     expect_same_figures(regress("&decimal=comma", "1,100", "1,200", "2,500"), regress("", "1.100", "1.200", "2.500"));
     expect_same_figures(regress("&decimal=point", "1,100", "1,200", "2,500"), regress("", "1100", "1200", "2500"));
     expect_settled_by(regress("", "1,100", "1,200", "2,500"), "decimal");
+    expect_same_figures(POST_CSV("/fit?model=logistic&outcome=y",
+                                 "x,y\n\"1,250\",0\n\"1,250\",1\n\"45,000\",0\n\"45,000\",1\n\"45,000\",1\n"),
+                        POST_CSV("/fit?model=logistic&outcome=y", "x,y\n1250,0\n1250,1\n45000,0\n45000,1\n45000,1\n"));
+    expect_settled_by(POST_CSV("/fit?model=logistic&outcome=y", "x,y\n\"1,250\",0\n\"1,234\",1\n"), "decimal");
     expect_json(regress("", "0,5", "1,200", "2"), "/table/decimal", "\"comma\"");
 }
 
@@ -202,8 +223,43 @@ TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
     expect_counts(POST_CSV(path, "k,x,n\nTotal,1,9\nTotal,2,9\nsum,2,7\n"), 5, 25, 0);
     expect_counts(POST_CSV(path, "k,x,n\na,1,9\nb,1,9\n"), 2, 18, 0);
     expect_settled_by(POST_CSV("/fit?outcome=y", "k,y\na,1\nb,1\nTotal,2\n"), "skip");
+    expect_detail(POST_CSV(path, ",k,x,n\n0,a,1,10\n1,b,1,10\n2,Total,3,21\n"), "skip=4");
+    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,NA,10\nc,2,10\nAll,3,30\n"), "skip=5");
+    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal: Campaigns,3,20\nTotal: Account,3,20\n"), "skip=5");
+}
+
+TEST(a_sum_of_frequencies_is_a_total_only_with_a_second_sign) {
+    static const char path[] = "/fit?outcome=y&frequency=n&success=won&failure=*";
+    expect_detail(POST_CSV(path, "y,n\nwon,5\nlost,7\nAll,12\n"), "skip=4");
+    expect_detail(POST_CSV(path, "y,n\n,12\nwon,5\nlost,7\n"), "skip=2");
+    expect_counts(POST_CSV(path, "y,n\nlost,50\nwon,30\ndrawn,20\n"), 30, 100, 0);
+}
+
+TEST(a_second_header_is_refused_with_its_own_lines) {
     expect_detail(POST_CSV("/fit?outcome=Q2", "Q1,Q2\nWhich?,Did you?\na,Yes\nb,No\n"), "skip=2");
-    expect_detail(POST_CSV(path, "k,x,n\n,(hits),(tries)\na,1,2\n"), "skip=2");
+    expect_detail(POST_CSV("/fit?outcome=x&trials_column=n", "k,x,n\n,(hits),(tries)\na,1,2\n"), "skip=2");
+    expect_detail(POST_CSV("/fit?outcome=y&success=won", repeated("y\nHow did it end?\n", "won\n", 300, "lost\n")),
+                  "skip=2");
+    expect_detail(
+        POST_CSV("/fit?outcome=y&success=Yes&failure=*", "y\nDid you?\n\"{\"\"ImportId\"\":\"\"QID2\"\"}\"\nYes\nNo\n"),
+        "skip=2,3");
+    expect_detail(POST_CSV("/fit?outcome=y", "g,y\na,1\na,0\nb,1\nb,1\ng,y\nc,0\n"), "skip=6");
+    expect_json(POST_CSV("/fit?outcome=y&success=won", "y\nlost\nwon\ndrawn\nlost\n"), "/fields",
+                JSON(["failure", "na"]));
+}
+
+TEST(a_marker_may_have_commas) {
+    static const char answers[] = "i;y\n1;Yes\n2;No\n3;No, thanks\n";
+    expect_counts(POST_CSV("/fit?outcome=y&na=Sorry,%20no", "i;y\n1;Yes\n2;Sorry, no\n"), 1, 1, 1);
+    expect_settled_by(POST_CSV("/fit?outcome=y&na=No,%20thanks", answers), "na");
+    expect_counts(POST_CSV("/fit?outcome=y&na=%22No,%20thanks%22", answers), 1, 2, 1);
+    expect_counts(POST_CSV("/fit?outcome=y&na=9,0", "i,y\n1,9\n2,0\n3,1\n"), 1, 1, 2);
+}
+
+TEST(a_stray_quote_matters_only_in_a_cell_in_use) {
+    static const char file[] = "text,y\n\"a \\\"b\\\" c\",1\nplain,0\n";
+    expect_counts(POST_CSV("/fit?outcome=y", file), 1, 2, 0);
+    expect_problem(POST_CSV("/fit?outcome=y&group_by=text", file), 400, "malformed_body", "/data");
 }
 
 TEST(groups_may_have_several_columns) {
@@ -262,6 +318,10 @@ int main(void) {
         cmocka_unit_test(a_count_has_one_reading_unless_it_ends_in_zeros),
         cmocka_unit_test(a_number_may_be_dressed),
         cmocka_unit_test(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data),
+        cmocka_unit_test(a_sum_of_frequencies_is_a_total_only_with_a_second_sign),
+        cmocka_unit_test(a_second_header_is_refused_with_its_own_lines),
+        cmocka_unit_test(a_marker_may_have_commas),
+        cmocka_unit_test(a_stray_quote_matters_only_in_a_cell_in_use),
         cmocka_unit_test(groups_may_have_several_columns),
         cmocka_unit_test(a_large_table_streams_once_its_columns_are_named),
         cmocka_unit_test(records_that_lack_nearly_all_the_columns_in_use_are_refused),

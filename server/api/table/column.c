@@ -38,6 +38,9 @@ static bool refuse_form(const table_column *column, row_batch *batch, size_t row
     if (form == CELL_TOO_LONG)
         return column_refuse(column, batch, row, PROBLEM_TOO_LARGE,
                              "is a text of over 1 KiB, the limit for a column in use");
+    if (form == CELL_MISQUOTED)
+        return column_refuse(column, batch, row, PROBLEM_MALFORMED_BODY,
+                             "goes on after its closing quote; is a quote missing? Inside quotes, write a quote twice");
     if (form == CELL_ARRAY)
         return column_refuse(column, batch, row, PROBLEM_INVALID_VALUE,
                              "is an array; a cell holds one number, text or boolean");
@@ -48,8 +51,11 @@ static bool refuse_form(const table_column *column, row_batch *batch, size_t row
 }
 
 static bool refuse_bytes(const table_column *column, row_batch *batch, size_t row, cell value) {
-    if (memchr(value.text, '\0', value.length) && !source_is_csv(column->source))
-        return column_refuse(column, batch, row, PROBLEM_MALFORMED_BODY, "holds \\u0000, which a cell in use may not");
+    if (memchr(value.text, '\0', value.length))
+        return column_refuse(column, batch, row, PROBLEM_MALFORMED_BODY,
+                             source_is_csv(column->source)
+                                 ? "holds a NUL, which a cell in use may not; if the file is UTF-16, give its charset"
+                                 : "holds \\u0000, which a cell in use may not");
     column_refuse(column, batch, row, PROBLEM_MALFORMED_BODY,
                   "is not UTF-8 text; give the file's charset, such as charset=windows-1252 for Excel's plain CSV, or "
                   "save it as UTF-8");
@@ -108,6 +114,31 @@ const table_column *source_most_missing(const table_source *source) {
     for (const table_column *column = source->first_in_use; column; column = column->next_in_use)
         if (column_missing_rows(column) > (worst ? column_missing_rows(worst) : 0)) worst = column;
     return worst;
+}
+
+static bool has_left_out(const table_source *source, const char *text) {
+    int marker = marker_of(&source->markers, text, strlen(text));
+    for (const table_column *column = source->first_in_use; column; column = column->next_in_use)
+        if (marker > MARKER_EMPTY && column->missing && column->missing[marker].rows > 0) return true;
+    return false;
+}
+
+/* The rows of the parts are gone by the time that the whole shows them to be labels. */
+bool source_check_markers(const table_source *source) {
+    text_list na = source->asked->na;
+    for (size_t i = 0; na.unsplit && i < na.count; i++) {
+        if (!marker_has_parts(na.items[i]) || !has_left_out(source, na.items[i])) continue;
+        text_list parts = text_parts(source->memory, na.items[i]);
+        for (size_t j = 0; j < parts.count; j++) {
+            if (!has_left_out(source, parts.items[j])) continue;
+            problem_settled_by(source->fault, "na");
+            return refuse(source->fault, PROBLEM_INVALID_VALUE, "/na",
+                          "the table has both \"%s\" and its part \"%s\"; to make only the first missing, put it in "
+                          "double quotes in na",
+                          na.items[i], parts.items[j]);
+        }
+    }
+    return true;
 }
 
 /* ---- Columns whose spellings repeat ---- */

@@ -29,7 +29,8 @@ typedef struct {
 typedef struct {
     const char *text; /* NULL until there is one */
     uint64_t position;
-    bool taken_as[2]; /* by whether it had to be taken for a decimal mark before the column's end */
+    bool some_not_round; /* one with that mark is a percentage, or does not end in 0 */
+    bool taken_as[2];    /* by whether it had to be taken for a decimal mark before the column's end */
 } doubtful_number;
 
 typedef struct table_column {
@@ -57,7 +58,7 @@ typedef struct {
     printed_number printed;
 } cell_text;
 
-/* False after refusing a cell that is nested, too long or not UTF-8. */
+/* False after refusing a cell that is nested, too long, misquoted or not UTF-8. */
 bool column_look(table_column *column, row_batch *batch, size_t row, cell_text *seen);
 /* Whether it is missing in a column of labels, where a default marker in quotes is a label: the region "NA". */
 bool label_is_missing(const table_column *column, const cell_text *seen);
@@ -79,6 +80,9 @@ static inline void column_leave_out(table_column *column, row_batch *batch, size
 uint64_t column_missing_rows(const table_column *column);
 /* The column in use that is missing in the most rows; NULL if none is. */
 const table_column *source_most_missing(const table_source *source);
+
+/* At the table's end: refuses an item of `na` that the cells in use have spelled both whole and in its parts. */
+bool source_check_markers(const table_source *source);
 
 /* ---- Columns whose spellings repeat ---- */
 

@@ -31,19 +31,29 @@ struct row_filter {
 
 /* ---- The conditions ---- */
 
-/* JSON spells a number by its value, and true and false are often typed as another language prints them. */
-static bool add_label(name_set *labels, arena *memory, const char *text, bool is_json) {
-    static const char *const flags[][3] = {{"true", "True", "TRUE"}, {"false", "False", "FALSE"}};
+static bool add_text(name_set *labels, arena *memory, const char *text) {
+    return names_add(labels, memory, text, strlen(text)) != NO_NAME;
+}
+
+/* JSON spells a number by its value; and pandas writes 1 as 1.0 in a CSV column that has a gap. */
+static const char *other_spelling(const table_source *source, const char *text) {
     double number;
-    bool added = names_add(labels, memory, text, strlen(text)) != NO_NAME;
-    if (is_json && number_read(text, strlen(text), &number) && strpbrk(text, ".eE")) {
-        printed_number printed = number_text(number);
-        added &= names_add(labels, memory, printed.text, strlen(printed.text)) != NO_NAME;
+    if (!number_read(text, strlen(text), &number)) return text;
+    bool is_integer = !strpbrk(text, ".eE");
+    if (source_is_csv(source)) return is_integer ? phrase(source->memory, "%s.0", text) : text;
+    return is_integer ? text : phrase(source->memory, "%s", number_text(number).text);
+}
+
+/* True and false are often typed as another language prints them. */
+static bool add_label(name_set *labels, const table_source *source, const char *text) {
+    enum { SPELLINGS = 3 };
+    static const char *const flags[][SPELLINGS] = {{"true", "True", "TRUE"}, {"false", "False", "FALSE"}};
+    for (size_t flag = 0; flag < sizeof flags / sizeof *flags; flag++) {
+        if (strcasecmp(text, flags[flag][0]) != 0) continue;
+        for (size_t i = 0; i < SPELLINGS; i++)
+            if (!add_text(labels, source->memory, flags[flag][i])) return false;
     }
-    for (size_t i = 0; i < 2; i++)
-        for (size_t j = 0; j < 3 && strcasecmp(text, flags[i][0]) == 0; j++)
-            added &= names_add(labels, memory, flags[i][j], strlen(flags[i][j])) != NO_NAME;
-    return added;
+    return add_text(labels, source->memory, text) && add_text(labels, source->memory, other_spelling(source, text));
 }
 
 static bool add_value(condition *self, const char *value, bool unsplit) {
@@ -51,8 +61,8 @@ static bool add_value(condition *self, const char *value, bool unsplit) {
     text_list parts = unsplit && strchr(value, ',') ? text_parts(source->memory, value) : (text_list){0};
     self->value_count++;
     for (size_t i = 0; i < parts.count; i++)
-        if (!add_label(&self->parts, source->memory, parts.items[i], !source_is_csv(source))) return false;
-    return add_label(&self->values, source->memory, value, !source_is_csv(source));
+        if (!add_label(&self->parts, source, parts.items[i])) return false;
+    return add_label(&self->values, source, value);
 }
 
 row_filter *filter_new(table_source *source, column_list columns, const table_column *frequency) {

@@ -53,7 +53,9 @@ static bool add_item(label_list *self, arena *memory, const char *text, bool uns
     if (number == NO_NAME || (parts.count == 0 && !add_loose(self, memory, self->exact.names[number], number)))
         return false;
     for (size_t i = 0; i < parts.count; i++)
-        if (!add_loose(self, memory, parts.items[i], number)) return false;
+        if (!add_loose(self, memory, parts.items[i], number) ||
+            names_add(&self->parts, memory, parts.items[i], strlen(parts.items[i])) == NO_NAME)
+            return false;
     return true;
 }
 
@@ -85,7 +87,8 @@ label_match label_list_match(label_list *self, const label_identity *label) {
 }
 
 bool label_list_names(const label_list *self, const label_identity *label) {
-    return names_find(&self->exact, label->key, label->key_length) != NO_NAME;
+    return names_find(&self->exact, label->key, label->key_length) != NO_NAME ||
+           names_find(&self->parts, label->key, label->key_length) != NO_NAME;
 }
 
 bool label_list_resembles(const label_list *self, const label_identity *label) {

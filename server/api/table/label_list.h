@@ -18,7 +18,7 @@ typedef struct {
 void label_identify(const char *text, size_t length, label_identity *label);
 
 typedef struct {
-    name_set exact, loose;
+    name_set exact, loose, parts;
     size_t *item_of_loose, loose_capacity;
     struct item_matches *matches; /* by the number of the exact label */
 } label_list;
@@ -30,7 +30,7 @@ typedef enum { LABEL_UNLISTED, LABEL_LOOSE, LABEL_EXACT, LABEL_EXACT_AFTER_LOOSE
 /* For each label as it first appears. */
 label_match label_list_match(label_list *self, const label_identity *label);
 
-/* These remember nothing: whether the label is an item, and whether it is one or matches one loosely. */
+/* These remember nothing: whether the label is an item or a part of one, and whether it matches one at all. */
 bool label_list_names(const label_list *self, const label_identity *label);
 bool label_list_resembles(const label_list *self, const label_identity *label);
 

@@ -20,9 +20,9 @@ static void note_mark(table_column *column, decimal_mark mark) {
 bool column_numeral(table_column *column, const cell_text *seen, uint64_t position, numeral *found) {
     if (!numeral_read(seen->text, seen->length, found)) return false;
     if (seen->form == CELL_NUMBER) *found = (numeral){.value = found->value, .mark = MARK_NONE, .whole = found->whole};
-    if (found->mark == MARK_NONE) return true;
     const settings *asked = column->source->asked;
     if (!found->doubtful) {
+        if (found->mark == MARK_NONE) return true;
         if (asked->given & FIELD(DECIMAL)) return found->mark == asked->decimal;
         note_mark(column, found->mark);
         return true;
@@ -32,6 +32,7 @@ bool column_numeral(table_column *column, const cell_text *seen, uint64_t positi
         first->text = phrase(column->source->memory, "%.*s", (int)seen->length, seen->text);
         first->position = position;
     }
+    if (found->as_thousands % 10 != 0 || found->percent) first->some_not_round = true;
     return true;
 }
 
@@ -46,6 +47,13 @@ static bool refuse_doubtful(const table_column *column, decimal_mark mark) {
     return false;
 }
 
+/* As "45,000" and "1,250" are, where commas part the cells: a decimal comma is rare there, and would need no 0. */
+static bool are_round_thousands(const table_column *column, decimal_mark mark) {
+    const table_source *source = column->source;
+    return mark == MARK_COMMA && source_is_csv(source) && source->sink.layout.delimiter == DELIMITER_COMMA &&
+           !column->doubtful[mark].some_not_round;
+}
+
 /* The column speaks first, then the other columns in use, then custom. */
 bool column_settle_mark(const table_column *column, decimal_mark mark, bool like_thousands, bool *is_decimal) {
     const bool *own = column->marks_seen, *all = column->source->marks_seen;
@@ -54,7 +62,7 @@ bool column_settle_mark(const table_column *column, decimal_mark mark, bool like
         *is_decimal = own[mark];
     else if (all[mark] != all[other])
         *is_decimal = all[mark];
-    else if (mark == customary_mark(column->source) || like_thousands)
+    else if (mark == customary_mark(column->source) || like_thousands || are_round_thousands(column, mark))
         *is_decimal = mark == customary_mark(column->source);
     else
         return refuse_doubtful(column, mark);
@@ -72,15 +80,49 @@ bool column_check_marks(const table_column *column) {
     return true;
 }
 
-/* A count has no fraction, so 8.431 has one reading; 12.000 still has two. */
+/* ---- Numbers that are needed at once ---- */
+
+/* The decimal mark that some counts imply, or MARK_NONE. A count has no fraction, so 8.431 has one reading; and what
+ * writes twelve as 12.000 does not write 950 beside it. */
+static decimal_mark mark_among_counts(const cell *cells, size_t count) {
+    decimal_mark doubtful = MARK_NONE;
+    bool has_bare_integer = false;
+    for (size_t row = 0; row < count; row++) {
+        cell text = cell_trimmed(cells[row]);
+        numeral number;
+        if (text.length == 0 || !numeral_read(text.text, text.length, &number)) continue;
+        if (number.doubtful && !number.whole) return other_mark(number.mark);
+        if (number.doubtful)
+            doubtful = number.mark;
+        else if (number.mark != MARK_NONE)
+            return number.mark;
+        else if (number.value != 0)
+            has_bare_integer = true;
+    }
+    return has_bare_integer && doubtful != MARK_NONE ? other_mark(doubtful) : MARK_NONE;
+}
+
+void counts_preview(table_column *const *columns, size_t count, const row_batch *batch) {
+    decimal_mark shown = MARK_NONE;
+    for (size_t i = 0; i < count; i++) {
+        if (column_known_mark(columns[i])) return; /* from `decimal` */
+        decimal_mark own = mark_among_counts(column_cells(columns[i], batch), batch->count);
+        if (own == MARK_NONE) continue;
+        note_mark(columns[i], own);
+        shown = own;
+    }
+    for (size_t i = 0; i < count && shown != MARK_NONE; i++)
+        if (!column_known_mark(columns[i])) note_mark(columns[i], shown);
+}
+
+/* Where nothing has shown the mark yet, custom decides, and column_check_marks has the last word. */
 static double read_doubtful(table_column *column, const numeral *number, bool is_count) {
-    const bool *own = column->marks_seen;
-    bool known = own[MARK_POINT] || own[MARK_COMMA];
-    if (is_count && !known && !number->whole) note_mark(column, other_mark(number->mark));
-    bool is_decimal = own[number->mark];
-    if (!own[MARK_POINT] && !own[MARK_COMMA])
-        is_decimal = number->mark == customary_mark(column->source) || (!is_count && number->mark == MARK_POINT);
-    column->doubtful[number->mark].taken_as[is_decimal] = true;
+    decimal_mark mark = number->mark == MARK_POINT ? MARK_POINT : MARK_COMMA;
+    if (is_count && !column_known_mark(column) && !number->whole) note_mark(column, other_mark(mark));
+    bool is_decimal = column->marks_seen[mark];
+    if (!column_known_mark(column))
+        is_decimal = mark == customary_mark(column->source) || (!is_count && mark == MARK_POINT);
+    column->doubtful[mark].taken_as[is_decimal] = true;
     return is_decimal ? number->value : number->as_thousands;
 }
 

@@ -17,6 +17,8 @@ typedef struct {
 /* A missing value gives NaN, and leaves its row out. `from_word` may be NULL, and else says which were flags. */
 void column_read_numbers(table_column *column, row_batch *batch, const number_rule *rule, double *values,
                          bool *from_word);
+/* Before the first batch is read: lets its later counts, and those of the other columns, show what 12.000 is. */
+void counts_preview(table_column *const *columns, size_t count, const row_batch *batch);
 /* At the table's end: refuses the request if a later number showed that an earlier one was read with the wrong mark. */
 bool column_check_marks(const table_column *column);
 

@@ -1,5 +1,6 @@
 #include "api/table/outcomes.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "api/table/label_list.h"
@@ -9,7 +10,8 @@ enum { MOST_LISTED = 50 };
 typedef struct {
     const char *text, *shown; /* as it was first spelled */
     outcome side;             /* OUTCOME_INVALID for a stray one */
-    bool is_number;
+    bool is_number, follows_stray;
+    uint64_t row, position; /* of its first cell */
 } seen_label;
 
 struct outcome_reader {
@@ -19,6 +21,7 @@ struct outcome_reader {
     /* The side of the labels that neither list names, and how many of those there may be. */
     outcome other_side;
     size_t others, most_others;
+    name_set other_labels;
     size_t loose_successes;
     bool has_exact_success, took_back;
     size_t took_back_row;
@@ -26,7 +29,6 @@ struct outcome_reader {
     name_set identities; /* of the first labels */
     seen_label labels[MOST_LISTED];
     const seen_label *stray;
-    uint64_t stray_row, stray_position;
 };
 
 outcome_reader *outcomes_new(table_column *column) {
@@ -64,8 +66,19 @@ text_list outcomes_seen(const outcome_reader *self, outcome side) {
 
 /* ---- Which side a label is on ---- */
 
-static outcome side_of_other(outcome_reader *self) {
-    return ++self->others <= self->most_others ? self->other_side : OUTCOME_INVALID;
+/* Qualtrics heads a column with its name, its question, and then such a text. */
+static bool is_import_id(const label_identity *label) {
+    static const char start[] = "{\"ImportId\":";
+    return label->key_length >= strlen(start) && memcmp(label->key, start, strlen(start)) == 0;
+}
+
+static outcome side_of_other(outcome_reader *self, const label_identity *label) {
+    if (is_import_id(label)) return OUTCOME_INVALID;
+    size_t known = self->other_labels.count;
+    if (known < MOST_LISTED)
+        self->others +=
+            names_add(&self->other_labels, self->column->source->memory, label->key, label->key_length) == known;
+    return self->others <= self->most_others ? self->other_side : OUTCOME_INVALID;
 }
 
 /* The labels that stood in for the success are failures, if there is room for them as such. */
@@ -84,7 +97,7 @@ static bool take_back_loose_successes(outcome_reader *self) {
 static outcome side_by_lists(outcome_reader *self, const label_identity *label, size_t row) {
     label_match success = label_list_match(&self->lists[OUTCOME_ONE], label);
     label_match failure = label_list_match(&self->lists[OUTCOME_ZERO], label);
-    if (success == failure) return success == LABEL_UNLISTED ? side_of_other(self) : OUTCOME_INVALID;
+    if (success == failure) return success == LABEL_UNLISTED ? side_of_other(self, label) : OUTCOME_INVALID;
     if (failure > success) return failure == LABEL_EXACT_AFTER_LOOSE ? OUTCOME_INVALID : OUTCOME_ZERO;
     if (success == LABEL_EXACT_AFTER_LOOSE) {
         if (!take_back_loose_successes(self)) return OUTCOME_INVALID;
@@ -100,16 +113,20 @@ static outcome side_by_value(const label_identity *label) {
 }
 
 /* Finds the label among those listed, or lists it if there is room. NULL when it is not listed. */
-static seen_label *listed(outcome_reader *self, const label_identity *label, const cell_text *seen, bool *is_new) {
+static seen_label *listed(outcome_reader *self, const row_batch *batch, size_t row, const label_identity *label,
+                          const cell_text *seen, bool *is_new) {
     arena *memory = self->column->source->memory;
     size_t known = listed_count(self), number = names_find(&self->identities, label->key, label->key_length);
     *is_new = number == NO_NAME;
     if (!*is_new) return &self->labels[number];
     if (known == MOST_LISTED || names_add(&self->identities, memory, label->key, label->key_length) == NO_NAME)
         return NULL;
-    self->labels[known] =
-        (seen_label){phrase(memory, "%.*s", (int)seen->length, seen->text), cell_shown(self->column, seen),
-                     OUTCOME_INVALID, .is_number = !isnan(label->value)};
+    self->labels[known] = (seen_label){.text = phrase(memory, "%.*s", (int)seen->length, seen->text),
+                                       .shown = cell_shown(self->column, seen),
+                                       .side = OUTCOME_INVALID,
+                                       .is_number = !isnan(label->value),
+                                       .row = batch->rows_before + row,
+                                       .position = row_position(batch->block, row)};
     return &self->labels[known];
 }
 
@@ -124,8 +141,9 @@ static int32_t judge_outcome(void *context, row_batch *batch, size_t row, const 
     if (seen->marker != NOT_MISSING && !is_named(self, &label))
         return column_missing_meaning(self->column, seen->marker, seen->text, seen->length);
     bool is_new;
-    seen_label *entry = listed(self, &label, seen, &is_new);
-    outcome side = !is_new ? entry->side : self->labelled ? side_by_lists(self, &label, row) : side_by_value(&label);
+    seen_label *entry = listed(self, batch, row, &label, seen, &is_new);
+    if (!is_new) return (int32_t)entry->side;
+    outcome side = self->labelled ? side_by_lists(self, &label, row) : side_by_value(&label);
     if (entry) entry->side = side;
     if (side != OUTCOME_INVALID) return (int32_t)side;
     if (!entry) {
@@ -135,8 +153,7 @@ static int32_t judge_outcome(void *context, row_batch *batch, size_t row, const 
         return MEANING_REFUSED;
     }
     self->stray = entry;
-    self->stray_position = row_position(batch->block, row);
-    self->stray_row = batch->rows_before + row;
+    spellings_forget(&self->column->spellings, self->column->source->memory); /* the survey has its own meanings */
     return MEANING_REFUSED;
 }
 
@@ -168,21 +185,25 @@ bool outcomes_read(outcome_reader *self, row_batch *batch, double *successes) {
 
 bool outcomes_have_stray(const outcome_reader *self) { return self->stray != NULL; }
 
+/* The label's place in the list, or MOST_LISTED for a missing value. */
 static int32_t judge_in_survey(void *context, row_batch *batch, size_t row, const cell_text *seen) {
-    (void)batch;
-    (void)row;
     outcome_reader *self = context;
+    if (seen->marker != NOT_MISSING) return MOST_LISTED;
     label_identity label;
     bool is_new;
     label_identify(seen->text, seen->length, &label);
-    return seen->marker != NOT_MISSING || listed(self, &label, seen, &is_new) ? 0 : MEANING_REFUSED;
+    const seen_label *entry = listed(self, batch, row, &label, seen, &is_new);
+    return entry ? (int32_t)(entry - self->labels) : MEANING_REFUSED;
 }
 
 bool outcomes_survey(outcome_reader *self, const row_block *block) {
     row_batch batch;
-    int32_t unused[BLOCK_ROWS];
+    int32_t places[BLOCK_ROWS];
     batch_start(&batch, block, 0);
-    column_read_meanings(self->column, &batch, judge_in_survey, self, unused);
+    column_read_meanings(self->column, &batch, judge_in_survey, self, places);
+    for (size_t row = 0; row < batch.count; row++)
+        if (places[row] < MOST_LISTED && row_position(block, row) > self->stray->position)
+            self->labels[places[row]].follows_stray = true;
     return !batch.refused || outcomes_check(self);
 }
 
@@ -207,7 +228,24 @@ static bool lists_success(const outcome_reader *self) {
 
 static bool header_is_a_guess(const table_source *source) {
     return source_is_csv(source) && source->sink.layout.has_header && !source->header_is_stated &&
-           !source->asked->outcome;
+           !source->asked->outcome && source->column_count == 1;
+}
+
+/* The lines that may be further headers, as "2,3", or "". A heading that took the place of the one other label has
+ * made a stray of the true one; and files that were joined repeat their header. */
+static const char *lines_of_headings(const outcome_reader *self) {
+    const table_source *source = self->column->source;
+    const char *lines = "";
+    for (const seen_label *label = self->labels; label <= self->stray; label++) {
+        label_identity identity;
+        label_identify(label->text, strlen(label->text), &identity);
+        bool is_wanted = !isnan(identity.value) || label_list_resembles(&self->lists[OUTCOME_ONE], &identity) ||
+                         label_list_resembles(&self->lists[OUTCOME_ZERO], &identity);
+        if (is_wanted || label->follows_stray || !source_may_be_heading(source, label->row, label->text)) break;
+        lines = phrase(source->memory, "%s%s%" PRIu64, lines, *lines ? "," : "", label->position);
+    }
+    bool repeats_header = source_is_csv(source) && strcmp(self->stray->text, column_name(self->column)) == 0;
+    return repeats_header ? phrase(source->memory, "%" PRIu64, self->stray->position) : lines;
 }
 
 static void refuse_stray_cell(const outcome_reader *self) {
@@ -219,17 +257,16 @@ static void refuse_stray_cell(const outcome_reader *self) {
                         "the column holds %s, and each must count one way: list it in success or failure (failure=* "
                         "takes all the rest), or in na to leave its rows out",
                         labels_shown(self));
-    if (self->stray_row == 0 && header_is_a_guess(source))
+    if (self->stray->row == 0 && header_is_a_guess(source))
         remedy = phrase(source->memory, "%s. If this line is the header, give its name as outcome", remedy);
-    column_refuse_at(self->column, self->stray_position, PROBLEM_INVALID_VALUE,
+    column_refuse_at(self->column, self->stray->position, PROBLEM_INVALID_VALUE,
                      phrase(source->memory, "is %s; %s", self->stray->shown, remedy));
     source->fault->value = self->stray->text;
     problem_settled_by(source->fault, self->labelled ? "failure" : "success");
     problem_settled_by(source->fault, self->stray->is_number && !self->labelled ? "trials_column" : "na");
-    source_suspect_header(source, self->stray_row, self->stray_position);
 }
 
-static bool refuse_stray(const outcome_reader *self) {
+bool outcomes_refuse_stray(const outcome_reader *self, bool may_be_heading) {
     const table_source *source = self->column->source;
     const text_list *success = &source->asked->success;
     bool two_words =
@@ -247,6 +284,8 @@ static bool refuse_stray(const outcome_reader *self) {
     else
         refuse_stray_cell(self);
     if (source->fault->field_count == 0) problem_settled_by(source->fault, "success");
+    const char *headings = may_be_heading && source->fault->position_unit ? lines_of_headings(self) : "";
+    if (*headings) source_suggest_skip(source, headings);
     source->fault->column = column_name(self->column);
     source->fault->labels = outcomes_seen(self, OUTCOME_INVALID);
     return false;
@@ -262,7 +301,7 @@ static bool header_may_be_a_label(const outcome_reader *self) {
 }
 
 bool outcomes_check(outcome_reader *self) {
-    if (self->stray) return refuse_stray(self);
+    if (self->stray) return outcomes_refuse_stray(self, true);
     if (!header_may_be_a_label(self)) return true;
     problem *fault = self->column->source->fault;
     problem_settled_by(fault, "header");

@@ -18,6 +18,8 @@ bool outcomes_read(outcome_reader *self, row_batch *batch, double *successes);
  * enough. */
 bool outcomes_have_stray(const outcome_reader *self);
 bool outcomes_survey(outcome_reader *self, const row_block *block);
+/* For one that cannot wait. Gives false. */
+bool outcomes_refuse_stray(const outcome_reader *self, bool may_be_heading);
 /* At the table's end. False after refusing the request. */
 bool outcomes_check(outcome_reader *self);
 

@@ -1,5 +1,7 @@
 #include "api/table/reading.h"
 
+#include <inttypes.h>
+
 #include "api/table/numbers.h"
 #include "wire/limits.h"
 
@@ -48,14 +50,16 @@ static bool watch_totals(table_reading *self) {
     self->watches_totals = source_is_csv(source) && source->asked->totals && source->column_count > 1;
     self->totals = (totals_watch){0};
     if (!self->watches_totals) return true;
-    table_column **labels = arena_alloc(source->memory, (groups->count + 1) * sizeof(table_column *));
+    table_column **labels =
+        arena_alloc(source->memory, (groups->count + source->leading_count) * sizeof(table_column *));
     if (!labels) return false;
     size_t count = 0;
     for (; count < groups->count; count++) labels[count] = groups->items[count];
-    if (role_place_of(&self->roles, ROLE_GROUP, source->first_column) == groups->count)
-        labels[count++] = column_new(source, source->first_column, NULL, NULL);
+    for (size_t i = 0; i < source->leading_count; i++)
+        if (role_place_of(&self->roles, ROLE_GROUP, &source->leading[i]) == groups->count)
+            labels[count++] = column_new(source, &source->leading[i], NULL, NULL);
     self->totals.labels = (column_list){labels, count};
-    return labels[count - 1] != NULL;
+    return !arena_exhausted(source->memory);
 }
 
 /* The header of a CSV file has all its columns. Those of records are known only at the end. */
@@ -106,6 +110,20 @@ static void refuse_word_as_count(table_column *outcomes, row_batch *batch, size_
     problem_settled_by(outcomes->source->fault, "frequency");
 }
 
+static void refuse_excess(table_column *outcomes, table_column *trials_column, row_batch *batch, size_t row,
+                          double successes, double trials) {
+    cell_text seen;
+    numeral number;
+    bool in_doubt = column_look(trials_column, batch, row, &seen) && numeral_read(seen.text, seen.length, &number) &&
+                    seen.form != CELL_NUMBER && number.doubtful && number.value == trials;
+    column_refuse(outcomes, batch, row, PROBLEM_INVALID_VALUE,
+                  phrase(outcomes->source->memory,
+                         "is %s; that is more than its %s trials, which count successes and failures together%s",
+                         number_text(successes).text, number_text(trials).text,
+                         in_doubt ? ". If their mark sets off thousands, name the other mark as decimal" : ""));
+    if (in_doubt) problem_settled_by(outcomes->source->fault, "decimal");
+}
+
 static void read_counts(const table_reading *self, row_batch *batch, double *successes, double *trials) {
     static const number_rule of_successes = {
         0, BERN_MAX_TRIALS, .whole = true, .flags = true,
@@ -114,17 +132,15 @@ static void read_counts(const table_reading *self, row_batch *batch, double *suc
     static const number_rule of_trials = {0, BERN_MAX_TRIALS, .whole = true,
                                           .remedy = "trials_column holds counts: whole numbers from 0 to 2^53 - 1"};
     table_column *outcomes = role_column(&self->roles, ROLE_OUTCOME);
+    table_column *trials_column = role_column(&self->roles, ROLE_TRIALS);
     bool from_word[BLOCK_ROWS];
     column_read_numbers(outcomes, batch, &of_successes, successes, from_word);
-    column_read_numbers(role_column(&self->roles, ROLE_TRIALS), batch, &of_trials, trials, NULL);
+    column_read_numbers(trials_column, batch, &of_trials, trials, NULL);
     for (size_t row = 0; row < batch->count; row++) {
         if (from_word[row] && trials[row] > 1)
             refuse_word_as_count(outcomes, batch, row, trials[row]);
         else if (successes[row] > trials[row])
-            column_refuse(outcomes, batch, row, PROBLEM_INVALID_VALUE,
-                          phrase(self->source.memory,
-                                 "is %s; that is more than its %s trials, which count successes and failures together",
-                                 number_text(successes[row]).text, number_text(trials[row]).text));
+            refuse_excess(outcomes, trials_column, batch, row, successes[row], trials[row]);
     }
 }
 
@@ -152,6 +168,24 @@ static void add_up_trials(table_reading *self, const trial_rows *rows) {
     }
 }
 
+static summed_columns columns_to_sum(const trial_rows *rows) {
+    if (rows->frequencies) return (summed_columns){{rows->frequencies}, 1};
+    return rows->trials ? (summed_columns){{rows->successes, rows->trials}, 2} : (summed_columns){0};
+}
+
+/* Only the first block of CSV will do, since it alone is the same however the body is cut. */
+static void preview_counts(const table_reading *self, const row_batch *batch) {
+    if (self->rows > 0 || !source_is_csv(&self->source)) return;
+    table_column *counts[3];
+    size_t count = 0;
+    if (self->source.asked->trials_column) {
+        counts[count++] = role_column(&self->roles, ROLE_OUTCOME);
+        counts[count++] = role_column(&self->roles, ROLE_TRIALS);
+    }
+    if (self->source.asked->frequency) counts[count++] = role_column(&self->roles, ROLE_FREQUENCY);
+    counts_preview(counts, count, batch);
+}
+
 static void read_trials(table_reading *self, row_batch *batch, const uint16_t *origins) {
     static const number_rule of_weights = {0, 1e100, .remedy = "a weight is a number from 0 to 1e100"};
     table_column *frequency = role_column(&self->roles, ROLE_FREQUENCY),
@@ -159,6 +193,7 @@ static void read_trials(table_reading *self, row_batch *batch, const uint16_t *o
     double successes[BLOCK_ROWS], trials[BLOCK_ROWS], frequencies[BLOCK_ROWS], weights[BLOCK_ROWS];
     trial_rows rows = {batch, successes, self->source.asked->trials_column ? trials : NULL,
                        frequency ? frequencies : NULL, weight ? weights : NULL};
+    preview_counts(self, batch);
     if (self->samples)
         read_samples(self, batch, origins, successes);
     else if (rows.trials)
@@ -169,39 +204,46 @@ static void read_trials(table_reading *self, row_batch *batch, const uint16_t *o
     if (weight) column_read_numbers(weight, batch, &of_weights, weights, NULL);
     if (rows.trials || frequency) add_up_trials(self, &rows);
     self->sink->take(self->sink, &rows);
-    if (self->watches_totals) totals_take(&self->totals, batch, successes, rows.trials);
+    if (self->watches_totals) totals_take(&self->totals, batch, columns_to_sum(&rows));
 }
 
 static bool has_stray_outcome(const table_reading *self) {
     return self->outcomes && outcomes_have_stray(self->outcomes);
 }
 
-static bool take_kept(table_reading *self, const kept_rows *kept) {
+/* The refusal of a stray outcome is put off, so that it can list the column's labels. */
+static bool survey_outcomes(table_reading *self, const kept_rows *kept) {
+    return outcomes_survey(self->outcomes, &kept->block) && (!kept->refused || outcomes_check(self->outcomes));
+}
+
+/* For a batch that was cut short at a row. Gives false, unless the refusal can wait. */
+static bool explain_stop(table_reading *self, const kept_rows *kept, const row_batch *batch) {
     const table_source *source = &self->source;
-    if (has_stray_outcome(self))
-        return outcomes_survey(self->outcomes, &kept->block) && (!kept->refused || outcomes_check(self->outcomes));
+    uint64_t line = row_position(batch->block, batch->count);
+    bool says_total = self->watches_totals && totals_row_says_total(&self->totals, batch, batch->count);
+    if (source->fault->code == PROBLEM_NONE && has_stray_outcome(self)) {
+        if (!says_total && !self->is_tentative) return survey_outcomes(self, kept);
+        outcomes_refuse_stray(self->outcomes, !says_total);
+    } else if (!says_total && source_may_be_heading(source, self->rows_kept, source->fault->value)) {
+        source_suggest_skip(source, phrase(source->memory, "%" PRIu64, line));
+    }
+    if (says_total) totals_explain(source, line);
+    return false;
+}
+
+static bool take_kept(table_reading *self, const kept_rows *kept) {
+    problem *fault = self->source.fault;
+    if (has_stray_outcome(self)) return survey_outcomes(self, kept);
     if (kept->starts_over && !start_rows(self)) return false;
-    problem later_fault = *source->fault; /* the filter's, which lies after all these rows */
-    problem_withdraw(source->fault);
+    problem later_fault = *fault; /* the filter's, which lies after all these rows */
+    problem_withdraw(fault);
     row_batch batch;
     batch_start(&batch, &kept->block, self->rows_kept);
     read_trials(self, &batch, kept->origins);
     self->rows_kept += batch.count;
-    if (!batch.refused) {
-        *source->fault = later_fault;
-        return !kept->refused;
-    }
-    bool says_total = self->watches_totals && totals_row_says_total(&self->totals, &batch, batch.count);
-    if (source->fault->code == PROBLEM_NONE && has_stray_outcome(self)) {
-        if (!says_total && !self->is_tentative) return take_kept(self, kept);
-        outcomes_check(self->outcomes);
-    }
-    uint64_t position = row_position(batch.block, batch.count);
-    if (says_total)
-        totals_explain(source, position);
-    else if (!has_stray_outcome(self))
-        source_suspect_header(source, self->rows_kept, position);
-    return false;
+    if (batch.refused) return explain_stop(self, kept, &batch);
+    *fault = later_fault;
+    return !kept->refused;
 }
 
 /* A record of two bytes may lack hundreds of keys, each of which costs as much as a cell that is there. */
@@ -241,10 +283,10 @@ table_reading *reading_new(arena *memory, problem *fault, const settings *asked,
     table_source *source = &self->source;
     source->sink.take = take_block;
     source->lists_paths = names_no_outcome(source);
-    source->keeps_first_column = asked->totals;
-    source->most_plain = most_features > 0          ? most_features + self->named.count
-                         : names_no_outcome(source) ? FOR_A_LONE_OUTCOME
-                                                    : 0;
+    /* Among single outcomes, a total seldom passes for one, so it is not worth the time to look far for its title. */
+    if (asked->totals) source->most_leading = asked->trials_column || asked->frequency ? MOST_LEADING : 1;
+    if (names_no_outcome(source)) source->most_plain = FOR_A_LONE_OUTCOME;
+    if (most_features > 0) source->most_plain = most_features + self->named.count;
     self->make_sink = make_sink;
     return self;
 }
@@ -263,5 +305,5 @@ bool reading_finish(table_reading *self) {
     if (!check_columns(self) || (self->outcomes && !outcomes_check(self->outcomes))) return false;
     if (self->rows_kept == 0) return filter_refuse_all(self->filter);
     if (self->watches_totals && !totals_check(&self->totals, source)) return false;
-    return check_marks(source) && self->sink->finish(self->sink);
+    return check_marks(source) && source_check_markers(source) && self->sink->finish(self->sink);
 }

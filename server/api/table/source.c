@@ -1,7 +1,5 @@
 #include "api/table/source.h"
 
-#include <inttypes.h>
-
 #include "wire/folding.h"
 #include "wire/text.h"
 
@@ -34,16 +32,19 @@ static bool want_parents(table_source *self, const folded_text *path) {
 
 found_column *source_want(table_source *self, const char *name) {
     found_column **entry = entry_for(&self->by_name, self->memory, name, strlen(name));
-    if (!entry || *entry) return entry ? *entry : NULL;
-    found_column *column = *entry = arena_alloc(self->memory, sizeof *column);
+    if (!entry) return NULL;
+    if (*entry) return *entry;
+    found_column *column = arena_alloc(self->memory, sizeof *column);
     if (!column) return NULL;
+    *entry = column;
     *column = (found_column){.name = name, .slot = NO_SLOT};
     folded_text folded;
     if (!fold_case(name, strlen(name), &folded)) return column;
     found_column **alike = entry_for(&self->by_folded_name, self->memory, folded.text, folded.length);
     if (!alike || !want_parents(self, &folded)) return NULL;
     column->next_alike = *alike;
-    return *alike = column;
+    *alike = column;
+    return column;
 }
 
 bool source_starts_with(const void *self, const char *name) {
@@ -56,11 +57,12 @@ bool source_starts_with(const void *self, const char *name) {
 static const char *readable_name(arena *memory, const column_offer *offer) {
     if (is_plain_text(offer->name, offer->length)) return arena_text(memory, offer->name, offer->length);
     char *name = arena_alloc(memory, strlen("\ufffd") * offer->length + 1), *at = name;
-    for (size_t i = 0; name && i < offer->length; i++) {
+    if (!name) return NULL;
+    for (size_t i = 0; i < offer->length; i++) {
         bool is_ascii = offer->name[i] != '\0' && (unsigned char)offer->name[i] < 0x80;
         at = is_ascii ? mempcpy(at, &offer->name[i], 1) : stpcpy(at, "\ufffd");
     }
-    if (name) *at = '\0';
+    *at = '\0';
     return name;
 }
 
@@ -122,10 +124,9 @@ static bool keep_plain(table_source *self, const column_offer *offer, column_cho
     return true;
 }
 
-static bool keep_first(table_source *self, const column_offer *offer, column_choice *choice) {
-    if (self->column_count > 0 || !self->keeps_first_column || !source_is_csv(self)) return true;
-    self->first_column = arena_zeroed(self->memory, 1, sizeof *self->first_column);
-    return self->first_column && bind_column(self, self->first_column, MATCH_EXACT, offer, choice);
+static bool keep_leading(table_source *self, const column_offer *offer, column_choice *choice) {
+    if (self->leading_count == self->most_leading || !source_is_csv(self)) return true;
+    return bind_column(self, &self->leading[self->leading_count++], MATCH_EXACT, offer, choice);
 }
 
 static bool list_name(table_source *self, const column_offer *offer) {
@@ -143,7 +144,7 @@ static bool take_offer(row_sink *sink, const column_offer *offer, column_choice 
     table_source *self = (table_source *)sink;
     *choice = (column_choice){.slot = NO_SLOT, .enter = self->lists_paths && self->name_count < MOST_NAMES_SHOWN};
     bool taken = offer_to_names(self, offer, choice) && keep_plain(self, offer, choice) &&
-                 keep_first(self, offer, choice) && list_name(self, offer);
+                 keep_leading(self, offer, choice) && list_name(self, offer);
     self->column_count++;
     return taken;
 }
@@ -168,15 +169,17 @@ void source_explain_refusal(const table_source *self) {
     if (self->sink.layout.advice) fault->detail = phrase(self->memory, "%s%s", fault->detail, self->sink.layout.advice);
 }
 
-void source_suspect_header(const table_source *self, uint64_t row, uint64_t line) {
-    problem *fault = self->fault;
+bool source_may_be_heading(const table_source *self, uint64_t row, const char *text) {
     numeral number;
-    if (!source_is_csv(self) || row >= ROWS_OF_HEADERS || !fault->value ||
-        numeral_read(fault->value, strlen(fault->value), &number))
-        return;
-    fault->detail =
-        phrase(self->memory, "%s. If this line is a second header or a note, add skip=%" PRIu64, fault->detail, line);
-    problem_settled_by(fault, "skip");
+    return source_is_csv(self) && row < ROWS_OF_HEADERS && text && !numeral_read(text, strlen(text), &number);
+}
+
+void source_suggest_skip(const table_source *self, const char *lines) {
+    const count_list *skipped = &self->asked->skip;
+    const char *before = skipped->count > 0 ? " to the lines that it has" : "";
+    self->fault->detail = phrase(self->memory, "%s. To pass over a second header or a note, add skip=%s%s",
+                                 self->fault->detail, lines, before);
+    problem_settled_by(self->fault, "skip");
 }
 
 static const char *why_not_found(table_source *self) {
@@ -184,7 +187,7 @@ static const char *why_not_found(table_source *self) {
         problem_settled_by(self->fault, "charset");
         return ". Some of them are not UTF-8: give the file's charset, such as charset=windows-1252";
     }
-    if (!source_is_csv(self) || self->sink.layout.has_header) return "";
+    if (!source_is_csv(self) || self->sink.layout.has_header || self->header_is_stated) return "";
     problem_settled_by(self->fault, "header");
     return ". The first row was read as data; if it holds names, add header=true";
 }

@@ -26,6 +26,8 @@ typedef struct {
     size_t capacity;
 } column_index;
 
+enum { MOST_LEADING = 4 };
+
 typedef struct table_source {
     row_sink sink; /* its owner sets `take` */
     arena *memory;
@@ -38,14 +40,15 @@ typedef struct table_source {
     struct table_column *first_in_use, **last_in_use;
 
     /* Set these three before the first offer. */
-    size_t most_plain;       /* how many plain columns to keep whether or not they are named */
-    bool keeps_first_column; /* of CSV, as `first_column` */
-    bool lists_paths;        /* whether `names` is to have the paths into all nested records */
+    size_t most_plain;   /* how many plain columns to keep whether or not they are named */
+    size_t most_leading; /* how many of the first columns of CSV to keep, as `leading` */
+    bool lists_paths;    /* whether `names` is to have the paths into all nested records */
 
     /* The plain columns are those that could be an outcome or a feature: not row labels, nor nested. */
     found_column **plain;
     size_t plain_count, plain_kept, plain_capacity;
-    found_column *first_column;
+    found_column leading[MOST_LEADING];
+    size_t leading_count;
     const char **names; /* of the first columns, for messages */
     size_t name_count, name_capacity, column_count;
     bool has_miscoded_name;
@@ -65,9 +68,10 @@ bool source_starts_with(const void *self, const char *name);
 
 /* Refuses the request unless the name has led to just one column. `role` and `pointer` say which field gave it. */
 bool source_check_found(table_source *self, const found_column *column, const char *role, const char *pointer);
-/* Adds a remedy to the refusal of a cell in that row of data, if it could belong to a second header: a word near the
- * top. */
-void source_suspect_header(const table_source *self, uint64_t row, uint64_t line);
+/* Whether a text in that row of data could belong to a second header: a word near the top. */
+bool source_may_be_heading(const table_source *self, uint64_t row, const char *text);
+/* Adds to the request's refusal that `skip` passes over these lines, such as "2,3". */
+void source_suggest_skip(const table_source *self, const char *lines);
 /* Adds the names of the table's columns to the request's refusal, and the reader's advice. */
 void source_explain_refusal(const table_source *self);
 

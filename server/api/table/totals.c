@@ -5,18 +5,38 @@
 #include <math.h>
 #include <strings.h>
 
-static bool says_total(const cell *value) {
-    static const char *const words[] = {"total", "totals", "total:", "grand total"};
+/* ---- What a row is called ---- */
+
+static row_title title_in(const cell *value) {
+    static const struct {
+        const char *words;
+        row_title title;
+    } titles[] = {{"total", TITLE_TOTAL},     {"totals", TITLE_TOTAL}, {"grand total", TITLE_TOTAL},
+                  {"total:", TITLE_TOTAL_OF}, {"all", TITLE_SUM},      {"sum", TITLE_SUM},
+                  {"overall", TITLE_SUM}};
     cell text = cell_trimmed(*value);
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (strlen(words[i]) == text.length && strncasecmp(text.text, words[i], text.length) == 0) return true;
-    return false;
+    for (size_t i = 0; i < sizeof titles / sizeof *titles; i++) {
+        size_t length = strlen(titles[i].words);
+        bool fits = titles[i].title == TITLE_TOTAL_OF ? text.length >= length : text.length == length;
+        if (fits && strncasecmp(text.text, titles[i].words, length) == 0) return titles[i].title;
+    }
+    return TITLE_NONE;
+}
+
+static row_title title_of_row(const totals_watch *self, const row_batch *batch, size_t row) {
+    row_title strongest = TITLE_NONE;
+    for (size_t i = 0; i < self->labels.count; i++) {
+        row_title title = title_in(&column_cells(self->labels.items[i], batch)[row]);
+        if (title > strongest) strongest = title;
+    }
+    return strongest;
 }
 
 /* Looks at the first four bytes alone, so that it costs no missed branch on a label such as "treatment". */
 static inline bool may_say_total(const cell *value) {
     /* The first bytes of the spaces that cell_trimmed drops. */
-    static const bool may_start_space[UCHAR_MAX + 1] = {[' '] = true, ['\t'] = true, [0xc2] = true, [0xe2] = true};
+    static const bool may_start_space[UCHAR_MAX + 1] = {
+        [' '] = true, ['\t'] = true, [0xc2] = true, [0xe2] = true, [0xef] = true};
     if (value->length == 0) return false;
     uint32_t word;
     memcpy(&word, value->text, sizeof word);
@@ -26,9 +46,7 @@ static inline bool may_say_total(const cell *value) {
 }
 
 bool totals_row_says_total(const totals_watch *self, const row_batch *batch, size_t row) {
-    for (size_t i = 0; i < self->labels.count; i++)
-        if (says_total(&column_cells(self->labels.items[i], batch)[row])) return true;
-    return false;
+    return title_of_row(self, batch, row) >= TITLE_TOTAL;
 }
 
 static bool any_may_say_total(const cell *cells, size_t count) {
@@ -46,30 +64,43 @@ static uint64_t count_totals(const totals_watch *self, const row_batch *batch) {
     return count;
 }
 
-static bool has_counts(const double *successes, const double *trials, size_t row) {
-    return trials && !isnan(successes[row] + trials[row]);
-}
+/* ---- The rows ---- */
 
-static end_row end_row_at(const totals_watch *self, const row_batch *batch, size_t row, const double *successes,
-                          const double *trials) {
-    end_row end = {.line = row_position(batch->block, row), .says_total = totals_row_says_total(self, batch, row)};
-    if (!has_counts(successes, trials, row)) return end;
-    end.successes = successes[row];
-    end.trials = trials[row];
+/* Two counts seldom match their sums by chance, but one does, as in 50, 30 and 20. So a frequency needs a second sign:
+ * a row with no outcome or group, or with a title. */
+static end_row end_row_at(const totals_watch *self, const row_batch *batch, size_t row, summed_columns counts) {
+    end_row end = {.line = row_position(batch->block, row), .title = title_of_row(self, batch, row)};
+    end.may_be_sum = counts.count > 1 || batch->left_out[row] || end.title != TITLE_NONE;
+    for (size_t i = 0; i < counts.count; i++) end.counts[i] = counts.columns[i][row];
     return end;
 }
 
-void totals_take(totals_watch *self, const row_batch *batch, const double *successes, const double *trials) {
+void totals_take(totals_watch *self, const row_batch *batch, summed_columns counts) {
     if (batch->count == 0) return;
-    if (self->rows == 0) self->first = end_row_at(self, batch, 0, successes, trials);
-    self->last = end_row_at(self, batch, batch->count - 1, successes, trials);
+    if (self->rows == 0) self->first = end_row_at(self, batch, 0, counts);
+    self->last = end_row_at(self, batch, batch->count - 1, counts);
     self->rows += batch->count;
     if (self->rows_saying_total <= 2) self->rows_saying_total += count_totals(self, batch);
-    for (size_t row = 0; trials && row < batch->count; row++) {
-        if (!has_counts(successes, trials, row)) continue;
-        self->successes += successes[row];
-        self->trials += trials[row];
+    for (size_t i = 0; i < counts.count; i++)
+        for (size_t row = 0; row < batch->count; row++)
+            if (!isnan(counts.columns[i][row])) self->sums[i] += counts.columns[i][row];
+}
+
+/* ---- The verdict ---- */
+
+static bool is_sum_of_others(const totals_watch *self, const end_row *end) {
+    bool any_count = false;
+    for (size_t i = 0; i < MOST_SUMMED; i++) {
+        if (2 * end->counts[i] != self->sums[i]) return false;
+        if (end->counts[i] > 0) any_count = true;
     }
+    return self->rows >= 3 && end->may_be_sum && any_count;
+}
+
+static bool is_called_total(const totals_watch *self, const end_row *end) {
+    if (end->title == TITLE_TOTAL_OF) return self->first.title != TITLE_TOTAL_OF || self->last.title != TITLE_TOTAL_OF;
+    uint64_t at_ends = (self->first.title >= TITLE_TOTAL) + (self->last.title >= TITLE_TOTAL);
+    return end->title == TITLE_TOTAL && self->rows_saying_total <= at_ends && self->rows > at_ends;
 }
 
 static const char *remedy_for(const table_source *source, uint64_t line) {
@@ -78,11 +109,8 @@ static const char *remedy_for(const table_source *source, uint64_t line) {
 }
 
 static bool check_end(const totals_watch *self, const table_source *source, const end_row *end) {
-    uint64_t at_ends = self->first.says_total + self->last.says_total;
-    bool by_label = end->says_total && self->rows_saying_total <= at_ends && self->rows > at_ends;
-    bool by_sum =
-        self->rows >= 3 && end->trials > 0 && 2 * end->trials == self->trials && 2 * end->successes == self->successes;
-    if (!by_label && !by_sum) return true;
+    bool by_sum = is_sum_of_others(self, end);
+    if (!by_sum && !is_called_total(self, end)) return true;
     problem *fault = source->fault;
     fault->position_unit = "line";
     fault->position = end->line;
@@ -92,7 +120,7 @@ static bool check_end(const totals_watch *self, const table_source *source, cons
         fault, PROBLEM_INVALID_VALUE, source->pointer,
         "line %" PRIu64
         " looks like a row of totals, since %s, and would count everything twice; %s, or totals=false if it is data",
-        end->line, by_sum ? "its counts are the sums of the others" : "it alone is called so", remedy);
+        end->line, by_sum ? "its counts are the sums of the others" : "it is called so", remedy);
 }
 
 bool totals_check(const totals_watch *self, const table_source *source) {

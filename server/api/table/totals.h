@@ -4,10 +4,26 @@
 
 #include "api/table/keys.h"
 
+/* The columns of a batch that a row of totals would add up: successes and trials, or frequencies, or none. */
+enum { MOST_SUMMED = 2 };
+typedef struct {
+    const double *columns[MOST_SUMMED]; /* NaN for a missing value */
+    size_t count;
+} summed_columns;
+
+/* From the weakest sign of a total to the strongest. */
+typedef enum {
+    TITLE_NONE,
+    TITLE_SUM,      /* "All" or "Sum", which are ordinary labels too */
+    TITLE_TOTAL,    /* "Total", which is a label where other rows have it */
+    TITLE_TOTAL_OF, /* "Total: Campaigns", of which a report may have several */
+} row_title;
+
 typedef struct {
     uint64_t line;
-    bool says_total;
-    double successes, trials; /* 0 unless the row has both */
+    row_title title;
+    bool may_be_sum;
+    double counts[MOST_SUMMED];
 } end_row;
 
 /* Set `labels`, and zero the rest. */
@@ -15,11 +31,10 @@ typedef struct {
     column_list labels; /* in which a row may be called Total */
     uint64_t rows, rows_saying_total;
     end_row first, last;
-    double successes, trials;
+    double sums[MOST_SUMMED];
 } totals_watch;
 
-/* `trials` is NULL unless the rows are counts. */
-void totals_take(totals_watch *self, const row_batch *batch, const double *successes, const double *trials);
+void totals_take(totals_watch *self, const row_batch *batch, summed_columns counts);
 /* At the table's end. False after refusing the request. */
 bool totals_check(const totals_watch *self, const table_source *source);
 
