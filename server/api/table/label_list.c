@@ -44,19 +44,28 @@ static bool add_loose(label_list *self, arena *memory, const char *text, size_t 
     return number != NO_NAME;
 }
 
-static bool add_item(label_list *self, arena *memory, const char *text, bool unsplit) {
-    cell item = cell_trimmed((cell){.text = text, .length = (uint32_t)strlen(text), .form = CELL_BARE});
-    text_list parts = unsplit && strchr(text, ',') ? text_parts(memory, text) : (text_list){0};
-    label_identity label = {.key = item.text, .key_length = item.length};
-    if (parts.count == 0) label_identify(item.text, item.length, &label);
-    size_t number = names_add(&self->exact, memory, label.key, label.key_length);
-    if (number == NO_NAME || (parts.count == 0 && !add_loose(self, memory, self->exact.names[number], number)))
-        return false;
-    for (size_t i = 0; i < parts.count; i++)
-        if (!add_loose(self, memory, parts.items[i], number) ||
-            names_add(&self->parts, memory, parts.items[i], strlen(parts.items[i])) == NO_NAME)
+static bool add_label(label_list *self, arena *memory, cell text) {
+    label_identity label;
+    label_identify(text.text, text.length, &label);
+    size_t item = names_add(&self->exact, memory, label.key, label.key_length);
+    return item != NO_NAME && add_loose(self, memory, self->exact.names[item], item);
+}
+
+static bool add_with_parts(label_list *self, arena *memory, cell whole, text_list parts) {
+    size_t item = names_add(&self->exact, memory, whole.text, whole.length);
+    if (item == NO_NAME) return false;
+    for (size_t i = 0; i < parts.count; i++) {
+        const char *part = parts.items[i];
+        if (!add_loose(self, memory, part, item) || names_add(&self->parts, memory, part, strlen(part)) == NO_NAME)
             return false;
+    }
     return true;
+}
+
+static bool add_item(label_list *self, arena *memory, const char *text, bool unsplit) {
+    cell trimmed = cell_trimmed((cell){.text = text, .length = (uint32_t)strlen(text), .form = CELL_BARE});
+    if (unsplit && strchr(text, ',')) return add_with_parts(self, memory, trimmed, text_parts(memory, text));
+    return add_label(self, memory, trimmed);
 }
 
 bool label_list_start(label_list *self, arena *memory, text_list items) {

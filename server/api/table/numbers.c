@@ -1,7 +1,5 @@
 #include "api/table/numbers.h"
 
-static decimal_mark other_mark(decimal_mark mark) { return mark == MARK_POINT ? MARK_COMMA : MARK_POINT; }
-
 /* Spreadsheets part cells by semicolons where the comma marks decimals. */
 static decimal_mark customary_mark(const table_source *source) {
     return source_is_csv(source) && source->sink.layout.delimiter == DELIMITER_SEMICOLON ? MARK_COMMA : MARK_POINT;

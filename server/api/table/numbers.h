@@ -26,13 +26,17 @@ bool column_check_marks(const table_column *column);
 
 /* The mark with which column_plain_number may read the cells from here on; NUL while none is known. */
 static inline char column_known_mark(const table_column *column) {
-    return (char)(column->marks_seen[MARK_POINT] ? '.' : column->marks_seen[MARK_COMMA] ? ',' : '\0');
+    if (column->marks_seen[MARK_POINT]) return '.';
+    return column->marks_seen[MARK_COMMA] ? ',' : '\0';
 }
 
 /* The fast path: a JSON number, or a plain decimal such as -12.5. It may yet be a marker. */
 static inline __attribute__((always_inline)) bool column_plain_number(const cell *value, char mark, double *number) {
     _Static_assert((int)CELL_READABLE >= (int)DECIMAL_SCAN_ROOM, "the scan reads past the cell");
-    if (value->form == CELL_NUMBER) return isfinite(*number = value->number);
+    if (value->form == CELL_NUMBER) {
+        *number = value->number;
+        return isfinite(*number);
+    }
     return value->length > 0 && decimal_scan(value->text, mark, number) == value->text + value->length;
 }
 

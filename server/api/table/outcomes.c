@@ -41,7 +41,8 @@ outcome_reader *outcomes_new(table_column *column) {
     self->column = column;
     self->labelled = asked->success.count + asked->failure.count > 0;
     self->other_side = asked->success.count > 0 ? OUTCOME_ZERO : OUTCOME_ONE;
-    self->most_others = all_others_fail ? SIZE_MAX : asked->success.count > 0 && failure.count > 0 ? 0 : 1;
+    self->most_others = asked->success.count > 0 && failure.count > 0 ? 0 : 1;
+    if (all_others_fail) self->most_others = SIZE_MAX;
     if (all_others_fail && asked->success.count == 0) {
         problem_record(column->source->fault, PROBLEM_MISSING_FIELD, "/success",
                        "failure is *, for all the labels that success does not name; give success too");
@@ -75,9 +76,9 @@ static bool is_import_id(const label_identity *label) {
 static outcome side_of_other(outcome_reader *self, const label_identity *label) {
     if (is_import_id(label)) return OUTCOME_INVALID;
     size_t known = self->other_labels.count;
-    if (known < MOST_LISTED)
-        self->others +=
-            names_add(&self->other_labels, self->column->source->memory, label->key, label->key_length) == known;
+    arena *memory = self->column->source->memory;
+    if (known < MOST_LISTED && names_add(&self->other_labels, memory, label->key, label->key_length) == known)
+        self->others++;
     return self->others <= self->most_others ? self->other_side : OUTCOME_INVALID;
 }
 
@@ -109,7 +110,8 @@ static outcome side_by_lists(outcome_reader *self, const label_identity *label, 
 }
 
 static outcome side_by_value(const label_identity *label) {
-    return label->value == 1 ? OUTCOME_ONE : label->value == 0 ? OUTCOME_ZERO : OUTCOME_INVALID;
+    if (label->value == 1) return OUTCOME_ONE;
+    return label->value == 0 ? OUTCOME_ZERO : OUTCOME_INVALID;
 }
 
 /* Finds the label among those listed, or lists it if there is room. NULL when it is not listed. */
@@ -212,8 +214,10 @@ static const char *labels_shown(const outcome_reader *self) {
     arena *memory = self->column->source->memory;
     const char *list = "";
     size_t count = listed_count(self);
-    for (size_t i = 0; i < count && i < MOST_SHOWN; i++)
-        list = phrase(memory, "%s%s%s", list, i == 0 ? "" : i + 1 == count ? " and " : ", ", self->labels[i].shown);
+    for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
+        const char *joint = i + 1 == count ? " and " : ", ";
+        list = phrase(memory, "%s%s%s", list, i == 0 ? "" : joint, self->labels[i].shown);
+    }
     return count > MOST_SHOWN ? phrase(memory, "%s and more", list) : list;
 }
 

@@ -1,6 +1,6 @@
 /* Reads the table `data`: filters each block of rows, decodes its trials, and hands those to a sink.
  *
- *   reader → source (names) → filter → outcomes, counts, weights → tallies.c or columns.c
+ *   reader → source (names) → filter → trials (outcomes, counts, weights) → tallies.c or columns.c
  */
 #ifndef API_TABLE_READING_H
 #define API_TABLE_READING_H

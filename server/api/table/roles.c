@@ -49,18 +49,20 @@ bool roles_want(table_source *source, text_list *names) {
 static bool bind_field(table_source *source, const field *description, column_list *columns) {
     arena *memory = source->memory;
     text_list names = text_list_split(memory, names_given(source, description), source_starts_with, source);
-    columns->items = arena_alloc(memory, names.count * sizeof(table_column *));
-    for (; columns->items && columns->count < names.count; columns->count++) {
+    table_column **items = arena_alloc(memory, names.count * sizeof(table_column *));
+    if (arena_exhausted(memory)) return false;
+    bool by_index = description->is_list && (names.count > 1 || description->role == ROLE_FEATURE);
+    for (size_t i = 0; i < names.count; i++) {
         const char *role = description->name, *pointer = pointer_to_field(memory, role);
-        if (description->is_list && (names.count > 1 || description->role == ROLE_FEATURE)) {
-            role = phrase(memory, "%s[%zu]", role, columns->count);
-            pointer = pointer_to_index(memory, pointer, columns->count);
+        if (by_index) {
+            role = phrase(memory, "%s[%zu]", role, i);
+            pointer = pointer_to_index(memory, pointer, i);
         }
-        columns->items[columns->count] =
-            column_new(source, source_want(source, names.items[columns->count]), role, pointer);
-        if (!columns->items[columns->count]) return false;
+        items[i] = column_new(source, source_want(source, names.items[i]), role, pointer);
+        if (!items[i]) return false;
     }
-    return !arena_exhausted(memory);
+    *columns = (column_list){items, names.count};
+    return true;
 }
 
 bool roles_bind(table_source *source, role_columns *roles) {

@@ -33,6 +33,7 @@ static bool heads_labelled_rows(candidate at) {
     bool overhangs = false, quoted = true, numbered = true, rising = true, may_be_cut = true;
     double number = 0, last_label = -1;
     for (const row_summary *row = below(at, at.row); row < at.end; row = below(at, row)) {
+        if (row->misquoted) continue; /* its cells cannot be counted */
         if (row->cells != at.row->cells + 1 || !row->first_filled || repeats_label(at, row)) return false;
         number++;
         overhangs = overhangs || row->extent == row->cells;

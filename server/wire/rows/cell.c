@@ -247,25 +247,31 @@ static const char *copy_thousands(span *rest, char **plain) {
     return taken;
 }
 
-static decimal_mark mark_named(char byte) { return byte == '.' ? MARK_POINT : byte == ',' ? MARK_COMMA : MARK_NONE; }
+static decimal_mark mark_named(char byte) {
+    if (byte == '.') return MARK_POINT;
+    return byte == ',' ? MARK_COMMA : MARK_NONE;
+}
+
+/* Whether the rest is like the .234 of 1.234 or 1.234e5, which is read as a fraction. */
+static bool is_lone_group(span rest) {
+    const size_t length = strlen(".234"), left = (size_t)(rest.end - rest.at);
+    if (left < length || mark_named(rest.at[0]) == MARK_NONE) return false;
+    if (!is_digit(rest.at[1]) || !is_digit(rest.at[2]) || !is_digit(rest.at[3])) return false;
+    return left == length || rest.at[length] == 'e' || rest.at[length] == 'E';
+}
 
 /* Writes the number as C does, with no thousands marks. Returns the end of that, or NULL for what is no number. */
 static char *undress(span rest, char *plain, numeral *found) {
     const char *start = rest.at, *thousands = NULL;
     size_t first_digits = copy_digits(&rest, &plain);
-    if (first_digits >= 1 && first_digits <= 3 && *start != '0') thousands = copy_thousands(&rest, &plain);
+    bool may_have_groups = first_digits >= 1 && first_digits <= 3 && *start != '0';
+    if (may_have_groups && is_lone_group(rest))
+        found->doubtful = (size_t)(rest.end - rest.at) == strlen(".234");
+    else if (may_have_groups)
+        thousands = copy_thousands(&rest, &plain);
+    if (thousands) found->dressed = true;
     decimal_mark grouping = thousands ? mark_named(*thousands) : MARK_NONE;
-    if (grouping != MARK_NONE && (size_t)(rest.at - start) == first_digits + strlen(",234")) {
-        found->doubtful = rest.at == rest.end;
-        if (found->doubtful || mark_named(*rest.at) == MARK_NONE) { /* as in 1.234e5 */
-            rest.at = start + first_digits;
-            plain -= 3;
-            thousands = NULL;
-            grouping = MARK_NONE;
-        }
-    }
-    found->dressed |= thousands != NULL;
-    found->mark = grouping == MARK_NONE ? MARK_NONE : grouping == MARK_POINT ? MARK_COMMA : MARK_POINT;
+    found->mark = grouping == MARK_NONE ? MARK_NONE : other_mark(grouping);
     size_t decimals = 0;
     if (rest.at < rest.end && mark_named(*rest.at) != MARK_NONE) {
         found->mark = mark_named(*rest.at++);

@@ -56,6 +56,8 @@ outcome outcome_of_word(const char *text, size_t length);
 
 typedef enum { MARK_POINT, MARK_COMMA, MARK_NONE } decimal_mark;
 
+static inline decimal_mark other_mark(decimal_mark mark) { return mark == MARK_POINT ? MARK_COMMA : MARK_POINT; }
+
 typedef struct {
     double value;
     decimal_mark mark; /* the decimal mark that it has, or that its thousands marks imply */
