@@ -10,7 +10,6 @@
  * count of 0 is about 3.7, and z sqrt(4) is a little more. */
 #define UNSEEN_CHANGES 4
 #define CARRIERS_FOR_CHANGES 2
-#define ENOUGH_EXPECTED 5
 
 /* ---- The error of the difference ---- */
 
@@ -219,6 +218,6 @@ bern_status bern_clustered_homogeneity(const bern_clustered *const *groups, size
     out->df = (double)(count - 1);
     out->p_value = bern_chi_squared_tail(out->statistic, out->df);
     out->least_expected = fewest_trials * fmin(pooled.p, pooled.q);
-    out->unreliable = out->least_expected < ENOUGH_EXPECTED;
+    out->unreliable = out->least_expected < BERN_ENOUGH_EXPECTED;
     return BERN_OK;
 }

@@ -6,7 +6,6 @@
 #include "compare/methods.h"
 #include "numeric/distributions.h"
 
-#define ENOUGH_EXPECTED 5
 #define ROUNDING 1e-12 /* a difference this small beside the rates has no sign */
 
 static bool has_both_groups(bern_stratum stratum) { return stratum.group.trials > 0 && stratum.baseline.trials > 0; }
@@ -164,7 +163,7 @@ static bern_homogeneity heterogeneity_of(const bern_stratum *strata, size_t coun
     double residual = bern_steady_total(&residuals);
     double statistic = fmax(0, bern_steady_total(&squares) - residual * residual / bern_steady_total(&variances));
     return (bern_homogeneity){statistic, df, bern_chi_squared_tail(statistic, df), least_cell,
-                              least_cell < ENOUGH_EXPECTED};
+                              least_cell < BERN_ENOUGH_EXPECTED};
 }
 
 /* ---- The whole ---- */

@@ -1,12 +1,10 @@
 /* More than one comparison: Pearson's test of homogeneity, and the adjustments of p-values. */
-#include "bernoulli/compare.h"
+#include "compare/methods.h"
 #include "numeric/distributions.h"
 #include "numeric/integers.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-#define ENOUGH_EXPECTED 5
 
 /* The sum of (x - n p)^2 / (n p q) at the pooled p = X / N. With 128-bit integers x N - n X is exact, and the statistic
  * is the sum of (x N - n X)^2 / n, over X (N - X). */
@@ -29,7 +27,7 @@ bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_ho
     out->df = (double)(count - 1);
     out->p_value = bern_chi_squared_tail(out->statistic, out->df);
     out->least_expected = (double)fewest_trials * fmin(ones, zeros) / (double)trials;
-    out->unreliable = out->least_expected < ENOUGH_EXPECTED;
+    out->unreliable = out->least_expected < BERN_ENOUGH_EXPECTED;
     return BERN_OK;
 }
 

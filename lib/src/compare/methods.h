@@ -8,6 +8,8 @@
 #include "bernoulli/compare.h"
 #include "interval/methods.h"
 
+#define BERN_ENOUGH_EXPECTED 5 /* in each cell, for a statistic to be near chi-squared */
+
 /* ---- Independent groups ---- */
 
 typedef struct {
