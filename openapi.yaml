@@ -797,7 +797,7 @@ components:
       type: string
       enum: [exact, wilson, wilson-cc, jeffreys, agresti-coull, mid-p, likelihood, wald, anytime]
     RegressionMethod:
-      description: "`likelihood` gives profile intervals and likelihood-ratio tests. It is the default only with `firth`."
+      description: "`likelihood` gives profile intervals and likelihood-ratio tests. The default with `firth`."
       type: string
       enum: [likelihood, wald]
     Alternative:
@@ -1233,6 +1233,7 @@ components:
         frequency: {$ref: "#/components/schemas/FrequencyColumn"}
         where: {$ref: "#/components/schemas/Where"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
+        cluster: {$ref: "#/components/schemas/ClusterColumn"}
         weight: {$ref: "#/components/schemas/WeightColumn"}
         samples: {$ref: "#/components/schemas/Samples"}
         data: {$ref: "#/components/schemas/Table"}
@@ -1269,7 +1270,8 @@ components:
         p_hat: {$ref: "#/components/schemas/Probability"}
         std_error: {type: [number, "null"], description: Null on the boundary.}
         log_likelihood: {type: number, maximum: 0}
-        wald: {$ref: "#/components/schemas/Wald"}
+        wald:
+          oneOf: [{$ref: "#/components/schemas/Wald"}, {type: "null"}]
         interval: {$ref: "#/components/schemas/Interval"}
         test: {$ref: "#/components/schemas/Test"}
         clusters: {$ref: "#/components/schemas/Clusters"}
@@ -1279,7 +1281,7 @@ components:
         warnings: {$ref: "#/components/schemas/Warnings"}
     Wald:
       description: The interval from the curvature of the log-likelihood. Null with no successes or no failures.
-      type: [object, "null"]
+      type: object
       additionalProperties: false
       required: [lower, upper, clipped, coverage]
       properties:
@@ -1388,25 +1390,29 @@ components:
         cross_entropy: {type: number, description: In nats a trial.}
         boundary: {type: boolean, description: Whether there are no successes or no failures.}
         runs:
-          description: The Wald-Wolfowitz test of independence. Null where the order is unknown or the data constant.
-          type: [object, "null"]
-          additionalProperties: false
-          required: [count, expected, z, p_value, log_p_value]
-          properties:
-            count: {$ref: "#/components/schemas/Count"}
-            expected: {type: number}
-            z: {type: [number, "null"]}
-            p_value: {$ref: "#/components/schemas/Probability"}
-            log_p_value: {type: number, maximum: 0}
+          oneOf: [{$ref: "#/components/schemas/Runs"}, {type: "null"}]
         drift:
-          description: The Cochran-Armitage test of a trend over position. Null where `runs` is.
-          type: [object, "null"]
-          additionalProperties: false
-          required: [z, p_value, log_p_value]
-          properties:
-            z: {type: number, description: Positive where the rate rises.}
-            p_value: {$ref: "#/components/schemas/Probability"}
-            log_p_value: {type: number, maximum: 0}
+          oneOf: [{$ref: "#/components/schemas/Drift"}, {type: "null"}]
+    Runs:
+      description: The Wald-Wolfowitz test of independence. Null where the order is unknown or the data constant.
+      type: object
+      additionalProperties: false
+      required: [count, expected, z, p_value, log_p_value]
+      properties:
+        count: {$ref: "#/components/schemas/Count"}
+        expected: {type: number}
+        z: {type: [number, "null"]}
+        p_value: {$ref: "#/components/schemas/Probability"}
+        log_p_value: {type: number, maximum: 0}
+    Drift:
+      description: The Cochran-Armitage test of a trend over position. Null where `runs` is.
+      type: object
+      additionalProperties: false
+      required: [z, p_value, log_p_value]
+      properties:
+        z: {type: number, description: Positive where the rate rises.}
+        p_value: {$ref: "#/components/schemas/Probability"}
+        log_p_value: {type: number, maximum: 0}
 
     # ---- Replies: groups ----
 
@@ -1444,14 +1450,16 @@ components:
         p_hat: {$ref: "#/components/schemas/MaybeProbability"}
         std_error: {type: [number, "null"], description: Null on the boundary.}
         log_likelihood: {type: [number, "null"], maximum: 0}
-        wald: {$ref: "#/components/schemas/Wald"}
+        wald:
+          oneOf: [{$ref: "#/components/schemas/Wald"}, {type: "null"}]
         interval:
           oneOf: [{$ref: "#/components/schemas/Interval"}, {type: "null"}]
         test:
           oneOf: [{$ref: "#/components/schemas/Test"}, {type: "null"}]
         clusters:
           oneOf: [{$ref: "#/components/schemas/Clusters"}, {type: "null"}]
-        pass_at: {type: [array, "null"], items: {$ref: "#/components/schemas/PassAt"}}
+        pass_at:
+          oneOf: [{type: array, items: {$ref: "#/components/schemas/PassAt"}}, {type: "null"}]
         posterior:
           oneOf: [{$ref: "#/components/schemas/Posterior"}, {type: "null"}]
         diagnostics:
@@ -1616,8 +1624,8 @@ components:
     LogisticFit:
       type: object
       additionalProperties: false
-      required: [model, rows, missing, trials, successes, intercept, level, penalty, coefficients, covariance,
-                 log_likelihood, cross_entropy, deviance, null_deviance, aic, diagnostics, warnings]
+      required: [model, rows, missing, trials, successes, intercept, level, penalty, method, coefficients, features,
+                 test, covariance, log_likelihood, cross_entropy, deviance, null_deviance, aic, diagnostics, warnings]
       properties:
         model: {type: string, const: logistic}
         table: {$ref: "#/components/schemas/TableSummary"}
@@ -1648,24 +1656,8 @@ components:
         predictions:
           description: One a row of `predict`; nulls for a row with a missing value.
           type: array
-          items:
-            type: object
-            additionalProperties: false
-            required: [p_hat, lower, upper]
-            properties:
-              p_hat: {$ref: "#/components/schemas/MaybeProbability"}
-              lower: {$ref: "#/components/schemas/MaybeProbability"}
-              upper: {$ref: "#/components/schemas/MaybeProbability"}
-        diagnostics:
-          type: object
-          additionalProperties: false
-          required: [iterations, max_abs_score, condition_number, auc, brier]
-          properties:
-            iterations: {type: integer}
-            max_abs_score: {type: number}
-            condition_number: {$ref: "#/components/schemas/MaybeNumber"}
-            auc: {$ref: "#/components/schemas/MaybeProbability"}
-            brier: {$ref: "#/components/schemas/Probability"}
+          items: {$ref: "#/components/schemas/Prediction"}
+        diagnostics: {$ref: "#/components/schemas/RegressionDiagnostics"}
         warnings: {$ref: "#/components/schemas/Warnings"}
     Feature:
       description: A feature or an interaction.
@@ -1725,6 +1717,24 @@ components:
         lower: {$ref: "#/components/schemas/MaybeNumber"}
         upper: {$ref: "#/components/schemas/MaybeNumber"}
         odds_ratio: {$ref: "#/components/schemas/Ratio"}
+    Prediction:
+      type: object
+      additionalProperties: false
+      required: [p_hat, lower, upper]
+      properties:
+        p_hat: {$ref: "#/components/schemas/MaybeProbability"}
+        lower: {$ref: "#/components/schemas/MaybeProbability"}
+        upper: {$ref: "#/components/schemas/MaybeProbability"}
+    RegressionDiagnostics:
+      type: object
+      additionalProperties: false
+      required: [iterations, max_abs_score, condition_number, auc, brier]
+      properties:
+        iterations: {type: integer}
+        max_abs_score: {type: number}
+        condition_number: {$ref: "#/components/schemas/MaybeNumber"}
+        auc: {$ref: "#/components/schemas/MaybeProbability"}
+        brier: {$ref: "#/components/schemas/Probability"}
     TermMatrix:
       description: A row and a column for each term.
       type: array
@@ -1814,54 +1824,59 @@ components:
         variance: {type: [number, "null"], minimum: 0, description: Divides by replicates - 1; null for one replicate.}
         bias: {type: number}
         share_at_p: {$ref: "#/components/schemas/Probability", description: The share of estimates that equal p.}
-        theory:
-          type: object
-          additionalProperties: false
-          required: [mean, variance, share_at_p]
-          properties:
-            mean: {$ref: "#/components/schemas/Probability"}
-            variance: {type: number, minimum: 0}
-            share_at_p: {$ref: "#/components/schemas/Probability"}
+        theory: {$ref: "#/components/schemas/Theory"}
         histogram:
           type: array
           maxItems: 200
-          items:
-            description: The estimates from `from` to `to`, both included.
-            type: object
-            additionalProperties: false
-            required: [from, to, count, expected]
-            properties:
-              from: {$ref: "#/components/schemas/Probability"}
-              to: {$ref: "#/components/schemas/Probability"}
-              count: {$ref: "#/components/schemas/Count"}
-              expected: {type: number, minimum: 0}
-        coverage:
-          description: How often each interval holds p.
-          type: object
-          additionalProperties: false
-          required: [wald, interval]
-          properties:
-            wald:
-              type: object
-              additionalProperties: false
-              required: [simulated, exact]
-              properties:
-                simulated: {$ref: "#/components/schemas/Probability"}
-                exact: {$ref: "#/components/schemas/Probability"}
-            interval:
-              type: object
-              additionalProperties: false
-              required: [method, simulated, exact]
-              properties:
-                method: {$ref: "#/components/schemas/Method"}
-                simulated: {$ref: "#/components/schemas/Probability"}
-                exact: {$ref: "#/components/schemas/Probability"}
+          items: {$ref: "#/components/schemas/Bin"}
+        coverage: {$ref: "#/components/schemas/Coverage"}
         estimates: {type: array, items: {$ref: "#/components/schemas/Probability"}}
         samples:
           description: Row i has the mean `estimates[i]`.
           type: array
           items: {type: array, items: {type: integer, enum: [0, 1]}}
         warnings: {$ref: "#/components/schemas/Warnings"}
+    Theory:
+      type: object
+      additionalProperties: false
+      required: [mean, variance, share_at_p]
+      properties:
+        mean: {$ref: "#/components/schemas/Probability"}
+        variance: {type: number, minimum: 0}
+        share_at_p: {$ref: "#/components/schemas/Probability"}
+    Bin:
+      description: The estimates from `from` to `to`, both included.
+      type: object
+      additionalProperties: false
+      required: [from, to, count, expected]
+      properties:
+        from: {$ref: "#/components/schemas/Probability"}
+        to: {$ref: "#/components/schemas/Probability"}
+        count: {$ref: "#/components/schemas/Count"}
+        expected: {type: number, minimum: 0}
+    WaldCoverage:
+      type: object
+      additionalProperties: false
+      required: [simulated, exact]
+      properties:
+        simulated: {$ref: "#/components/schemas/Probability"}
+        exact: {$ref: "#/components/schemas/Probability"}
+    IntervalCoverage:
+      type: object
+      additionalProperties: false
+      required: [method, simulated, exact]
+      properties:
+        method: {$ref: "#/components/schemas/Method"}
+        simulated: {$ref: "#/components/schemas/Probability"}
+        exact: {$ref: "#/components/schemas/Probability"}
+    Coverage:
+      description: How often each interval holds p.
+      type: object
+      additionalProperties: false
+      required: [wald, interval]
+      properties:
+        wald: {$ref: "#/components/schemas/WaldCoverage"}
+        interval: {$ref: "#/components/schemas/IntervalCoverage"}
 
     # ---- Replies: the rest ----
 
@@ -1891,7 +1906,6 @@ components:
         - not_independent
         - drift
         - small_expected_counts
-        - exact_test_skipped
         - collinear
         - empty_group
         - sample_ratio
