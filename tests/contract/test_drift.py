@@ -1,4 +1,4 @@
-"""Fails when the server's routes, fields or codes are not those of openapi.yaml and docs/api.md."""
+"""Fails when the server's routes, fields or codes are not those of openapi.yaml and the reference."""
 
 import json
 import os
@@ -9,15 +9,18 @@ import unittest
 from itertools import product
 
 from service import running_server, send
-from spec import ROOT, SCHEMAS, SPEC, reply_faults
+from spec import DOCUMENT, ROOT, SCHEMAS, SPEC, reply_faults
 
 SERVER = json.loads(subprocess.check_output(shlex.split(os.environ["DESCRIBE_SERVER"])))
 FIELDS = SERVER["fields"]
 REFERENCE = (ROOT / "docs/api.md").read_text()
+CODES = (ROOT / "docs/errors.md").read_text()
+NEVER_IN_JSON = {"header", "delimiter", "charset", "skip", "totals"}  # they describe a body that is a file
+REGRESSION_METHODS = ["likelihood", "wald"]
 
 
 def section(title):
-    return re.search(rf"^## {title}\n(.*?)(?=^## |\Z)", REFERENCE, re.MULTILINE | re.DOTALL)[1]
+    return re.search(rf"^## {title}\n(.*?)(?=^## |\Z)", CODES, re.MULTILINE | re.DOTALL)[1]
 
 
 def table_rows(heading):
@@ -35,16 +38,23 @@ def body_forms(path):
     return [form["properties"] for form in schema.get("anyOf", [schema]) if "properties" in form]
 
 
+def query_parameters(path, method):
+    item = SPEC["paths"][path]
+    return [parameter for parameter in item["parameters"] + item[method]["parameters"] if parameter["in"] == "query"]
+
+
 def described_fields():
     """Each (name, schema) in a query string or a body."""
     for path in SERVER["forms"]:
-        yield from ((parameter["name"], parameter["schema"]) for parameter in SPEC["paths"][path]["parameters"])
+        for method in ("get", "post"):
+            yield from ((parameter["name"], parameter["schema"]) for parameter in query_parameters(path, method))
         yield from (item for form in body_forms(path) for item in form.items())
 
 
 class Routes(unittest.TestCase):
     def test_the_server_and_the_reference_have_the_same_paths(self):
-        routed = [path for path in SERVER["paths"] if not path.startswith("/assets/")]  # those are the page's own
+        # The assets are the page's own, and /docs/ is /docs.
+        routed = [path for path in SERVER["paths"] if not path.startswith("/assets/") and path != "/docs/"]
         self.assertEqual(set(routed), set(SPEC["paths"]))
         self.assertEqual({quoted(row[0])[0] for row in table_rows("route")}, set(SPEC["paths"]))
 
@@ -66,11 +76,16 @@ class Fields(unittest.TestCase):
     def test_query_parameters(self):
         for path, forms in SERVER["forms"].items():
             taken = {name for form in forms for name in form if not FIELDS[name]["bulk"]}
-            self.assertEqual(taken, {parameter["name"] for parameter in SPEC["paths"][path]["parameters"]}, path)
+            self.assertCountEqual(taken, [parameter["name"] for parameter in query_parameters(path, "post")], path)
+            by_get = {parameter["name"] for parameter in query_parameters(path, "get")}
+            self.assertLessEqual(by_get, taken, path)
+            # What a GET leaves out has no use without a table.
+            without_table = {name for form in forms if "data" not in form for name in form}
+            self.assertLessEqual(taken & without_table, by_get, path)
 
     def test_each_form_of_a_body(self):
         for path, forms in SERVER["forms"].items():
-            taken = [sorted(set(form) - {"header"}) for form in forms]  # that one never comes in JSON
+            taken = [sorted(set(form) - NEVER_IN_JSON) for form in forms]
             self.assertCountEqual(taken, [sorted(form) for form in body_forms(path)], path)
 
     def test_any_field_alone_is_answered_or_refused(self):
@@ -87,6 +102,8 @@ class Fields(unittest.TestCase):
                 known = FIELDS[name]
                 if "const" in schema:
                     self.assertIn(schema["const"], known["choices"])
+                elif schema == SCHEMAS["RegressionMethod"]:
+                    self.assertEqual(schema["enum"], REGRESSION_METHODS)
                 elif not known["bulk"]:
                     self.assertEqual(schema.get("items", schema).get("enum", []), known["choices"])
                 if "properties" in schema:
@@ -114,3 +131,41 @@ class Codes(unittest.TestCase):
     def test_warnings(self):
         self.assertCountEqual(SERVER["warnings"], SCHEMAS["WarningCode"]["enum"])
         self.assertCountEqual(SERVER["warnings"], re.findall(r"^### (\w+)$", section("Warnings"), re.MULTILINE))
+
+
+def nodes_of(node, path=()):
+    """Each mapping within the document, with the keys that lead to it."""
+    if isinstance(node, dict):
+        yield path, node
+    children = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else []
+    for key, child in children:
+        yield from nodes_of(child, (*path, key))
+
+
+def choices_of(schema):
+    """The alternatives of a schema, with nested ones flattened."""
+    nested = schema.get("anyOf", []) + schema.get("oneOf", [])
+    return [choice for each in nested for choice in choices_of(each)] or [schema]
+
+
+class Generators(unittest.TestCase):
+    """What generators of clients, such as openapi-python-client, need of the document."""
+
+    def test_every_object_has_a_name_for_its_class(self):
+        for path, node in nodes_of(DOCUMENT):
+            kind = node.get("type")
+            if kind == "object":
+                self.assertEqual(path[:-1], ("components", "schemas"), path)
+            elif isinstance(kind, list):
+                self.assertFalse({"object", "array"} & set(kind), path)
+
+    def test_no_choice_is_between_two_kinds_of_array(self):
+        """A client tells the choices apart by their types alone."""
+        for path, node in nodes_of(SPEC):
+            self.assertLessEqual([choice.get("type") for choice in choices_of(node)].count("array"), 1, path)
+
+    def test_no_parameter_has_a_default(self):
+        """A client would send it, and a field that is in the body too is refused."""
+        for path, method in product(SERVER["forms"], ["get", "post"]):
+            for parameter in query_parameters(path, method):
+                self.assertNotIn("default", parameter["schema"], parameter["name"])
