@@ -80,6 +80,11 @@ def groups_of_counts(count: int) -> Request:
     return post("/fit", groups=groups)
 
 
+def anytime_comparison() -> Request:
+    groups = {"old": {"successes": 8502, "trials": 44700}, "new": {"successes": 8279, "trials": 45489}}
+    return post("/fit", groups=groups, method="anytime")
+
+
 def likelihood_grid(points: int) -> Request:
     return post("/loglik", successes=80, trials=100, grid={"from": 0.001, "to": 0.999, "points": points})
 
