@@ -6,7 +6,9 @@
 #include "support/check.h"
 #include "support/json_tables.h"
 #include "wire/limits.h"
+#include "wire/records/json_lines.h"
 #include "wire/records/keys.h"
+#include "wire/records/table_reader.h"
 
 #define WANTED(...)                                                                                                    \
     .wanted = (const char *const[]) { __VA_ARGS__, NULL }
@@ -226,6 +228,74 @@ TEST(a_held_column_of_too_many_long_texts_is_refused_only_in_use) {
     free(text);
 }
 
+TEST(a_fault_in_an_earlier_row_comes_first) {
+    static const char text[] = "{\"y\":1}\n{\"y\":2}\n{\"y\":}\n";
+    recorded_rows got;
+    recorded_rows_start(&got);
+    refusing_sink sink = {.sink = {want_y, refuse_block}, .fault = &got.fault};
+    row_reader *reader = json_lines_reader_new(&sink.sink, &(table_dialect){0}, got.fault.memory, &got.fault);
+    assert_false(reader->feed(reader, text, strlen(text)));
+    assert_string_equal(got.fault.detail, "2 rows");
+    assert_null(got.fault.position_unit);
+    recorded_rows_end(&got);
+}
+
+typedef struct {
+    row_sink sink;
+    size_t slots, rows_left;
+    memory_budget budget;
+    problem fault;
+} counting_sink;
+
+static bool want_any(row_sink *sink, const column_offer *column, column_choice *choice) {
+    (void)column;
+    *choice = (column_choice){.slot = ((counting_sink *)sink)->slots++};
+    return true;
+}
+
+static bool count_down(row_sink *sink, const row_block *block) {
+    ((counting_sink *)sink)->rows_left -= block->rows;
+    return true;
+}
+
+static bool has_few_rows_left(void *sink) { return ((counting_sink *)sink)->rows_left < 1000; }
+
+/* Frees the text. */
+static held_table *hold(counting_sink *self, char *text) {
+    *self = (counting_sink){.sink = {want_any, count_down}, .budget.limit = SIZE_MAX};
+    self->fault.memory = arena_create(&self->budget);
+    held_table *table;
+    value_reader *reader = held_table_reader(&table, "/data", false, NULL, self->fault.memory, &self->fault);
+    json_parser json;
+    json_start(&json, &self->fault);
+    json_feed(&json, text, strlen(text));
+    while (json_next(&json)) assert_true(reader->take(reader, &json));
+    free(text);
+    return table;
+}
+
+TEST(a_held_table_is_compact_and_shrinks_as_it_is_replayed) {
+    enum { ROWS = 200000, BYTES_A_ROW = 8 + 3 * 1, SLACK = 300000 };
+    counting_sink sink;
+    held_table *table = hold(&sink, repeated("[", "[", ".5,1,\"label\",null],", ROWS - 1, "[0,0,0,0]]"));
+    assert_in_range(sink.budget.used, ROWS * BYTES_A_ROW, ROWS * BYTES_A_ROW + SLACK);
+    sink.rows_left = ROWS;
+    assert_false(held_table_replay(table, &sink.sink, (bern_stop){has_few_rows_left, &sink}));
+    assert_int_equal(sink.fault.code, PROBLEM_NONE);
+    assert_in_range(sink.budget.used, 0, SLACK);
+    arena_destroy(sink.fault.memory);
+}
+
+/* Held densely, these columns would take 100 MB or more. */
+TEST(sparse_records_take_memory_in_step_with_their_text) {
+    enum { ROWS = 10000 };
+    counting_sink sink;
+    held_table *table = hold(&sink, repeated("[", "{\"k", "\":1},", ROWS - 1, "{}]"));
+    assert_int_equal(held_table_size(table).rows, ROWS);
+    assert_in_range(sink.budget.used, 0, 600 * ROWS);
+    arena_destroy(sink.fault.memory);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_are_read_as_they_are_saved),
@@ -239,6 +309,9 @@ int main(void) {
         cmocka_unit_test(a_large_table_goes_to_the_early_sink_unless_that_refuses),
         cmocka_unit_test(a_large_matrix_streams_too),
         cmocka_unit_test(a_held_column_of_too_many_long_texts_is_refused_only_in_use),
+        cmocka_unit_test(a_fault_in_an_earlier_row_comes_first),
+        cmocka_unit_test(a_held_table_is_compact_and_shrinks_as_it_is_replayed),
+        cmocka_unit_test(sparse_records_take_memory_in_step_with_their_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

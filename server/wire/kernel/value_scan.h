@@ -72,7 +72,7 @@ INLINE const char *pass_scalar(const char *at, json_extent extent) {
 /* A number or a literal that is wanted. */
 INLINE const char *read_word(const char *at, json_extent extent, json_token *token) {
     if (at > extent.last) return NULL;
-    if (is_digit(*at) & ends_word(at[1])) {
+    if (ends_word(at[1]) && is_digit(*at)) {
         *token = (json_token){.kind = JSON_NUMBER, .text = at, .length = 1, .number = *at - '0'};
         return at + 1;
     }
