@@ -75,7 +75,8 @@ static __attribute__((cold)) bool unexpected(json_parser *json) {
         what = "a line of JSON Lines is one record, such as {\"y\": 1}; list any other line in `skip`, and name any "
                "`charset` but UTF-8";
     if (json->line && json->expects == NOTHING)
-        what = "more follows the record; JSON Lines has one record on a line, with no comma after it";
+        what = "more follows the record; JSON Lines has one record on a line, with no comma after it, and its lines "
+               "end in LF or CRLF";
     return json_malformed(json, json_offset(json), what);
 }
 
