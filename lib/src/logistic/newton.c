@@ -14,9 +14,12 @@
 enum {
     QUICK_STEPS = 14,
     PATIENT_STEPS = 2 * BERN_SATURATED_LOGIT, /* a far outlier holds each step to one unit of its own logit */
-    STRETCHING_TERMS = 12,                    /* with fewer columns, a pass over one saves too little */
-    STRETCHING_STEPS = 4
+    STRETCHING_ROWS = 12000,                  /* in the sample, at most */
+    STRETCHING_STEPS = 5,
+    LONGEST_STRETCH = 10
 };
+
+#define STRETCHING_WORK 3e4 /* a pass that costs less is not worth saving */
 
 /* A Newton step that moves no logit by this much changes the weights by under e, so it must gain. */
 #define SAFE_MOVE 1.0
@@ -27,6 +30,7 @@ enum {
 typedef struct {
     bern_model *m;
     const double *base, *changes;
+    size_t stride; /* from one block that is used to the next */
 } line;
 
 typedef struct {
@@ -43,7 +47,7 @@ static line_point measure_line(const line *along, double shift, double length) {
     line_point at = {0};
     double ones[BERN_BLOCK_ROWS], weighted[BERN_BLOCK_ROWS];
     kernel->fill(ones, BERN_BLOCK_ROWS, 1);
-    for (size_t first = 0; first < m->design.rows && !bern_should_stop(m); first += BERN_BLOCK_ROWS) {
+    for (size_t first = 0; first < m->design.rows && !bern_should_stop(m); first += along->stride) {
         size_t count = bern_block_count(m->design.rows, first), padded = bern_round_up(count, BERN_ROW_MULTIPLE);
         kernel->fill(link->change, padded, 0);
         if (along->changes) memcpy(link->change, along->changes + first, count * sizeof(double));
@@ -77,31 +81,38 @@ void bern_move_to_null(bern_model *m) {
     }
     m->at.beta[0] = log(successes / failures);
     if (!m->design.offsets) return;
-    line offsets = {.m = m, .base = m->design.offsets};
+    line offsets = {.m = m, .base = m->design.offsets, .stride = BERN_BLOCK_ROWS};
     m->at.beta[0] = bern_root_until(excess_of_successes, &offsets, -INFINITY, INFINITY, m->at.beta[0], 1e-7);
 }
 
-/* The first step from the null model points the right way but falls short, and Newton's method would spend two more
- * passes on its length. Newton's method on that length and the intercept alone finds it for the price of one column. */
+/* The first step from the null model points the right way but falls short, and Newton's method would spend one or two
+ * more passes on its length. Newton's method on that length and the intercept alone finds it from a sample of the
+ * blocks. The sample's likelihood is tilted to have the slopes at the null model that all the rows have, and then no
+ * longer depends on its own outcomes, which would make it far noisier. */
 static void stretch_step(bern_model *m) {
     double *changes = m->scratch.stretch.changes, block[BERN_BLOCK_ROWS];
-    for (bern_rows rows = {0}; bern_next_rows(m, &rows);) {
+    line along = {m, m->logits, changes, BERN_BLOCK_ROWS * (1 + m->totals.rows / STRETCHING_ROWS)};
+    for (size_t first = 0; first < m->design.rows && !bern_should_stop(m); first += along.stride) {
+        bern_rows rows = bern_working_rows(m, &m->source, first);
         bern_rows_times(m, &rows, m->step, block);
-        memcpy(changes + rows.first, block, rows.count * sizeof(double));
+        memcpy(changes + first, block, rows.count * sizeof(double));
     }
-    line along = {m, m->logits, changes};
-    double shift = 0, length = 1, value = m->value;
+    line_point null = measure_line(&along, 0, 0);
+    double shift_tilt = null.shift_length - null.by_shift, length_tilt = null.length_length - null.by_length;
+    double shift = 0, length = 1, value = null.value;
     for (int steps = 0; steps < STRETCHING_STEPS; steps++) {
         line_point at = measure_line(&along, shift, length);
+        at.value += shift * shift_tilt + length * length_tilt;
         if (!(at.value > value)) return;
         value = at.value;
+        double by_shift = at.by_shift + shift_tilt, by_length = at.by_length + length_tilt;
         double coupling = m->design.intercept ? at.shift_length / at.shift_shift : 0;
-        double longer = (at.by_length - coupling * at.by_shift) / (at.length_length - coupling * at.shift_length);
-        if (m->design.intercept) shift += at.by_shift / at.shift_shift - coupling * longer;
+        double longer = (by_length - coupling * by_shift) / (at.length_length - coupling * at.shift_length);
+        if (m->design.intercept) shift += by_shift / at.shift_shift - coupling * longer;
         length += longer;
-        if (fabs(longer) < 0.1 * length) break;
+        if (fabs(longer) < 0.03 * length) break;
     }
-    if (!isfinite(length + shift)) return;
+    if (!(length > 0 && length < LONGEST_STRETCH && isfinite(shift))) return;
     bern_scale(m->space, m->step, length);
     m->step[0] += shift / m->at.rotation[0];
 }
@@ -124,8 +135,7 @@ static bern_status climb(bern_model *m, bool overlap_known) {
     for (int steps = 0; steps < (overlap_known ? PATIENT_STEPS : QUICK_STEPS); steps++) {
         if (overlap_known && bern_rebase(m, &bern_plain_likelihood, m->safe_inflation) != BERN_OK) break;
         find_newton_step(m);
-        bool stretched = m->iterations == 0 && m->arrangement->dense_count >= STRETCHING_TERMS;
-        if (stretched) stretch_step(m);
+        if (m->iterations == 0 && bern_pass_work(m) > STRETCHING_WORK) stretch_step(m);
         double share = bern_advance(m, &bern_plain_likelihood, m->value, SAFE_MOVE);
         bool well_conditioned = m->inflation <= m->safe_inflation;
         m->iterations++;

@@ -112,7 +112,8 @@ static bool find_features(columns *self, const row_batch *batch) {
     if (!make_room(self, self->rows + batch->count + 1)) return false;
     if (self->source->asked->given & FIELD(FEATURES)) return true;
     if (!add_default_features(self)) return false;
-    for (feature *each = self->features; each < self->features + self->feature_count; each++) {
+    for (size_t i = 0; i < self->feature_count; i++) {
+        feature *each = &self->features[i];
         const table_column *column = each->read.column;
         if (each->dormant && (!column->found->unnamed || has_value(column, batch)) &&
             !wake(self, each, batch->rows_before))

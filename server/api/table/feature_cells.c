@@ -2,6 +2,7 @@
 
 #include "api/table/numbers.h"
 #include "wire/limits.h"
+#include "wire/rows/decimal_runs.h"
 
 /* Numbers that may be labels keep their spelling, unless there are too many of them for a factor. */
 enum { MOST_SPELLED_NUMBERS = 1000 };
@@ -91,22 +92,70 @@ static __attribute__((noinline)) bool read_new_cell(feature_cells *self, row_bat
     return true;
 }
 
-void feature_cells_read(feature_cells *self, row_batch *batch, size_t first) {
+/* Such as 1.5e-04, which cannot be a label, once the column is known to have points. */
+static bool read_with_exponent(const cell *value, double *number) {
+    const char *mantissa_end = decimal_scan(value->text, '.', number), *end = value->text + value->length;
+    if (!mantissa_end || mantissa_end >= end || (*mantissa_end != 'e' && *mantissa_end != 'E')) return false;
+    return decimal_parse(value->text, end, '.', number) == end && isfinite(*number);
+}
+
+/* The cells from `row` to `end`, one at a time. False once the batch is refused. */
+static bool read_cells(feature_cells *self, row_batch *batch, size_t row, size_t end, double *stored) {
     table_column *column = self->column;
     const cell *cells = column_cells(column, batch);
-    double *stored = self->cells + first;
-    bool is_csv = source_is_csv(column->source), may_be_plain = !column->source->markers.has_numbers;
+    const missing_markers *markers = &column->source->markers;
+    bool is_csv = source_is_csv(column->source);
     char mark = column_known_mark(column);
-    for (size_t row = 0, count = batch->count; row < count; row++) {
+    for (; row < end; row++) {
         const cell *value = &cells[row];
-        bool is_bare = value->form == CELL_NUMBER || (is_csv && value->length > 0 && !has_leading_zero(value->text));
-        if (may_be_plain && is_bare && column_plain_number(value, mark, &stored[row])) continue;
+        bool is_bare = is_csv && value->length > 0 && !has_leading_zero(value->text);
+        bool is_number = (is_bare || value->form == CELL_NUMBER) && column_plain_number(value, mark, &stored[row]);
+        if (!is_number && is_bare && mark == '.') is_number = read_with_exponent(value, &stored[row]);
+        if (is_number && !may_be_marker(markers, stored[row])) continue;
         int32_t meaning;
         if (spelling_recall(&column->spellings, value, &meaning))
             store_meaning(self, batch, row, meaning, &stored[row]);
         else if (read_new_cell(self, batch, row, &stored[row]))
             mark = column_known_mark(column);
         else
-            return;
+            return false;
     }
+    return true;
+}
+
+/* How many of the numbers come before one that `na` may name. */
+static size_t count_unmarked(const missing_markers *markers, const double *numbers, size_t count) {
+    if (!markers->has_numbers) return count;
+    size_t unmarked = 0;
+    while (unmarked < count && !may_be_marker(markers, numbers[unmarked])) unmarked++;
+    return unmarked;
+}
+
+/* JSON's finite numbers, up to the first cell that is something else. Returns how many. */
+static size_t copy_numbers(const cell *cells, size_t count, double *numbers) {
+    size_t row = 0;
+    for (; row < count && cells[row].form == CELL_NUMBER && isfinite(cells[row].number); row++)
+        numbers[row] = cells[row].number;
+    return row;
+}
+
+/* Runs of decimals go to the vector scan. Each start of that has its price, so after a few it is given up. */
+void feature_cells_read(feature_cells *self, row_batch *batch, size_t first) {
+    enum { MOST_RUNS = 8 };
+    const table_column *column = self->column;
+    double *stored = self->cells + first;
+    size_t row = 0, count = batch->count;
+    if (!source_is_csv(column->source)) {
+        size_t numbers = copy_numbers(column_cells(column, batch), count, stored);
+        row = count_unmarked(&column->source->markers, stored, numbers);
+    }
+    decimal_runs runs;
+    if (source_is_csv(column->source) && column_known_mark(column) == '.' &&
+        decimal_runs_start(&runs, column_cells(column, batch), count)) {
+        for (int run = 0; run < MOST_RUNS && row < count; run++, row++) {
+            row += count_unmarked(&column->source->markers, stored + row, decimal_runs_read(&runs, row, stored + row));
+            if (row < count && !read_cells(self, batch, row, row + 1, stored)) return;
+        }
+    }
+    read_cells(self, batch, row, count, stored);
 }
