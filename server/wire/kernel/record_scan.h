@@ -1,5 +1,5 @@
-/* The scan of records. Each key is first compared with the one that came there last time, and only the wanted values
- * are decoded. As in value_scan.h, NULL leaves the record to the tokenizer. */
+/* The scan of records. What lies between two values is first compared with what lay there last time, and only the
+ * wanted values are decoded. As in value_scan.h, NULL leaves the record to the tokenizer. */
 #include "wire/json_string.h"
 #include "wire/kernel/value_scan.h"
 #include "wire/records/cell_reader.h"
@@ -14,35 +14,31 @@ typedef struct {
 
 /* ---- Keys ---- */
 
-/* Whether the text is the name of that key, and its closing quote. */
-INLINE bool spells_key(const char *text, const char *last, const key_set *set, size_t number) {
-    static const uint64_t masks[] = {UINT64_MAX, UINT64_MAX, 0, 0};
-    _Static_assert(sizeof masks == (size_t)2 * KEY_HEAD,
-                   "any KEY_HEAD bytes of these are a mask for the start of a head");
-    const record_key *key = &set->keys[number];
-    size_t length = key->length;
-    uint64_t got[2], wanted[2], mask[2];
-    if (__builtin_expect(length >= KEY_HEAD, 0))
-        return key->is_plain && (ptrdiff_t)length <= last - text && text[length] == '"' &&
-               memcmp(text, set->names.names[number], length) == 0;
-    memcpy(got, text, KEY_HEAD);
-    memcpy(wanted, key->head, KEY_HEAD);
-    memcpy(mask, (const char *)masks + KEY_HEAD - 1 - length, KEY_HEAD);
-    return (((got[0] & mask[0]) ^ wanted[0]) | ((got[1] & mask[1]) ^ wanted[1])) == 0 && key->is_plain;
+INLINE bool has_lead(const char *text, const likely_key *likely) {
+    uint64_t same = 0;
+    UNROLLED for (unsigned at = 0; at < LONGEST_LEAD; at += sizeof(glance)) {
+        same |= glance_bits(glance_at(text + at) == glance_at(likely->lead + at)) << at;
+    }
+    return likely->lead_length > 0 && (unsigned)__builtin_ctzll(~same) >= likely->lead_length;
 }
 
-/* Gives the closing quote. */
-static TARGET __attribute__((noinline)) const char *look_up_key(const char *text, const char *last, const key_set *set,
-                                                                uint32_t *number) {
-    string_reach reach = reach_of_string(text, last);
-    if (!reach.closed) return NULL;
+/* From `mark`, the brace or comma before a key, to its value. The key becomes the likely one, led from `start`. */
+static TARGET __attribute__((noinline)) const char *scan_key(const char *start, const char *mark, json_extent extent,
+                                                             const key_set *set, likely_key *likely) {
+    const char *quote = pass_space(mark + 1, extent);
+    if (*quote != '"') return NULL;
+    string_reach reach = reach_of_string(quote + 1, extent.last);
+    const char *value = reach.closed ? pass_colon(reach.at + 1, extent) : NULL;
+    if (!value) return NULL;
     char decoded[MAX_TOKEN_BYTES + 1];
-    size_t length = (size_t)(reach.at - text);
-    size_t found = reach.has_escapes ? names_find(&set->names, decoded, json_unescape(text, length, decoded))
-                                     : names_find(&set->names, text, length);
-    if (found == NO_NAME) return NULL;
-    *number = (uint32_t)found;
-    return reach.at;
+    size_t length = (size_t)(reach.at - quote - 1);
+    if (reach.has_escapes) length = json_unescape(quote + 1, length, decoded);
+    size_t number = keys_find(set, likely->key, reach.has_escapes ? decoded : quote + 1, length);
+    if (number == NO_NAME) return NULL;
+    likely->key = (uint32_t)number;
+    likely->lead_length = value - start <= LONGEST_LEAD ? (uint32_t)(value - start) : 0;
+    memcpy(likely->lead, start, LONGEST_LEAD);
+    return value;
 }
 
 /* ---- Cells ---- */
@@ -95,30 +91,24 @@ INLINE const char *scan_value(record_scan *scan, json_extent extent, const char 
 INLINE const char *scan_object(record_scan *scan, const char *at, key_set *set, unsigned depth) {
     const json_extent extent = scan->extent;
     const uint64_t visit = scan->batch->visit;
-    if (at > extent.last) return NULL;
-    at = pass_space(at + 1, extent);
-    if (*at == '}') return at + 1;
-    if (set->names.count == 0) return NULL;
-    for (uint32_t *likely = &set->opener;;) {
-        if (*at != '"' || ++at > extent.last) return NULL;
-        if (__builtin_expect(spells_key(at, extent.last, set, *likely), 1))
-            at += set->keys[*likely].length;
-        else
-            at = look_up_key(at, extent.last, set, likely);
-        record_key *key = &set->keys[*likely];
-        if (!at || key->seen == visit) return NULL;
+    for (likely_key *likely = &set->opener; at && at <= extent.last;) {
+        if (has_lead(at, likely)) {
+            at = pass_space(at + likely->lead_length, extent);
+        } else {
+            bool is_first = likely == &set->opener;
+            const char *next = pass_space(at + is_first, extent);
+            if (*next == '}') return next + 1;
+            if (!is_first && *next != ',') return NULL;
+            at = scan_key(at, is_first ? at : next, extent, set, likely);
+            if (!at) return NULL;
+        }
+        record_key *key = &set->keys[likely->key];
+        if (key->seen == visit) return NULL;
         key->seen = visit;
         likely = &key->follower;
-
-        at = pass_colon(at + 1, extent);
-        if (at) at = scan_value(scan, extent, at, key, depth);
-        if (!at || at > extent.last) return NULL;
-        if (*at != ',') {
-            at = pass_space(at, extent);
-            if (*at != ',') return *at == '}' ? at + 1 : NULL;
-        }
-        at = pass_space(at + 1, extent);
+        at = scan_value(scan, extent, at, key, depth);
     }
+    return NULL;
 }
 
 /* An array or an object, inside `depth` others. `value` is NULL unless it is wanted. */

@@ -6,6 +6,13 @@ void keys_start(key_tree *tree, arena *memory) { *tree = (key_tree){.top.slot = 
 
 static bool is_nested(const key_set *set) { return set->path != NULL; }
 
+size_t keys_find(const key_set *set, size_t likely, const char *name, size_t length) {
+    if (likely < set->names.count && set->keys[likely].length == length &&
+        memcmp(set->names.names[likely], name, length) == 0)
+        return likely;
+    return names_find(&set->names, name, length);
+}
+
 bool keys_have_room(const key_tree *tree, const key_set *set, size_t length) {
     key_budget spent = tree->spent[is_nested(set)];
     return spent.count < MAX_KEYS && spent.bytes + set->path_length + length <= MAX_KEY_BYTES;
@@ -34,22 +41,13 @@ static const char *path_to(arena *memory, const key_set *set, const char *name, 
     return path;
 }
 
-static record_key key_named(const char *name, size_t length) {
-    record_key key = {.slot = NO_SLOT, .length = (uint16_t)length, .is_plain = true};
-    memcpy(key.head, name, length < KEY_HEAD ? length : KEY_HEAD);
-    if (length < KEY_HEAD) key.head[length] = '"';
-    for (size_t i = 0; i < length; i++)
-        if ((unsigned char)name[i] < ' ' || name[i] == '"' || name[i] == '\\') key.is_plain = false;
-    return key;
-}
-
 bool keys_add(key_tree *tree, key_set *set, const char *name, size_t length, uint64_t row, cell_store *store) {
     arena *memory = tree->memory;
     size_t number = set->names.count;
     record_key *keys = arena_reserve(memory, set->keys, &set->capacity, number + 1, sizeof *keys);
     if (!keys) return false;
     set->keys = keys;
-    keys[number] = key_named(name, length);
+    keys[number] = (record_key){.slot = NO_SLOT, .length = (uint32_t)length};
     if (names_add(&set->names, memory, name, length) == NO_NAME) return false;
     spend(tree, set, length);
 

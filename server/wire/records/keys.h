@@ -12,24 +12,30 @@ typedef struct {
     size_t count, bytes;
 } key_budget;
 
-enum { KEY_HEAD = 16 };
+enum { LONGEST_LEAD = 32 };
+
+/* The key that last came at some place in an object, and is likely to again. */
+typedef struct {
+    uint32_t key;
+    /* The bytes that led from the opening brace, or the value before, to its value, such as `, "arm": `. */
+    uint32_t lead_length; /* 0 if they are not known */
+    char lead[LONGEST_LEAD];
+} likely_key;
 
 typedef struct {
-    char head[KEY_HEAD]; /* the start of its name and a closing quote, and then NUL */
+    likely_key follower;
     size_t slot;
     struct key_set *inner; /* NULL until one of its objects is entered */
     uint64_t seen;         /* the visit to a record that last had it */
-    uint32_t follower;     /* the key that last came after it, and is likely to again */
-    uint16_t length;
-    bool is_plain; /* whether JSON can spell its name with no escape */
-    bool entered;  /* whether the keys of its objects are wanted */
+    uint32_t length;
+    bool entered; /* whether the keys of its objects are wanted */
 } record_key;
 
 typedef struct key_set {
     name_set names;
     record_key *keys; /* key i has name i. Adding one moves the others */
     size_t capacity;
-    uint32_t opener;  /* the key that last came first */
+    likely_key opener;
     size_t slot;      /* of the column that these objects are in, or NO_SLOT */
     const char *path; /* of that column, and a dot; NULL for the records themselves */
     size_t path_length;
@@ -43,6 +49,9 @@ typedef struct {
 } key_tree;
 
 void keys_start(key_tree *tree, arena *memory);
+
+/* The number of the key with that name, or NO_NAME. `likely` is tried first. */
+size_t keys_find(const key_set *set, size_t likely, const char *name, size_t length);
 
 /* Whether the limits leave room for one more key of that length in the set. */
 bool keys_have_room(const key_tree *tree, const key_set *set, size_t length);

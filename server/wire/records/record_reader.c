@@ -1,7 +1,6 @@
 #include "wire/records/record_reader.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "wire/records/record_batch.h"
 
@@ -46,17 +45,8 @@ static bool meet_too_many_keys(record_reader *self, key_set *set) {
     return refuse_or_spoil(self, set, &refusal);
 }
 
-static uint32_t *likely_key(const struct open_object *object) {
+static likely_key *next_key(const struct open_object *object) {
     return object->last_key == NO_NAME ? &object->set->opener : &object->set->keys[object->last_key].follower;
-}
-
-static size_t find_key(const struct open_object *object, const json_token *token) {
-    const key_set *set = object->set;
-    size_t likely = *likely_key(object);
-    if (likely < set->names.count && set->keys[likely].length == token->length &&
-        memcmp(set->names.names[likely], token->text, token->length) == 0)
-        return likely;
-    return names_find(&set->names, token->text, token->length);
 }
 
 static bool take_key(record_reader *self, const json_token *token) {
@@ -64,14 +54,14 @@ static bool take_key(record_reader *self, const json_token *token) {
     key_set *set = object->set;
     self->key = NULL;
     if (set->spoilt) return true;
-    size_t number = find_key(object, token);
+    size_t number = keys_find(set, next_key(object)->key, token->text, token->length);
     if (number == NO_NAME) {
         if (!keys_have_room(&self->keys, set, token->length)) return meet_too_many_keys(self, set);
         number = set->names.count;
         if (!keys_add(&self->keys, set, token->text, token->length, self->rows, self->store)) return false;
     }
     if (set->keys[number].seen == self->visit) return meet_key_twice(self, set, number);
-    *likely_key(object) = (uint32_t)number;
+    if (next_key(object)->key != number) *next_key(object) = (likely_key){.key = (uint32_t)number};
     object->last_key = number;
     self->key = &set->keys[number];
     self->key->seen = self->visit;
