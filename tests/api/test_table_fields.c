@@ -226,6 +226,10 @@ TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
     expect_detail(POST_CSV(path, ",k,x,n\n0,a,1,10\n1,b,1,10\n2,Total,3,21\n"), "skip=4");
     expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,NA,10\nc,2,10\nAll,3,30\n"), "skip=5");
     expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal: Campaigns,3,20\nTotal: Account,3,20\n"), "skip=5");
+    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\n,3,20\nSource: the shop,,\n"), "skip=4");
+    expect_detail(POST_CSV(path, repeated("k,x,n\n", "a,2,10\n", 300, "Total,600,3000\nAverage,2,10\n")), "skip=302");
+    expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal,4,20\nc,2,10\n"), 9, 50, 0);
+    expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,1,10\nSource: the shop,,\n"), 2, 20, 1);
 }
 
 TEST(a_sum_of_frequencies_is_a_total_only_with_a_second_sign) {
@@ -246,6 +250,10 @@ TEST(a_second_header_is_refused_with_its_own_lines) {
     expect_detail(POST_CSV("/fit?outcome=y", "g,y\na,1\na,0\nb,1\nb,1\ng,y\nc,0\n"), "skip=6");
     expect_json(POST_CSV("/fit?outcome=y&success=won", "y\nlost\nwon\ndrawn\nlost\n"), "/fields",
                 JSON(["failure", "na"]));
+}
+
+TEST(spaces_between_cells_are_named_though_commas_split_the_rows) {
+    expect_detail(POST_CSV("/fit?outcome=y", "x y\n1,5 1\n2,5 0\n3,5 1\n"), "delimiter=space");
 }
 
 TEST(a_marker_may_have_commas) {
@@ -320,6 +328,7 @@ int main(void) {
         cmocka_unit_test(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data),
         cmocka_unit_test(a_sum_of_frequencies_is_a_total_only_with_a_second_sign),
         cmocka_unit_test(a_second_header_is_refused_with_its_own_lines),
+        cmocka_unit_test(spaces_between_cells_are_named_though_commas_split_the_rows),
         cmocka_unit_test(a_marker_may_have_commas),
         cmocka_unit_test(a_stray_quote_matters_only_in_a_cell_in_use),
         cmocka_unit_test(groups_may_have_several_columns),

@@ -9,7 +9,7 @@
 #include "wire/kernel/kernel.h"
 
 #define SKIP(...) .skip = {(const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__}))}
-#define NAMED(name) .outcome = (name), .named = {(const char *const[]){name}, 1, false}
+#define NAMED(name) .outcome = (name)
 #define SPLIT_BY(name) .has_delimiter = true, .delimiter = DELIMITER_##name
 
 static bool read_into(recorded_rows *got, const char *body, size_t length, const table_dialect *asked, size_t piece) {
@@ -125,7 +125,7 @@ TEST(a_request_for_numbered_columns_means_no_header) {
         {"red,1\nblue,0\n", "x1|x2|", "1:red|1\n2:blue|0\n", {NAMED("x2")}},
         {"red,left\nblue,stayed\n", "x1|x2|", "1:red|left\n2:blue|stayed\n", {NAMED("x2")}},
         {"0,1\n5,1\n", "x1|x2|", "1:0|1\n2:5|1\n", {NAMED("x2")}},
-        {"red,1\n", "x1|x2|", "1:red|1\n", {.named = {(const char *const[]){"x1,x2"}, 1, true}}},
+        {"red,1\n", "x1|x2|", "1:red|1\n", {NAMED("X1")}},
         {"red,left\n?,stayed\n", "x1|x2|", "1:red|left\n2:?|stayed\n", {NAMED("x2")}},
         {"g,x2\nred,left\n", "g|x2|", "2:red|left\n", {NAMED("x2")}},
         {"arm,won\nred,1\n", "arm|won|", "2:red|1\n", {NAMED("x2")}},
@@ -139,6 +139,7 @@ TEST(a_header_may_be_one_cell_short) {
         {"\"y\"\n\"Fiat\" 1\n\"Ford\" 0\n", "|y|", "2:\"Fiat\"|1\n3:\"Ford\"|0\n", {NAMED("y"), SPLIT_BY(SPACE)}},
         {"n,y\n1,200,0\n4,180,1\n", "|n|y|", "2:1|200|0\n3:4|180|1\n", {0}},
         {"n,y\nFiat,200,0\nFord,180,1\n", "|n|y|", "2:Fiat|200|0\n3:Ford|180|1\n", {0}},
+        {"a\ty\n#note\n1\tp\t0\n", "|a|y|", "3:1|p|0\n", {0}},
         {"y\nFiat\t1\nFord\t0\n", "|y|", "2:Fiat|1\n3:Ford|0\n", {NAMED("y")}},
         {"a,y\np,0,\nq,1,\n", "a|y|", "2:p|0\n3:q|1\n", {0}},
     };

@@ -73,7 +73,6 @@ row_reader *table_open_body(request *req, const table_format *format, const char
                              .header = header_stated(req, content_type),
                              .skip = asked->skip,
                              .outcome = asked->outcome,
-                             .named = reading->named,
                              .na = asked->na};
     reading->source.header_is_stated = dialect.header != HEADER_UNSTATED;
     row_reader *reader = format->make_reader(&reading->source.sink, &dialect, req->memory, &req->fault);

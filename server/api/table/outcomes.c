@@ -246,6 +246,7 @@ static const char *lines_of_headings(const outcome_reader *self) {
         bool is_wanted = !isnan(identity.value) || label_list_resembles(&self->lists[OUTCOME_ONE], &identity) ||
                          label_list_resembles(&self->lists[OUTCOME_ZERO], &identity);
         if (is_wanted || label->follows_stray || !source_may_be_heading(source, label->row, label->text)) break;
+        if (*lines && label == self->stray && !is_import_id(&identity)) break;
         lines = phrase(source->memory, "%s%s%" PRIu64, lines, *lines ? "," : "", label->position);
     }
     bool repeats_header = source_is_csv(source) && strcmp(self->stray->text, column_name(self->column)) == 0;

@@ -177,15 +177,14 @@ table_reading *reading_new(arena *memory, problem *fault, const settings *asked,
                            size_t most_features) {
     enum { FOR_A_LONE_OUTCOME = 8 }; /* of which some may be unnamed */
     table_reading *self = arena_zeroed(memory, 1, sizeof *self);
-    if (!self || !source_start(&self->source, memory, fault, asked, "data") || !roles_want(&self->source, &self->named))
-        return NULL;
+    if (!self || !source_start(&self->source, memory, fault, asked, "data") || !roles_want(&self->source)) return NULL;
     table_source *source = &self->source;
     source->sink.take = take_block;
     source->lists_paths = names_no_outcome(source);
     /* Among single outcomes, a total seldom passes for one, so it is not worth the time to look far for its title. */
     if (asked->totals) source->most_leading = asked->trials_column || asked->frequency ? MOST_LEADING : 1;
     if (names_no_outcome(source)) source->most_plain = FOR_A_LONE_OUTCOME;
-    if (most_features > 0) source->most_plain = most_features + self->named.count;
+    if (most_features > 0) source->most_plain = most_features + source->by_name.names.count;
     self->make_sink = make_sink;
     return self;
 }

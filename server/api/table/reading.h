@@ -42,7 +42,6 @@ typedef trial_sink *trial_sink_maker(table_reading *reading);
 struct table_reading {
     table_source source; /* its `sink` takes the blocks */
     trial_sink_maker *make_sink;
-    text_list named;        /* the columns that the request may be naming */
     const sample *samples;  /* the outcomes, where they came beside the table */
     uint64_t expected_rows; /* of a held table; else 0 */
     bool is_tentative;      /* a later field may still settle a refusal, so none is put off until the table's end */

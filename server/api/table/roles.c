@@ -30,7 +30,7 @@ static bool is_never_a_name(const void *names, const char *text) {
     return false;
 }
 
-bool roles_want(table_source *source, text_list *names) {
+bool roles_want(table_source *source) {
     for (field_set rest = source->asked->given; rest; rest &= rest - 1) {
         const field *description = first_field(rest);
         if (description->role == ROLE_NONE) continue;
@@ -42,7 +42,6 @@ bool roles_want(table_source *source, text_list *names) {
                           MOST_COLUMNS_A_ROLE);
         if (!want_all(source, whole) || !want_all(source, parts)) return false;
     }
-    *names = (text_list){.items = source->by_name.names.names, .count = source->by_name.names.count};
     return !arena_exhausted(source->memory);
 }
 

@@ -9,8 +9,8 @@ typedef struct {
     column_list of[ROLE_COUNT];
 } role_columns;
 
-/* Before the first offer: asks for every column that a field may name, and lists those names. */
-bool roles_want(table_source *source, text_list *names);
+/* Before the first offer: asks for every column that a field may name. */
+bool roles_want(table_source *source);
 /* Once the first row is known. A role's first column stands for it where it takes only one. */
 bool roles_bind(table_source *source, role_columns *roles);
 /* Refuses a name that leads to no column, and a column in two roles that exclude each other. */

@@ -75,15 +75,47 @@ static end_row end_row_at(const totals_watch *self, const row_batch *batch, size
     return end;
 }
 
+static bool is_note(summed_columns counts, size_t row) {
+    return counts.count == MOST_SUMMED && isnan(counts.columns[0][row]) && isnan(counts.columns[1][row]);
+}
+
+static void add_rows(double sums[MOST_SUMMED], summed_columns counts, size_t rows) {
+    for (size_t i = 0; i < counts.count; i++) {
+        double sum = sums[i];
+        for (size_t row = 0; row < rows; row++)
+            if (!isnan(counts.columns[i][row])) sum += counts.columns[i][row];
+        sums[i] = sum;
+    }
+}
+
+/* For the batch that has the first row called Total. Averages or shares may follow such a row. */
+static void note_inner_total(totals_watch *self, const row_batch *batch, summed_columns counts) {
+    size_t row = 0;
+    while (!totals_row_says_total(self, batch, row)) row++;
+    double above[MOST_SUMMED] = {self->sums[0], self->sums[1]};
+    add_rows(above, counts, row);
+    end_row total = end_row_at(self, batch, row, counts);
+    bool is_sum = total.counts[0] == above[0] && total.counts[1] == above[1] && above[0] + above[1] > 0;
+    if (is_sum && self->rows + row >= 2) self->inner_line = total.line;
+}
+
+static void note_ends(totals_watch *self, const row_batch *batch, summed_columns counts) {
+    size_t first = 0, end = batch->count;
+    while (first < end && is_note(counts, first)) first++;
+    while (first < end && is_note(counts, end - 1)) end--;
+    if (first == end) return;
+    if (self->first.line == 0) self->first = end_row_at(self, batch, first, counts);
+    self->last = end_row_at(self, batch, end - 1, counts);
+}
+
 void totals_take(totals_watch *self, const row_batch *batch, summed_columns counts) {
-    if (batch->count == 0) return;
-    if (self->rows == 0) self->first = end_row_at(self, batch, 0, counts);
-    self->last = end_row_at(self, batch, batch->count - 1, counts);
+    uint64_t saying_total = self->rows_saying_total <= 2 ? count_totals(self, batch) : 0;
+    if (saying_total > 0 && self->rows_saying_total == 0) note_inner_total(self, batch, counts);
+    note_ends(self, batch, counts);
+    add_rows(self->sums, counts, batch->count);
+    self->rows_saying_total += saying_total;
     self->rows += batch->count;
-    if (self->rows_saying_total <= 2) self->rows_saying_total += count_totals(self, batch);
-    for (size_t i = 0; i < counts.count; i++)
-        for (size_t row = 0; row < batch->count; row++)
-            if (!isnan(counts.columns[i][row])) self->sums[i] += counts.columns[i][row];
+    for (size_t row = 0; batch->any_left_out && row < batch->count; row++) self->notes += is_note(counts, row);
 }
 
 /* ---- The verdict ---- */
@@ -94,13 +126,13 @@ static bool is_sum_of_others(const totals_watch *self, const end_row *end) {
         if (2 * end->counts[i] != self->sums[i]) return false;
         if (end->counts[i] > 0) any_count = true;
     }
-    return self->rows >= 3 && end->may_be_sum && any_count;
+    return self->rows - self->notes >= 3 && end->may_be_sum && any_count;
 }
 
 static bool is_called_total(const totals_watch *self, const end_row *end) {
     if (end->title == TITLE_TOTAL_OF) return self->first.title != TITLE_TOTAL_OF || self->last.title != TITLE_TOTAL_OF;
     uint64_t at_ends = (self->first.title >= TITLE_TOTAL) + (self->last.title >= TITLE_TOTAL);
-    return end->title == TITLE_TOTAL && self->rows_saying_total <= at_ends && self->rows > at_ends;
+    return end->title == TITLE_TOTAL && self->rows_saying_total <= at_ends && self->rows - self->notes > at_ends;
 }
 
 static const char *remedy_for(const table_source *source, uint64_t line) {
@@ -108,23 +140,29 @@ static const char *remedy_for(const table_source *source, uint64_t line) {
     return phrase(source->memory, "add skip=%" PRIu64 " to pass over it", line);
 }
 
-static bool check_end(const totals_watch *self, const table_source *source, const end_row *end) {
-    bool by_sum = is_sum_of_others(self, end);
-    if (!by_sum && !is_called_total(self, end)) return true;
+static bool refuse_total(const table_source *source, uint64_t line, const char *reason) {
     problem *fault = source->fault;
     fault->position_unit = "line";
-    fault->position = end->line;
-    const char *remedy = remedy_for(source, end->line);
+    fault->position = line;
+    const char *remedy = remedy_for(source, line);
     problem_settled_by(fault, "totals");
     return refuse(
         fault, PROBLEM_INVALID_VALUE, source->pointer,
         "line %" PRIu64
         " looks like a row of totals, since %s, and would count everything twice; %s, or totals=false if it is data",
-        end->line, by_sum ? "its counts are the sums of the others" : "it is called so", remedy);
+        line, reason, remedy);
+}
+
+static bool check_end(const totals_watch *self, const table_source *source, const end_row *end) {
+    if (is_sum_of_others(self, end)) return refuse_total(source, end->line, "its counts are the sums of the others");
+    return !is_called_total(self, end) || refuse_total(source, end->line, "it is called so");
 }
 
 bool totals_check(const totals_watch *self, const table_source *source) {
-    return self->rows < 2 || (check_end(self, source, &self->first) && check_end(self, source, &self->last));
+    if (self->rows < 2) return true;
+    if (!check_end(self, source, &self->first) || !check_end(self, source, &self->last)) return false;
+    if (self->inner_line == 0 || self->rows_saying_total > 1) return true;
+    return refuse_total(source, self->inner_line, "it is called so and sums up the rows above");
 }
 
 void totals_explain(const table_source *source, uint64_t line) {

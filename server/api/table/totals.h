@@ -29,8 +29,9 @@ typedef struct {
 /* Set `labels`, and zero the rest. */
 typedef struct {
     column_list labels; /* in which a row may be called Total */
-    uint64_t rows, rows_saying_total;
-    end_row first, last;
+    uint64_t rows, notes, rows_saying_total;
+    end_row first, last; /* among counts, of the rows that have some: notes may lie beyond */
+    uint64_t inner_line; /* of the first row called Total, if it is the sum of those above; else 0 */
     double sums[MOST_SUMMED];
 } totals_watch;
 

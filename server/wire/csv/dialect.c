@@ -64,7 +64,7 @@ static size_t agreement(body_start start, csv_delimiter delimiter, const table_d
     size_t best = 0, voters = 0;
     for (size_t i = 0; i < seen.count; i++) {
         const row_summary *row = &seen.rows[i];
-        if (row->is_remark) continue;
+        if (row->is_remark || (row->has_hash && row->cells == 1)) continue;
         voters++;
         if (row->cells == 1 || row->misquoted) continue;
         size_t alike = 0;
@@ -89,8 +89,20 @@ static csv_delimiter guess_delimiter(body_start start, const table_dialect *aske
     return chosen;
 }
 
-/* Bars and spaces stand in labels too often to be guessed. But where they split most rows alike, and the delimiter in
- * use does not, they are the likely cause of a refusal. */
+static bool names_outcome(const survey *seen) {
+    for (size_t i = 0; i < seen->count; i++)
+        if (seen->rows[i].names_outcome) return true;
+    return false;
+}
+
+static bool would_name_outcome(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory) {
+    survey seen;
+    survey_meanings(start, delimiter, asked, memory, &seen);
+    return names_outcome(&seen);
+}
+
+/* Bars and spaces stand in labels too often to be guessed. But where they split most rows alike or set the outcome's
+ * name apart, and the delimiter in use does not, they are the likely cause of a refusal. */
 static const char *advise_delimiter(body_start start, const survey *seen, const table_dialect *asked, arena *memory) {
     static const struct {
         csv_delimiter delimiter;
@@ -105,10 +117,15 @@ static const char *advise_delimiter(body_start start, const survey *seen, const 
     size_t unsplit = 0;
     for (size_t i = 0; i < seen->count; i++)
         if (seen->rows[i].cells == 1 && !seen->rows[i].is_remark) unsplit++;
-    if (unsplit == 0 || 2 * unsplit < seen->count) return NULL;
+    bool mostly_unsplit = unsplit > 0 && 2 * unsplit >= seen->count;
+    bool lacks_outcome =
+        asked->outcome && !is_numbered_name(asked->outcome, strlen(asked->outcome)) && !names_outcome(seen);
+    if (!mostly_unsplit && !lacks_outcome) return NULL;
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         size_t rows = agreement(start, others[i].delimiter, asked, memory);
-        if (2 * rows >= unsplit && rows > seen->count - unsplit) return others[i].advice;
+        if (mostly_unsplit && 2 * rows >= unsplit && rows > seen->count - unsplit) return others[i].advice;
+        if (lacks_outcome && 2 * rows > seen->count && would_name_outcome(start, others[i].delimiter, asked, memory))
+            return others[i].advice;
     }
     return NULL;
 }
@@ -136,7 +153,7 @@ bool csv_find_dialect(body_start start, const table_dialect *asked, problem *fau
     survey seen;
     survey_meanings(start, found->delimiter, asked, memory, &seen);
     found->rows_seen = seen.count;
-    found->first_row = csv_find_first_row(&seen, asked, memory, &found->first_line);
+    found->first_row = csv_find_first_row(&seen, asked, &found->first_line);
     found->advice = advise_type(start);
     if (!found->advice) found->advice = advise_delimiter(start, &seen, asked, memory);
     return !arena_exhausted(memory);

@@ -120,15 +120,6 @@ static const row_summary *likeliest_header(const survey *seen) {
     return below_titles(seen, true);
 }
 
-static bool names_only_numbered_columns(text_list named, arena *memory) {
-    for (size_t i = 0; i < named.count; i++) {
-        text_list parts = named.unsplit ? text_parts(memory, named.items[i]) : (text_list){&named.items[i], 1, false};
-        for (size_t j = 0; j < parts.count; j++)
-            if (!is_numbered_name(parts.items[j], strlen(parts.items[j]))) return false;
-    }
-    return named.count > 0;
-}
-
 /* Whether a row is all words, and each below has a number or an outcome. */
 static bool stands_out(candidate at) {
     const row_summary *row = below(at, at.row);
@@ -137,10 +128,10 @@ static bool stands_out(candidate at) {
     return row == at.end;
 }
 
-/* A request for x1 and x2 says that there is no header, unless the file has such names or plainly has others. */
-static bool request_denies_header(const survey *seen, const table_dialect *asked, arena *memory) {
+/* A request for the outcome x2 says that there is no header, unless the file has such names or plainly has others. */
+static bool request_denies_header(const survey *seen, const table_dialect *asked) {
     if (asked->header != HEADER_UNSTATED) return asked->header == HEADER_ABSENT;
-    if (!names_only_numbered_columns(asked->named, memory)) return false;
+    if (!asked->outcome || !is_numbered_name(asked->outcome, strlen(asked->outcome))) return false;
     candidate header = {likeliest_header(seen), seen->rows + seen->count};
     return !header.row->has_numbered_name && (header.row->is_remark || !stands_out(header));
 }
@@ -156,12 +147,12 @@ static first_row_kind kind_of_numbers(candidate at) {
     return FIRST_ROW_HEADER;
 }
 
-first_row_kind csv_find_first_row(const survey *seen, const table_dialect *asked, arena *memory, uint64_t *line) {
+first_row_kind csv_find_first_row(const survey *seen, const table_dialect *asked, uint64_t *line) {
     static const first_row_kind stated[] = {
         [HEADER_UNSTATED] = FIRST_ROW_UNSEEN, [HEADER_PRESENT] = FIRST_ROW_HEADER, [HEADER_ABSENT] = FIRST_ROW_DATA};
     *line = 1;
     if (seen->count == 0) return stated[asked->header];
-    if (request_denies_header(seen, asked, memory)) {
+    if (request_denies_header(seen, asked)) {
         *line = below_titles(seen, false)->line;
         return FIRST_ROW_DATA;
     }

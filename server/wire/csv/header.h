@@ -14,6 +14,6 @@ typedef enum {
 } first_row_kind;
 
 /* The rows above `line` are titles and comments. */
-first_row_kind csv_find_first_row(const survey *seen, const table_dialect *asked, arena *memory, uint64_t *line);
+first_row_kind csv_find_first_row(const survey *seen, const table_dialect *asked, uint64_t *line);
 
 #endif

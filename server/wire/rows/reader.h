@@ -15,7 +15,6 @@ typedef struct {
     header_statement header;
     count_list skip;     /* lines, counted from 1, in any order: a row that starts on one is passed over */
     const char *outcome; /* the name of that column, or NULL: it marks the header among the titles above it */
-    text_list named;     /* all the columns that the request names */
     text_list na;        /* as for cell.h */
 } table_dialect;
 
