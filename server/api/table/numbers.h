@@ -27,7 +27,8 @@ bool column_check_marks(const table_column *column);
 /* The mark with which column_plain_number may read the cells from here on; NUL while none is known. */
 static inline char column_known_mark(const table_column *column) {
     if (column->marks_seen[MARK_POINT]) return '.';
-    return column->marks_seen[MARK_COMMA] ? ',' : '\0';
+    if (column->marks_seen[MARK_COMMA]) return ',';
+    return '\0';
 }
 
 /* The fast path: a JSON number, or a plain decimal such as -12.5. It may yet be a marker. */

@@ -70,17 +70,17 @@ static uint64_t count_totals(const totals_watch *self, const row_batch *batch) {
  * a row with no outcome or group, or with a title. */
 static end_row end_row_at(const totals_watch *self, const row_batch *batch, size_t row, summed_columns counts) {
     end_row end = {.line = row_position(batch->block, row), .title = title_of_row(self, batch, row)};
-    end.may_be_sum = counts.count > 1 || batch->left_out[row] || end.title != TITLE_NONE;
-    for (size_t i = 0; i < counts.count; i++) end.counts[i] = counts.columns[i][row];
+    end.may_be_sum = counts.columns[1] || batch->left_out[row] || end.title != TITLE_NONE;
+    for (size_t i = 0; i < MOST_SUMMED && counts.columns[i]; i++) end.counts[i] = counts.columns[i][row];
     return end;
 }
 
 static bool is_note(summed_columns counts, size_t row) {
-    return counts.count == MOST_SUMMED && isnan(counts.columns[0][row]) && isnan(counts.columns[1][row]);
+    return counts.columns[1] && isnan(counts.columns[0][row]) && isnan(counts.columns[1][row]);
 }
 
 static void add_rows(double sums[MOST_SUMMED], summed_columns counts, size_t rows) {
-    for (size_t i = 0; i < counts.count; i++) {
+    for (size_t i = 0; i < MOST_SUMMED && counts.columns[i]; i++) {
         double sum = sums[i];
         for (size_t row = 0; row < rows; row++)
             if (!isnan(counts.columns[i][row])) sum += counts.columns[i][row];

@@ -7,8 +7,7 @@
 /* The columns of a batch that a row of totals would add up: successes and trials, or frequencies, or none. */
 enum { MOST_SUMMED = 2 };
 typedef struct {
-    const double *columns[MOST_SUMMED]; /* NaN for a missing value */
-    size_t count;
+    const double *columns[MOST_SUMMED]; /* NULL past the last; NaN for a missing value */
 } summed_columns;
 
 /* From the weakest sign of a total to the strongest. */

@@ -80,8 +80,8 @@ static void add_up_trials(table_reading *self, const trial_rows *rows) {
 }
 
 static summed_columns columns_to_sum(const trial_rows *rows) {
-    if (rows->frequencies) return (summed_columns){{rows->frequencies}, 1};
-    return rows->trials ? (summed_columns){{rows->successes, rows->trials}, 2} : (summed_columns){0};
+    if (rows->frequencies) return (summed_columns){{rows->frequencies}};
+    return rows->trials ? (summed_columns){{rows->successes, rows->trials}} : (summed_columns){0};
 }
 
 /* Only the first block of CSV will do, since it alone is the same however the body is cut. */

@@ -200,7 +200,8 @@ static void take_unit(span *rest, bool at_start, numeral *found) {
     static const char *const lettered[] = {"R$", "US$", "CA$", "NZ$", "HK$",     "MX$",     "A$",
                                            "C$", "CHF", "kr.", "kr",  "z\u0142", "K\u010d", NULL};
     if (rest->at == rest->end || found->percent || found->currency) return;
-    if (is_digit(at_start ? rest->at[0] : rest->end[-1])) return;
+    const char *outermost = at_start ? rest->at : rest->end - 1;
+    if (is_digit(*outermost)) return;
     if (at_start ? take_first(rest, lettered) : take_last(rest, lettered)) {
         found->currency = true;
     } else {
