@@ -155,7 +155,7 @@ static const char *two_groups(size_t length, const char *tail) {
 }
 
 TEST(test_outcomes_kept_for_a_later_field) {
-    const char *paired = JSON({"comparisons": [{"method": "tango"}]}), *late = "]},\"paired\":true}";
+    const char *paired = JSON({"comparisons": [{"method": "melded"}]}), *late = "]},\"paired\":true}";
     expect_like(POST("/fit", two_groups(KEPT_OUTCOMES / 2, late)), paired, 0);
     const reply *got = POST("/fit", two_groups(KEPT_OUTCOMES / 2 + 1, late));
     expect_too_large(got, "2^25");

@@ -14,9 +14,9 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
                                  "column as `cluster`. Sorted input does this too, and is harmless."},
     [WARNING_DRIFT] = {"drift", "The rate changes along the sample, so one p may not describe it. Fit the periods "
                                 "apart, as groups. Sorted input does this too, and is harmless."},
-    [WARNING_SMALL_EXPECTED_COUNTS] = {"small_expected_counts",
-                                       "Some expected counts are too small for the chi-squared test of homogeneity. "
-                                       "Rely on `p_value_exact` in the comparisons with a baseline."},
+    [WARNING_SMALL_EXPECTED_COUNTS] =
+        {"small_expected_counts", "Some expected counts are too small for the chi-squared test of homogeneity. "
+                                  "Rely on the comparisons with a baseline, which are exact by the default method."},
     [WARNING_COLLINEAR] =
         {"collinear", "A term is a combination of earlier ones, so its estimate is null. Leave it out of `features`."},
     [WARNING_EMPTY_GROUP] = {"empty_group",
