@@ -106,8 +106,10 @@ static bool continue_word(json_parser *json) {
 
 /* ---- Strings ---- */
 
+HOT bool expects_key(const json_parser *json) { return json->expects == KEY || json->expects == KEY_OR_END; }
+
 HOT bool string_token(json_parser *json, const char *text, size_t length) {
-    bool is_key = json->expects == KEY || json->expects == KEY_OR_END;
+    bool is_key = expects_key(json);
     json->token.kind = is_key ? JSON_KEY : JSON_STRING;
     json->token.text = text;
     json->token.length = length;
@@ -135,7 +137,8 @@ static __attribute__((noinline)) bool read_slowly(json_parser *json, unsigned ch
     json->token_offset = json_offset(json);
     json->at += kind == IN_STRING;
     json->unfinished = kind;
-    json->held_length = 0;
+    bool is_dropped = kind == IN_STRING && json->drops_text && !expects_key(json);
+    json->held_length = is_dropped ? MAX_TOKEN_BYTES + 1 : 0;
     return continue_token(json);
 }
 
@@ -169,7 +172,7 @@ HOT bool close_container(json_parser *json) {
 
 HOT bool read_value(json_parser *json) {
     char byte = *json->at;
-    if (byte == '"') return read_string(json);
+    if (byte == '"') return json->drops_text ? read_slowly(json, IN_STRING) : read_string(json);
     if (byte == '{' || byte == '[') return open_container(json, byte == '{');
     if (ends_word(byte)) return unexpected(json);
     if (!read_word(json, json->at, json->end)) return read_slowly(json, IN_WORD);

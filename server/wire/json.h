@@ -37,6 +37,7 @@ typedef struct {
     problem *fault;
     const vector_kernel *kernel;
     bool allows_nul; /* whether a string may have \u0000, as one in a table may */
+    bool drops_text; /* whether a string that is a value may come as a JSON_LONG_STRING, however short it is */
     /* The rest is the tokenizer's own. */
     uint64_t line; /* of JSON Lines, or 0 */
     const char *piece, *at, *end;

@@ -82,13 +82,11 @@ INLINE void join_window(const char *end, size_t count, size_t unmoved, uint64_t 
 
 /* Returns how many numbers come before one with too many digits. */
 INLINE size_t split_numbers(const char *text, const number_places *places, size_t count, number_parts *parts) {
-#define POWERS_OF_TEN(sign)                                                                                            \
-    {                                                                                                                  \
-        sign 1e0, sign 1e1, sign 1e2, sign 1e3, sign 1e4, sign 1e5, sign 1e6, sign 1e7, sign 1e8, sign 1e9, sign 1e10, \
-            sign 1e11, sign 1e12, sign 1e13, sign 1e14, sign 1e15, sign 1e16, sign 1e17, sign 1e18, sign 1e19,         \
-            sign 1e20                                                                                                  \
-    }
-    static const double divisors[2][MOST_DECIMALS + 1] = {POWERS_OF_TEN(+), POWERS_OF_TEN(-)};
+    static const double divisors[2][MOST_DECIMALS + 1] = {
+        {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9, 1e10,
+         1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20},
+        {-1e0,  -1e1,  -1e2,  -1e3,  -1e4,  -1e5,  -1e6,  -1e7,  -1e8,  -1e9, -1e10,
+         -1e11, -1e12, -1e13, -1e14, -1e15, -1e16, -1e17, -1e18, -1e19, -1e20}};
     for (size_t i = 0; i < count; i++) {
         size_t first = places->firsts[i], whole_end = places->whole_ends[i], end = places->ends[i];
         size_t has_point = end != whole_end, decimals = end - whole_end - has_point, digits = end - first - has_point;

@@ -44,7 +44,7 @@ static void place(block_builder *self, size_t slot, cell value) {
 static bool renew(block_builder *self, size_t most_width, size_t text_capacity) {
     if (!hand_over(self)) return false;
     size_t most_rows = block_rows_for(most_width), cell_bytes = most_width * (most_rows + 1) * sizeof(cell);
-    size_t size = cell_bytes + most_width * sizeof *self->columns + text_capacity + CELL_READABLE;
+    size_t size = cell_bytes + most_width * sizeof(cell *) + text_capacity + CELL_READABLE;
     cell *cells = arena_resize(self->memory, NULL, size);
     if (!cells) return false;
     block_builder old = *self;

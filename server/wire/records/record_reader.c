@@ -88,7 +88,12 @@ static bool enter_object(record_reader *self) {
 static bool take_token(record_reader *self, json_parser *json) {
     if (!cell_reader_is_busy(&self->value)) {
         json_kind kind = json->token.kind;
-        if (kind == JSON_KEY) return take_key(self, &json->token);
+        json->drops_text = false;
+        if (kind == JSON_KEY) {
+            if (!take_key(self, &json->token)) return false;
+            json->drops_text = !self->key || self->key->slot == NO_SLOT;
+            return true;
+        }
         if (kind == JSON_OBJECT_END) return close_object(self);
         if (kind == JSON_OBJECT && self->key && self->key->entered) return enter_object(self);
     }
