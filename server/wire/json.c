@@ -20,7 +20,7 @@ void json_start(json_parser *json, problem *fault) {
 void json_start_line(json_parser *json, problem *fault, uint64_t line) {
     json_start(json, fault);
     json->line = line;
-    json->allows_nul = true;
+    json->in_table = true;
 }
 
 void json_feed(json_parser *json, const char *piece, size_t length) {
@@ -105,8 +105,6 @@ static bool continue_word(json_parser *json) {
 }
 
 /* ---- Strings ---- */
-
-HOT bool expects_key(const json_parser *json) { return json->expects == KEY || json->expects == KEY_OR_END; }
 
 HOT bool string_token(json_parser *json, const char *text, size_t length) {
     bool is_key = expects_key(json);

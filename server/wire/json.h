@@ -24,8 +24,8 @@ typedef enum {
 
 typedef struct json_token {
     json_kind kind;
-    /* Of a key or string, decoded: UTF-8 with no NUL after it, nor in it unless the parser `allows_nul`. Of any other
-     * scalar, as it was written. It lasts until the next token. */
+    /* Of a key or string, decoded: UTF-8 with no NUL in it (but see `in_table`) or after it. Of any other scalar, as it
+     * was written. It lasts until the next token. */
     const char *text;
     size_t length;
     double number;
@@ -36,7 +36,9 @@ typedef struct {
     unsigned depth; /* containers open after `token` */
     problem *fault;
     const vector_kernel *kernel;
-    bool allows_nul; /* whether a string may have \u0000, as one in a table may */
+    /* In a table, only the cells in use need be text. So a string may have \u0000, and a value half of a surrogate
+     * pair, as text that was cut inside an emoji has; that becomes a byte which is not UTF-8. */
+    bool in_table;
     bool drops_text; /* whether a string that is a value may come as a JSON_LONG_STRING, however short it is */
     /* The rest is the tokenizer's own. */
     uint64_t line; /* of JSON Lines, or 0 */
@@ -50,7 +52,7 @@ typedef struct {
 } json_parser;
 
 void json_start(json_parser *json, problem *fault);
-/* For one line of JSON Lines, without its line feed. Errors then name the line, and strings may have NUL. */
+/* For one line of JSON Lines, without its line feed. Errors then name the line. */
 void json_start_line(json_parser *json, problem *fault, uint64_t line);
 /* Gives the next piece, which must stay in place until json_next returns false. */
 void json_feed(json_parser *json, const char *piece, size_t length);

@@ -21,6 +21,7 @@ static const unsigned char byte_classes[256] = {
 };
 
 HOT bool ends_word(char byte) { return byte_classes[(unsigned char)byte] != 0; }
+HOT bool expects_key(const json_parser *json) { return json->expects == KEY || json->expects == KEY_OR_END; }
 HOT bool in_object(const json_parser *json) { return json->objects >> json->depth & 1; }
 
 HOT const char *skip_space(const char *at, const char *end) {

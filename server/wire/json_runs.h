@@ -31,7 +31,7 @@ bool json_next_keyed(json_parser *json, keyed_scalars *members);
 
 /* ---- Anywhere ---- */
 
-/* Checks and drops values inside the container that is open at depth `floor`. Only for a parser that `allows_nul`. */
+/* Checks and drops values inside the container that is open at depth `floor`. Only for a parser that is `in_table`. */
 void json_pass_values(json_parser *json, unsigned floor);
 
 typedef struct {

@@ -20,11 +20,24 @@ static bool fits_unicode_escape(char byte, size_t position) {
     return position < 2 ? byte == "\\u"[position] : isxdigit((unsigned char)byte);
 }
 
+/* What has been read after the lone half is taken up again, from its last byte. */
+static bool meet_lone_surrogate(json_parser *json) {
+    if (!json->in_table || expects_key(json))
+        return bad_escape(json, "this escape is half of a surrogate pair, which is no character");
+    json_hold(json, "\xff", 1);
+    json->escape_length -= UNIT_LENGTH;
+    if (json->escape_length == 0) return true;
+    json->escape_length--;
+    json->at--;
+    memmove(json->escape, json->escape + UNIT_LENGTH, json->escape_length);
+    return true;
+}
+
 static bool continue_unicode_escape(json_parser *json, char byte) {
-    static const char lone_surrogate[] = "this escape is half of a surrogate pair, which is no character";
     size_t length = json->escape_length;
     if (!fits_unicode_escape(byte, length - 1))
-        return bad_escape(json, length > UNIT_LENGTH ? lone_surrogate : "JSON has no such escape; write \\ as \\\\");
+        return length > UNIT_LENGTH ? meet_lone_surrogate(json)
+                                    : bad_escape(json, "JSON has no such escape; write \\ as \\\\");
     if (length % UNIT_LENGTH != 0) return true;
 
     json->escape[length] = '\0';
@@ -34,8 +47,8 @@ static bool continue_unicode_escape(json_parser *json, char byte) {
     ucs4_t character;
     int decoded = u16_mbtoucr(&character, units, unit_count);
     if (decoded == INCOMPLETE) return true; /* the first half of a pair */
-    if (decoded < 0) return bad_escape(json, lone_surrogate);
-    if (character == 0 && !json->allows_nul) return bad_escape(json, "text may not hold \\u0000");
+    if (decoded < 0) return meet_lone_surrogate(json);
+    if (character == 0 && !json->in_table) return bad_escape(json, "text may not hold \\u0000");
     uint8_t utf8[4];
     json_hold(json, (const char *)utf8, (size_t)u8_uctomb(utf8, character, sizeof utf8));
     json->escape_length = 0;
@@ -52,13 +65,22 @@ static bool continue_escape(json_parser *json, char byte) {
     return true;
 }
 
+static bool refuse_bytes(json_parser *json) {
+    if (!json->line)
+        return json_malformed(json, json->token_offset, "this string is not UTF-8; save the file as UTF-8");
+    problem_settled_by(json->fault, "charset");
+    return json_malformed(
+        json, json->token_offset,
+        "this string is not UTF-8; save the file as UTF-8, or name its `charset`, such as windows-1252");
+}
+
 /* Takes a byte of a character beyond ASCII. Its bytes wait where those of an escape do, since it may span pieces. */
 static bool continue_character(json_parser *json, char byte) {
     json->escape[json->escape_length++] = byte;
     ucs4_t character;
     int length = u8_mbtoucr(&character, (const uint8_t *)json->escape, json->escape_length);
     if (length == INCOMPLETE) return true;
-    if (length < 0) return json_malformed(json, json->token_offset, "this string is not UTF-8; save the file as UTF-8");
+    if (length < 0) return refuse_bytes(json);
     json_hold(json, json->escape, json->escape_length);
     json->escape_length = 0;
     return true;
@@ -96,7 +118,7 @@ bool json_decode_string(json_parser *json) {
 size_t json_unescape(const char *text, size_t length, char decoded[MAX_TOKEN_BYTES + 1]) {
     json_parser json;
     json_start(&json, NULL);
-    json.allows_nul = true;
+    json.in_table = true;
     json_feed(&json, text, length);
     json_decode_string(&json);
     memcpy(decoded, json.held, json.held_length);

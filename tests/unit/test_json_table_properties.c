@@ -261,21 +261,30 @@ static void assert_verdict(const char *value, bool is_valid, uint64_t *seed) {
 }
 
 TEST(the_edges_of_a_string_hold_at_every_place_in_a_block) {
-    static const char *const valid[] = {
-        "\\\\",     "\\\\\\\"",     "\\u0000",      "\\uD7FF\\uE000",   "\\udbff\\udfff",
-        "\xc2\x80", "\xe0\xa0\x80", "\xed\x9f\xbf", "\xf0\x90\x80\x80", "\xf4\x8f\xbf\xbf",
-        "\x7f"};
+    static const char *const valid[] = {"\\\\",
+                                        "\\\\\\\"",
+                                        "\\u0000",
+                                        "\\ud800",
+                                        "\\udc00",
+                                        "\\ud800\\u0041",
+                                        "\\ud800\\ud800\\udc00",
+                                        "\\ud800 \\udc00",
+                                        "\\uD7FF\\uE000",
+                                        "\\udbff\\udfff",
+                                        "\xc2\x80",
+                                        "\xe0\xa0\x80",
+                                        "\xed\x9f\xbf",
+                                        "\xf0\x90\x80\x80",
+                                        "\xf4\x8f\xbf\xbf",
+                                        "\x7f"};
     static const char *const invalid[] = {"\\",
                                           "\\\\\\",
                                           "\\a",
                                           "\\u12",
                                           "\\u12g4",
                                           "\\U0041",
-                                          "\\ud800",
-                                          "\\udc00",
-                                          "\\ud800\\u0041",
-                                          "\\ud800\\ud800\\udc00",
-                                          "\\ud800 \\udc00",
+                                          "\\ud800\\udc0",
+
                                           "\x1f",
                                           "\x80",
                                           "\xc1\xbf",

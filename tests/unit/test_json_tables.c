@@ -77,7 +77,10 @@ TEST(unused_values_are_checked_and_may_be_long) {
     table_reading only_y = {.way = AS_LINES, WANTED("y")};
     assert_rows(only_y, "{\"t\":\"a\\u0000\",\"u\":{\"k\":1,\"k\":[{}]},\"y\":\"\\u00e9\\n\"}", "t|u|y|",
                 "1:\"é\n\"\n");
-    static const char *const bad[] = {"\\q\"", "\xc3\"",      "\xed\xa0\x80\"", "\\ud800\"",
+    assert_rows(lines, "{\"t\":\"\\ud83d\\ud83d\\ude00\\ude00\\ud83d\\t\\ud83dx\\ud83d\"}", "t|",
+                "1:\"\xff😀\xff\xff\t\xffx\xff\"\n");
+    assert_refused(only_y, "{\"\\ud83d\":1}", PROBLEM_MALFORMED_BODY, "1", "surrogate");
+    static const char *const bad[] = {"\\q\"", "\xc3\"",      "\xed\xa0\x80\"", "\\ud800\\q\"",
                                       "\t\"",  "\",\"u\":01", "\",\"u\":[1,]"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         char after[40];

@@ -150,10 +150,10 @@ static bool take_token(columns_reader *self, json_parser *json) {
 
 static bool take(value_reader *base, json_parser *json) {
     columns_reader *self = (columns_reader *)base;
-    json->allows_nul = true;
+    json->in_table = true;
     bool taken = take_token(self, json);
     while (taken && self->state != ENDED && json_next(json)) taken = take_token(self, json);
-    json->allows_nul = self->state != ENDED;
+    json->in_table = self->state != ENDED;
     return taken && self->table->fault->code == PROBLEM_NONE;
 }
 

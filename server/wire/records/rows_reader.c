@@ -162,10 +162,10 @@ static bool take_token(rows_reader *self, json_parser *json) {
 
 static bool take(value_reader *base, json_parser *json) {
     rows_reader *self = (rows_reader *)base;
-    json->allows_nul = true;
+    json->in_table = true;
     bool taken = take_token(self, json);
     while (taken && !self->ended && json_next(json)) taken = take_token(self, json);
-    json->allows_nul = !self->ended;
+    json->in_table = !self->ended;
     if (self->blocks && !block_builder_settle(self->blocks)) return false;
     return taken && self->rows.fault->code == PROBLEM_NONE;
 }

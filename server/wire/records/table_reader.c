@@ -23,7 +23,7 @@ static bool take(value_reader *base, json_parser *json) {
         return refuse(table->fault, PROBLEM_INVALID_VALUE, table->pointer, "%s is %s; " SHAPES, table->pointer + 1,
                       json_describe(json));
     }
-    json->allows_nul = true;
+    json->in_table = true;
     return self->shape != NULL;
 }
 
