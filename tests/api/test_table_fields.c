@@ -99,6 +99,7 @@ TEST(labels_may_be_lists) {
     expect_problem(POST_CSV("/fit?outcome=state&failure=*", runs), 422, "missing_field", "/success");
     expect_counts(POST_CSV("/fit?outcome=y&success=a&failure=b,N/A", "y\na\nN/A\nb\nNA\n"), 1, 3, 1);
     expect_counts(POST_CSV("/fit?success=won", ",result\n0,won\n1,won\n"), 2, 2, 0);
+    expect_settled_by(POST_CSV("/fit?success=won", "lost,\nwon,\nwon,\n"), "header");
     const char *codes = "c0", *file = "y\nc0\n";
     for (int i = 1; i < 60; i++) {
         codes = formatted("%s,c%d", codes, i);
@@ -256,6 +257,14 @@ TEST(spaces_between_cells_are_named_though_commas_split_the_rows) {
     expect_detail(POST_CSV("/fit?outcome=y", "x y\n1,5 1\n2,5 0\n3,5 1\n"), "delimiter=space");
 }
 
+TEST(empty_columns_of_a_file_with_no_header_are_passed_over) {
+    expect_counts(POST_CSV("/fit", ",,1,\n,,0,\n,,1,\n"), 2, 3, 0);
+    expect_problem(POST_CSV("/fit", ",1\n1,0\n"), 422, "missing_field", "/outcome");
+    expect_problem(POST_CSV("/fit", "1,\n0,1\n"), 422, "missing_field", "/outcome");
+    expect_like(POST_CSV("/fit?model=logistic&outcome=x4", ",,1,1\n,5,2,0\n,5,3,1\n,7,1,0\n,7,2,1\n,5,2,1\n,7,3,0\n"),
+                JSON({"missing": 1, "coefficients": [{"name": "intercept"}, {"name": "x2"}, {"name": "x3"}]}), 0);
+}
+
 TEST(a_marker_may_have_commas) {
     static const char answers[] = "i;y\n1;Yes\n2;No\n3;No, thanks\n";
     expect_counts(POST_CSV("/fit?outcome=y&na=Sorry,%20no", "i;y\n1;Yes\n2;Sorry, no\n"), 1, 1, 1);
@@ -329,6 +338,7 @@ int main(void) {
         cmocka_unit_test(a_sum_of_frequencies_is_a_total_only_with_a_second_sign),
         cmocka_unit_test(a_second_header_is_refused_with_its_own_lines),
         cmocka_unit_test(spaces_between_cells_are_named_though_commas_split_the_rows),
+        cmocka_unit_test(empty_columns_of_a_file_with_no_header_are_passed_over),
         cmocka_unit_test(a_marker_may_have_commas),
         cmocka_unit_test(a_stray_quote_matters_only_in_a_cell_in_use),
         cmocka_unit_test(groups_may_have_several_columns),

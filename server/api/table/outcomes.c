@@ -230,9 +230,11 @@ static bool lists_success(const outcome_reader *self) {
     return false;
 }
 
-static bool header_is_a_guess(const table_source *source) {
+/* A first row that has a gap above row labels is plainly a header. */
+static bool header_is_a_guess(const table_column *column) {
+    const table_source *source = column->source;
     return source_is_csv(source) && source->sink.layout.has_header && !source->header_is_stated &&
-           !source->asked->outcome && source->column_count == 1;
+           !source->asked->outcome && column->found->index == 0;
 }
 
 /* The lines that may be further headers, as "2,3", or "". A heading that took the place of the one other label has
@@ -262,7 +264,7 @@ static void refuse_stray_cell(const outcome_reader *self) {
                         "the column holds %s, and each must count one way: list it in success or failure (failure=* "
                         "takes all the rest), or in na to leave its rows out",
                         labels_shown(self));
-    if (self->stray->row == 0 && header_is_a_guess(source))
+    if (self->stray->row == 0 && header_is_a_guess(self->column))
         remedy = phrase(source->memory, "%s. If this line is the header, give its name as outcome", remedy);
     column_refuse_at(self->column, self->stray->position, PROBLEM_INVALID_VALUE,
                      phrase(source->memory, "is %s; %s", self->stray->shown, remedy));
@@ -298,7 +300,7 @@ bool outcomes_refuse_stray(const outcome_reader *self, bool may_be_heading) {
 
 /* In a file with no header, the first label would have been taken for one. */
 static bool header_may_be_a_label(const outcome_reader *self) {
-    if (!self->labelled || !header_is_a_guess(self->column->source)) return false;
+    if (!self->labelled || !header_is_a_guess(self->column)) return false;
     label_identity name;
     label_identify(column_name(self->column), strlen(column_name(self->column)), &name);
     return is_named(self, &name) || names_find(&self->identities, name.key, name.key_length) != NO_NAME ||

@@ -44,6 +44,18 @@ static bool bind_lone_outcome(table_reading *self) {
     return true;
 }
 
+/* With no header, a column whose first cell is empty could be the outcome as well as any, unless it stays empty. This
+ * is refused at the table's end, so that the same fault comes first wherever the blocks begin. */
+static bool has_rival_outcome(const table_source *source, const row_block *block) {
+    if (!names_no_outcome(source) || !source_is_csv(source) || source->sink.layout.has_header) return false;
+    for (size_t i = 0; i < source->plain_kept; i++) {
+        const found_column *column = source->plain[i];
+        for (size_t row = 0; column->unnamed && row < block->rows; row++)
+            if (cell_trimmed(block->columns[column->slot][row]).length > 0) return true;
+    }
+    return false;
+}
+
 /* ---- The first row ---- */
 
 static bool watch_totals(table_reading *self) {
@@ -66,7 +78,7 @@ static bool watch_totals(table_reading *self) {
 
 /* The header of a CSV file has all its columns. Those of records are known only at the end. */
 static bool check_columns(table_reading *self) {
-    if (names_no_outcome(&self->source) && !has_lone_column(&self->source))
+    if (names_no_outcome(&self->source) && (!has_lone_column(&self->source) || self->has_rival_outcome))
         return refuse_lack_of_outcome(&self->source);
     return roles_check(&self->source, &self->roles);
 }
@@ -167,6 +179,7 @@ static bool take_block(row_sink *sink, const row_block *block) {
         if (self->filter) filter_apply(self->filter, block, &kept);
         if (!take_kept(self, &kept)) return false;
     }
+    if (has_rival_outcome(&self->source, block)) self->has_rival_outcome = true;
     self->rows += block->rows;
     return true;
 }

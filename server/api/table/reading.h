@@ -52,7 +52,7 @@ struct table_reading {
     outcome_reader *outcomes; /* NULL for counts and for `samples` */
     trial_sink *sink;
     totals_watch totals;
-    bool watches_totals, lacks_outcome;
+    bool watches_totals, lacks_outcome, has_rival_outcome;
     uint64_t rows_kept, cells, cells_present;
     double trials;
 };

@@ -58,16 +58,15 @@ enum { MADE_NAME_BYTES = 32 };
 
 /* `heading` is the cell of the first row at that position. A name that has to be made is written to `room`. */
 static column_offer column_at(const csv_table *self, size_t position, cell heading, char room[MADE_NAME_BYTES]) {
-    column_offer column = {.name = room, .unnamed = position >= self->named_width};
+    heading = cell_trimmed(heading);
+    column_offer column = {.name = room, .unnamed = cell_has_text(heading) && heading.length == 0};
     if (!has_header(self)) {
         column.length = (size_t)snprintf(room, MADE_NAME_BYTES, "x%zu", position + 1);
         return column;
     }
-    heading = cell_trimmed(heading);
     if (heading.length > 0 || position == 0)
         return (column_offer){.name = heading.text, .length = heading.length, .unnamed = heading.length == 0};
     column.length = (size_t)snprintf(room, MADE_NAME_BYTES, "unnamed %zu", position + 1);
-    column.unnamed = true;
     return column;
 }
 

@@ -72,7 +72,9 @@ typedef struct {
     size_t length;
     uint64_t first_row; /* in which it appears, counted from 0 */
     bool nested;
-    bool unnamed; /* the header has no name for it: "" in first place, where row labels stand, and else "unnamed 3" */
+    /* Its cell in the first row of CSV is empty, as all the others may be. Under a header it is called "" in first
+     * place, where row labels stand, and else "unnamed 3". */
+    bool unnamed;
 } column_offer;
 
 #define NO_SLOT SIZE_MAX
