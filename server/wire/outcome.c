@@ -4,7 +4,12 @@
 
 static outcome outcome_of_string(const json_token *token) {
     cell word = cell_trimmed((cell){.text = token->text, .length = (uint32_t)token->length, .form = CELL_QUOTED});
-    return outcome_of_word(word.text, word.length);
+    outcome spelled = outcome_of_word(word.text, word.length);
+    numeral number;
+    if (spelled != OUTCOME_INVALID || !numeral_read(word.text, word.length, &number)) return spelled;
+    bool may_be_a_thousand = number.doubtful && number.mark == MARK_COMMA;
+    if (number.dressed || !number.whole || may_be_a_thousand) return OUTCOME_INVALID;
+    return number.value == 0 || number.value == 1 ? (outcome)number.value : OUTCOME_INVALID;
 }
 
 outcome outcome_of_token(const json_token *token) {

@@ -16,6 +16,7 @@ TEST(test_every_spelling_of_a_sample_gives_one_reply) {
         JSON([1e0, 0e5, -0, 10E-1]),
         JSON([true, false, false, true]),
         JSON(["1", "0", "0", "1"]),
+        JSON(["1.0", "0.0", " 0,0 ", "1e0"]),
         JSON(["TRUE", "False", "false", "true"]),
         JSON(["Yes", "NO", "no", "yEs"]),
         JSON([1, false, "no", 0.1e+1]),

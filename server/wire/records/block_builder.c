@@ -111,7 +111,7 @@ block_builder *block_builder_new(row_sink *sink, size_t width, arena *memory, pr
 bool block_builder_settle(block_builder *self) {
     if (self->sink_refused || arena_exhausted(self->memory)) return false;
     problem readers = *self->fault;
-    *self->fault = (problem){.memory = readers.memory};
+    problem_withdraw(self->fault);
     if (!hand_over(self)) return false;
     *self->fault = readers;
     return readers.code == PROBLEM_NONE;

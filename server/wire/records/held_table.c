@@ -159,7 +159,7 @@ bool held_table_replay(held_table *self, row_sink *sink, bern_stop stop) {
 const column_choice *held_table_try_sink(held_table *self, row_sink *sink, size_t *width) {
     replay attempt = {.table = self, .sink = sink};
     self->streamed = run(&attempt);
-    *self->fault = (problem){.memory = self->fault->memory};
+    problem_withdraw(self->fault);
     *width = attempt.width;
     return self->streamed ? attempt.choices : NULL;
 }
