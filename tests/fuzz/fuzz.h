@@ -8,15 +8,21 @@
 #include <string.h>
 #include <unistr.h>
 
+#include "support/check.h"
 #include "support/direct_call.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* The first byte of an input picks the endpoint. A simulation gets a seed, so that its reply can be compared. */
+/* The first byte of an input picks the endpoint. A simulation gets a seed, so that its reply can be compared. The limit
+ * on work lets in a small Firth fit with its search of ridges. */
 static inline direct_call call_picked_by(uint8_t byte) {
     static const endpoint *const endpoints[] = {&fit_endpoint, &loglik_endpoint, &simulate_endpoint};
-    direct_call asked = {.target = endpoints[byte % 3], .seed = byte, .most_seconds = 0.002};
-    if (asked.target == &simulate_endpoint) asked.query = "seed=1", asked.query_length = strlen(asked.query);
+    direct_call asked = {.target = endpoints[byte % COUNT_OF(endpoints)], .seed = byte, .most_seconds = 0.02};
+    if (asked.target == &simulate_endpoint) {
+        asked.query = "seed=1";
+        asked.query_length = strlen(asked.query);
+        asked.most_seconds = 0.002;
+    }
     return asked;
 }
 

@@ -127,6 +127,7 @@ static bern_status climb(bern_ascent *self, double tolerance, double target) {
         idle = self->gain < least_gain ? 0 : idle + 1;
         least_gain = fmin(least_gain, self->gain);
         if (idle >= 5 && fabs(self->gain) < 1e-12) return BERN_OK; /* what is left is rounding */
+        if (self->last_measurement > 0 && self->m->measurements > self->last_measurement) break;
         double taken;
         /* Rounding in a long run of updates can cost H its definiteness. */
         bern_status status = self->gain > 0 ? take_step(self, self->force, &taken) : reset_curvature(self);

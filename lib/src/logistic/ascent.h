@@ -14,7 +14,8 @@
 typedef struct {
     bern_model *m;
     const bern_objective *objective;
-    bern_term_span held; /* places */
+    bern_term_span held;       /* places */
+    uint64_t last_measurement; /* unless 0, a climb gives up once the model has made this many */
 
     /* The next step, which is in the model. */
     double slope;                  /* of the profile in the last coefficient held: its Lagrange multiplier */

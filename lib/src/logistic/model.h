@@ -108,6 +108,7 @@ typedef struct bern_logistic_model {
     bern_position at;
     double *step; /* that led to `at` */
     unsigned iterations;
+    uint64_t measurements; /* so far: a measure of effort that rows of no trials do not change */
     /* Set only under a penalty: whether the plain likelihood has no maximum, and whether it fixes no term at all. */
     bool separated, separated_completely;
 

@@ -59,6 +59,7 @@ void bern_accumulate(bern_model *m) {
 
 void bern_measure(bern_model *m, const bern_objective *objective) {
     bern_accumulate(m);
+    m->measurements++;
     m->value = -m->sums.half_deviance;
     m->inflation = bern_whiten(m->space, m->gram, m->whitener);
     m->work += bern_algebra_work((double)m->space.size);

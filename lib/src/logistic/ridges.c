@@ -8,7 +8,8 @@
 
 enum {
     CROWDED_ROWS = 20, /* with fewer a term, any one row can make a ridge */
-    SCATTER = 15
+    SCATTER = 15,
+    MEASUREMENTS_A_START = 150 /* a climb that needs more is lost among far values, and is given up */
 };
 
 /* The first starts are these multiples of the estimate, and the rest are scattered about them. */
@@ -57,7 +58,10 @@ bool bern_find_higher_ridge(bern_ascent *ascent, double value, double height, bo
         bern_hold(ascent, ascent->held);
         bern_add(m->space, m->step, multiples[i % PLAIN_STARTS] - 1, m->at.beta);
         if (i >= PLAIN_STARTS) scatter_step(ascent, &random);
-        if (bern_climb_at(ascent, value, height) != BERN_OK) continue;
+        ascent->last_measurement = m->measurements + MEASUREMENTS_A_START;
+        bern_status status = bern_climb_at(ascent, value, height);
+        ascent->last_measurement = 0;
+        if (status != BERN_OK) continue;
         if (m->value <= height + SAME_HEIGHT + 1e-12 * fabs(height)) continue;
         height = bern_height(ascent);
         bern_copy_position(m, &m->scratch.ascent.highest, &m->at);
