@@ -88,6 +88,7 @@ static enum MHD_Result add_query(void *context, enum MHD_ValueKind kind, const c
 static void begin_call(exchange *ex) {
     if (exchange_reserve(ex) && upload_begin(ex))
         ex->call = call_begin(routes[ex->summary.route].endpoint, ex->headers.content_type, ex->memory);
+    if (ex->call && ex->headers.encoding != ENCODING_GZIP) call_expect_body(ex->call, ex->declared_length);
     if (ex->call) MHD_get_connection_values_n(ex->from->connection, MHD_GET_ARGUMENT_KIND, add_query, ex);
     if (is_refused(ex)) return;
     if (!ex->call || !call_end_query(ex->call)) refuse_exchange(ex);

@@ -65,8 +65,12 @@ bool call_end_query(call *self) {
     return still_good(self, true);
 }
 
+void call_expect_body(call *self, uint64_t length) { self->req.progress.expected = length; }
+
 bool call_feed(call *self, const char *piece, size_t length) {
-    return still_good(self, body_feed(&self->body, piece, length));
+    bool accepted = body_feed(&self->body, piece, length);
+    self->req.progress.read += length;
+    return still_good(self, accepted);
 }
 
 /* Reads the rest of a table first, so that the form forecasts from its true size. */

@@ -19,6 +19,8 @@ call *call_begin(const endpoint *target, const char *content_type, arena *memory
 /* Both are percent-decoded, and may hold any bytes. `value` is NULL where there was no `=`. */
 bool call_add_query(call *self, const char *key, size_t key_length, const char *value, size_t value_length);
 bool call_end_query(call *self);
+/* Optional: the length that the body is said to have. It only guides how memory grows. */
+void call_expect_body(call *self, uint64_t length);
 bool call_feed(call *self, const char *piece, size_t length);
 /* Checks the request as a whole, in little time, and estimates the `seconds` of one core that call_run will take. */
 bool call_end_body(call *self, double *seconds);

@@ -18,12 +18,18 @@ typedef struct {
     held_table *predict, *probabilities;
 } bulk_data;
 
+/* In bytes. `expected` is 0 where it is not known. */
+typedef struct body_progress {
+    uint64_t read, expected;
+} body_progress;
+
 typedef struct request {
     const endpoint *target;
     arena *memory;
     problem fault;
     settings settings;
     bulk_data bulk;
+    body_progress progress;
     bern_stop stop;
     writer out;
     warnings warnings;

@@ -1,5 +1,6 @@
 #include "api/table/columns.h"
 
+#include "api/frame/endpoint.h"
 #include "api/table/numbers.h"
 #include "bernoulli/logistic.h"
 
@@ -41,9 +42,20 @@ static bool resize(columns *self, double **array) {
     return resized != NULL;
 }
 
+/* Each growth copies the columns and leaves holes in the heap. So once an eighth of the body has shown how many rows
+ * it will have, they get that room at once. */
+static size_t capacity_for(const columns *self, size_t rows) {
+    const double believable = 8, spare = 1.02;
+    const body_progress *body = self->reading->progress;
+    if (rows < self->reading->expected_rows) return self->reading->expected_rows;
+    double growth = (double)body->expected / fmax((double)body->read, 1);
+    if (growth > 1 && growth <= believable) return (size_t)((double)rows * growth * spare);
+    return rows + self->capacity / 2;
+}
+
 static bool make_room(columns *self, size_t rows) {
     if (rows <= self->capacity) return true;
-    self->capacity = rows < self->reading->expected_rows ? self->reading->expected_rows : rows + self->capacity / 2;
+    self->capacity = capacity_for(self, rows);
     for (size_t i = 0; i < SERIES_COUNT + self->feature_count; i++)
         if (array_at(self, i) && !resize(self, array_at(self, i))) return false;
     return true;

@@ -46,6 +46,7 @@ static table_reading *start_reading(request *req) {
     input->opened_with = req->settings.given;
     input->reading =
         reading_new(req->memory, &req->fault, &req->settings, is_regression ? columns_new : tallies_new, most_features);
+    if (input->reading) input->reading->progress = &req->progress;
     return input->reading;
 }
 

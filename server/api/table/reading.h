@@ -44,6 +44,7 @@ struct table_reading {
     trial_sink_maker *make_sink;
     const sample *samples;  /* the outcomes, where they came beside the table */
     uint64_t expected_rows; /* of a held table; else 0 */
+    const struct body_progress *progress;
     bool is_tentative;      /* a later field may still settle a refusal, so none is put off until the table's end */
     uint64_t rows;
 
