@@ -152,7 +152,8 @@ TEST(bad_input_is_refused_with_column_row_and_remedy) {
         expect_problem(got, 422, cases[i].code, cases[i].pointer);
         expect_detail(got, cases[i].says);
     }
-    expect_detail(POST_CSV(FIT, "x,y\n1,0\n\ninf,1\n"), "line 4 of column \"x\"");
+    expect_detail(POST_CSV(FIT, "x,y\n1,0\n\ninf,1\n"), "line 4 of column \"x\" is \"inf\"; a value must be finite");
+    expect_detail(POST_CSV(FIT, "x;y\n1;0\n2.125;1\n3;0\n"), "decimal=point");
     expect_number(POST_CSV("/loglik?model=logistic&outcome=y&coefficients=0,0", "x;y\n950;0\n1.250;1\n"), "/score/1",
                   (1250 - 950) / 2.0, 0);
     expect_detail(POST_CSV(FIT, "who,x,z,y\nann,1,4,0\nbo,5,2,1\nbo,2,7,1\n"), "more terms (4) than rows in use (3)");
@@ -284,6 +285,15 @@ TEST(shuffling_rows_changes_nothing_and_rescaling_a_column_only_its_coefficient)
     }
 }
 
+/* Past its first block of rows, a column of decimals is read in runs, between the cells that are something else. */
+TEST(odd_cells_among_many_decimals_are_read_as_they_are_alone) {
+    static const char path[] = "/loglik?model=logistic&outcome=y&coefficients=0,0&na=-99.5,NA";
+    const char *file = repeated("x,y\n", "0.25,1\n", 600, "2.5e-1,1\nNA,1\n-99.5,1\n\"1,000.5\",1\n 0.5 ,1\n");
+    const reply *got = POST_CSV(path, repeated(file, "0.25,1\n", 600, ""));
+    expect_like(got, JSON({"rows": 1203, "missing": 2}), 0);
+    expect_number(got, "/score/1", (1201 * 0.25 + 1000.5 + 0.5) / 2, 1e-15);
+}
+
 TEST(counts_fit_as_their_expanded_rows_do) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         uint64_t stream = seed;
@@ -371,6 +381,7 @@ int main(void) {
         cmocka_unit_test(too_many_terms_are_refused),
         cmocka_unit_test(all_shapes_give_the_same_reply),
         cmocka_unit_test(shuffling_rows_changes_nothing_and_rescaling_a_column_only_its_coefficient),
+        cmocka_unit_test(odd_cells_among_many_decimals_are_read_as_they_are_alone),
         cmocka_unit_test(counts_fit_as_their_expanded_rows_do),
         cmocka_unit_test(the_intercept_alone_is_the_plain_fit),
         cmocka_unit_test(the_likelihood_at_given_coefficients_adds_up_over_shards),

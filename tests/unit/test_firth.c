@@ -53,6 +53,22 @@ TEST(two_groups_get_half_a_count_a_cell) {
     }
 }
 
+/* With the whole model's penalty, the fit without the factor is the pooled share of those same cells. */
+TEST(a_factor_is_tested_as_its_table_with_half_a_count_a_cell) {
+    static const double successes[] = {0, 3, 9, 1, 4, 7}, trials[] = {8, 10, 9, 12, 6, 20};
+    static const uint32_t codes[] = {0, 1, 2, 3, 4, 5};
+    bern_design design = DESIGN(6, 1, COLUMNS(NULL), successes, trials);
+    design.factors = &(bern_factor){codes, 6, 2};
+    double pooled = (24 + 3.0) / (65 + 6), statistic = 0;
+    for (size_t i = 0; i < design.rows; i++) {
+        double k = successes[i] + 0.5, n = trials[i] + 1;
+        statistic += 2 * (k * log(k / n / pooled) + (n - k) * log((1 - k / n) / (1 - pooled)));
+    }
+    bern_logistic_result fit = must_fit(&design, BERN_PENALTY_FIRTH);
+    assert_close("the factor", fit.features[0].test.statistic, statistic, 1e-9);
+    assert_close("the model", fit.test.statistic, statistic, 1e-9);
+}
+
 TEST(a_far_row_does_not_trap_the_fit_near_the_null_model) {
     uint64_t seed = 1;
     owned_design *d = random_design(&seed, 501, 1, 1);
@@ -152,6 +168,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_separated_design_matches_exact_arithmetic),
         cmocka_unit_test(two_groups_get_half_a_count_a_cell),
+        cmocka_unit_test(a_factor_is_tested_as_its_table_with_half_a_count_a_cell),
         cmocka_unit_test(a_far_row_does_not_trap_the_fit_near_the_null_model),
         cmocka_unit_test(a_bound_lies_on_the_highest_ridge),
         cmocka_unit_test(a_test_takes_the_highest_ridge_and_its_interval_follows),

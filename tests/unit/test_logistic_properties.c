@@ -114,7 +114,9 @@ TEST(a_far_row_that_follows_the_trend_changes_nothing) {
     near.rows = 200;
     bern_logistic_result want = must_fit(&near, BERN_PENALTY_NONE);
     for (size_t i = 0; i < COUNT_OF(distances); i++) {
-        d->x[0][200] = distances[i][0], d->x[1][200] = distances[i][1], d->successes[200] = 1;
+        d->x[0][200] = distances[i][0];
+        d->x[1][200] = distances[i][1];
+        d->successes[200] = 1;
         bern_logistic_result got = must_fit(&d->design, BERN_PENALTY_NONE);
         assert_same_terms(&got, &want);
     }
@@ -147,6 +149,18 @@ TEST(the_fit_has_no_score_and_inverts_the_hessian) {
     }
 }
 
+/* Past some thousands of rows the first step is stretched from a sample of them, which sorted rows must not mislead. */
+TEST(many_rows_fit_alike_in_any_order) {
+    enum { ROWS = 30000 };
+    uint64_t seed = 10;
+    owned_design *d = random_design(&seed, ROWS, 3, 1), *sorted = blank_design(ROWS, 3);
+    for (size_t i = 0, front = 0, back = ROWS; i < ROWS; i++)
+        copy_row(sorted, d->successes[i] > 0 ? front++ : --back, d, i);
+    bern_logistic_result got = must_fit(&sorted->design, BERN_PENALTY_NONE),
+                         want = must_fit(&d->design, BERN_PENALTY_NONE);
+    assert_same_fit(&got, &want);
+}
+
 TEST(shards_add_up) {
     uint64_t seed = 7;
     owned_design *d = random_design(&seed, 900, 2, 5);
@@ -173,7 +187,8 @@ TEST(auc_counts_every_pair) {
         for (size_t i = 0; i < ROWS; i++)
             for (size_t k = 0; k < ROWS; k++) {
                 double weight = d->successes[i] * (d->trials[k] - d->successes[k]);
-                pairs += weight, won += weight * ((x[i] > x[k]) + (x[i] >= x[k])) / 2;
+                pairs += weight;
+                won += weight * ((x[i] > x[k]) + (x[i] >= x[k])) / 2;
             }
         assert_close("auc", must_fit(&d->design, BERN_PENALTY_NONE).auc, won / pairs, 1e-14);
     }
@@ -203,6 +218,7 @@ int main(void) {
         cmocka_unit_test(the_intercept_alone_is_the_plain_fit),
         cmocka_unit_test(a_far_row_that_follows_the_trend_changes_nothing),
         cmocka_unit_test(the_fit_has_no_score_and_inverts_the_hessian),
+        cmocka_unit_test(many_rows_fit_alike_in_any_order),
         cmocka_unit_test(shards_add_up),
         cmocka_unit_test(auc_counts_every_pair),
         cmocka_unit_test(a_fit_stops_wherever_it_is_asked_to),

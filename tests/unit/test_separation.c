@@ -100,12 +100,17 @@ TEST(one_row_among_thousands_decides) {
     assert_int_equal(infinite_terms(&d->design), 1 << 7);
     for (size_t i = 0; i < ROWS; i++) d->x[6][i] = i != 4321; /* now that row is the reference level */
     assert_int_equal(infinite_terms(&d->design), 1 << 7 | 1);
-    d->x[6][17] = 0, d->successes[17] = 1 - d->successes[4321];
+    d->x[6][17] = 0;
+    d->successes[17] = 1 - d->successes[4321];
     assert_int_equal(infinite_terms(&d->design), 0);
 
-    for (size_t i = 0; i < ROWS; i++) d->x[6][i] = test_uniform(&seed), d->successes[i] = d->x[0][i] + d->x[1][i] > 0.2;
+    for (size_t i = 0; i < ROWS; i++) {
+        d->x[6][i] = test_uniform(&seed);
+        d->successes[i] = d->x[0][i] + d->x[1][i] > 0.2;
+    }
     assert_int_equal(infinite_terms(&d->design), (1 << (COLUMN_COUNT + 1)) - 1);
-    d->x[0][99] = d->x[1][99] = 0.5, d->successes[99] = 0;
+    d->x[0][99] = d->x[1][99] = 0.5;
+    d->successes[99] = 0;
     for (size_t j = 2; j < COLUMN_COUNT; j++) d->x[j][99] = 0.1;
     assert_int_equal(infinite_terms(&d->design), 0);
 }
@@ -115,7 +120,9 @@ TEST(nearly_collinear_terms_are_not_blamed) {
     owned_design *d = random_design(&seed, 200, 4, 1);
     for (size_t i = 0; i < 200; i++) {
         double year = 2005 + round(15 * d->x[0][i]);
-        d->x[0][i] = year, d->x[1][i] = year * year, d->x[2][i] = year * year * year;
+        d->x[0][i] = year;
+        d->x[1][i] = year * year;
+        d->x[2][i] = year * year * year;
         d->x[3][i] = i < 20 ? d->successes[i] : 0;
     }
     assert_int_equal(infinite_terms(&d->design), 1 << 4);

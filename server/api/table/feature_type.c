@@ -59,14 +59,22 @@ static bool is_factor(const feature_cells *self, const census *seen) {
     return texts[TEXT_TRUE_FALSE] == 0 && seen->spellings[0] == 1 && seen->spellings[1] == 1;
 }
 
+static bool spells_infinity(const char *word) {
+    const char *end = word + strlen(word);
+    double number = 0;
+    return decimal_parse(word, end, '.', &number) == end && isinf(number);
+}
+
 static bool refuse_stray_word(const feature_cells *self, int32_t text) {
     const table_source *source = self->column->source;
+    const char *word = self->texts.names[text];
+    const char *remedy = spells_infinity(word)
+                             ? "a value must be finite: correct it, or list it in na to make it missing"
+                             : "the rest of the column is numbers. Write it as a number with no unit, or list it in na "
+                               "to make it missing. If the column is categories, name it in factors";
     column_refuse_at(self->column, self->meanings[text].position, PROBLEM_INVALID_VALUE,
-                     phrase(source->memory,
-                            "is \"%s\"; the rest of the column is numbers. Write it as a number with no unit, or list "
-                            "it in na to make it missing. If the column is categories, name it in factors",
-                            self->texts.names[text]));
-    source->fault->value = self->texts.names[text];
+                     phrase(source->memory, "is \"%s\"; %s", word, remedy));
+    source->fault->value = word;
     problem_settled_by(source->fault, "na");
     problem_settled_by(source->fault, "factors");
     return false;
@@ -80,11 +88,12 @@ bool typed_column_is_binary(const typed_column *column, size_t rows) {
     return true;
 }
 
-static bool has_integers(const feature_cells *self, size_t rows) {
+/* Beside 950, the mark in 1.250 may well set off thousands. Beside 1 and 3, it says nothing. */
+static bool has_large_integers(const feature_cells *self, size_t rows) {
     for (size_t row = 0; row < rows; row++) {
         double stored = self->cells[row],
                number = is_text(stored) ? self->meanings[box_content(stored)].stands_for : stored;
-        if (number == floor(number)) return true;
+        if (number == floor(number) && fabs(number) >= 100) return true;
     }
     return false;
 }
@@ -100,7 +109,7 @@ static bool settle_marks(feature_cells *self, size_t rows) {
     for (decimal_mark mark = MARK_POINT; mark < MARK_NONE; mark++) {
         bool is_decimal = false;
         if (!self->column->doubtful[mark].text) continue;
-        if (!column_settle_mark(self->column, mark, self->has_currency || has_integers(self, rows), &is_decimal))
+        if (!column_settle_mark(self->column, mark, self->has_currency || has_large_integers(self, rows), &is_decimal))
             return false;
         divisors[mark] = is_decimal ? 1000 : 1;
     }
