@@ -193,7 +193,7 @@ TEST(a_large_table_goes_to_the_early_sink_unless_that_refuses) {
     assert_int_equal(held_table_size(table).rows, ROWS);
     assert_true(recorded_rows_same(&whole, &streamed));
 
-    refusing_sink early = {.sink = {want_y, refuse_block}, .fault = &kept.fault};
+    refusing_sink early = {.sink = {.offer = want_y, .take = refuse_block}, .fault = &kept.fault};
     how.way = AS_HELD;
     how.early = &early.sink;
     table = read_json_table(&kept, how, text, strlen(text));
@@ -235,7 +235,7 @@ TEST(a_fault_in_an_earlier_row_comes_first) {
     static const char text[] = "{\"y\":1}\n{\"y\":2}\n{\"y\":}\n";
     recorded_rows got;
     recorded_rows_start(&got);
-    refusing_sink sink = {.sink = {want_y, refuse_block}, .fault = &got.fault};
+    refusing_sink sink = {.sink = {.offer = want_y, .take = refuse_block}, .fault = &got.fault};
     row_reader *reader = json_lines_reader_new(&sink.sink, &(table_dialect){0}, got.fault.memory, &got.fault);
     assert_false(reader->feed(reader, text, strlen(text)));
     assert_string_equal(got.fault.detail, "2 rows");
@@ -265,7 +265,7 @@ static bool has_few_rows_left(void *sink) { return ((counting_sink *)sink)->rows
 
 /* Frees the text. */
 static held_table *hold(counting_sink *self, char *text) {
-    *self = (counting_sink){.sink = {want_any, count_down}, .budget.limit = SIZE_MAX};
+    *self = (counting_sink){.sink = {.offer = want_any, .take = count_down}, .budget.limit = SIZE_MAX};
     self->fault.memory = arena_create(&self->budget);
     held_table *table;
     value_reader *reader = held_table_reader(&table, "/data", false, NULL, self->fault.memory, &self->fault);
