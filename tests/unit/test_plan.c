@@ -158,12 +158,19 @@ static double chance_of(binomial count, uint64_t x) {
     return count.n == 0 ? 1 : exp(bern_binomial_log_pmf((double)x, (double)count.n, count.p));
 }
 
+/* The counts above this one have a negligible chance. */
+static uint64_t last_likely(binomial count) {
+    double mean = (double)count.n * count.p;
+    return (uint64_t)fmin((double)count.n, mean + 8 * sqrt(mean) + 20);
+}
+
 static double enumerated_power(const bern_study *study, uint64_t n) {
     double power = 0;
-    for (uint64_t other = 0; other <= other_count(study, n).n; other++) {
+    for (uint64_t other = 0; other <= last_likely(other_count(study, n)); other++) {
         double of_other = chance_of(other_count(study, n), other);
-        for (uint64_t x = 0; of_other > 1e-12 && x <= own_count(study, n, other).n; x++) {
-            double chance = of_other * chance_of(own_count(study, n, other), x);
+        binomial own = own_count(study, n, other);
+        for (uint64_t x = 0; of_other > 1e-12 && x <= last_likely(own); x++) {
+            double chance = of_other * chance_of(own, x);
             if (chance > 1e-12 && succeeds(study, n, x, other)) power += chance;
         }
     }
@@ -199,6 +206,35 @@ TEST(powers_are_sums_over_every_outcome) {
         bern_study study = any_study(i % BERN_STUDY_KIND_COUNT, &seed);
         uint64_t trials = 1 + test_below(&seed, study.method == BERN_WILSON ? 400 : 60);
         assert_near("power", point_at(&study, trials).power, enumerated_power(&study, trials), 1e-8);
+    }
+}
+
+TEST(powers_are_such_sums_where_the_edge_is_hard_to_foretell) {
+    static const struct {
+        const char *label;
+        bern_method method;
+        bern_alternative alternative;
+        double level, p, p0, margin, trials_ratio;
+        uint64_t trials;
+    } cases[] = {
+        {"next to the centre", BERN_WILSON, BERN_LESS, 0.51, 0.00040544, 0.00041, 0, 0.561, 4312},
+        {"few events, by score", BERN_WILSON, BERN_LESS, 0.95, 0.163, 0.163, 0.109, 90.4, 16},
+        {"few events, melded", BERN_EXACT, BERN_GREATER, 0.95, 0.000549, 0.000549, -0.000346, 0.0289, 72584},
+        {"evidence that falls at first", BERN_ANYTIME, BERN_TWO_SIDED, 0.95, 2.48e-7, 2.48e-7, 0.0023, 0.00205,
+         1367805},
+        {"evidence that turns back", BERN_ANYTIME, BERN_TWO_SIDED, 0.95, 0.000112, 0.000112, -0.00849, 927, 748},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bern_study study = {.kind = BERN_STUDY_GROUPS,
+                            .method = cases[i].method,
+                            .level = cases[i].level,
+                            .alternative = cases[i].alternative,
+                            .p = cases[i].p,
+                            .p0 = cases[i].p0,
+                            .margin = cases[i].margin,
+                            .trials_ratio = cases[i].trials_ratio};
+        uint64_t trials = cases[i].trials;
+        assert_near(cases[i].label, point_at(&study, trials).power, enumerated_power(&study, trials), 1e-8);
     }
 }
 
@@ -343,6 +379,7 @@ int main(void) {
         cmocka_unit_test(a_precision_takes_the_size_whose_expected_width_fits),
         cmocka_unit_test(no_failures_need_the_closed_form),
         cmocka_unit_test(powers_are_sums_over_every_outcome),
+        cmocka_unit_test(powers_are_such_sums_where_the_edge_is_hard_to_foretell),
         cmocka_unit_test(experiments_of_the_planned_size_succeed_as_often_as_planned),
         cmocka_unit_test(a_size_has_the_power_where_one_fewer_has_not),
         cmocka_unit_test(a_solved_rate_has_the_power_on_the_side_of_the_alternative),

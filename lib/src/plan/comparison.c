@@ -35,7 +35,8 @@ static double power_in_row(bern_edge *edge, double row, double negligible, doubl
 
 typedef struct {
     const bern_grid *grid;
-    double side, negligible, row_count;
+    bern_alternative side;
+    double negligible, row_count;
     double power, total; /* so far: the chance to reject, and that of the rows */
 } side_sum;
 
@@ -59,10 +60,10 @@ static void add_rows(side_sum *sum, bern_count_range rows) {
     }
 }
 
-static double power_on_side(const bern_grid *grid, double side, bern_count_range rows, double negligible) {
+static double power_on_side(const bern_grid *grid, bern_alternative side, bern_count_range rows, double negligible) {
     side_sum sum = {grid, side, negligible, .row_count = (double)bern_range_size(rows)};
     add_rows(&sum, rows);
-    return sum.power / sum.total;
+    return fmin(1, sum.power / sum.total);
 }
 
 static bern_count_range rows_of(const bern_grid *grid, double reach) {
@@ -88,11 +89,11 @@ double bern_comparison_power(const bern_planner *planner, double n) {
     bern_grid grid = bern_grid_of(planner, n);
     accuracy wanted = accuracy_for(&grid);
     bern_count_range rows = rows_of(&grid, wanted.reach);
-    bool two_sided = study->alternative == BERN_TWO_SIDED;
-    bool above = two_sided ? study->p >= bern_study_null(study) : study->alternative == BERN_GREATER;
-    double side = above ? 1 : -1, power = power_on_side(&grid, side, rows, wanted.negligible);
-    if (two_sided && wrong_side_at_most(planner, power) > wanted.negligible)
-        power += power_on_side(&grid, -side, rows, wanted.negligible);
+    if (study->alternative != BERN_TWO_SIDED) return power_on_side(&grid, study->alternative, rows, wanted.negligible);
+    bool is_above = study->p >= bern_study_null(study);
+    double power = power_on_side(&grid, is_above ? BERN_GREATER : BERN_LESS, rows, wanted.negligible);
+    if (wrong_side_at_most(planner, power) > wanted.negligible)
+        power += power_on_side(&grid, is_above ? BERN_LESS : BERN_GREATER, rows, wanted.negligible);
     return fmin(1, power);
 }
 

@@ -29,17 +29,19 @@ typedef struct {
     cell *seen;
 } row_search;
 
-/* The root of -2 log p, which is nearly straight in the position, less its threshold. Positive if the test rejects. */
+/* The root of -2 log p, which is nearly straight in the position, less its threshold. Positive if the test rejects.
+ * A test of two sides is that of each side at half the error rate, whose p-value has no peak at the centre. */
 static double gap_at(const row_search *search, double position) {
     const bern_edge *edge = search->edge;
-    const bern_planner *planner = edge->grid->planner;
+    const bern_study *study = &edge->grid->planner->study;
     if (position < search->first) return -1;
     if (position > search->last) return 1;
-    double threshold = sqrt(-2 * planner->confidence.log_alpha);
-    if (position <= centre_of(edge, search->row)) return fmin(-threshold, -LEAST_GAP);
-    bern_p_value p_value = bern_grid_p_value(edge->grid, search->row, fabs(position));
-    double gap = sqrt(fabs(2 * p_value.log)) - threshold;
-    return p_value.value < 1 - planner->study.level ? fmin(fmax(gap, LEAST_GAP), MOST_GAP) : fmin(gap, -LEAST_GAP);
+    double error_rate = (1 - study->level) / (study->alternative == BERN_TWO_SIDED ? 2 : 1);
+    double threshold = sqrt(-2 * log(error_rate));
+    if (position + 1 <= centre_of(edge, search->row)) return -threshold; /* not even next to a place that rejects */
+    bern_p_value tail = bern_grid_p_value(edge->grid, search->row, fabs(position), edge->side);
+    double gap = sqrt(fabs(2 * tail.log)) - threshold;
+    return tail.value < error_rate ? fmin(fmax(gap, LEAST_GAP), MOST_GAP) : fmin(gap, -LEAST_GAP);
 }
 
 static bern_slope gap_between_positions(double x, const void *context) {
@@ -60,13 +62,22 @@ static row_search search_of(const bern_edge *edge, double row, cell *seen) {
     return (row_search){edge, row, fmin(end, 0), fmax(end, 0), seen};
 }
 
+static double crossing_near(const row_search *search, double guess) {
+    double start = fmin(fmax(guess, search->first - 0.5), search->last + 0.5);
+    double last_step = search->edge->spread > WIDE_SPREAD ? 1e-5 * search->edge->spread : 1e-9;
+    return bern_root_until(gap_between_positions, search, search->first - 1, search->last + 1, start, last_step);
+}
+
+/* With next to no events in an arm far larger than the other, BERN_ANYTIME's evidence can turn back. So the end of a
+ * row speaks for the whole of it only if the likeliest position agrees. */
 static double find_crossing(bern_edge *edge, double row, double guess) {
     cell seen = {.position = NAN};
     row_search search = search_of(edge, row, &seen);
-    double start = fmin(fmax(guess, search.first - 0.5), search.last + 0.5);
-    double last_step = edge->spread > WIDE_SPREAD ? 1e-5 * edge->spread : 1e-9;
-    double crossing =
-        bern_root_until(gap_between_positions, &search, search.first - 1, search.last + 1, start, last_step);
+    double crossing = crossing_near(&search, guess);
+    if (edge->grid->planner->study.method == BERN_ANYTIME && (crossing < search.first || crossing > search.last)) {
+        double likeliest = round((search.first + search.last) * edge->grid->places.chance.p);
+        if ((gap_at(&search, likeliest) > 0) != (likeliest > crossing)) crossing = crossing_near(&search, likeliest);
+    }
     edge->reach = crossing - centre_of(edge, row);
     if (crossing < search.first) return -INFINITY;
     return crossing > search.last ? INFINITY : crossing;
@@ -119,9 +130,10 @@ static void add_node(bern_edge *edge, int index, double row) {
     edge->nodes[index].coefficient = (crossing - so_far.crossing) / so_far.product;
 }
 
-bern_edge bern_edge_of(const bern_grid *grid, double side, bern_count_range rows) {
+bern_edge bern_edge_of(const bern_grid *grid, bern_alternative side, bern_count_range rows) {
     bern_edge edge = {.grid = grid,
-                      .direction = grid->places.step > 0 ? side : -side,
+                      .side = side,
+                      .direction = (grid->places.step > 0) == (side == BERN_GREATER) ? 1 : -1,
                       .spread = fmax(1, grid->error / fabs(grid->places.step)),
                       .foretells = rows.last - rows.first >= FEWEST_ROWS,
                       .is_smooth = true};
@@ -151,13 +163,14 @@ static bern_foretold between_nodes(const bern_edge *edge, double row) {
                            fmax(one, other) + shortening};
 }
 
-/* What no curve through the nodes can follow: the error of a straight line between two places, and for BERN_ANYTIME the
- * ripple of its separate tilts, which shows where the variance changes much from row to row. */
+/* What the curve may miss even where its last term is small: the error of a straight line between two places, and the
+ * sharp bend of the edge where the rows count few events. For BERN_ANYTIME the ripple of its separate tilts shows there
+ * too, and dies away more slowly. */
 static double roughness_of(const bern_edge *edge) {
     const bern_grid *grid = edge->grid;
-    double roughness = 0.005 + 0.25 / edge->spread;
-    if (grid->planner->study.method != BERN_ANYTIME) return roughness;
-    return roughness + 3 * edge->spread / (1 + bern_grid_row_trials(grid) * grid->rows.chance.p);
+    double events = 1 + bern_grid_row_trials(grid) * grid->rows.chance.p;
+    double of_few_events = grid->planner->study.method == BERN_ANYTIME ? 3 / events : 2 / (events * events);
+    return 0.005 + 0.25 / edge->spread + of_few_events * edge->spread;
 }
 
 bern_foretold bern_edge_foretold(const bern_edge *edge, double row) {

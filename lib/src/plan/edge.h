@@ -13,6 +13,7 @@ enum { BERN_EDGE_NODES = 5 };
 /* A position is a place times `direction`, so that the test always rejects above the crossing. */
 typedef struct {
     const bern_grid *grid;
+    bern_alternative side;
     double direction;
     double spread; /* the standard error of the difference, in places */
     double reach;  /* from the margin's position to the crossing, in the row that was last searched */
@@ -23,8 +24,8 @@ typedef struct {
     } nodes[BERN_EDGE_NODES];
 } bern_edge;
 
-/* `side` is 1 for differences above the margin, and -1 for those below. */
-bern_edge bern_edge_of(const bern_grid *grid, double side, bern_count_range rows);
+/* `side` is BERN_GREATER for differences above the margin, and BERN_LESS for those below. */
+bern_edge bern_edge_of(const bern_grid *grid, bern_alternative side, bern_count_range rows);
 
 /* Whether the edge leaves the grid among its rows. */
 bool bern_edge_has_corner(const bern_edge *edge);

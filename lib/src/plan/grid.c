@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define SMALL_DEVIATION 3 /* of a count */
+
 enum { GROUP_SUCCESSES, GROUP_FAILURES, BASELINE_SUCCESSES, BASELINE_FAILURES };
 enum { GAINS, LOSSES, TIES };
 
@@ -25,15 +27,17 @@ static double count_deviation(const bern_grid *grid, bern_axis axis) {
     return sqrt(grid->corner[axis.common] * axis.chance.p * axis.chance.q);
 }
 
-/* The arm whose count varies less gives the fewest rows. Where rows are skipped, it is the arm whose rate varies less,
- * so that the chance to reject changes slowly from row to row. */
+/* The arm whose count varies less gives the fewest rows. Two cases need the arm whose rate varies less. Where rows are
+ * skipped, the chance to reject must change slowly from row to row. And where both counts are small, an event in the
+ * larger arm may tell so little that BERN_ANYTIME's evidence does not rise with it, as it must along a row. */
 static void lay_out_groups(bern_grid *grid, const bern_study *study, double n) {
     double group_n = bern_scaled_up(n, study->trials_ratio);
     bern_axis group = add_arm(grid, GROUP_SUCCESSES, GROUP_FAILURES, group_n, study->p, 1);
     bern_axis baseline = add_arm(grid, BASELINE_SUCCESSES, BASELINE_FAILURES, n, study->p0, -1);
     double of_group = count_deviation(grid, group), of_baseline = count_deviation(grid, baseline);
     bool skips_rows = fmin(of_group, of_baseline) > BERN_SMOOTH_DEVIATION;
-    bool by_group = skips_rows ? of_group / group_n < of_baseline / n : of_group < of_baseline;
+    bool by_rate = skips_rows || fmax(of_group, of_baseline) < SMALL_DEVIATION;
+    bool by_group = by_rate ? of_group / group_n < of_baseline / n : of_group < of_baseline;
     grid->rows = by_group ? group : baseline;
     grid->places = by_group ? baseline : group;
 }
@@ -90,7 +94,7 @@ static bern_split split_from(double successes, double failures) {
 }
 
 /* No test of a difference tells one kind of tie from the other. */
-bern_p_value bern_grid_p_value(const bern_grid *grid, double row, double place) {
+bern_p_value bern_grid_p_value(const bern_grid *grid, double row, double place, bern_alternative side) {
     const bern_study *study = &grid->planner->study;
     const bern_comparison_row *method = bern_comparison_row_of(study->method);
     double cells[BERN_GRID_CELLS];
@@ -99,10 +103,10 @@ bern_p_value bern_grid_p_value(const bern_grid *grid, double row, double place) 
     move_along(cells, grid->places, place);
     if (is_paired(grid)) {
         bern_changes pairs = {.gains = cells[GAINS], .losses = cells[LOSSES], .neither = cells[TIES]};
-        return bern_pairs_p_value(method, pairs, study->margin, study->alternative);
+        return bern_pairs_p_value(method, pairs, study->margin, side);
     }
     bern_two_groups groups = {split_from(cells[GROUP_SUCCESSES], cells[GROUP_FAILURES]),
                               split_from(cells[BASELINE_SUCCESSES], cells[BASELINE_FAILURES]),
                               .planned = bern_share(split_from(study->trials_ratio, 1))};
-    return bern_groups_p_value(method, groups, study->margin, study->alternative);
+    return bern_groups_p_value(method, groups, study->margin, side);
 }

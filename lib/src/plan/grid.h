@@ -32,6 +32,6 @@ bern_grid bern_grid_of(const bern_planner *planner, double n);
 double bern_grid_row_trials(const bern_grid *grid);
 double bern_grid_place_trials(const bern_grid *grid, double row);
 
-bern_p_value bern_grid_p_value(const bern_grid *grid, double row, double place);
+bern_p_value bern_grid_p_value(const bern_grid *grid, double row, double place, bern_alternative side);
 
 #endif
