@@ -107,6 +107,8 @@ TEST(bad_input_is_refused_with_what_would_do) {
         {"p0=0.5&p=0.6&power=0.04", "/power", "between 0.05"},
         {"p0=0.5&p=0.6&power=0.8&trials=9", "/power", "leave out"},
         {"p0=0.5&p=0.1&power=0.8&successes=1", "/power", "only one"},
+        {"p0=0.5&successes=1&trials=9", "/trials", "leave out successes"},
+        {"p0=0.5&p_baseline=0.5&p=0.6", "/p0", "only one"},
         {"half_width=0.1&power=0.8", "/power", "expected half_width"},
         {"half_width=1e-9", "/half_width", "above 1.03"},
         {"p0=1e-17&successes=0", "/p0", "above 4.09"},

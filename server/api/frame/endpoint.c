@@ -8,6 +8,13 @@ bool request_afford(request *req, double seconds, const char *remedy) {
                                                  seconds, MAX_WORK_SECONDS, remedy);
 }
 
+bool request_check_level(request *req) {
+    const settings *asked = &req->settings;
+    return asked->alternative == BERN_TWO_SIDED || asked->level > 0.5 ||
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, "/level",
+                  "level is %g; for one side it must be above 0.5, such as 0.95", asked->level);
+}
+
 bool request_check(request *req, bern_status status) {
     static const struct {
         problem_code code;

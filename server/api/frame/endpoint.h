@@ -63,6 +63,8 @@ static inline bool is_given(const request *req, field_set fields) { return (req-
 
 /* Refuses with `too_much_work` what is estimated to take over the limit. `remedy` says how to ask for less. */
 bool request_afford(request *req, double seconds, const char *remedy);
+/* Refuses a one-sided level whose bound would lie on the wrong side of the estimate. */
+bool request_check_level(request *req);
 /* Turns a status of the library into true, or into the problem that fits it. */
 bool request_check(request *req, bern_status status);
 

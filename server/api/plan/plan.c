@@ -129,15 +129,16 @@ static double comparison_seconds(const request *req) {
     return work_seconds(WORK_STEP, bern_plan_work(BERN_STUDY_GROUPS, req->settings.method));
 }
 
+/* Some kinds have no use for `trials` or `p0`, and study.c says why. */
 #define COMMON_FIELDS                                                                                                  \
-    (FIELD(P) | FIELD(POWER) | FIELD(LEVEL) | FIELD(METHOD) | FIELD(ALTERNATIVE) | FIELD(DESIGN_EFFECT) |              \
-     FIELD(COMPARISONS))
+    (FIELD(TRIALS) | FIELD(POWER) | FIELD(P) | FIELD(P0) | FIELD(LEVEL) | FIELD(METHOD) | FIELD(ALTERNATIVE) |         \
+     FIELD(DESIGN_EFFECT) | FIELD(COMPARISONS))
 
 static const form pairs_form = {
     .description = "a plan for pairs",
     .chosen_by = FIELD(DISCORDANT),
     .required = FIELD(P_BASELINE),
-    .allowed = COMMON_FIELDS | FIELD(TRIALS) | FIELD(MARGIN),
+    .allowed = COMMON_FIELDS | FIELD(MARGIN),
     .estimate_seconds = comparison_seconds,
     .answer = answer_pairs,
 };
@@ -146,7 +147,7 @@ static const form groups_form = {
     .description = "a plan that compares groups",
     .chosen_by = FIELD(P_BASELINE) | FIELD(MARGIN) | FIELD(TRIALS_RATIO),
     .required = FIELD(P_BASELINE),
-    .allowed = COMMON_FIELDS | FIELD(TRIALS),
+    .allowed = COMMON_FIELDS,
     .estimate_seconds = comparison_seconds,
     .answer = answer_groups,
 };
@@ -163,14 +164,14 @@ static const form demonstration_form = {
 static const form target_form = {
     .description = "a plan against the target p0",
     .chosen_by = FIELD(P0),
-    .allowed = COMMON_FIELDS | FIELD(TRIALS),
+    .allowed = COMMON_FIELDS,
     .estimate_seconds = one_sample_seconds,
     .answer = answer_target,
 };
 
 static const form precision_form = {
     .description = "a plan for a precision",
-    .allowed = COMMON_FIELDS | FIELD(TRIALS) | FIELD(HALF_WIDTH),
+    .allowed = COMMON_FIELDS | FIELD(HALF_WIDTH),
     .estimate_seconds = one_sample_seconds,
     .answer = answer_precision,
 };

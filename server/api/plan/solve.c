@@ -21,8 +21,7 @@ static bool refuse_demonstration(request *req, const bern_study *study, uint64_t
                         study->p0, most, bounds.upper);
 }
 
-/* The search for a rate looks below the null only for one side, which at half the error rate is nearly the same test.
- */
+/* A rate is sought below the null only for one side, which at half the error rate is nearly the same test. */
 static bern_study towards_its_rate(bern_study study) {
     if (study.alternative == BERN_TWO_SIDED && study.p < bern_study_null(&study)) {
         study.alternative = BERN_LESS;

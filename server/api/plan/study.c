@@ -40,10 +40,7 @@ static bool check_ranges(request *req) {
     return true;
 }
 
-static bool check_level(request *req, const bern_study *study) {
-    if (study->alternative != BERN_TWO_SIDED && study->level <= 0.5)
-        return refuse_value(req, "/level", "level is %g; for one side it must be above 0.5, such as 0.95",
-                            study->level);
+static bool check_comparisons(request *req, const bern_study *study) {
     double most = fmax(1, floor((1 - study->level) / LEAST_ERROR_RATE));
     if (study->comparisons == 0 || (double)study->comparisons > most)
         return refuse_value(req, "/comparisons", "comparisons is %" PRIu64 "; at this level it must be from 1 to %.0f",
@@ -78,6 +75,10 @@ static bool choose_for_demonstration(request *req, plan_question *question) {
     if (study->p0 == 0 || study->p0 == 1)
         return refuse_value(req, "/p0", "p0 is %g; for a demonstration it must lie strictly between 0 and 1",
                             study->p0);
+    if (is_given(req, FIELD(TRIALS)))
+        return refuse_given(req, FIELD(TRIALS),
+                            "follows from successes; leave out trials, or leave out successes for the power at that "
+                            "size. /fit gives the bound for counts that were seen");
     if (is_given(req, FIELD(P)) && is_given(req, FIELD(POWER)))
         return refuse_value(req, "/power",
                             "successes settles the trials, so give only one of p and power; to solve for the trials "
@@ -87,6 +88,10 @@ static bool choose_for_demonstration(request *req, plan_question *question) {
 
 static bool choose_for_test(request *req, plan_question *question) {
     bool has_p = is_given(req, FIELD(P)), has_trials = is_given(req, FIELD(TRIALS));
+    if (is_given(req, FIELD(P0)) && is_given(req, FIELD(P_BASELINE)))
+        return refuse_given(req, FIELD(P0),
+                            "is a known target for one sample, and p_baseline the rate of a group to compare with; "
+                            "give only one of them");
     if (!has_p && !has_trials)
         return refuse(&req->fault, PROBLEM_MISSING_FIELD, "/p",
                       "give p, the rate to detect, to solve for the trials; or trials, to solve for p");
@@ -166,7 +171,7 @@ static bool choose_unknown(request *req, plan_question *question) {
 
 bool plan_question_of(request *req, bern_study_kind kind, plan_question *out) {
     const settings *asked = &req->settings;
-    if (!check_ranges(req)) return false;
+    if (!request_check_level(req) || !check_ranges(req)) return false;
     *out = (plan_question){
         .study = {.kind = kind,
                   .method = asked->method,
@@ -184,6 +189,6 @@ bool plan_question_of(request *req, bern_study_kind kind, plan_question *out) {
         .trials = asked->trials,
         .power = is_given(req, FIELD(POWER)) ? asked->power : DEFAULT_POWER,
     };
-    return check_level(req, &out->study) && choose_unknown(req, out) && check_trials(req, out) &&
+    return check_comparisons(req, &out->study) && choose_unknown(req, out) && check_trials(req, out) &&
            check_power(req, out) && check_rate(req, &out->study);
 }

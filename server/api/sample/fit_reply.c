@@ -170,9 +170,7 @@ static bool check_prior(request *req) {
 
 bool fit_write_settings(request *req) {
     const settings *asked = &req->settings;
-    if (asked->alternative != BERN_TWO_SIDED && asked->level <= 0.5)
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/level",
-                      "level is %g; for one side it must be above 0.5, such as 0.95", asked->level);
+    if (!request_check_level(req)) return false;
     if (is_given(req, FIELD(PRIOR)) && !check_prior(req)) return false;
     write_text(&req->out, "model", "bernoulli");
     write_number(&req->out, "level", asked->level);
