@@ -184,7 +184,7 @@ static double any_rate(uint64_t *seed) {
 
 static bern_study any_study(bern_study_kind kind, uint64_t *seed) {
     static const bern_method comparing[] = {BERN_EXACT, BERN_WILSON, BERN_ANYTIME};
-    bool compares = kind == BERN_STUDY_GROUPS || kind == BERN_STUDY_PAIRS;
+    bool compares = bern_study_compares(kind);
     bern_study study = {kind, .level = 1 - 0.3 * pow(0.01, test_uniform(seed))};
     study.method = compares ? comparing[test_below(seed, 3)] : test_below(seed, BERN_METHOD_COUNT);
     study.p = any_rate(seed);
@@ -218,6 +218,7 @@ TEST(powers_are_such_sums_where_the_edge_is_hard_to_foretell) {
         uint64_t trials;
     } cases[] = {
         {"next to the centre", BERN_WILSON, BERN_LESS, 0.51, 0.00040544, 0.00041, 0, 0.561, 4312},
+        {"both sides count", BERN_EXACT, BERN_TWO_SIDED, 0.1, 4.69e-9, 2.94e-9, 0, 0.252, 8621006285},
         {"few events, by score", BERN_WILSON, BERN_LESS, 0.95, 0.163, 0.163, 0.109, 90.4, 16},
         {"few events, melded", BERN_EXACT, BERN_GREATER, 0.95, 0.000549, 0.000549, -0.000346, 0.0289, 72584},
         {"evidence that falls at first", BERN_ANYTIME, BERN_TWO_SIDED, 0.95, 2.48e-7, 2.48e-7, 0.0023, 0.00205,

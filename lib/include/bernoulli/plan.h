@@ -41,6 +41,9 @@ typedef struct {
     uint64_t comparisons; /* divides 1 - level */
 } bern_study;
 
+/* Whether it is of groups or of pairs. */
+bool bern_study_compares(bern_study_kind kind);
+
 /* The level of each test, after `comparisons`. It must stay below 1. */
 double bern_study_level(const bern_study *study);
 

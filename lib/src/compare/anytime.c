@@ -27,7 +27,7 @@ const bern_comparison_row bern_anytime_comparison = {
     .groups_tail = bern_anytime_groups_tail,
     .pairs_lower = bern_anytime_pairs_lower,
     .pairs_tail = bern_anytime_pairs_tail,
-    .two_sided_factor = 2,
+    .work = 200e3,
 };
 
 double bern_log_mixture(const double *logs, double *weights, size_t count) {

@@ -33,18 +33,17 @@ static double against_log_ratio(double log_ratio, void *pairs) {
     return log_fortune(pairs, (payoffs){.gain = exp(-log_ratio), .both = expm1(-log_ratio), .neither = 0});
 }
 
-static double difference_of(bern_changes pairs) { return (pairs.gains - pairs.losses) / bern_changes_total(pairs); }
-
 bern_lower_bounds bern_anytime_pairs_lower(bern_changes pairs, const bern_confidence *confidence) {
     double n = bern_changes_total(pairs), ties = pairs.both + pairs.neither;
     double variance = (1 + ((pairs.gains + pairs.losses) * ties + 4 * pairs.gains * pairs.losses) / n) / (n * n);
-    bern_evidence_curve difference = bern_difference_curve(against_difference, &pairs, difference_of(pairs), variance);
+    bern_evidence_curve difference =
+        bern_difference_curve(against_difference, &pairs, bern_changes_difference(pairs), variance);
     bern_evidence_curve log_ratio = bern_log_ratio_curve(against_log_ratio, &pairs, bern_changes_groups(pairs));
     return (bern_lower_bounds){bern_evidence_bound(&difference, confidence),
                                exp(bern_evidence_bound(&log_ratio, confidence)), NAN};
 }
 
 bern_p_value bern_anytime_pairs_tail(bern_changes pairs, double margin) {
-    if (difference_of(pairs) <= margin) return BERN_CERTAIN;
+    if (bern_changes_difference(pairs) <= margin) return BERN_CERTAIN;
     return bern_evidence_p_value(against_difference(margin, &pairs));
 }

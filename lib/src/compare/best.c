@@ -70,16 +70,21 @@ static double rough_start(const contest *all) {
     return start;
 }
 
+/* Adds one node to each contender's part, and returns what it adds to them all. */
+static double add_node(const contest *all, double t, double weight) {
+    bern_slope at = log_greatest(all, t);
+    double scale = weight * exp(at.value);
+    for (size_t i = 0; i < all->count; i++) all->contenders[i].part += scale * all->contenders[i].slope;
+    return scale * at.slope;
+}
+
 /* Sets each contender's part, and returns their sum. */
 static double integrate_panel(const contest *all, double from, double to) {
-    double half = (to - from) / 2, sum = 0;
+    double half = (to - from) / 2, middle = from + half, sum = 0;
     for (size_t i = 0; i < all->count; i++) all->contenders[i].part = 0;
-    for (size_t k = 0; k < 2 * sizeof rule / sizeof *rule; k++) {
-        double offset = half * rule[k / 2].node;
-        bern_slope at = log_greatest(all, k % 2 ? from + half + offset : from + half - offset);
-        double weight = half * rule[k / 2].weight * exp(at.value);
-        for (size_t i = 0; i < all->count; i++) all->contenders[i].part += weight * all->contenders[i].slope;
-        sum += weight * at.slope;
+    for (size_t k = 0; k < sizeof rule / sizeof *rule; k++) {
+        sum += add_node(all, middle - half * rule[k].node, half * rule[k].weight);
+        sum += add_node(all, middle + half * rule[k].node, half * rule[k].weight);
     }
     return sum;
 }

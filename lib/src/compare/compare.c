@@ -4,23 +4,15 @@
 
 static const bern_lower_bounds no_bounds = {-1, 0, 0};
 
-typedef struct {
-    const bern_comparison_row *row;
-    double work;
-} method_entry;
-
-static method_entry entry_of(bern_method method) {
-    static const method_entry own_entries[BERN_METHOD_COUNT] = {
-        [BERN_EXACT] = {&bern_melded_comparison, 60e3},
-        [BERN_ANYTIME] = {&bern_anytime_comparison, 200e3},
+const bern_comparison_row *bern_comparison_row_of(bern_method method) {
+    static const bern_comparison_row *const own_rows[BERN_METHOD_COUNT] = {
+        [BERN_EXACT] = &bern_melded_comparison,
+        [BERN_ANYTIME] = &bern_anytime_comparison,
     };
-    if (method < BERN_METHOD_COUNT && own_entries[method].row) return own_entries[method];
-    return (method_entry){&bern_score_comparison, 3e3};
+    return method < BERN_METHOD_COUNT && own_rows[method] ? own_rows[method] : &bern_score_comparison;
 }
 
-const bern_comparison_row *bern_comparison_row_of(bern_method method) { return entry_of(method).row; }
-
-double bern_comparison_work(bern_method method) { return entry_of(method).work; }
+double bern_comparison_work(bern_method method) { return bern_comparison_row_of(method)->work; }
 
 const char *bern_comparison_name(bern_method method, bool paired) {
     if (!bern_method_row_of(method)) return NULL;
@@ -77,8 +69,8 @@ static bool tests_greater(bern_alternative alternative, double estimate, double 
     return alternative == BERN_TWO_SIDED ? estimate >= margin : alternative == BERN_GREATER;
 }
 
-static bern_p_value p_value_of(const bern_comparison_row *row, bern_p_value tail, bern_alternative alternative) {
-    return alternative == BERN_TWO_SIDED && !isnan(tail.value) ? bern_p_scaled(tail, row->two_sided_factor) : tail;
+static bern_p_value p_value_of(bern_p_value tail, bern_alternative alternative) {
+    return alternative == BERN_TWO_SIDED && !isnan(tail.value) ? bern_p_scaled(tail, 2) : tail;
 }
 
 bern_p_value bern_groups_p_value(const bern_comparison_row *row, bern_two_groups groups, double margin,
@@ -86,16 +78,15 @@ bern_p_value bern_groups_p_value(const bern_comparison_row *row, bern_two_groups
     bern_p_value tail = tests_greater(alternative, bern_difference(groups), margin)
                             ? row->groups_tail(groups, margin)
                             : row->groups_tail(bern_groups_exchanged(groups), -margin);
-    return p_value_of(row, tail, alternative);
+    return p_value_of(tail, alternative);
 }
 
 bern_p_value bern_pairs_p_value(const bern_comparison_row *row, bern_changes pairs, double margin,
                                 bern_alternative alternative) {
-    double estimate = (pairs.gains - pairs.losses) / bern_changes_total(pairs);
-    bern_p_value tail = tests_greater(alternative, estimate, margin)
+    bern_p_value tail = tests_greater(alternative, bern_changes_difference(pairs), margin)
                             ? row->pairs_tail(pairs, margin)
                             : row->pairs_tail(bern_changes_exchanged(pairs), -margin);
-    return p_value_of(row, tail, alternative);
+    return p_value_of(tail, alternative);
 }
 
 /* ---- The public functions ---- */

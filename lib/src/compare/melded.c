@@ -100,5 +100,11 @@ static bern_lower_bounds pairs_lower(bern_changes pairs, const bern_confidence *
 }
 
 const bern_comparison_row bern_melded_comparison = {
-    "melded", "melded", groups_lower, groups_tail, pairs_lower, pairs_tail, 2,
+    .groups_name = "melded",
+    .pairs_name = "melded",
+    .groups_lower = groups_lower,
+    .groups_tail = groups_tail,
+    .pairs_lower = pairs_lower,
+    .pairs_tail = pairs_tail,
+    .work = 60e3,
 };

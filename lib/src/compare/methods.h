@@ -46,6 +46,10 @@ static inline double bern_changes_total(bern_changes pairs) {
     return pairs.gains + pairs.losses + pairs.both + pairs.neither;
 }
 
+static inline double bern_changes_difference(bern_changes pairs) {
+    return (pairs.gains - pairs.losses) / bern_changes_total(pairs);
+}
+
 static inline bern_changes bern_changes_exchanged(bern_changes pairs) {
     return (bern_changes){pairs.losses, pairs.gains, pairs.both, pairs.neither};
 }
@@ -63,7 +67,7 @@ typedef struct {
     double difference, ratio, odds_ratio;
 } bern_lower_bounds;
 
-/* A tail is the p-value against a difference greater than `margin`. */
+/* A tail is the p-value against a difference greater than `margin`. That of two sides is twice the smaller. */
 typedef bern_lower_bounds bern_groups_lower(bern_two_groups groups, const bern_confidence *confidence);
 typedef bern_p_value bern_groups_tail(bern_two_groups groups, double margin);
 typedef bern_lower_bounds bern_pairs_lower(bern_changes pairs, const bern_confidence *confidence);
@@ -75,7 +79,7 @@ typedef struct {
     bern_groups_tail *groups_tail;
     bern_pairs_lower *pairs_lower;
     bern_pairs_tail *pairs_tail;
-    double two_sided_factor; /* times the smaller tail */
+    double work; /* of a whole comparison, in the steps of bern_comparison_work */
 } bern_comparison_row;
 
 extern const bern_comparison_row bern_melded_comparison, bern_score_comparison, bern_anytime_comparison;

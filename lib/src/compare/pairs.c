@@ -40,7 +40,7 @@ bool bern_are_pairs(bern_pairs pairs) {
 }
 
 bern_status bern_mcnemar_test(bern_pairs pairs, bern_alternative alternative, bern_p_value *out) {
-    if (!bern_are_pairs(pairs)) return BERN_EDOMAIN;
+    if (!bern_are_pairs(pairs) || alternative > BERN_GREATER) return BERN_EDOMAIN;
     double gains = (double)pairs.second_only, losses = (double)pairs.first_only;
     if (alternative != BERN_TWO_SIDED)
         *out = bern_binomial_at_most(alternative == BERN_LESS ? gains : losses, gains + losses, 0.5);

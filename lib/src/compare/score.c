@@ -186,5 +186,11 @@ static bern_p_value tango_tail(bern_changes pairs, double margin) {
 }
 
 const bern_comparison_row bern_score_comparison = {
-    "miettinen-nurminen", "tango", score_lower, score_tail, tango_lower, tango_tail, 2,
+    .groups_name = "miettinen-nurminen",
+    .pairs_name = "tango",
+    .groups_lower = score_lower,
+    .groups_tail = score_tail,
+    .pairs_lower = tango_lower,
+    .pairs_tail = tango_tail,
+    .work = 3e3,
 };

@@ -23,7 +23,10 @@ typedef struct {
 } precision;
 
 /* A quantile is first sought roughly, with a third of the nodes, so that one fine integral usually settles it. */
-static const precision rough = {0.9, 1e-6, 1e-3, 0, 1e-2}, fine = {0.48, 1e-12, 1e-6, 8, 2e-5};
+static const precision rough = {
+    .first_step = 0.9, .negligible = 1e-6, .negligible_slope = 1e-3, .most_halvings = 0, .last_z_gap = 1e-2};
+static const precision fine = {
+    .first_step = 0.48, .negligible = 1e-12, .negligible_slope = 1e-6, .most_halvings = 8, .last_z_gap = 2e-5};
 
 /* ---- The likeliest point ---- */
 

@@ -4,14 +4,17 @@
 #include "plan/edge.h"
 
 #define MOST_CORNER_ROWS 64
-#define MOST_FULL_ROWS 1000 /* a longer sum is not worked out in full */
+#define LEAST_Z_FOR_BOUND 0.5 /* below this, half a critical value is too little room for skew */
+#define MOST_FULL_ROWS 1000   /* a longer sum is not worked out in full */
 
 typedef struct {
     double reach;      /* of the rows, in standard deviations */
     double negligible; /* a doubt about the power that is not worth a test */
 } accuracy;
 
-static const accuracy in_full = {BERN_FULL_REACH, 1e-9}, long_sum = {BERN_FULL_REACH, 1e-4}, sketched = {4, 2e-4};
+static const accuracy in_full = {.reach = BERN_FULL_REACH, .negligible = 1e-9};
+static const accuracy long_sum = {.reach = BERN_FULL_REACH, .negligible = 1e-4};
+static const accuracy sketched = {.reach = 4, .negligible = 2e-4};
 
 static double chance_past(const bern_edge *edge, double row, double crossing) {
     double n = bern_grid_place_trials(edge->grid, row), first = floor(crossing) + 1;
@@ -80,7 +83,7 @@ static accuracy accuracy_for(const bern_grid *grid) {
  * than the right one; allowing only 1.5 times leaves room for skew. */
 static double wrong_side_at_most(const bern_planner *planner, double right_side) {
     if (right_side >= 1) return 0;
-    if (right_side < 0.1) return 1;
+    if (right_side < 0.1 || planner->confidence.z < LEAST_Z_FOR_BOUND) return 1;
     return bern_normal_tail(1.5 * planner->confidence.z + bern_critical_z(right_side, BERN_GREATER)).value;
 }
 

@@ -34,10 +34,10 @@ static const struct {
     [BERN_STUDY_PAIRS] = {is_of_pairs, bern_comparison_power, bern_comparison_size},
 };
 
-static bool compares(bern_study_kind kind) { return kind == BERN_STUDY_GROUPS || kind == BERN_STUDY_PAIRS; }
+bool bern_study_compares(bern_study_kind kind) { return kind == BERN_STUDY_GROUPS || kind == BERN_STUDY_PAIRS; }
 
 double bern_plan_work(bern_study_kind kind, bern_method method) {
-    if (!compares(kind)) return 1e6;
+    if (!bern_study_compares(kind)) return 1e6;
     return method == BERN_ANYTIME ? 2e7 : 5e6;
 }
 
@@ -50,7 +50,7 @@ double bern_study_level(const bern_study *study) {
 }
 
 double bern_study_null(const bern_study *study) {
-    return compares(study->kind) ? study->p0 + study->margin : study->p0;
+    return bern_study_compares(study->kind) ? study->p0 + study->margin : study->p0;
 }
 
 /* Gains and losses differ by the difference of the rates, and neither kind of tie has a negative share. */

@@ -24,6 +24,7 @@ static double power_surplus(const bern_planner *planner, double power) {
     return power < planner->power ? fmin(surplus, -DBL_EPSILON) : fmax(surplus, 0);
 }
 
+/* About the surplus where there is no effect. A search needs it to be clearly negative. */
 static double surplus_at_null(const bern_planner *planner) {
     return fmin(-bern_usual_reach(planner) - quantile_of(planner->power), -0.1);
 }
@@ -43,6 +44,7 @@ typedef struct {
 
 static chord chord_from(double at_zero) { return (chord){at_zero, 0, at_zero}; }
 
+/* Where a tooth makes the last chord fall, the one from 0 stands in for it. */
 static bern_slope chord_to(chord *last, double x, double value) {
     double slope = (value - last->value) / (x - last->x);
     if (!(slope > 0)) slope = fmax(value - last->at_zero, 0.01) / x;

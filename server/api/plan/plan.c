@@ -81,7 +81,7 @@ static void write_curve(writer *out, const bern_plan_curve *curve) {
 
 /* Wald's interval has no width when no event is seen, so it can plan a study of one trial. */
 static void warn_of_wald(request *req, const bern_study *study, uint64_t trials) {
-    if (study->method != BERN_WALD || study_is_comparison(study)) return;
+    if (study->method != BERN_WALD || bern_study_compares(study->kind)) return;
     double n = floor((double)trials / study->design_effect);
     bern_counts expected = {(uint64_t)round(n * (study->kind == BERN_STUDY_PRECISION ? study->p : study->p0)),
                             (uint64_t)n};

@@ -11,13 +11,9 @@
 #define LEAST_ERROR_RATE 1e-13 /* of one of several comparisons: a level keeps three digits of it */
 #define WIDEST_RATE 0.5        /* the default `p` for a precision */
 
-bool study_is_comparison(const bern_study *study) {
-    return study->kind == BERN_STUDY_GROUPS || study->kind == BERN_STUDY_PAIRS;
-}
-
 const char *null_rate_phrase(arena *memory, const bern_study *study) {
     const char *name = study->margin == 0 ? "p_baseline" : "p_baseline plus margin";
-    return phrase(memory, "%s (%.12g)", study_is_comparison(study) ? name : "p0", bern_study_null(study));
+    return phrase(memory, "%s (%.12g)", bern_study_compares(study->kind) ? name : "p0", bern_study_null(study));
 }
 
 /* ---- Each field alone ---- */
@@ -129,12 +125,11 @@ static bool check_effect(request *req, const bern_study *study) {
     const char *null = null_rate_phrase(req->memory, study);
     static const char *const sides[] = {
         [BERN_TWO_SIDED] = "above or below", [BERN_LESS] = "below", [BERN_GREATER] = "above"};
+    bool could_use_margin = bern_study_compares(study->kind) && study->margin == 0;
+    const char *hint = ", or to show \"no worse than\", give a margin such as -0.02 and alternative=greater";
     if (fabs(effect) <= rounding)
         return refuse_value(req, "/p", "p equals %s, so there is nothing to detect; it must lie %s that%s", null,
-                            sides[study->alternative],
-                            study_is_comparison(study) && study->margin == 0
-                                ? ", or to show \"no worse than\", give a margin such as -0.02 and alternative=greater"
-                                : "");
+                            sides[study->alternative], could_use_margin ? hint : "");
     bern_alternative fitting = effect > 0 ? BERN_GREATER : BERN_LESS;
     if (study->alternative == BERN_TWO_SIDED || study->alternative == fitting) return true;
     const field *alternative = &fields[FIELD_ALTERNATIVE];

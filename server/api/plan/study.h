@@ -18,8 +18,6 @@ typedef struct {
 /* Refuses whatever can be told to be wrong without a search. */
 bool plan_question_of(request *req, bern_study_kind kind, plan_question *out);
 
-bool study_is_comparison(const bern_study *study);
-
 /* `p0 (0.25)`, `p_baseline plus margin (0.18)` and so on. */
 const char *null_rate_phrase(arena *memory, const bern_study *study);
 
