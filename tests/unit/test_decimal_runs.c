@@ -15,7 +15,7 @@ static void set_cell(size_t row, const char *text) {
 }
 
 static void check_run(uint64_t *seed, size_t count, size_t odd_row, const char *odd) {
-    double want[BLOCK_ROWS], got[BLOCK_ROWS];
+    double want[BLOCK_ROWS] = {0}, got[BLOCK_ROWS] = {0};
     for (size_t row = 0; row < count; row++) {
         char text[32];
         snprintf(text, sizeof text, "%.*f", (int)test_below(seed, 18), 2000 * test_uniform(seed) - 1000);

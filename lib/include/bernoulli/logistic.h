@@ -32,7 +32,7 @@ typedef struct {
  * Domain: 1 <= terms <= BERN_MAX_TERMS, and no more features than that; 1 <= rows < 2^32; every value finite, and every
  * product that an interaction makes; whole numbers with 0 <= successes <= trials <= BERN_MAX_TRIALS, and some trial.
  * A row with no trials, no frequency or no weight counts for nothing. */
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): callers may initialise the first six in order */
     size_t rows, column_count;
     const double *const *columns;
     bool intercept;

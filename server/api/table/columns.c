@@ -235,17 +235,18 @@ static bool refuse_no_rows(const table_source *source) {
 static bool drop_empty_rows(columns *self) {
     const table_source *source = self->source;
     const double *trials = self->series[TRIALS], *weights = self->series[WEIGHTS];
-    if (self->rows == 0 || (!trials && !weights)) return true;
+    bool has_trials = self->has_series[TRIALS], has_weights = self->has_series[WEIGHTS];
+    if (self->rows == 0 || (!has_trials && !has_weights)) return true;
     bool *is_empty = arena_alloc(source->memory, self->rows * sizeof *is_empty);
     if (!is_empty) return false;
     size_t count = 0, without_trials = 0;
     double occurrences = 0;
     for (size_t row = 0; row < self->rows; row++) {
-        bool has_no_trials = trials && trials[row] == 0;
-        is_empty[row] = has_no_trials || (weights && weights[row] == 0);
+        bool has_no_trials = has_trials && trials[row] == 0;
+        is_empty[row] = has_no_trials || (has_weights && weights[row] == 0);
         without_trials += has_no_trials;
         count += is_empty[row];
-        if (is_empty[row]) occurrences += self->series[FREQUENCIES] ? self->series[FREQUENCIES][row] : 1;
+        if (is_empty[row]) occurrences += self->has_series[FREQUENCIES] ? self->series[FREQUENCIES][row] : 1;
     }
     if (without_trials == self->rows)
         return refuse(source->fault, PROBLEM_NO_DATA, "/trials_column",
