@@ -1,4 +1,4 @@
-// The expected p-values are those of R's fisher.test (twice the smaller tail), chisq.test and mantelhaen.test.
+// The expected p-values are from tests/reference/page.py, or follow from the counts.
 import assert from "node:assert/strict";
 
 import { assertFitsWidth, browserTests, NARROW } from "./harness.js";

@@ -73,7 +73,11 @@ test("pasted outcomes, in a line or a column, have their blanks counted", {}, as
   await user.type("Outcomes", "c(yes, no, TRUE, NA, 1)");
   assert.match(await user.headline(), /\(3 of 4\)/);
 
-  await user.type("Outcomes", "1\n\n0\n\n1\n");
+  await user.type("Outcomes", "won lost won");
+  await user.press("won");
+  assert.match(await user.headline(), /\(2 of 3\)/);
+
+  await user.type("Outcomes", "0\n\n1\n\n1\n");
   assert.match(await user.headline(), /\(2 of 3\)/);
   const reading = await user.reading();
   assert.equal(reading["Rows used"], "3 of 5");

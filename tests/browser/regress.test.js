@@ -1,4 +1,4 @@
-// The expected figures are those of statsmodels' logit and get_margeff, or follow from the counts.
+// The expected figures are from tests/reference/page.py, or follow from the counts.
 import assert from "node:assert/strict";
 
 import { assertAccessible, browserTests } from "./harness.js";
@@ -101,6 +101,13 @@ test("separation is explained, and a button fits with Firth's penalty", {}, asyn
   await user.press("Fit with Firth's penalty");
   assert.equal(await user.chosen("Penalty"), "Firth");
   assert.equal(await user.headline(), "dose bears on responded.");
+});
+
+test("numbers that could be thousands ask for the decimal mark", {}, async ({ user }) => {
+  await dropTable(user, 'x,y\n"1,234",0\n"1,234",1\n"1,234",0\n"2,234",1\n"2,234",0\n"2,234",1\n', "y");
+  assert.equal(await user.pointedOut(), "decimal");
+  await user.press("Comma: 1,5");
+  assert.equal((await user.rows("Coefficients"))[1][1], "4.00");
 });
 
 test("a collinear column, which may be an offset", {}, async ({ user }) => {

@@ -5,8 +5,8 @@ import { settled } from "./user.js";
 const server = await startServer();
 try {
   const browser = await startChromium();
-  const page = await browser.newPage({ viewport: { width: 1200, height: 772 } });
-  await page.goto(server.url);
+  const page = await browser.newPage({ viewport: { width: 1200, height: 820 } });
+  await page.goto(`${server.url}/#compare`);
   await settled(page);
   await page.screenshot({ path: process.argv[2] });
   await browser.close();

@@ -94,15 +94,24 @@ test(
 );
 
 test("a file stays through another view and Back", {}, async ({ user }) => {
-  await user.open();
+  await user.open("#estimate?source=file");
+  await user.visit("Compare");
+  await user.visit("Estimate");
   await user.drop("arms.csv", ARMS);
   await user.press("won");
   await user.visit("Plan");
-  await user.goBackTo("estimate");
+  for (const view of ["estimate", "compare", "estimate"]) await user.goBackTo(view);
   assert.match(await user.headline(), /\(122 of 800\)/);
   assert.equal((await user.reading())["Rows used"], "800 of 800");
   await user.choose("Confidence", "99%");
   assert.equal(await user.chosen("Outcome column"), "won");
+});
+
+test("Back from one link to another shows the first again", {}, async ({ page, user }) => {
+  await user.open("#estimate?successes=1&trials=4");
+  await user.open("#estimate?successes=3&trials=4");
+  await page.goBack();
+  await user.view.locator(".headline").getByText("25.0%").waitFor();
 });
 
 test("a reload keeps the inputs of every source and view", {}, async ({ user }) => {

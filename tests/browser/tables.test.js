@@ -87,7 +87,8 @@ test("a first row that may be data, cells split by spaces, and a broken quote", 
   assert.match(await user.headline(), /\(2 of 4\)/);
 
   await user.drop("spaces.txt", "id won\n1 1\n2 0\n3 1\n");
-  await user.choose("Cells are split by", "Spaces");
+  await user.press("These are columns, split by spaces");
+  assert.equal(await user.chosen("Cells are split by"), "Spaces");
   await user.press("won");
   assert.match(await user.headline(), /\(2 of 3\)/);
 
@@ -99,6 +100,7 @@ test("a third label is a success, a failure or missing", {}, async ({ user }) =>
   await user.open();
   await user.drop("deals.csv", csv("id,state", ["1,won", 3], ["2,lost", 5], ["3,open", 2]));
   await user.press("state");
+  assert.match(await user.advice(), /^Column “state” holds “lost”, “won” and “open”\./);
   await user.press("won");
   await assertAsks(user, "What do the other labels count as?", "failure");
   await user.press("Count every other label as a failure");
@@ -155,12 +157,12 @@ test("a unit column widens the interval, and units can be counted once", {}, asy
   // (5 + 5 (1 - C(3, 2) / C(4, 2))) / 20
   await user.type("within so many tries", "2");
   assert.deepEqual((await user.plotted("Chances by tries"))[0].slice(0, 2), ["Within 2 tries", "37.5%"]);
-  await user.type("within so many tries", "");
   await user.choose("Count once", "Units with any success");
   assert.match(await user.headline(), /\(10 of 20\)/);
 
   // (2 × 20 + 5) / (2 × 20 + 60)
   await user.choose("Count once", "");
+  await user.type("within so many tries", "");
   await user.choose("survey weights", "w");
   assert.match(await user.headline(), /^The rate is 45\.0% \(weighted/);
 

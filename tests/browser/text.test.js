@@ -93,7 +93,9 @@ test("numbers as people type them; what is in doubt is refused", () => {
 test("a paste takes the shape of a file", () => {
   check(asCsv, [
     ["1, 0;1\t1 0", "1\n0\n1\n1\n0"],
-    ["110 01", "1\n1\n0\n0\n1"],
+    ["1101\n01", "1\n1\n0\n1\n0\n1"],
+    ["10\n11", "10\n11"],
+    ["c(1, 0,\n  1)", "1\n0\n1"],
     ["[True, 'no', 1.0]", "True\nno\n1.0"],
     ["1\t\t0\n", '1\n""\n0'],
     ["won\n1\n\n \n0\n\n", 'won\n1\n""\n""\n0'],

@@ -1,8 +1,14 @@
 // What a test does with the view on show, and reads from it, as a person would.
 
-/** Waits until the view on show has answered its latest input. */
+/** Waits until the view on show has answered its latest input. A locator would look only twice a second. */
 export function settled(page) {
-  return page.locator(".view:not([hidden]) .results:not([aria-busy]) > *").first().waitFor();
+  return page.evaluate(async () => {
+    const deadline = Date.now() + 20_000;
+    while (!document.querySelector(".view:not([hidden]) .results:not([aria-busy]) > *")) {
+      if (Date.now() > deadline) throw new Error("the view has not answered");
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+  });
 }
 
 const plain = (text) => text.replaceAll("\u00a0", " ");

@@ -4,6 +4,7 @@
  * @typedef {object} Upload a table, as the body of a request
  * @property {string | Blob} body
  * @property {Record<string, string>} headers
+ * @property {boolean} [lacksHeader] where its first row is known to be data
  */
 
 /**

@@ -19,7 +19,7 @@ type TableReading = Schemas["TableSummary"];
 
 // What several of those have in common.
 type Reply = Pick<FitReply, "warnings" | "table">;
-type AnyReply = Reply & { comparisons?: unknown } & Partial<Pick<GroupsReply, "groups">> &
+type AnyReply = Reply & { comparisons?: unknown; clusters?: unknown } & Partial<Pick<GroupsReply, "groups">> &
   Partial<Pick<LogisticReply, "coefficients" | "features">>;
 type Test = Pick<Coefficient, "p_value" | "log_p_value">;
 type Bounds = Pick<Schemas["Ratio"], "lower" | "upper">;

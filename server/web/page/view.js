@@ -8,7 +8,7 @@ import { adviceCard, adviceOn } from "./results/advice.js";
 import { shareCard } from "./results/share-card.js";
 import { waitingCard } from "./results/waiting-card.js";
 import { applyLink, linkOf } from "./state/link.js";
-import { recall, remember } from "./state/session.js";
+import { newMark, recall, remember } from "./state/session.js";
 import { tableOf, takeFile } from "./state/state.js";
 import { learnFrom } from "./table/survey.js";
 
@@ -42,7 +42,7 @@ const TYPING_PAUSE_MS = 300;
 
 /** @param {View<any>} view */
 export function mount(view) {
-  const session = recall(view.name) ?? { state: view.initial(), address: "" };
+  const session = recall(view.name) ?? { state: view.initial(), mark: newMark() };
   const { state } = session;
   const controls = stack(...view.controls(state));
   const form = element(
@@ -65,9 +65,7 @@ export function mount(view) {
 
   /** The inputs go after the #, which a browser never sends, so they stay out of every log on the way. */
   function writeAddress() {
-    if (section.hidden || link === undefined) return;
-    session.address = link;
-    history.replaceState(null, "", `#${view.name}?${link}`);
+    if (!section.hidden) history.replaceState(session.mark, "", link && `#${view.name}?${link}`);
   }
 
   /** Drops whatever is under way, so that a late reply never overwrites a newer one. */
@@ -94,9 +92,8 @@ export function mount(view) {
    */
   async function answer(context) {
     const table = tableOf(state);
-    let request;
     try {
-      request = await view.request(state, context.signal);
+      const request = await view.request(state, context.signal);
       const reply = await send(request, context.signal, waiting.showProgress);
       if (table) learnFrom(table, reply);
       return { request, reply, content: await view.present(reply, context) };
@@ -104,10 +101,10 @@ export function mount(view) {
       if (context.signal.aborted) return {};
       if (!(problem instanceof Problem)) {
         reportError(problem);
-        return { request, problem: new Problem({ title: "Unexpected reply", detail: "The page could not show it." }) };
+        return { problem: new Problem({ title: "Unexpected reply", detail: "The page could not show it." }) };
       }
       if (table) learnFrom(table, problem);
-      return { request, problem };
+      return { problem };
     }
   }
 
@@ -143,15 +140,16 @@ export function mount(view) {
     share.show(request, query, holds);
   }
 
-  /** @param {URLSearchParams} query of the address. The state outranks one that it wrote itself, since it holds more. */
+  /** @param {URLSearchParams} query of the address */
   function open(query) {
-    const foreign = String(query) !== "" && String(query) !== session.address;
-    if (foreign) {
+    // The state outranks an address that it wrote itself, however far Back, since it is newer and holds more.
+    if (String(query) && history.state !== session.mark) {
       applyLink(state, view.initial(), query);
-      session.address = String(query);
+      session.mark = newMark();
+      link = undefined;
     }
-    if (foreign || link === undefined) run();
-    else writeAddress();
+    writeAddress();
+    if (link === undefined) run();
   }
 
   form.addEventListener("input", (event) => {

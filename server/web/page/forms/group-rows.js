@@ -17,7 +17,7 @@ const CELLS = [
 
 /** @param {Group} group */
 function pointerTo(group) {
-  return `/groups/${group.id}`;
+  return `/rows/${group.id}`;
 }
 
 /**

@@ -5,7 +5,7 @@ import { element, findAll, isShown } from "../dom.js";
 
 /**
  * A control stands for `data-pointer`, or else for the field of its name. The match is the control at the pointer
- * or above it (/data for /data/2), or failing that the first below it (/groups/a/trials for /groups).
+ * or above it (/data for /data/2), or failing that the first below it (/pairs/both for /pairs).
  * @param {HTMLFormElement} form
  * @param {string} pointer
  */
@@ -26,9 +26,8 @@ function controlAt(form, pointer) {
 export function markField(form, { pointer, message, isFault }) {
   const control = pointer && controlAt(form, pointer);
   if (!control) return;
-  const field = control.closest(".field");
+  const field = control.closest(".pair") ?? control.closest(".field");
   control.closest("details")?.setAttribute("open", "");
-  field?.classList.add("marked");
   if (isFault) {
     const id = `${form.parentElement?.id}-error`;
     field?.append(element("p", { id, className: "error" }, message));
@@ -47,8 +46,8 @@ export function markField(form, { pointer, message, isFault }) {
 /** @param {HTMLFormElement} form */
 export function clearMark(form) {
   form.querySelector(".error")?.remove();
-  for (const marked of form.querySelectorAll(".marked, .next, [aria-invalid]")) {
-    marked.classList.remove("marked", "next");
+  for (const marked of form.querySelectorAll(".next, [aria-invalid]")) {
+    marked.classList.remove("next");
     marked.ariaInvalid = null;
     marked.removeAttribute("aria-describedby");
   }

@@ -20,10 +20,8 @@ export function fileChooser(state) {
   function show() {
     const { body } = state.tables.file;
     const chosen = body instanceof File;
-    title.textContent = chosen ? body.name : "Drop a file here";
-    subtitle.textContent = chosen
-      ? `${formatSize(body.size)} · choose another`
-      : "CSV, TSV or JSON Lines, or choose one";
+    title.textContent = chosen ? body.name : "Drop a file, or choose one";
+    subtitle.textContent = chosen ? `${formatSize(body.size)} · choose another` : "CSV, TSV or JSON Lines";
     // The input holds a dropped file too, for the fetch call that the page shows.
     const held = new DataTransfer();
     if (chosen) held.items.add(body);

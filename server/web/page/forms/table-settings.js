@@ -77,7 +77,7 @@ function successControls(state) {
     return seen.labels.get(settings.outcome || seen.columns[0]) ?? [];
   }
   return stack(
-    chips("Counts as a success", success, labels),
+    chips("Counts as a success", success, labels, "With none ticked: 1, yes or true."),
     when(() => labels().length > 2 || failure.get(), checkBox("Every other label is a failure", failure, { on: "*" })),
   );
 }
@@ -106,12 +106,14 @@ function filterControls(state) {
   const table = () => state.tables[state.source];
   /** @type {Binding<string>} */
   const next = { field: "filtering", get: () => "", set: (column) => (table().filtering = column) };
+  // In a query string, the first colon ends the name.
+  const nameable = () => columnsOf(state).filter((column) => !column.includes(":"));
   return stack(
     each(
       () => filterColumns(table()),
       (column) => labelFilter(state, column),
     ),
-    columnMenu("Filter the rows by", state, next, "Choose a column"),
+    menu("Filter the rows by", next, () => [["", "Choose a column"], ...asChoices(nameable())]),
   );
 }
 
@@ -151,7 +153,10 @@ export function unitScores(state) {
       ["any", "Units with any success"],
       ["all", "Units with only successes"],
     ]),
-    textBox("Chance of a success within so many tries", bindTable(state, "pass_at"), { placeholder: "Such as 1, 5" }),
+    when(
+      () => !bindTable(state, "reduce").get(),
+      textBox("Chance of a success within so many tries", bindTable(state, "pass_at"), { placeholder: "Such as 1, 5" }),
+    ),
   );
 }
 

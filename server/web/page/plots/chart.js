@@ -77,10 +77,11 @@ export function numberAxis(title, options) {
  * An axis of shares, which reads in percent.
  * @param {string} title
  * @param {object} [options] of Chart.js
+ * @param {string} [sign] none for percentage points
  */
-export function percentAxis(title, options) {
+export function percentAxis(title, options, sign = "%") {
   const axis = numberAxis(title, options);
-  axis.ticks.callback = (value, _, ticks) => `${tickText(value, ticks, 100)}%`;
+  axis.ticks.callback = (value, _, ticks) => tickText(value, ticks, 100) + sign;
   return axis;
 }
 

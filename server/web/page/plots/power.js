@@ -6,12 +6,12 @@ import { colour, DOTS, numberAxis, percentAxis, plot, rule } from "./chart.js";
 /** @typedef {PlanReply["curve"][number]} Point */
 
 /** @param {PlanReply} plan */
-function measureOf({ kind, half_width = 0 }) {
+function measureOf({ kind }) {
   if (kind === "precision") {
     return {
       title: "How the interval narrows",
       label: "Give or take",
-      axis: percentAxis("Give or take", { min: 0, suggestedMax: 2 * half_width }),
+      axis: percentAxis("Give or take, in points", { min: 0 }, ""),
       height: (/** @type {Partial<Point>} */ point) => point.half_width ?? 0,
       format: formatPoints,
     };

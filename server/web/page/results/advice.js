@@ -8,6 +8,7 @@ import { REMEDIES } from "./remedies.js";
 
 /** @import { Problem } from "../api.js" */
 /** @import { State } from "../state/state.js" */
+/** @import { Table } from "../state/table.js" */
 /** @import { Action } from "./remedies.js" */
 
 /**
@@ -17,7 +18,8 @@ import { REMEDIES } from "./remedies.js";
  * @property {boolean} isFault or else a normal next step
  * @property {string} [pointer] of the control
  * @property {string} [code] the server's
- * @property {Action[]} actions
+ * @property {Action[]} actions answers to the title
+ * @property {Action[]} [alternatives] less likely ways out
  */
 
 /** @type {Record<string, string>} what the server refuses at these fields is always a clash of two settings */
@@ -28,21 +30,69 @@ const CLASHES = {
     "This interval method does not go with a unit column, weights or strata. Pick another, or do without those.",
   "/penalty": "Firth's penalty does not go with a unit column or weights. Do without one or the other.",
   "/compare": "Comparing every pair needs a two-sided question, and takes up to 200 groups. Pick a baseline instead.",
-  "/reduce": "Counting each unit once does not go with a number of tries. Do without one or the other.",
+  "/strata": "Strata need independent trials of equal weight. Do without weights, and count each unit once.",
 };
 
-/** @type {Record<string, [title: string, message: string]>} */
+/** @type {Record<string, {title: string, message?: string, retry?: boolean}>} */
 const BY_CODE = {
-  busy: ["The server is busy", "Try again in a moment."],
-  timeout: ["The upload stalled", "The connection was too slow. Try again, or send the file gzipped."],
-  too_much_work: [
-    "Too much work",
-    "The answer would take over half a minute. Ask for less: fewer rows, columns or samples.",
-  ],
+  malformed_body: { title: "The table cannot be read" },
+  invalid_value: { title: "Something does not fit" },
+  no_data: { title: "Nothing to count" },
+  too_large: { title: "Too large for this server" },
+  busy: { title: "The server is busy", message: "Try again in a moment.", retry: true },
+  timeout: { title: "The upload stalled", message: "Try again, or send the file gzipped.", retry: true },
+  too_much_work: {
+    title: "Too much work",
+    message: "The answer would take over half a minute. Ask for less: fewer rows, columns or samples.",
+  },
 };
 
-/** @type {Action} */
-const TRY_AGAIN = ["Try again", () => {}];
+/**
+ * @param {Problem} problem
+ * @param {string} cause
+ * @param {Table | undefined} table
+ * @returns {Advice | undefined} nothing, unless a person has only to make one more choice
+ */
+function nextStep(problem, cause, table) {
+  const { refusal } = problem;
+  const { title, code, pointer } = refusal;
+  const isPrompt = problem instanceof Prompt;
+  const named = refusal.fields ?? (isPrompt || code === "missing_field" ? [pointer?.slice(1) ?? ""] : []);
+  const fields = table ? named.filter((field) => field in REMEDIES && (REMEDIES[field].applies?.(table) ?? true)) : [];
+  if (table && fields.length > 0) {
+    const [best, ...others] = fields.map((field) => REMEDIES[field]);
+    return {
+      title: best.title,
+      message: [best.cause?.(refusal) || cause, best.text].filter(Boolean).join(" "),
+      pointer: `/${fields[0]}`,
+      actions: best.actions(refusal, table),
+      alternatives: others.flatMap((remedy) => remedy.actions(refusal, table)),
+      isFault: false,
+    };
+  }
+  return isPrompt ? { title, message: cause, pointer, actions: [], isFault: false } : undefined;
+}
+
+/**
+ * @param {Refusal} refusal
+ * @param {string} cause
+ * @param {Table | undefined} table
+ * @returns {Advice}
+ */
+function fault({ title, code, pointer }, cause, table) {
+  /** @type {Action[]} */
+  const tryAgain = [["Try again", () => {}]];
+  if (!code) return { title, message: cause, pointer, actions: pointer ? [] : tryAgain, isFault: true };
+  const known = BY_CODE[code] ?? { title };
+  return {
+    title: known.title,
+    message: known.message ?? CLASHES[pointer ?? ""] ?? cause,
+    code,
+    pointer: pointer ?? (table && !known.retry ? "/data" : undefined),
+    actions: known.retry ? tryAgain : [],
+    isFault: true,
+  };
+}
 
 /**
  * @param {Problem} problem
@@ -50,42 +100,32 @@ const TRY_AGAIN = ["Try again", () => {}];
  * @returns {Advice}
  */
 export function adviceOn(problem, state) {
-  const { refusal } = problem;
-  const { title, detail, code, pointer } = refusal;
-  const table = tableOf(state);
-  const cause = code ? plainWords(detail, pointer) : detail;
-
-  const fields = (refusal.fields ?? [pointer?.slice(1) ?? ""]).filter((field) => field in REMEDIES);
-  const isQuestion = refusal.fields !== undefined || problem instanceof Prompt || code === "missing_field";
-  if (table && isQuestion && fields.length > 0) {
-    const remedies = fields.map((field) => REMEDIES[field]);
-    const message = [cause, ...remedies.flatMap(({ text }) => text ?? [])].join(" ");
-    const actions = remedies.flatMap((remedy) => remedy.actions(refusal, table));
-    return { title: remedies[0].title, message, pointer: `/${fields[0]}`, actions, isFault: false };
-  }
-  if (problem instanceof Prompt) return { title, message: detail, pointer, actions: [], isFault: false };
+  const { detail, code, pointer } = problem.refusal;
   if (code === "missing_field" && pointer === "/baseline")
     return { title: "Pick a baseline", message: "This question needs one.", pointer, actions: [], isFault: false };
-  if (code && code in BY_CODE) {
-    const [known, message] = BY_CODE[code];
-    return { title: known, message, code, actions: code === "too_much_work" ? [] : [TRY_AGAIN], isFault: true };
-  }
-  const message = (code && CLASHES[pointer ?? ""]) || cause;
-  const control = pointer || (table && code ? "/data" : undefined);
-  return { title, message, code, pointer: control, actions: control || code ? [] : [TRY_AGAIN], isFault: true };
+  const cause = code ? plainWords(detail, pointer) : detail;
+  return nextStep(problem, cause, tableOf(state)) ?? fault(problem.refusal, cause, tableOf(state));
 }
 
 /**
  * @param {Advice} advice
  * @param {(edit: () => void) => void} change
  */
-export function adviceCard({ title, message, code, actions, isFault }, change) {
-  const buttons = actions.map(([label, edit]) => button(label, () => change(edit)));
+export function adviceCard({ title, message, code, actions, alternatives = [], isFault }, change) {
+  /** @type {(offered: Action[], className: string) => import("../dom.js").Child} */
+  const buttons = (offered, className) =>
+    offered.length > 0 &&
+    element(
+      "div",
+      { className: "actions" },
+      ...offered.map(([label, edit]) => button(label, () => change(edit), { className })),
+    );
   return element(
     "div",
     { className: isFault ? "card empty refused" : "card empty" },
     element("h2", { className: "headline" }, title),
     element("p", {}, message, " ", manualLink(code)),
-    buttons.length > 0 && element("div", { className: "actions" }, ...buttons),
+    buttons(actions, "answer"),
+    buttons(alternatives, "link"),
   );
 }

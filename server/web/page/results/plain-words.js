@@ -4,7 +4,7 @@ import { formatLevel, quoted } from "../format.js";
 /** @type {[RegExp, string][]} the API's terms in a cause, with the page's words for them */
 const TERMS = [
   [/^line (\d+) of column (\S+) is\b/, "on line $1, $2 is"],
-  [/^data\b/, "the table"],
+  [/(^|but )data\b/, "$1the table"],
   [/\bthe body\b/, "the file"],
   [/^level\b/, "the confidence"],
   [/^successes\b/, "the number of events"],
@@ -37,7 +37,7 @@ const TERMS = [
 /** How the remedies begin that hold for the page too. */
 const PLAIN_REMEDY = new RegExp(
   `^(${[
-    "(here )?it must",
+    "([a-z ]+ )?it must",
     "at rates of",
     "is it a",
     "is a quote",
@@ -50,7 +50,9 @@ const PLAIN_REMEDY = new RegExp(
   ].join("|")})`,
   "i",
 );
-const RATE_FIELDS = ["/p", "/p0", "/p_baseline", "/power", "/discordant", "/half_width"];
+const RATE_FIELDS = ["/p", "/p0", "/p_baseline", "/power", "/discordant", "/half_width", "/level", "/alternative"];
+/** A number from 0 to 1 that is not a count of trials. */
+const SHARE = /(?<=[ (])(0\.\d+|\d(\.\d+)?e-\d+|[01])(?![\d.]\d|\d| trial)/g;
 /** Stands for a text in quotes, which is the user's and must not be reworded. */
 const HELD = /\ue000(\d+)\ue001/g;
 
@@ -66,8 +68,7 @@ export function plainWords(message, pointer = "") {
   const clauses = [cause, ...remedies.filter((remedy) => PLAIN_REMEDY.test(remedy))];
   const sentences = clauses.map((clause) => {
     let text = TERMS.reduce((sofar, [term, words]) => sofar.replace(term, words), clause);
-    if (RATE_FIELDS.includes(pointer))
-      text = text.replace(/\b(0\.\d+|\d(\.\d+)?e-\d+)/g, (share) => formatLevel(Number(share)));
+    if (RATE_FIELDS.includes(pointer)) text = text.replace(SHARE, (share) => formatLevel(Number(share)));
     return `${text[0].toUpperCase()}${text.slice(1).replace(/\.$/, "")}${text.endsWith("?") ? "" : "."}`;
   });
   return sentences.join(" ").replace(HELD, (_, index) => quoted(held[index]));

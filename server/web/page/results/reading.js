@@ -45,7 +45,7 @@ function leftOutLine(entry, read, { state, change }) {
 /** @param {TableReading} read */
 function formatText({ format, delimiter, decimal, header }) {
   if (format !== "csv") return FORMATS[format];
-  const firstRow = header ? "the first row names the columns" : "the first row is data";
+  const firstRow = header ? "the first row names the columns" : "no row names the columns, so they are x1, x2…";
   return `${FORMATS.csv} split by ${delimiter}s, with decimal ${decimal}s; ${firstRow}`;
 }
 

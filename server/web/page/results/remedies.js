@@ -1,5 +1,5 @@
 // For each field that a refusal of a table may name: what to ask, and the answers that one click can give.
-import { formatCount, quoted } from "../format.js";
+import { formatCount, formatList, quoted } from "../format.js";
 import { asChoices } from "../forms/controls.js";
 import { CHARSETS, DECIMALS, DELIMITERS, HEADERS } from "../forms/table-settings.js";
 import { markersOf, settingOf } from "../state/table.js";
@@ -12,7 +12,9 @@ import { markersOf, settingOf } from "../state/table.js";
 /**
  * @typedef {object} Remedy
  * @property {string} title a question
+ * @property {(refusal: Refusal) => string} [cause] in place of the server's, unless it is blank
  * @property {string} [text] after the cause
+ * @property {(table: Table) => boolean} [applies] by default it does
  * @property {(refusal: Refusal, table: Table) => Action[]} actions
  */
 
@@ -59,12 +61,21 @@ export const REMEDIES = {
   group_by: columnRemedy("group_by"),
   success: {
     title: "Which label is a success?",
-    actions: ({ labels = [] }, { settings }) =>
-      labels.length > MOST_BUTTONS ? [] : labels.map((label) => [label, () => (settings.success = [label])]),
+    // Where the very first label is at fault, no one line is to blame.
+    cause: ({ column = "", labels = [], value }) =>
+      value === labels[0] ? `Column ${quoted(column)} holds ${formatList(labels.map(quoted), 6)}.` : "",
+    actions({ labels = [] }, { settings, seen }) {
+      const picks = labels.length > MOST_BUTTONS ? [] : labels;
+      const mayBeColumns = seen.columns.length === 1 && labels.every((label) => label.includes(" "));
+      return [
+        ...picks.flatMap((label) => offerIf(true, label, () => (settings.success = [label]))),
+        ...offerIf(mayBeColumns, "These are columns, split by spaces", () => (settings.delimiter = "space")),
+      ];
+    },
   },
   failure: {
     title: "What do the other labels count as?",
-    text: "Tick every label that is a success, or else:",
+    text: "Tick every label that is a success, and say what the rest are.",
     actions: (_, { settings }) => [["Count every other label as a failure", () => (settings.failure = "*")]],
   },
   na: {
@@ -78,6 +89,7 @@ export const REMEDIES = {
   },
   skip: {
     title: "Skip this line?",
+    text: "Skip the line only if it is not data. Otherwise check the columns that you picked.",
     actions: ({ line = 0 }, { settings }) =>
       offerIf(
         line,
@@ -98,8 +110,8 @@ export const REMEDIES = {
   delimiter: { title: "What splits the cells?", actions: (_, table) => choose("delimiter", DELIMITERS, table) },
   decimal: { title: "What marks the decimals?", actions: (_, table) => choose("decimal", DECIMALS, table) },
   trials_column: {
-    title: "Are these counts?",
-    text: "If these are counts of successes, pick the column of trials instead.",
+    title: "Are these counts of successes?",
+    applies: ({ seen }) => seen.columns.length > 1,
     actions: (_, table) =>
       choose(
         "trials_column",

@@ -50,8 +50,9 @@ const WORDINGS = {
     const dropped = coefficients.filter(({ estimate }) => estimate === null);
     return `Left out of the fit, as a combination of earlier ones: ${formatCountOf(dropped.length, "term")}, ${namesOf(dropped)}.`;
   },
-  few_events:
-    "There are few events for this many terms, so the intervals are rough. Likelihood intervals or Firth's penalty do better.",
+  few_events: ({ clusters }) =>
+    "There are few events for this many terms, so the intervals are rough." +
+    (clusters ? "" : " Likelihood intervals or Firth's penalty do better."),
 };
 const ABOUT_WALD = ["boundary", "wald_unreliable"];
 

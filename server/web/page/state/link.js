@@ -119,10 +119,6 @@ export function applyLink(state, initial, link) {
   if (source in initial.typed) state.typed[source] = valuesIn(link, initial.typed[source]);
   if (initial.groups && source === "counts") state.groups = link.has("group") ? groupsIn(link) : initial.groups;
 
-  const table = tableOf(state);
-  if (!table) return;
-  const linked = link.has(source) ? tableIn(link, source) : initial.tables[source];
-  // A link has only a file's name. Where that is the file at hand, as after Back, the link's settings are for it.
-  if (source === "file" && linked.name === table.name) linked.body = table.body;
-  state.tables[source] = { ...linked, setAside: table.setAside };
+  if (source in initial.tables)
+    state.tables[source] = link.has(source) ? tableIn(link, source) : initial.tables[source];
 }

@@ -7,8 +7,12 @@ import { newTable } from "./table.js";
 /**
  * @typedef {object} Session
  * @property {State} state
- * @property {string} address the query that the view last put in the address, or took from it
+ * @property {number} mark on each entry of the history whose address came from this state
  */
+
+export function newMark() {
+  return Math.random();
+}
 
 /** @param {string} view */
 function keyOf(view) {
@@ -45,6 +49,6 @@ export function recall(view) {
   }
   if (!session) return undefined;
   // With its file gone the state holds less than the address, which may have the file's counts.
-  if (session.state.source === "file" && !tableOf(session.state)?.body) session.address = "";
+  if (session.state.source === "file" && !tableOf(session.state)?.body) session.mark = newMark();
   return session;
 }

@@ -16,6 +16,8 @@ import { revised, settingOf } from "./table.js";
  * @property {GroupList} [groups] the input of the source "counts", in a view of several groups
  */
 
+/** @typedef {State & {groups: GroupList}} CompareState */
+
 /**
  * A control's place in the state.
  * @template Value

@@ -22,16 +22,17 @@ export function filledIn(fields) {
  */
 export async function tableRequest(state, signal, own) {
   const table = state.tables[state.source];
-  const { header, delimiter, decimal, charset, skip, totals, na, where } = table.settings;
+  const { delimiter, decimal, charset, skip, totals, na, where } = table.settings;
   const { outcome, success, failure, trials_column, frequency, cluster, reduce, pass_at, weight } = table.settings;
   const upload = await uploadOf(state.source, table);
+  const header = table.settings.header || (upload.lacksHeader ? "false" : "");
   const dialect = filledIn({ header, delimiter, decimal, charset, skip: readCounts(skip, "/skip"), totals, na });
   await survey(table, upload, dialect, signal);
   if (!outcome && table.seen.columns.length > 1) {
     const detail = "Which column holds the yes/no outcomes?";
     throw new Prompt({ title: "Pick a column", detail, pointer: "/outcome" });
   }
-  const units = cluster && { cluster, reduce, pass_at: readCounts(pass_at, "/pass_at") };
+  const units = cluster && { cluster, reduce, pass_at: reduce ? [] : readCounts(pass_at, "/pass_at") };
   const fields = { outcome, success, failure, trials_column, frequency, weight, where, ...units, ...dialect, ...own };
   return { path: "fit", table: upload, fields: filledIn(fields) };
 }

@@ -12,21 +12,28 @@ const FILE_TYPES = [
 ];
 const WORKBOOK = /\.(xls[xmb]?|ods|numbers)$/i;
 
-/** @param {string} line of outcomes side by side: 1 0 1, or 1,,0, or c(1, 0), or 11010 01101 */
-function cellsOf(line) {
-  const list = line.trim().replace(/^(?:\[|c?\()(.*)[\])]$/, "$1");
-  if (/^[01]{2}[01 ]*$/.test(list)) return [...list.replaceAll(" ", "")];
-  return list.split(/ *[,;\t] *| +/).map((cell) => cell.replace(/^'(.*)'$/, "$1"));
+const IN_BRACKETS = /^(?:\[|c?\()(.*)[\])]$/s;
+const RUN_OF_DIGITS = /^[01]{4}[01\s]*$/;
+
+/**
+ * Outcomes that stand side by side: 1 0 1, or 1,,0, or c(1, 0), or 11010 01101.
+ * @param {string} text
+ * @returns {string[] | undefined} nothing where its lines are rows
+ */
+function listIn(text) {
+  const list = text.replace(IN_BRACKETS, "$1").trim();
+  if (RUN_OF_DIGITS.test(list) || /^[01]+$/.test(list)) return [...list.replace(/\s/g, "")];
+  if (list === text && text.includes("\n")) return undefined;
+  return list.split(/\s*[,;]\s*| *\t *|\s+/).map((cell) => cell.replace(/^'(.*)'$/, "$1"));
 }
 
 /**
- * A paste in the shape that a file would have. Outcomes on one line become a column. A column's blank cells are pasted
- * as empty lines, which in a file are not rows, so they are written as "".
+ * A paste in the shape that a file would have. A list becomes a column. A column's blank cells are pasted as empty
+ * lines, which in a file are not rows, so they are written as "".
  * @param {string} pasted
  */
 export function asCsv(pasted) {
-  const oneLine = !pasted.trim().includes("\n");
-  const text = oneLine ? cellsOf(pasted).join("\n") : pasted;
+  const text = listIn(pasted.trim())?.join("\n") ?? pasted;
   if (/[,;\t|]/.test(text)) return text;
   return text.trim().replace(/^ *$/gm, '""');
 }
@@ -37,8 +44,9 @@ export function asCsv(pasted) {
  */
 function pasteUpload(text) {
   if (/^\s*\{/.test(text)) return { body: text, headers: { "Content-Type": "application/x-ndjson" } };
-  if (/^\s*\[\s*[{\n]/.test(text)) return { body: text, headers: { "Content-Type": "application/json" } };
-  return { body: asCsv(text), headers: { "Content-Type": "text/csv" } };
+  if (/^\s*\[\s*[{[]/.test(text)) return { body: text, headers: { "Content-Type": "application/json" } };
+  const lacksHeader = listIn(text.trim()) !== undefined || /^[01\s]*$/.test(text);
+  return { body: asCsv(text), headers: { "Content-Type": "text/csv" }, lacksHeader };
 }
 
 /**

@@ -36,7 +36,7 @@ const METHOD_NOTES = {
 function summaryCard(question) {
   const { headline, support } = verdictOn(question);
   const { allocation, groups } = question;
-  const splitFits = allocation && !question.warnings.some(({ code }) => code === "sample_ratio");
+  const splitFits = allocation && groups.length > 1 && !question.warnings.some(({ code }) => code === "sample_ratio");
   return summary(
     headline,
     support,

@@ -124,7 +124,7 @@ function ofSeveral(comparisons, question) {
   const support = [
     ...lone,
     others,
-    `This allows for making ${formatCountOf(comparisons.length, "comparison")} at once.`,
+    `The verdicts allow for making ${formatCountOf(comparisons.length, "comparison")}.`,
   ];
   const among = question.everyPair ? ["between the groups"] : say`from ${name(comparisons[0].baseline)}`;
   if (settled.length === 0) {

@@ -1,31 +1,18 @@
 // Groups, as counts, pairs or a table, and how to compare them.
-import { Prompt } from "../api.js";
 import { asChoices, checkBox, chips, menu, segments, textBox } from "../forms/controls.js";
-import { groupRows, readGroups } from "../forms/group-rows.js";
+import { groupRows } from "../forms/group-rows.js";
 import { each, fold, note, pair, rule, stack, when } from "../forms/layout.js";
-import { readAmount, readCount, readPoints, required } from "../forms/parse.js";
-import {
-  INTERVAL_DEFAULTS,
-  intervalFields,
-  levelMenu,
-  methodMenu,
-  sidesMenu,
-  stopEarlyBox,
-} from "../forms/settings.js";
+import { INTERVAL_DEFAULTS, levelMenu, methodMenu, sidesMenu, stopEarlyBox } from "../forms/settings.js";
 import { fileChooser, pasteBox } from "../forms/table-input.js";
 import { columnMenu, columnsOf, formatFold, outcomeMenu, rowsFold, unitScores } from "../forms/table-settings.js";
 import { baselineOf, liveGroups, nameOf, newGroups } from "../state/groups.js";
 import { bindSetting, bindSource, bindTable, bindTyped, tableOf } from "../state/state.js";
 import { entryOf, newTable } from "../state/table.js";
-import { filledIn, tableRequest } from "../table/request.js";
-import { groupsOf } from "../table/survey.js";
+import { comparisonRequest } from "./compare-request.js";
 import { presentComparison } from "./compare-results.js";
 
 /** @import { Choices } from "../forms/controls.js" */
-/** @import { GroupList } from "../state/groups.js" */
-/** @import { Binding, State } from "../state/state.js" */
-
-/** @typedef {State & {groups: GroupList}} CompareState */
+/** @import { Binding, CompareState, State } from "../state/state.js" */
 
 const EXAMPLE = [
   { name: "control", successes: "48", trials: "400" },
@@ -34,7 +21,6 @@ const EXAMPLE = [
 ];
 const PAIR_CELLS = { both: "Both", first_only: "First only", second_only: "Second only", neither: "Neither" };
 const MAX_GROUPS_OFFERED = 1000;
-const UNIFORM_PRIOR = { alpha: 1, beta: 1 };
 
 /** @param {CompareState} state */
 function baselineMenus(state) {
@@ -116,7 +102,10 @@ function moreOptions(state) {
 
 /** @param {CompareState} state */
 function tableControls(state) {
-  const others = () => columnsOf(state).filter((name) => name !== tableOf(state)?.settings.outcome);
+  function others() {
+    const { outcome, group_by, subgroup } = state.tables[state.source].settings;
+    return columnsOf(state).filter((name) => ![outcome, group_by, subgroup].includes(name));
+  }
   return stack(
     outcomeMenu(state),
     columnMenu("Group column", state, bindTable(state, "group_by"), "Choose a column"),
@@ -133,60 +122,6 @@ function tableControls(state) {
     ),
     formatFold(state),
   );
-}
-
-/**
- * With every share blank the split is equal. Otherwise each must be there.
- * @param {[name: string, typed: string][]} shares
- * @returns {[string, number][]}
- */
-function readShares(shares) {
-  const equal = shares.every(([, typed]) => !typed.trim());
-  return shares.map(([name, typed]) => [name, equal ? 1 : required(readAmount, typed, `/allocation/${name}`)]);
-}
-
-/** @param {CompareState} state */
-function countsFields({ groups, settings }) {
-  const rows = readGroups(groups);
-  const chosen = baselineOf(groups) ?? (rows.length === 2 ? rows[0].group : undefined);
-  const shares = settings.split && readShares(rows.map(({ group, name }) => [name, group.share]));
-  return {
-    groups: Object.fromEntries(rows.map(({ name, counts }) => [name, counts])),
-    baseline: chosen && rows.length > 1 && !settings.compare ? nameOf(chosen) : undefined,
-    allocation: shares ? Object.fromEntries(shares) : undefined,
-    prior: settings.prior ? UNIFORM_PRIOR : undefined,
-    compare: settings.compare || undefined,
-  };
-}
-
-/**
- * @param {State} state
- * @param {AbortSignal} signal
- * @param {Record<string, unknown>} common
- */
-async function groupedTableRequest(state, signal, common) {
-  const table = state.tables[state.source];
-  const { group_by, subgroup, strata, baseline } = table.settings;
-  const { compare, prior, split } = state.settings;
-  const plain = await tableRequest(state, signal, { group_by: [group_by, subgroup].filter(Boolean) });
-  if (table.seen.columns.length < 2)
-    throw new Prompt({ title: "No groups", detail: "The table needs a column of groups beside the outcomes." });
-  if (!group_by)
-    throw new Prompt({ title: "Pick a column", detail: "Which column holds the groups?", pointer: "/group_by" });
-
-  // Shares, and the baseline that some questions must name, cannot be asked for until the groups are known.
-  const needsNames = split || (!baseline && (common.margin || common.alternative));
-  const names = needsNames ? await groupsOf(table, plain, signal) : [];
-  const allocation = bindTable(state, "allocation");
-  const shares = split ? readShares(names.map((name) => [name, entryOf(allocation, name).get()])) : [];
-  const fields = {
-    strata,
-    baseline: compare ? "" : baseline,
-    compare,
-    prior: prior && Object.values(UNIFORM_PRIOR).join(),
-    allocation: shares.map(([name, share]) => `${name}:${share}`),
-  };
-  return { ...plain, fields: filledIn({ ...plain.fields, ...fields, ...common }) };
 }
 
 /** @type {import("../view.js").View<CompareState>} */
@@ -232,18 +167,7 @@ export const compareView = {
     moreOptions(state),
   ],
 
-  async request(state, signal) {
-    const common = { ...intervalFields(state.settings), margin: readPoints(state.settings.margin, "/margin") };
-    if (tableOf(state)) return groupedTableRequest(state, signal, common);
-    if (state.source === "counts") return { path: "fit", fields: { ...countsFields(state), ...common } };
-    const cells = Object.entries(state.typed.pairs).map(([cell, typed]) => [
-      cell,
-      required(readCount, typed, `/pairs/${cell}`),
-    ]);
-    const baseline = common.alternative && "first";
-    return { path: "fit", fields: { pairs: Object.fromEntries(cells), baseline, ...common } };
-  },
-
+  request: comparisonRequest,
   present: presentComparison,
 
   /** @param {GroupsReply} reply */

@@ -187,7 +187,7 @@ export function separationCard({ terms = [], code }, { state, change }) {
     ),
     terms.length > 0 &&
       element("p", {}, `Running off to infinity: ${formatList(terms.map(quoted), 8)}. `, manualLink(code)),
-    element("p", {}, "Firth's penalty gives finite estimates, with intervals from the profile likelihood."),
+    element("p", {}, "Leave out a column of identifiers. For any other, Firth's penalty gives finite estimates."),
     button("Fit with Firth's penalty", useFirth, { className: "primary" }),
   );
 }
