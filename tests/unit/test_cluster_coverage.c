@@ -199,7 +199,9 @@ TEST(intervals_cover_in_the_hardest_designs) {
 }
 
 TEST(many_units_and_common_events_cost_little_width) {
-    static const design cases[] = {{FEW_TRIALS, 0.9, 0.3}, {MANY_TRIALS, 0, 0.5}, {SKEWED, 0.3, 0.3}};
+    static const design cases[] = {
+        {FEW_TRIALS, 0.9, 0.3}, {MANY_TRIALS, 0, 0.5}, {SKEWED, 0.3, 0.3}, {SKEWED, 0.05, 0.5}, {TELLING, 0.3, 0.5},
+    };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         populate(cases[i], 0, 1);
         assert_near("one sample", one_sample(300, 100).width, 1, 0.1);

@@ -221,6 +221,30 @@ TEST(groups_that_agree_on_every_unit_may_still_differ) {
     assert_close("upper", bounds.upper, 1 - pow(0.025, 1. / 50), 0.3);
 }
 
+/* Each unit differs by one trial in 50, which is noise, and says no more of those that might differ wholly. */
+TEST(noise_does_not_vouch_for_a_few_units) {
+    bern_unit units[2][30];
+    bern_shared_unit shared[30];
+    for (uint32_t i = 0; i < 30; i++) {
+        units[0][i] = (bern_unit){i < 15 ? 1 : 49, 50};
+        units[1][i] = (bern_unit){units[0][i].successes + (i % 2 ? 1 : -1), 50};
+        shared[i] = (bern_shared_unit){i, i};
+    }
+    bern_clustered baseline = fit_of((bern_units){.units = units[0], .count = 30});
+    bern_clustered group = fit_of((bern_units){.units = units[1], .count = 30});
+    bern_comparison result = comparison_of(&(bern_clustered_groups){&group, &baseline, shared, 30}, &exact);
+    assert_close("upper", result.difference.bounds.upper, 1 - pow(0.025, 1. / 30), 0.3);
+}
+
+TEST(units_of_no_weight_lend_no_precision) {
+    static const bern_unit units[] = {{2, 10}, {9, 10}, {5, 10}, {1, 10}};
+    bern_clustered few = fit_of((bern_units){.units = units, .count = 3});
+    bern_clustered padded = fit_of((bern_units){
+        .units = units, .count = 4, .weights = (double[]){1, 1, 1, 0}, .copies = (uint64_t[]){1, 1, 1, 100}});
+    assert_close("lower", interval_of(BERN_EXACT, &padded, 0.8, BERN_TWO_SIDED).lower,
+                 interval_of(BERN_EXACT, &few, 0.8, BERN_TWO_SIDED).lower, 0.3);
+}
+
 TEST(the_order_of_units_changes_no_digit) {
     uint64_t seed = 4;
     for (int run = 0; run < 200; run++) {
@@ -300,6 +324,8 @@ int main(void) {
         cmocka_unit_test(a_test_at_a_bound_has_the_interval_s_level),
         cmocka_unit_test(a_comparison_agrees_with_itself),
         cmocka_unit_test(groups_that_agree_on_every_unit_may_still_differ),
+        cmocka_unit_test(noise_does_not_vouch_for_a_few_units),
+        cmocka_unit_test(units_of_no_weight_lend_no_precision),
         cmocka_unit_test(the_order_of_units_changes_no_digit),
         cmocka_unit_test(what_is_outside_the_domain_is_refused),
         cmocka_unit_test(overdispersion_of_long_rows_is_pearson_s_test),

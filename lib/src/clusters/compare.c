@@ -9,7 +9,12 @@
 /* Where no shared unit differs between the groups, allow for this many that might have: the 95% bound on the mean of a
  * count of 0 is about 3.7, and z sqrt(4) is a little more. */
 #define UNSEEN_CHANGES 4
-#define CARRIERS_FOR_CHANGES 2
+/* Half of that allowance is left with this many carriers of the difference, and with this many shared units. */
+#define CARRIERS_FOR_CHANGES 2.5
+#define UNITS_FOR_CHANGES 50
+
+/* A sum of squares of normal parts has this many degrees of freedom, by Satterthwaite's matching of moments. */
+#define DF_A_CARRIER 3
 
 /* ---- The error of the difference ---- */
 
@@ -71,7 +76,7 @@ static double degrees_of_freedom(const bern_clustered_groups *groups, powers dif
     if (overlap == 0) return df;
     df = fmax(1, df / (1 + overlap));
     if (difference.fourths == 0) return df;
-    return fmin(df, BERN_DF_A_CARRIER * bern_carriers(difference.squares, difference.fourths) / overlap);
+    return fmin(df, DF_A_CARRIER * bern_carriers(difference.squares, difference.fourths) / overlap);
 }
 
 /* ---- Counts that allow for the covariance ---- */
@@ -82,7 +87,8 @@ static bern_split divided(bern_split counts, double divisor) {
 
 /* The variance of a measure over what it would be if no unit were shared. `tilt` is how much the measure moves with the
  * baseline's probability, relative to the group's. A gain from pairing is trusted as far as there are units to show it:
- * the allowance for unseen changes fades as more of them carry the difference. */
+ * the allowance for unseen changes fades as more of them carry the difference. But noise has many carriers too, and a
+ * few dozen units can miss all those that really differ, so among so few the allowance is also a floor. */
 static double variance_left(const bern_clustered_groups *groups, powers difference, double tilt) {
     const bern_clustered *group = groups->group, *baseline = groups->baseline;
     if (groups->shared_count == 0 || group->squares == 0 || baseline->squares == 0) return 1;
@@ -91,8 +97,9 @@ static double variance_left(const bern_clustered_groups *groups, powers differen
     if (left >= 1) return left;
     double carriers = difference.fourths > 0 ? bern_carriers(difference.squares, difference.fourths) : 0;
     double change_squared = 1 / (bern_cautious_counts(group).n * bern_cautious_counts(baseline).n);
-    double unseen = UNSEEN_CHANGES * change_squared * bern_doubt(carriers, CARRIERS_FOR_CHANGES);
-    return fmin(1, fmax(0, left) + unseen / (cautious_variance(group) + cautious_variance(baseline)));
+    double unseen = UNSEEN_CHANGES * change_squared / (cautious_variance(group) + cautious_variance(baseline));
+    double least = unseen * bern_doubt((double)groups->shared_count, UNITS_FOR_CHANGES);
+    return fmin(1, fmax(least, fmax(0, left) + unseen * bern_doubt(carriers, CARRIERS_FOR_CHANGES)));
 }
 
 static bern_two_groups scaled_counts(const bern_clustered_groups *groups, double left) {

@@ -2,10 +2,14 @@
 #include "clusters/steady_sum.h"
 #include "clusters/units.h"
 
-/* With this many units carrying the variance, the counts go half way to those of each model in cautious_trials. They
- * were chosen by simulation, with the grid of tests/unit/test_cluster_coverage.c. */
+/* With this many units carrying the variance, the counts go half way to those of each model in cautious_trials. These
+ * and the degrees of freedom were chosen by simulation; tests/unit/test_cluster_coverage.c has the grid. */
 #define CARRIERS_FOR_CORRELATION 10
-#define CARRIERS_FOR_WORST_CASE 2
+#define CARRIERS_FOR_WORST_CASE 2.6
+#define DF_A_CARRIER 10
+/* Where the sizes explain all the variance, there are this many, and one more for every so many units. */
+#define DF_BY_SIZE 2
+#define UNITS_A_DF_BY_SIZE 20
 
 static double copies_of(const bern_units *data, size_t i) { return data->copies ? (double)data->copies[i] : 1; }
 
@@ -21,6 +25,7 @@ static bool is_unit(const bern_units *data, size_t i) {
 
 typedef struct {
     double units, successes, failures;
+    double weighed_units; /* those whose weight is not 0 */
     bool equal_sizes;
 } totals;
 
@@ -35,6 +40,7 @@ static bool add_up(const bern_units *data, totals *out) {
         if (i == 0) first_size = unit.trials;
         out->equal_sizes &= unit.trials == first_size;
         out->units += copies;
+        if (unit.trials > 0) out->weighed_units += copies;
         bern_steady_add(&successes, copies * unit.successes);
         bern_steady_add(&failures, copies * (unit.trials - unit.successes));
     }
@@ -46,32 +52,42 @@ static bool add_up(const bern_units *data, totals *out) {
 /* ---- The second: the spread of the units, each with its part a of the error and its share s of the trials ---- */
 
 typedef struct {
-    double squares, fourths; /* the sums of a^2 and a^4 */
-    double between;          /* of a^2 / s: the variance of the units' own rates */
-    double even_units;       /* 1 / sum(s^2): as many units of one size would be as good (Kish) */
+    double squares, fourths;         /* the sums of a^2 and a^4 */
+    double between, between_squares; /* of a^2 / s, which gives the variance of the units' own rates, and its square */
+    double by_size;                  /* of a s, which is 0 unless the rate goes with the size */
+    double even_units;               /* 1 / sum(s^2): as many units of one size would be as good (Kish) */
 } spread;
 
 static spread spread_of(const bern_units *data, bern_unit total) {
-    bern_steady_sum squares = {0}, fourths = {0}, between = {0}, shares = {0};
+    bern_steady_sum squares = {0}, fourths = {0}, between = {0}, between_squares = {0}, by_size = {0}, shares = {0};
     for (size_t i = 0; i < data->count; i++) {
         bern_unit unit = bern_unit_at(data, i);
         double copies = copies_of(data, i), part = bern_error_part(unit, total), share = unit.trials / total.trials;
-        double square = part * part;
+        double square = part * part, for_its_size = share > 0 ? square / share : 0;
         bern_steady_add(&squares, copies * square);
         bern_steady_add(&fourths, copies * (square * square));
-        bern_steady_add(&between, share > 0 ? copies * square / share : 0);
+        bern_steady_add(&between, copies * for_its_size);
+        bern_steady_add(&between_squares, copies * (for_its_size * for_its_size));
+        bern_steady_add(&by_size, copies * (part * share));
         bern_steady_add(&shares, copies * (share * share));
     }
-    return (spread){bern_steady_total(&squares), bern_steady_total(&fourths), bern_steady_total(&between),
-                    1 / bern_steady_total(&shares)};
+    return (spread){
+        .squares = bern_steady_total(&squares),
+        .fourths = bern_steady_total(&fourths),
+        .between = bern_steady_total(&between),
+        .between_squares = bern_steady_total(&between_squares),
+        .by_size = bern_steady_total(&by_size),
+        .even_units = 1 / bern_steady_total(&shares),
+    };
 }
 
 /* ---- Effective counts ---- */
 
 typedef struct {
-    double units, variance; /* the variance of one trial, p q */
-    double trials;          /* for pass@k, the sets of k */
-    double most_trials;     /* that the sample can be worth */
+    double units;       /* that have some weight */
+    double variance;    /* of one trial, p q */
+    double trials;      /* for pass@k, the sets of k */
+    double most_trials; /* that the sample can be worth */
     spread parts;
 } design;
 
@@ -97,26 +113,44 @@ static double lowered(double trials, double modelled, double doubt) {
     return trials <= modelled ? trials : trials * pow(modelled / trials, doubt);
 }
 
-/* A variance under that of independent trials is not relied on, so it counts as that here too. */
+/* A variance under that of independent trials is not relied on, so it counts as that. */
+static double relied_squares(const design *sample) {
+    return fmax(sample->parts.squares, sample->variance / sample->most_trials);
+}
+
+/* Few if events are rare, or if a few units are much larger than the rest. */
 static double carriers_of(const design *sample) {
-    double squares = fmax(sample->parts.squares, sample->variance / sample->most_trials);
-    return fmin(sample->units, bern_carriers(squares, sample->parts.fourths));
+    return fmin(sample->units, bern_carriers(relied_squares(sample), sample->parts.fourths));
+}
+
+/* The same with each unit's part scaled for its size, so few only if events are rare. */
+static double carriers_at_one_size(const design *sample) {
+    double between = fmax(sample->parts.between, sample->units * sample->variance / sample->most_trials);
+    return fmin(sample->units, bern_carriers(between, sample->parts.between_squares));
 }
 
 /* Korn and Graubard's effective trials, p q over the variance, are too many when a few units carry that variance: the
  * sample may well have missed a large unit full of events. So they are lowered towards two models that depend less on
- * such luck: that of one correlation, and the worst case, in which each unit is all or nothing. */
+ * such luck: that of one correlation, and the worst case, in which each unit is all or nothing. Unequal sizes alone are
+ * less of a reason to fear the worst, so there the two counts of carriers have an equal say. */
 static double cautious_trials(const design *sample, double effective_trials) {
-    double carriers = carriers_of(sample);
+    double carriers = carriers_of(sample), mean_carriers = sqrt(carriers * carriers_at_one_size(sample));
     double trials =
         lowered(effective_trials, trials_at_one_correlation(sample), bern_doubt(carriers, CARRIERS_FOR_CORRELATION));
-    return lowered(trials, sample->parts.even_units, bern_doubt(carriers, CARRIERS_FOR_WORST_CASE));
+    return lowered(trials, sample->parts.even_units, bern_doubt(mean_carriers, CARRIERS_FOR_WORST_CASE));
+}
+
+/* The share of the variance that the units' sizes explain: the squared correlation of a with s. Where it is large, a
+ * sample that missed the largest units has both a wrong estimate and too small a variance. */
+static double explained_by_size(const design *sample) {
+    return sample->parts.by_size * sample->parts.by_size * sample->parts.even_units / relied_squares(sample);
 }
 
 /* Only the part of the variance that clustering can add is estimated. Where units are nearly single trials that part is
  * small, and the degrees of freedom grow without limit, as those of the plain methods do. */
 static double degrees_of_freedom(const design *sample) {
-    double df = fmax(1, fmin(sample->parts.even_units - 1, BERN_DF_A_CARRIER * carriers_of(sample)));
+    double df = fmin(sample->units - 1, DF_A_CARRIER * carriers_of(sample));
+    df = fmin(df, DF_BY_SIZE / explained_by_size(sample) + sample->units / UNITS_A_DF_BY_SIZE);
     double estimated_part = 1 - sample->parts.even_units / sample->most_trials;
     return estimated_part > 0 ? df / estimated_part : INFINITY;
 }
@@ -127,7 +161,8 @@ bern_status bern_clustered_of(const bern_units *data, bern_clustered *out) {
     bern_unit total = {sums.successes, sums.successes + sums.failures};
     bern_chance p_hat = {sums.successes / total.trials, sums.failures / total.trials};
     double trials = (double)data->counts.trials / fmax(1, (double)data->pass_at);
-    design sample = {sums.units, p_hat.p * p_hat.q, trials, most_trials(data, p_hat, trials), spread_of(data, total)};
+    design sample = {sums.weighed_units, p_hat.p * p_hat.q, trials, most_trials(data, p_hat, trials),
+                     spread_of(data, total)};
     bool single_trials = sums.equal_sizes && sums.units == trials;
     *out = (bern_clustered){
         .data = *data,
@@ -144,7 +179,7 @@ bern_status bern_clustered_of(const bern_units *data, bern_clustered *out) {
     };
     /* With no spread to go by, the worst case stands. */
     double cautious = out->effective_trials;
-    if (sample.variance > 0 && sums.units > 1) {
+    if (sample.variance > 0 && sample.units > 1) {
         double variance = sample.parts.squares * sums.units / (sums.units - 1);
         out->std_error = sqrt(variance);
         out->design_effect = variance / (sample.variance / trials);

@@ -23,11 +23,8 @@ static inline double bern_error_part(bern_unit unit, bern_unit total) {
     return (unit.successes / unit.trials - total.successes / total.trials) * (unit.trials / total.trials);
 }
 
-/* How many units carry a variance, from the sums of the squares and the fourth powers of their parts in it. The sum of
- * squares of normal parts has 3 times as many degrees of freedom, by Satterthwaite's matching of moments. */
+/* How many units carry a variance, from the sums of the squares and the fourth powers of their parts in it. */
 static inline double bern_carriers(double squares, double fourths) { return squares * squares / fourths; }
-
-enum { BERN_DF_A_CARRIER = 3 };
 
 /* How far to doubt an estimated variance: 1 with no carriers, and soon next to 0 past `carriers_for_half`. */
 static inline double bern_doubt(double carriers, double carriers_for_half) {
