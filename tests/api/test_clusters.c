@@ -117,6 +117,15 @@ TEST(reduce_makes_each_unit_a_plain_trial) {
 TEST(the_allocation_is_counted_in_units) {
     const char *table = "user,arm,x,n\n1,a,1,900\n2,a,9,800\n3,b,1,2\n4,b,0,3\n";
     expect_number(CSV(COUNTS "&group_by=arm&cluster=user&allocation=a:1,b:1", table), "/allocation/p_value", 1, 0);
+    expect_number(CSV(COUNTS "&group_by=arm&weight=user&allocation=a:1,b:1", table), "/allocation/p_value", 1, 0);
+}
+
+/* Added one at a time, 2^53 + 1 + 1 is 2^53. */
+TEST(weights_add_up_alike_in_any_order) {
+    const char *query = "outcome=y&cluster=u&weight=w", *failure = "b,0,9007199254740992\n";
+    const reply *got = CSV(query, formatted("u,y,w\na,1,9007199254740992\na,1,1\na,1,1\na,1,1\na,1,1\n%s", failure));
+    expect_number(got, "/p_hat", (0x1p53 + 4) / (0x1p54 + 4), 0);
+    expect_same(CSV(query, formatted("u,y,w\n%sa,1,1\na,1,1\na,1,1\na,1,1\na,1,9007199254740992\n", failure)), got);
 }
 
 TEST(a_frequency_repeats_a_row) {
@@ -202,6 +211,15 @@ TEST(strata_are_pooled_and_compared_one_by_one) {
     expect_warning(CSV(BY_SITE, "site,arm,x,n\np,b,9,10\np,a,80,100\nq,b,30,100\nq,a,2,10\n"), "reversal");
 }
 
+TEST(rows_sorted_by_stratum_are_no_drift) {
+    const char *table = formatted("site,arm,y\n%s%s", repeated("", "p,a,1\np,b,1\n", 50, "p,a,0\n"),
+                                  repeated("", "q,a,0\nq,b,0\n", 50, "q,b,1\n"));
+    expect_warning(CSV("outcome=y&group_by=arm", table), "drift");
+    const reply *got = CSV("outcome=y&group_by=arm&strata=site", table);
+    expect_no_warning(got, "drift");
+    expect_no_warning(got, "not_independent");
+}
+
 TEST(a_long_list_of_strata_is_whole) {
     const char *table = "site,arm,x,n\n";
     for (int i = 0; i < 400; i++) table = formatted("%s%d,a,1,3\n%d,b,%d,3\n%d,c,2,3\n", table, i, i, i % 3, i);
@@ -230,6 +248,7 @@ TEST(what_has_no_sound_answer_is_refused_by_name) {
         {COUNTS "&pass_at=1", CELLS, "/cluster", "pass_at needs cluster"},
         {COUNTS "&reduce=any", CELLS, "/cluster", "reduce needs cluster"},
         {COUNTS "&cluster=arm", CELLS_HEAD CELLS_OF_A, "/cluster", "only one unit"},
+        {"outcome=y&cluster=u", "u,y\n,1\n,0\n", "/data", "in column \"u\""},
         {COUNTS "&weight=w&method=anytime", CELLS, "/method", "frequency"},
         {COUNTS "&weight=w", CELLS "u9,b,0,1,-1\n", NULL, "line 11"},
         {COUNTS "&weight=w", CELLS_HEAD "u,a,1,2,0\nv,a,1,2,0\n", "/weight", "every weight is 0"},
@@ -257,12 +276,14 @@ int main(void) {
         cmocka_unit_test(a_long_table_is_paired_by_its_ids),
         cmocka_unit_test(reduce_makes_each_unit_a_plain_trial),
         cmocka_unit_test(the_allocation_is_counted_in_units),
+        cmocka_unit_test(weights_add_up_alike_in_any_order),
         cmocka_unit_test(a_frequency_repeats_a_row),
         cmocka_unit_test(a_unit_is_known_however_it_is_spelled),
         cmocka_unit_test(many_units_in_any_order_give_one_reply),
         cmocka_unit_test(more_units_than_memory_are_too_large),
         cmocka_unit_test(rows_of_counts_that_vary_too_much_are_pointed_out),
         cmocka_unit_test(strata_are_pooled_and_compared_one_by_one),
+        cmocka_unit_test(rows_sorted_by_stratum_are_no_drift),
         cmocka_unit_test(a_long_list_of_strata_is_whole),
         cmocka_unit_test(what_has_no_sound_answer_is_refused_by_name),
     };

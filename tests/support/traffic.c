@@ -6,6 +6,7 @@
 #define CSV "Content-Type: text/csv\r\n"
 #define GZIP "Content-Encoding: gzip\r\n"
 #define ROWS "x,arm,y\n1,a,0\n2,b,0\n3,a,1\n4,b,0\n5,a,1\n6,b,1\n7,a,0\n8,b,1\n"
+#define VISITS "user,arm,site,day,w,y\n1,a,p,1,2,0\n1,a,p,2,2,1\n2,b,p,1,1,1\n3,a,q,1,3,0\n4,b,q,2,1,1\n4,b,q,1,1,0\n"
 
 typedef struct {
     const char *target, *headers, *body; /* no body means GET */
@@ -52,6 +53,12 @@ traffic traffic_learn(const test_server *server) {
         {"/fit?outcome=y&group_by=g&charset=windows-1252", CSV, "g,y\ncaf\xe9,1\ntea,0\n", 200, "caf\xc3\xa9"},
         {"/fit?outcome=a.y", "Content-Type: application/x-ndjson\r\n", "{\"a\": {\"y\": 1}}\n{\"a\": {\"y\": 0}}\n",
          200, "\"p_hat\":0.5"},
+        {"/fit?outcome=y&cluster=user&weight=w", CSV, VISITS, 200, "\"count\":4"},
+        {"/fit?outcome=y&weight=w&frequency=day", CSV, VISITS, 200, "\"count\":8"},
+        {"/fit?outcome=y&cluster=user&group_by=day&weight=w&pass_at=1", CSV, VISITS, 200, "\"shared_clusters\":2"},
+        {"/fit?outcome=y&cluster=user&pass_at=2", CSV, VISITS, 422, "has 1 trial"},
+        {"/fit?outcome=y&cluster=user&reduce=any&group_by=arm&strata=site", CSV, VISITS, 200, "mantel-haenszel"},
+        {"/fit?outcome=y&trials_column=w&group_by=arm&strata=site,day", CSV, VISITS, 200, "\"name\":\"q / 2\""},
         {"/plan?p_baseline=0.1&p=0.5", "", NULL, 200, "\"curve\""},
         {"/fit?model=logistic&outcome=y", CSV, ROWS, 200, "\"name\":\"arm=b\""},
         {"/fit?model=logistic&outcome=y&penalty=firth", "", JSON({

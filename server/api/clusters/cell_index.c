@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define BY_NAME UINT32_C(0x80000000) /* in a key's `group`, which no group's number reaches */
+enum { NO_CHECK = 0, MOST_CHECK = (1 << CHECK_BITS) - 1 };
 
 /* The next table is begun when this one is 5/8 full. A slot of this one is then worth two to clear and under one cell
  * to copy, so at these rates the next is ready before this is 3/4 full. */
@@ -18,17 +18,20 @@ static uint64_t seed(void) { return (uintptr_t)cell_find; }
 
 void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key) {
     XXH128_hash_t hash = XXH3_128bits_withSeed(name, length, seed());
-    *key = (cell_key){(uint32_t)hash.low64, (uint32_t)(hash.low64 >> 32) + salt, (uint32_t)hash.high64 | BY_NAME};
+    uint32_t check = 1 + (uint32_t)hash.high64 % MOST_CHECK;
+    *key = (cell_key){(uint32_t)hash.low64, (uint32_t)(hash.low64 >> 32) + salt, check};
 }
 
+/* Multiples of an odd number all differ, so the hash alone tells one unit's groups apart. */
 void key_in_group(uint32_t first_cell, uint32_t group, cell_key *key) {
-    const uint32_t both[] = {first_cell, group};
-    *key = (cell_key){(uint32_t)XXH3_64bits_withSeed(both, sizeof both, seed()), first_cell, group};
+    const uint32_t odd_stride = 0x9E3779B9;
+    uint32_t hash = (uint32_t)XXH3_64bits_withSeed(&first_cell, sizeof first_cell, seed());
+    *key = (cell_key){hash + group * odd_stride, first_cell, NO_CHECK};
 }
 
 uint32_t unit_of_cell(const cell_index *index, uint32_t number) {
-    cell_key key = index->cells[number].key;
-    return key.group & BY_NAME ? number : key.unit;
+    const unit_cell *own = cell_at(index, number);
+    return own->check == NO_CHECK ? own->unit : number;
 }
 
 /* ---- Finding ---- */
@@ -43,7 +46,8 @@ static bool may_hold(slot_table table, uint32_t slot, uint32_t hash) { return (s
 static uint32_t cell_in(slot_table table, uint32_t slot) { return (slot & table.mask) - 1; }
 
 static bool has_key(const cell_index *index, uint32_t number, const cell_key *key) {
-    return memcmp(&index->cells[number].key, key, sizeof *key) == 0;
+    const unit_cell *own = cell_at(index, number);
+    return own->hash == key->hash && own->unit == key->unit && own->check == key->check;
 }
 
 uint32_t cell_find(const cell_index *index, const cell_key *key) {
@@ -75,8 +79,7 @@ void cells_find(const cell_index *index, const cell_key *keys, size_t count, uin
     for (size_t i = 0; i < count; i++) {
         uint32_t number = likely_cell(table, keys[i].hash);
         numbers[i] = number < index->count ? number : 0;
-        __builtin_prefetch(&index->cells[numbers[i]].key);
-        __builtin_prefetch(&index->cells[numbers[i]].place);
+        __builtin_prefetch(cell_at(index, numbers[i]));
     }
     for (size_t i = 0; i < count; i++)
         if (!has_key(index, numbers[i], &keys[i])) numbers[i] = cell_find(index, &keys[i]);
@@ -105,8 +108,8 @@ static void advance_next(cell_index *index, arena *memory) {
     if (index->cleared < size_of(next)) return;
 
     size_t end = lesser(index->filled + FILLED_A_STEP, index->count);
-    for (size_t i = index->filled; i < end; i++) __builtin_prefetch(&next.slots[index->cells[i].key.hash & next.mask]);
-    for (; index->filled < end; index->filled++) enter(next, index->cells[index->filled].key.hash, index->filled);
+    for (size_t i = index->filled; i < end; i++) __builtin_prefetch(&next.slots[cell_at(index, i)->hash & next.mask]);
+    for (; index->filled < end; index->filled++) enter(next, cell_at(index, index->filled)->hash, index->filled);
     if (index->filled < index->count) return;
 
     arena_release(memory, index->table.slots);
@@ -114,20 +117,27 @@ static void advance_next(cell_index *index, arena *memory) {
     index->next = (slot_table){0};
 }
 
-static bool grow(cell_index *index, arena *memory) {
+static bool grow_slots(cell_index *index, arena *memory) {
     bool is_due = index->count >= size_of(index->table) / 8 * 5;
     if (is_due && !index->next.slots && !begin_next(index, memory)) return false;
     if (index->next.slots) advance_next(index, memory);
-    unit_cell *cells =
-        arena_reserve(memory, index->cells, &index->capacity, index->count + CELLS_A_STEP, sizeof *cells);
-    if (cells) index->cells = cells;
-    return cells != NULL;
+    return true;
 }
 
-bool cell_add(cell_index *index, arena *memory, unit_cell added) {
-    if (index->count % CELLS_A_STEP == 0 && !grow(index, memory)) return false;
-    enter(index->table, added.key.hash, index->count);
-    index->cells[index->count++] = added;
+static bool add_page(cell_index *index, arena *memory) {
+    size_t page = index->count / CELLS_A_PAGE;
+    unit_cell **pages = arena_reserve(memory, index->pages, &index->page_capacity, page + 1, sizeof(unit_cell *));
+    if (!pages) return false;
+    index->pages = pages;
+    pages[page] = arena_resize(memory, NULL, CELLS_A_PAGE * sizeof(unit_cell));
+    return pages[page] != NULL;
+}
+
+bool cell_add(cell_index *index, arena *memory, const cell_key *key, uint32_t group, uint32_t place) {
+    if (index->count % CELLS_A_STEP == 0 && !grow_slots(index, memory)) return false;
+    if (index->count % CELLS_A_PAGE == 0 && !add_page(index, memory)) return false;
+    enter(index->table, key->hash, index->count);
+    *cell_at(index, index->count++) = (unit_cell){key->hash, key->unit, key->check, group, place};
     return true;
 }
 
@@ -135,4 +145,10 @@ void cell_index_close(cell_index *index, arena *memory) {
     arena_release(memory, index->table.slots);
     arena_release(memory, index->next.slots);
     index->table = index->next = (slot_table){0};
+}
+
+void cell_index_release(cell_index *index, arena *memory) {
+    for (size_t page = 0; page * CELLS_A_PAGE < index->count; page++) arena_release(memory, index->pages[page]);
+    arena_release(memory, index->pages);
+    index->pages = NULL;
 }

@@ -1,5 +1,14 @@
 #include "api/clusters/shared_units.h"
 
+/* In the order of their first cells. */
+static void number_units(const cell_index *index, uint32_t **unit_at) {
+    uint32_t units = 0;
+    for (uint32_t number = 0; number < index->count; number++) {
+        const unit_cell *own = cell_at(index, number), *first = cell_at(index, unit_of_cell(index, number));
+        unit_at[own->group][own->place] = own == first ? units++ : unit_at[first->group][first->place];
+    }
+}
+
 bool shared_search_start(shared_search *self, arena *memory, unit_tallies *units) {
     *self = (shared_search){.units = units, .baseline = NO_NAME};
     if (!any_unit_is_shared(units)) return true;
@@ -13,11 +22,9 @@ bool shared_search_start(shared_search *self, arena *memory, unit_tallies *units
         if (!self->unit_at[group]) return false;
         if (count > largest) largest = count;
     }
-    for (uint32_t number = 0; number < index->count; number++)
-        self->unit_at[index->cells[number].group][index->cells[number].place] = unit_of_cell(index, number);
-    arena_release(memory, index->cells);
-    index->cells = NULL;
-    self->baseline_places = arena_zeroed(memory, index->count, sizeof *self->baseline_places);
+    number_units(index, self->unit_at);
+    cell_index_release(index, memory);
+    self->baseline_places = arena_zeroed(memory, units->unit_count, sizeof *self->baseline_places);
     self->found = arena_alloc(memory, largest * sizeof *self->found);
     return self->baseline_places && self->found;
 }

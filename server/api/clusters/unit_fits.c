@@ -23,7 +23,7 @@ static const char *in_group(request *req, const group_list *groups, size_t group
 
 static bool check_pass_at(request *req, const unit_tallies *units, const group_list *groups) {
     for (uint32_t number = 0; units->largest_k > 0 && number < units->index.count; number++) {
-        const unit_cell *own = &units->index.cells[number];
+        const unit_cell *own = cell_at(&units->index, number);
         double trials = units->groups[own->group].units[own->place].trials;
         if (trials < (double)units->largest_k)
             return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/pass_at", "unit \"%s\"%s %s",
@@ -100,6 +100,7 @@ static bool fit_groups(request *req, unit_tallies *units, strata_tallies *strata
         group_units *own = &units->groups[i];
         sample *group = &groups->samples[i];
         if (own->count == 0) continue;
+        units_settle(units, own);
         if (!has_weight(own))
             return refuse(&req->fault, PROBLEM_NO_DATA, "/weight",
                           "every weight%s is 0; give at least one row a weight above 0", in_group(req, groups, i));

@@ -1,11 +1,11 @@
 #include "api/clusters/unit_tallies.h"
 
 #include <inttypes.h>
-#include <unistr.h>
+#include <math.h>
 
 #include "api/clusters/growth.h"
 
-enum { KEPT_NAME_BYTES = 40, NAME_PAGE_BYTES = 16 << 10 };
+enum { FIRST_UNITS = 4, MANY_UNITS = 1 << 20 };
 
 /* In quotes, a marker such as "NA" is a name. It is salted, so that the bare marker does not find it. */
 enum { SALT_ORDINARY, SALT_MARKER };
@@ -14,14 +14,16 @@ unit_tallies *unit_tallies_new(const table_reading *reading) {
     const settings *asked = reading->source.asked;
     table_column *column = role_column(&reading->roles, ROLE_CLUSTER);
     if (column && is_row_as_unit(column)) column = NULL;
+    bool needs_counts = asked->given & (FIELD(REDUCE) | FIELD(PASS_AT));
     unit_tallies *self = arena_alloc(reading->source.memory, sizeof *self);
     if (!self) return NULL;
     *self = (unit_tallies){
         .source = &reading->source,
         .column = column,
-        .keeps_weights = asked->weight && (asked->given & (FIELD(REDUCE) | FIELD(PASS_AT))),
+        .keeps_weights = asked->weight && needs_counts,
         .keeps_copies = !column && asked->frequency,
         .keeps_strata = asked->strata.count > 0 && (asked->given & FIELD(REDUCE)),
+        .keeps_roundings = column && asked->weight && !needs_counts,
         .keeps_names = column && asked->pass_at.count > 0,
         .outcomes = role_column(&reading->roles, ROLE_OUTCOME),
     };
@@ -58,15 +60,25 @@ static bool add_groups(unit_tallies *self, size_t count) {
     return groups != NULL;
 }
 
+/* A small array is copied as it grows, and each copy leaves a gap in the heap, so it takes few steps. A large one grows
+ * in place, and there spare room is what costs. */
+static size_t next_capacity(size_t capacity) {
+    if (capacity == 0) return FIRST_UNITS;
+    return capacity < MANY_UNITS ? 2 * capacity : capacity + capacity / 4;
+}
+
 static bool make_room(const unit_tallies *self, group_units *group) {
     arena *memory = self->source->memory;
-    size_t capacity = group->capacity + group->capacity / 4 + 4;
+    size_t capacity = next_capacity(group->capacity);
     group->units = arena_resize(memory, group->units, capacity * sizeof *group->units);
     if (self->keeps_weights) group->weights = arena_resize(memory, group->weights, capacity * sizeof *group->weights);
     if (self->keeps_copies) group->copies = arena_resize(memory, group->copies, capacity * sizeof *group->copies);
     if (self->keeps_strata) group->strata = arena_resize(memory, group->strata, capacity * sizeof *group->strata);
+    if (self->keeps_roundings)
+        group->roundings = arena_resize(memory, group->roundings, capacity * sizeof *group->roundings);
+    if (arena_exhausted(memory)) return false;
     group->capacity = capacity;
-    return !arena_exhausted(memory);
+    return true;
 }
 
 /* Adds an empty tally at the end of the row's group. */
@@ -79,14 +91,42 @@ static bool add_tally(unit_tallies *self, const keyed_rows *keyed, size_t row) {
     if (self->keeps_weights) group->weights[place] = keyed->rows->weights[row];
     if (self->keeps_copies) group->copies[place] = (uint64_t)frequency_at(keyed->rows, row);
     if (self->keeps_strata) group->strata[place] = keyed->strata[row];
+    if (self->keeps_roundings) group->roundings[place] = (bern_unit){0};
     return true;
 }
 
-static void add_trials(const unit_tallies *self, const trial_rows *rows, size_t row, bern_unit *unit) {
+static bern_unit tally_of_row(const unit_tallies *self, const trial_rows *rows, size_t row) {
     double times = self->keeps_copies ? 1 : frequency_at(rows, row);
     if (rows->weights && !self->keeps_weights) times *= rows->weights[row];
-    unit->successes += times * rows->successes[row];
-    unit->trials += times * trials_at(rows, row);
+    return (bern_unit){times * rows->successes[row], times * trials_at(rows, row)};
+}
+
+/* What `sum + term` loses to rounding, exactly (Knuth's two-sum). These losses add up with no loss of their own, unless
+ * a unit's sum times its rows is over 2^53 times its least weight. */
+static double rounding_of(double sum, double term) {
+    double rounded = sum + term, term_part = rounded - sum, sum_part = rounded - term_part;
+    return (sum - sum_part) + (term - term_part);
+}
+
+static void add_to_unit(group_units *group, size_t place, bern_unit added) {
+    bern_unit *unit = &group->units[place];
+    if (group->roundings) {
+        group->roundings[place].successes += rounding_of(unit->successes, added.successes);
+        group->roundings[place].trials += rounding_of(unit->trials, added.trials);
+    }
+    unit->successes += added.successes;
+    unit->trials += added.trials;
+}
+
+void units_settle(unit_tallies *self, group_units *group) {
+    if (!group->roundings) return;
+    for (size_t i = 0; i < group->count; i++) {
+        bern_unit *unit = &group->units[i];
+        unit->trials += group->roundings[i].trials;
+        unit->successes = fmin(unit->trials, unit->successes + group->roundings[i].successes);
+    }
+    arena_release(self->source->memory, group->roundings);
+    group->roundings = NULL;
 }
 
 /* ---- Rows as units ---- */
@@ -107,58 +147,32 @@ static void take_rows(unit_tallies *self, const keyed_rows *keyed) {
             return;
         }
         group_units *group = &self->groups[keyed->groups[row]];
-        add_trials(self, rows, row, &group->units[group->count - 1]);
+        group->units[group->count - 1] = tally_of_row(self, rows, row);
     }
 }
 
 /* ---- Units with names ---- */
 
-/* Pages, and not one array, which would leave its outgrown copies in the heap. */
-struct name_page {
-    struct name_page *earlier;
-    size_t first_unit, length;
-    char names[NAME_PAGE_BYTES]; /* each ends in NUL */
-};
-
-static bool keep_name(unit_tallies *self, const cell_text *seen) {
-    struct name_page *page = self->names;
-    if (!page || page->length + KEPT_NAME_BYTES + sizeof "..." > NAME_PAGE_BYTES) {
-        page = arena_resize(self->source->memory, NULL, sizeof *page);
-        if (!page) return false;
-        *page = (struct name_page){.earlier = self->names, .first_unit = self->unit_count};
-        self->names = page;
-    }
-    size_t length = seen->length < KEPT_NAME_BYTES ? seen->length : KEPT_NAME_BYTES;
-    const uint8_t *cut_character = u8_check((const uint8_t *)seen->text, length);
-    if (cut_character) length = (size_t)((const char *)cut_character - seen->text);
-    char *name = page->names + page->length;
-    memcpy(name, seen->text, length);
-    if (length < seen->length) memcpy(name + length, "...", sizeof "...");
-    page->length += strlen(name) + 1;
-    return true;
-}
-
 const char *unit_name(const unit_tallies *self, uint32_t first_cell) {
     size_t unit = 0;
     for (uint32_t number = 0; number < first_cell; number++)
         if (unit_of_cell(&self->index, number) == number) unit++;
-    const struct name_page *page = self->names;
-    while (page->first_unit > unit) page = page->earlier;
-    const char *name = page->names;
-    for (size_t passed = page->first_unit; passed < unit; passed++) name += strlen(name) + 1;
-    return name;
+    return unit_names_at(&self->names, unit);
 }
 
 /* The new cell's number. NO_CELL after cutting the batch short. */
-static uint32_t add_cell(unit_tallies *self, const keyed_rows *keyed, size_t row, cell_key key) {
-    uint32_t group = (uint32_t)keyed->groups[row];
-    if (self->index.count == MOST_CELLS)
-        column_refuse(self->column, keyed->rows->batch, row, PROBLEM_TOO_LARGE,
+static uint32_t add_cell(unit_tallies *self, const keyed_rows *keyed, size_t row, const cell_key *key) {
+    row_batch *batch = keyed->rows->batch;
+    if (self->index.count == MOST_CELLS) {
+        column_refuse(self->column, batch, row, PROBLEM_TOO_LARGE,
                       "takes the units past a billion, the most that a request may have");
-    else if (add_tally(self, keyed, row) && cell_add(&self->index, self->source->memory,
-                                                     (unit_cell){key, group, (uint32_t)self->groups[group].count - 1}))
+        return NO_CELL;
+    }
+    uint32_t group = (uint32_t)keyed->groups[row];
+    if (add_tally(self, keyed, row) &&
+        cell_add(&self->index, self->source->memory, key, group, (uint32_t)self->groups[group].count - 1))
         return (uint32_t)self->index.count - 1;
-    batch_stop_at(keyed->rows->batch, row);
+    batch_stop_at(batch, row);
     return NO_CELL;
 }
 
@@ -172,8 +186,7 @@ static void key_as_spelled(const cell *value, cell_key *key) {
     }
 }
 
-/* Decodes a cell that found no unit, and gives its unit's first cell. NO_CELL if the row is not used, or was refused.
- */
+/* For a row whose text found no unit: its unit's first cell. NO_CELL if the row is not used, or was refused. */
 static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t row) {
     row_batch *batch = keyed->rows->batch;
     cell_text seen;
@@ -191,12 +204,12 @@ static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t 
     key_of_name(seen.text, seen.length, seen.marker == NOT_MISSING ? SALT_ORDINARY : SALT_MARKER, &key);
     uint32_t number = cell_find(&self->index, &key);
     if (number != NO_CELL) return number;
-    if (self->keeps_names && !keep_name(self, &seen)) {
+    if (self->keeps_names && !unit_names_add(&self->names, self->source->memory, seen.text, seen.length)) {
         batch_stop_at(batch, row);
         return NO_CELL;
     }
     self->unit_count++;
-    return add_cell(self, keyed, row, key);
+    return add_cell(self, keyed, row, &key);
 }
 
 /* Gives each row the first cell of its unit, or NO_CELL if it is not used. */
@@ -222,7 +235,7 @@ static void find_further_cells(unit_tallies *self, const keyed_rows *keyed, uint
     size_t count = 0;
     for (uint32_t row = 0; row < batch->count; row++) {
         uint32_t group = (uint32_t)keyed->groups[row];
-        if (numbers[row] == NO_CELL || self->index.cells[numbers[row]].group == group) continue;
+        if (numbers[row] == NO_CELL || cell_at(&self->index, numbers[row])->group == group) continue;
         key_in_group(numbers[row], group, &keys[count]);
         moved[count++] = row;
     }
@@ -230,7 +243,7 @@ static void find_further_cells(unit_tallies *self, const keyed_rows *keyed, uint
     cells_find(&self->index, keys, count, found);
     for (size_t i = 0; i < count && moved[i] < batch->count; i++) {
         if (found[i] == NO_CELL) found[i] = cell_find(&self->index, &keys[i]);
-        numbers[moved[i]] = found[i] != NO_CELL ? found[i] : add_cell(self, keyed, moved[i], keys[i]);
+        numbers[moved[i]] = found[i] != NO_CELL ? found[i] : add_cell(self, keyed, moved[i], &keys[i]);
     }
 }
 
@@ -243,7 +256,7 @@ static bool refuse_unit(const unit_tallies *self, row_batch *batch, size_t row, 
 
 /* A unit that counts as one trial has one weight, and lies in one stratum of one group. */
 static bool check_unit(const unit_tallies *self, const keyed_rows *keyed, size_t row, uint32_t number) {
-    const unit_cell *own = &self->index.cells[number];
+    const unit_cell *own = cell_at(&self->index, number);
     const group_units *group = &self->groups[own->group];
     row_batch *batch = keyed->rows->batch;
     if (self->keeps_weights && group->weights[own->place] != keyed->rows->weights[row])
@@ -264,7 +277,7 @@ static bool check_unit(const unit_tallies *self, const keyed_rows *keyed, size_t
 static void take_named(unit_tallies *self, const keyed_rows *keyed) {
     const row_batch *batch = keyed->rows->batch;
     uint32_t numbers[BLOCK_ROWS];
-    bern_unit *units[BLOCK_ROWS];
+    const unit_cell *cells[BLOCK_ROWS];
     find_units(self, keyed, numbers);
     find_further_cells(self, keyed, numbers);
     if (arena_exhausted(self->source->memory)) {
@@ -273,14 +286,14 @@ static void take_named(unit_tallies *self, const keyed_rows *keyed) {
     }
     bool has_checks = self->keeps_weights || self->keeps_strata;
     for (size_t row = 0; row < batch->count; row++) {
-        units[row] = NULL;
+        cells[row] = NULL;
         if (numbers[row] == NO_CELL || (has_checks && !check_unit(self, keyed, row, numbers[row]))) continue;
-        const unit_cell *own = &self->index.cells[numbers[row]];
-        units[row] = &self->groups[own->group].units[own->place];
-        __builtin_prefetch(units[row]);
+        cells[row] = cell_at(&self->index, numbers[row]);
+        __builtin_prefetch(&self->groups[cells[row]->group].units[cells[row]->place]);
     }
     for (size_t row = 0; row < batch->count; row++)
-        if (units[row]) add_trials(self, keyed->rows, row, units[row]);
+        if (cells[row])
+            add_to_unit(&self->groups[cells[row]->group], cells[row]->place, tally_of_row(self, keyed->rows, row));
 }
 
 /* ---- Both ---- */
@@ -294,8 +307,13 @@ void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *group
 }
 
 void units_forget_successes(unit_tallies *self) {
-    for (size_t group = 0; group < self->group_count; group++)
-        for (size_t i = 0; i < self->groups[group].count; i++) self->groups[group].units[i].successes = 0;
+    for (size_t group = 0; group < self->group_count; group++) {
+        group_units *own = &self->groups[group];
+        for (size_t i = 0; i < own->count; i++) {
+            own->units[i].successes = 0;
+            if (own->roundings) own->roundings[i].successes = 0;
+        }
+    }
 }
 
 bool units_finish(unit_tallies *self, size_t group_count) {

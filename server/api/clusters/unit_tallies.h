@@ -3,17 +3,18 @@
 #define API_CLUSTERS_UNIT_TALLIES_H
 
 #include "api/clusters/cell_index.h"
+#include "api/clusters/unit_names.h"
 #include "api/table/reading.h"
 #include "bernoulli/clusters.h"
 
-/* The units of one group, in the order of their first rows. All arrays but the first are NULL unless they are needed.
- */
+/* The units of one group, in the order of their first rows. The arrays after the first are NULL unless needed. */
 typedef struct {
     bern_unit *units;
     size_t count, capacity;
     double *weights;  /* with `reduce` or `pass_at`, which need whole counts; otherwise weights are within the sums */
     uint64_t *copies; /* where rows are units, and have a frequency */
     int32_t *strata;
+    bern_unit *roundings; /* what the sums of a unit's weights have lost, until units_settle */
 } group_units;
 
 typedef struct {
@@ -21,12 +22,12 @@ typedef struct {
     table_column *column; /* NULL where each row is a unit */
     const table_column *outcomes;
     uint64_t largest_k; /* of `pass_at` */
-    bool keeps_weights, keeps_copies, keeps_strata, keeps_names;
+    bool keeps_weights, keeps_copies, keeps_strata, keeps_roundings, keeps_names;
     group_units *groups;
     size_t group_count, group_capacity;
     cell_index index;
-    size_t unit_count;       /* of those that have names: less than the cells if any lies in two groups */
-    struct name_page *names; /* their beginnings, on the latest page */
+    size_t unit_count; /* of those that have names: less than the cells if any lies in two groups */
+    unit_names names;
 } unit_tallies;
 
 /* NULL when out of memory. */
@@ -37,6 +38,8 @@ void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *group
 void units_forget_successes(unit_tallies *self);
 /* At the table's end: makes room for groups that have no units. False when out of memory. */
 bool units_finish(unit_tallies *self, size_t group_count);
+/* Before the group's sums are read: makes them the same in any order of the rows. */
+void units_settle(unit_tallies *self, group_units *group);
 
 /* Completes "a unit that", for `pass_at`. */
 const char *too_few_trials(const unit_tallies *self, double trials);

@@ -51,7 +51,7 @@ static bool test_allocation(request *req, analysis *study, const entrants *list)
     double *shares = arena_alloc(req->memory, list->count * sizeof *shares);
     if (!sizes || !shares) return false;
     for (size_t i = 0; i < list->count; i++) {
-        sizes[i] = is_given(req, FIELD(CLUSTER)) ? list->fits[i]->units : list->counts[i].trials;
+        sizes[i] = list->fits[i] ? list->fits[i]->units : list->counts[i].trials;
         shares[i] = study->shares[list->indices[i]];
     }
     bern_status status = req->settings.method == BERN_ANYTIME

@@ -27,6 +27,15 @@ static bool sample_from_counts(request *req, sample *found) {
     return given->trials > 0 || refuse(&req->fault, PROBLEM_NO_DATA, "/trials", "trials is 0; at least one is needed");
 }
 
+static bool refuse_no_trials(request *req, const sample *found) {
+    const char *source = req->bulk.data ? "data" : "samples";
+    const table_column *emptiest = req->bulk.data ? source_most_missing(table_source_of(req)) : NULL;
+    return refuse(&req->fault, PROBLEM_NO_DATA, pointer_to_field(req->memory, source),
+                  "%s %s%s; at least one 0 or 1 is needed", source,
+                  found->missing > 0 ? "holds only missing values" : "is empty",
+                  emptiest ? phrase(req->memory, ", such as in column \"%s\"", column_name(emptiest)) : "");
+}
+
 bool request_sample(request *req, sample *found) {
     const bulk_data *bulk = &req->bulk;
     if ((bulk->samples || bulk->data) && is_given(req, COUNT_FIELDS))
@@ -38,10 +47,7 @@ bool request_sample(request *req, sample *found) {
 
     if (bulk->data && !(combinations_check(req) && units_fit(req, table_tallies_of(req)))) return false;
     *found = bulk->data ? table_tallies_of(req)->groups->samples[0] : *bulk->samples;
-    const char *source = bulk->data ? "data" : "samples";
-    return found->tally.counts.trials > 0 || refuse(&req->fault, PROBLEM_NO_DATA, pointer_to_field(req->memory, source),
-                                                    "%s %s; at least one 0 or 1 is needed", source,
-                                                    found->missing > 0 ? "holds only missing values" : "is empty");
+    return found->tally.counts.trials > 0 || refuse_no_trials(req, found);
 }
 
 double sample_seconds(const request *req) {

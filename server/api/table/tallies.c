@@ -105,10 +105,12 @@ static bool finish(trial_sink *sink) {
     const table_source *source = &reading->source;
     bool listed = !source->asked->trials_column && !source->asked->frequency;
     bool in_order = !source->sink.layout.unordered && (!reading->samples || reading->samples->ordered);
+    /* Rows that are sorted by unit or by stratum would fail the checks of order for that alone. */
+    bool order_tells = in_order && !self->kept.units && !self->kept.strata;
     for (size_t i = 0; i < self->count; i++) {
         flush(self, i);
         self->groups.samples[i].listed = listed;
-        self->groups.samples[i].ordered = listed && in_order && !self->kept.units;
+        self->groups.samples[i].ordered = listed && order_tells;
     }
     self->groups.names = self->keys.names;
     self->groups.labels = key_labels(&self->keys);
