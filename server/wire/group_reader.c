@@ -13,6 +13,7 @@ static const char *const count_names[COUNT_NAMES] = {"successes", "trials"};
 
 typedef struct {
     value_reader base;
+    arena *memory;
     group_list *groups;
     size_t capacity;
     uint64_t *keepable;
@@ -23,14 +24,14 @@ typedef struct {
     uint64_t counts[COUNT_NAMES];
 } group_reader;
 
-static const char *group_pointer(const char *name, problem *fault) {
-    return pointer_to_member(fault->memory, "/groups", name);
+static const char *group_pointer(const group_reader *reader, const char *name) {
+    return pointer_to_member(reader->memory, "/groups", name);
 }
 
 static bool refuse_count(const group_reader *reader, problem *fault, problem_code code, const char *member,
                          const char *why) {
     const char *name = reader->list.group;
-    return refuse(fault, code, pointer_to_member(fault->memory, group_pointer(name, fault), member),
+    return refuse(fault, code, pointer_to_member(reader->memory, group_pointer(reader, name), member),
                   "groups[\"%s\"].%s %s", name, member, why);
 }
 
@@ -40,15 +41,15 @@ static bool start_group(group_reader *reader, json_parser *json) {
     size_t count = groups->names.count;
     if (count == MAX_GROUPS)
         return refuse(fault, PROBLEM_TOO_LARGE, "/groups", "a request may have %d groups; split it", MAX_GROUPS);
-    size_t number = names_add(&groups->names, fault->memory, json->token.text, json->token.length);
-    sample *samples = arena_reserve(fault->memory, groups->samples, &reader->capacity, count + 1, sizeof *samples);
+    size_t number = names_add(&groups->names, reader->memory, json->token.text, json->token.length);
+    sample *samples = arena_reserve(reader->memory, groups->samples, &reader->capacity, count + 1, sizeof *samples);
     if (number == NO_NAME || !samples) return false;
     groups->samples = samples;
     const char *name = groups->names.names[number];
     if (number < count)
-        return refuse(fault, PROBLEM_INVALID_VALUE, group_pointer(name, fault),
+        return refuse(fault, PROBLEM_INVALID_VALUE, group_pointer(reader, name),
                       "the group \"%s\" is given twice; each group needs a name of its own", name);
-    sample_reader_start(&reader->list, fault->memory, &samples[number], reader->keepable, name, AMONG_GROUPS);
+    sample_reader_start(&reader->list, reader->memory, &samples[number], reader->keepable, name, AMONG_GROUPS);
     reader->state = IN_LIST;
     reader->has_count[SUCCESSES] = reader->has_count[TRIALS] = false;
     return true;
@@ -61,7 +62,7 @@ static bool take_count_name(group_reader *reader, json_parser *json) {
         if (key->length == strlen(name) && memcmp(key->text, name, key->length) == 0) return true;
     }
     return refuse_count(reader, json->fault, PROBLEM_UNKNOWN_FIELD,
-                        phrase(json->fault->memory, "%.*s", (int)key->length, key->text),
+                        phrase(reader->memory, "%.*s", (int)key->length, key->text),
                         "is unknown; a group is an array of outcomes, or has \"successes\" and \"trials\"");
 }
 
@@ -93,7 +94,7 @@ static bool take_counts(group_reader *reader, json_parser *json) {
     reader->has_count[which] = true;
     if (token->kind == JSON_NUMBER && count_read(token->text, token->length, &reader->counts[which])) return true;
     return refuse_count(reader, json->fault, PROBLEM_INVALID_VALUE, count_names[which],
-                        phrase(json->fault->memory, "is %s; it must be " A_COUNT, json_describe(json)));
+                        phrase(reader->memory, "is %s; it must be " A_COUNT, json_describe(json)));
 }
 
 /* An object holds counts unless its first key is a row number. */
@@ -128,6 +129,6 @@ static bool take(value_reader *self, json_parser *json) {
 value_reader *group_reader_new(arena *memory, group_list *groups, uint64_t *keepable) {
     group_reader *reader = arena_alloc(memory, sizeof *reader);
     if (!reader) return NULL;
-    *reader = (group_reader){.base.take = take, .groups = groups, .keepable = keepable};
+    *reader = (group_reader){.base.take = take, .memory = memory, .groups = groups, .keepable = keepable};
     return &reader->base;
 }

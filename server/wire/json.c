@@ -10,15 +10,16 @@
 /* The token that the last piece ended in. A word is a number or a literal. */
 enum { NO_TOKEN, IN_WORD, IN_STRING };
 
-void json_start(json_parser *json, problem *fault) {
+void json_start(json_parser *json, arena *memory, problem *fault) {
     memset(json, 0, offsetof(json_parser, held));
+    json->memory = memory;
     json->fault = fault;
     json->kernel = kernel_in_use();
     json->piece = json->at = json->end = "";
 }
 
-void json_start_line(json_parser *json, problem *fault, uint64_t line) {
-    json_start(json, fault);
+void json_start_line(json_parser *json, arena *memory, problem *fault, uint64_t line) {
+    json_start(json, memory, fault);
     json->line = line;
     json->in_table = true;
 }
@@ -54,7 +55,7 @@ bool json_malformed(json_parser *json, uint64_t offset, const char *what) {
 
 static bool too_long(json_parser *json) {
     return refuse_at(json, PROBLEM_TOO_LARGE, json->token_offset,
-                     phrase(json->fault->memory, "one number or name may take %d bytes (1 KiB)", MAX_TOKEN_BYTES));
+                     phrase(json->memory, "one number or name may take %d bytes (1 KiB)", MAX_TOKEN_BYTES));
 }
 
 static __attribute__((cold)) bool unexpected(json_parser *json) {
@@ -64,7 +65,8 @@ static __attribute__((cold)) bool unexpected(json_parser *json) {
         [KEY] = "expected a name in double quotes (JSON allows no comma after the last member)",
         [KEY_OR_END] = "expected a name in double quotes, or }",
         [COLON] = "expected a colon after the name",
-        [NOTHING] = "more follows the end of the JSON value; send one object, with all rows in one array",
+        [NOTHING] = "more follows the end of the JSON value; send one object, or for JSON Lines "
+                    "'Content-Type: application/x-ndjson', by curl's --data-binary",
     };
     const char *what = wanted[json->expects];
     if (json->expects == COMMA_OR_END) what = in_object(json) ? "expected a comma or }" : "expected a comma or ]";
@@ -151,7 +153,7 @@ HOT bool read_string(json_parser *json) {
 static bool open_container(json_parser *json, bool is_object) {
     if (json->depth == MAX_NESTING)
         return refuse_at(json, PROBLEM_TOO_LARGE, json_offset(json),
-                         phrase(json->fault->memory, "nesting may go %d levels deep", MAX_NESTING));
+                         phrase(json->memory, "nesting may go %d levels deep", MAX_NESTING));
     json->at++;
     json->depth++;
     json->objects = (json->objects & ~(UINT64_MAX << json->depth)) | (uint64_t)is_object << json->depth;
@@ -250,7 +252,7 @@ const char *json_describe(const json_parser *json) {
         return "a string of over 1 KiB";
     default: {
         const char *quote = token->kind == JSON_KEY || token->kind == JSON_STRING ? "\"" : "";
-        return phrase(json->fault->memory, "%s%.*s%s", quote, (int)token->length, token->text, quote);
+        return phrase(json->memory, "%s%.*s%s", quote, (int)token->length, token->text, quote);
     }
     }
 }

@@ -34,6 +34,7 @@ typedef struct json_token {
 typedef struct {
     json_token token;
     unsigned depth; /* containers open after `token` */
+    arena *memory;  /* for the text of messages */
     problem *fault;
     const vector_kernel *kernel;
     /* In a table, only the cells in use need be text. So a string may have \u0000, and a value half of a surrogate
@@ -51,9 +52,9 @@ typedef struct {
     char held[MAX_TOKEN_BYTES + 1];
 } json_parser;
 
-void json_start(json_parser *json, problem *fault);
+void json_start(json_parser *json, arena *memory, problem *fault);
 /* For one line of JSON Lines, without its line feed. Errors then name the line. */
-void json_start_line(json_parser *json, problem *fault, uint64_t line);
+void json_start_line(json_parser *json, arena *memory, problem *fault, uint64_t line);
 /* Gives the next piece, which must stay in place until json_next returns false. */
 void json_feed(json_parser *json, const char *piece, size_t length);
 /* Moves to the next token. False at the end of the piece, and after recording a problem. */

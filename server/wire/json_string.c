@@ -117,7 +117,7 @@ bool json_decode_string(json_parser *json) {
 
 size_t json_unescape(const char *text, size_t length, char decoded[MAX_TOKEN_BYTES + 1]) {
     json_parser json;
-    json_start(&json, NULL);
+    json_start(&json, NULL, NULL);
     json.in_table = true;
     json_feed(&json, text, length);
     json_decode_string(&json);

@@ -44,8 +44,8 @@ static char *mark_text(char *marked, char mark, const char *text, size_t length)
     return marked;
 }
 
-static bool refuse_length(problem *fault, const char *name) {
-    return refuse(fault, PROBLEM_TOO_LARGE, pointer_to_field(fault->memory, name),
+static bool refuse_length(arena *memory, problem *fault, const char *name) {
+    return refuse(fault, PROBLEM_TOO_LARGE, pointer_to_field(memory, name),
                   "%s is too long: one number or name may take %d bytes (1 KiB)", name, MAX_TOKEN_BYTES);
 }
 
@@ -97,7 +97,7 @@ static bool count_token(option_reader *reader, json_parser *json) {
     else if (kind != JSON_OBJECT_END && kind != JSON_ARRAY_END && kind != JSON_KEY)
         reader->scalars++;
     if (reader->scalars <= MAX_POINTS && reader->containers <= MAX_POINTS + 1) return true;
-    return refuse(json->fault, PROBLEM_TOO_LARGE, pointer_to_field(json->fault->memory, reader->name),
+    return refuse(json->fault, PROBLEM_TOO_LARGE, pointer_to_field(reader->checked.memory, reader->name),
                   "%s may list %d values; split the request", reader->name, MAX_POINTS);
 }
 
@@ -113,7 +113,7 @@ static bool parse(option_reader *reader) {
 
 static bool take(value_reader *self, json_parser *json) {
     option_reader *reader = (option_reader *)self;
-    if (json->token.kind == JSON_LONG_STRING) return refuse_length(json->fault, reader->name);
+    if (json->token.kind == JSON_LONG_STRING) return refuse_length(reader->checked.memory, json->fault, reader->name);
     if (!count_token(reader, json)) return false;
     write_token(&reader->checked, &json->token);
     return !arena_exhausted(reader->checked.memory) && (reader->checked.depth > 0 || parse(reader));
@@ -134,9 +134,9 @@ static cJSON *bare_item(arena *memory, const char *text, size_t length) {
     return item;
 }
 
-static cJSON *new_scalar(problem *fault, const char *name, const char *text, size_t length) {
-    if (length <= MAX_TOKEN_BYTES) return bare_item(fault->memory, text, length);
-    refuse_length(fault, name);
+static cJSON *new_scalar(arena *memory, problem *fault, const char *name, const char *text, size_t length) {
+    if (length <= MAX_TOKEN_BYTES) return bare_item(memory, text, length);
+    refuse_length(memory, fault, name);
     return NULL;
 }
 
@@ -147,30 +147,30 @@ static cJSON *new_list(arena *memory) {
     return list;
 }
 
-static cJSON *trimmed_scalar(problem *fault, const char *name, const char *text, const char *end) {
+static cJSON *trimmed_scalar(arena *memory, problem *fault, const char *name, const char *text, const char *end) {
     while (text < end && *text == ' ') text++;
     while (text < end && end[-1] == ' ') end--;
-    return new_scalar(fault, name, text, (size_t)(end - text));
+    return new_scalar(memory, fault, name, text, (size_t)(end - text));
 }
 
-static bool check_query_text(problem *fault, const char *name, const char *text, size_t length) {
+static bool check_query_text(arena *memory, problem *fault, const char *name, const char *text, size_t length) {
     return is_plain_text(text, length) ||
-           refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_field(fault->memory, name),
+           refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_field(memory, name),
                   "%s in the query string must be percent-encoded UTF-8, with no %%00", name);
 }
 
-cJSON *option_from_query(problem *fault, const char *name, const char *text, size_t length) {
-    return check_query_text(fault, name, text, length) ? new_scalar(fault, name, text, length) : NULL;
+cJSON *option_from_query(arena *memory, problem *fault, const char *name, const char *text, size_t length) {
+    return check_query_text(memory, fault, name, text, length) ? new_scalar(memory, fault, name, text, length) : NULL;
 }
 
-bool option_add_from_query(problem *fault, const char *name, const char *text, size_t length, bool split,
+bool option_add_from_query(arena *memory, problem *fault, const char *name, const char *text, size_t length, bool split,
                            cJSON **list) {
-    if (!check_query_text(fault, name, text, length)) return false;
-    if (!*list) *list = new_list(fault->memory);
-    if (!split) return cJSON_AddItemToArray(*list, bare_item(fault->memory, text, length));
+    if (!check_query_text(memory, fault, name, text, length)) return false;
+    if (!*list) *list = new_list(memory);
+    if (!split) return cJSON_AddItemToArray(*list, bare_item(memory, text, length));
     for (const char *end = text + length, *comma;; text = comma + 1) {
         comma = memchr(text, ',', (size_t)(end - text));
-        if (!cJSON_AddItemToArray(*list, trimmed_scalar(fault, name, text, comma ? comma : end))) return false;
+        if (!cJSON_AddItemToArray(*list, trimmed_scalar(memory, fault, name, text, comma ? comma : end))) return false;
         if (!comma) return true;
     }
 }

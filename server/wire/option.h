@@ -29,9 +29,10 @@ typedef struct {
 } option;
 
 /* A parameter of the query string, as bare text. NULL if it is refused. */
-cJSON *option_from_query(problem *fault, const char *name, const char *text, size_t length);
+cJSON *option_from_query(arena *memory, problem *fault, const char *name, const char *text, size_t length);
 /* Adds a parameter to the array `*list`, which may be NULL yet: as one item or, with `split`, one between each two
  * commas. */
-bool option_add_from_query(problem *fault, const char *name, const char *text, size_t length, bool split, cJSON **list);
+bool option_add_from_query(arena *memory, problem *fault, const char *name, const char *text, size_t length, bool split,
+                           cJSON **list);
 
 #endif

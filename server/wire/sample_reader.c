@@ -8,12 +8,12 @@
 static const char counts_or_rows[] =
     "Write counts as \"successes\": 8, \"trials\": 10, and single outcomes as an array such as [1, 0]";
 
-static const char *label(const sample_reader *reader, problem *fault) {
-    return reader->group ? phrase(fault->memory, "groups[\"%s\"]", reader->group) : "samples";
+static const char *label(const sample_reader *reader) {
+    return reader->group ? phrase(reader->builder.memory, "groups[\"%s\"]", reader->group) : "samples";
 }
 
-static const char *pointer(const sample_reader *reader, problem *fault) {
-    return reader->group ? pointer_to_member(fault->memory, "/groups", reader->group) : "/samples";
+static const char *pointer(const sample_reader *reader) {
+    return reader->group ? pointer_to_member(reader->builder.memory, "/groups", reader->group) : "/samples";
 }
 
 /* Whether the keys so far could as well be the two outcomes, with their counts as the values. */
@@ -35,11 +35,11 @@ static bool refuse_element(const sample_reader *reader, json_parser *json, bool 
     problem *fault = json->fault;
     const char *what = in_full_box ? "an array of several values" : json_describe(json);
     if (reader->shape == LIST_LONE)
-        return refuse(fault, PROBLEM_INVALID_VALUE, pointer(reader, fault),
-                      "%s is %s; it must be an array of 0s and 1s, such as [1, 0, 1]", label(reader, fault), what);
+        return refuse(fault, PROBLEM_INVALID_VALUE, pointer(reader),
+                      "%s is %s; it must be an array of 0s and 1s, such as [1, 0, 1]", label(reader), what);
     uint64_t row = row_number_at(&reader->builder.result->rows, sample_added(&reader->builder) - in_full_box);
-    return refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_index(fault->memory, pointer(reader, fault), row),
-                  "%s[%" PRIu64 "] is %s; a sample is 0 or 1. %s", label(reader, fault), row, what,
+    return refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_index(reader->builder.memory, pointer(reader), row),
+                  "%s[%" PRIu64 "] is %s; a sample is 0 or 1. %s", label(reader), row, what,
                   hint_for(reader, &json->token, in_full_box));
 }
 
@@ -60,9 +60,8 @@ static bool take_key(sample_reader *reader, json_parser *json) {
     uint64_t row;
     if (row_number_read(json->token.text, json->token.length, &row))
         return row_numbers_add(&reader->builder.result->rows, reader->builder.memory, row);
-    return refuse(json->fault, PROBLEM_INVALID_VALUE, pointer(reader, json->fault),
-                  "%s has the key %s, which is no row number. %s", label(reader, json->fault), json_describe(json),
-                  counts_or_rows);
+    return refuse(json->fault, PROBLEM_INVALID_VALUE, pointer(reader), "%s has the key %s, which is no row number. %s",
+                  label(reader), json_describe(json), counts_or_rows);
 }
 
 /* Keeps the bytes of the element that has just been read, so that the kernel can find more of the same. */
@@ -139,13 +138,13 @@ static bool take_inside(sample_reader *reader, json_parser *json) {
 static bool finish(sample_reader *reader, problem *fault) {
     row_numbers *rows = &reader->builder.result->rows;
     uint64_t repeated;
-    if (row_numbers_repeat(rows, fault->memory, &repeated))
-        return refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_index(fault->memory, pointer(reader, fault), repeated),
-                      "%s has row %" PRIu64 " twice; give each row once", label(reader, fault), repeated);
+    if (row_numbers_repeat(rows, reader->builder.memory, &repeated))
+        return refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_index(reader->builder.memory, pointer(reader), repeated),
+                      "%s has row %" PRIu64 " twice; give each row once", label(reader), repeated);
     if (keys_are_outcomes(rows))
-        return refuse(fault, PROBLEM_INVALID_VALUE, pointer(reader, fault),
-                      "%s has no keys but \"0\" and \"1\", so its values could be counts or rows. %s",
-                      label(reader, fault), counts_or_rows);
+        return refuse(fault, PROBLEM_INVALID_VALUE, pointer(reader),
+                      "%s has no keys but \"0\" and \"1\", so its values could be counts or rows. %s", label(reader),
+                      counts_or_rows);
     return sample_end(&reader->builder);
 }
 

@@ -46,6 +46,9 @@ TEST(json_lines_and_bare_records_are_tables) {
     expect_json(POST_LINES("/fit", "{\"id\": 1, \"s\": {\"ok\": 1}}"), "/columns", JSON(["id", "s", "s.ok"]));
     expect_detail(POST_LINES("/fit?outcome=s", lines), "path");
     expect_counts(POST("/fit", JSON([{"y": 1}, {"y": 0}])), 1, 2, 0);
+    expect_counts(POST_CSV("/fit", JSON([{"y": 1}, {"y": 0}])), 1, 2, 0);
+    expect_counts(POST_LINES("/fit", JSON([{"y": 1}, {"y": 0}])), 1, 2, 0);
+    expect_detail(POST("/fit", "{\"success\": true}\n{\"success\": false}\n"), "application/x-ndjson");
     expect_counts(POST("/fit?outcome=a.b", JSON([{"a": {"b": 0}, "a.b": 1}])), 1, 1, 0);
     expect_problem(POST("/fit?outcome=a.b", JSON([{"a": {"b": 0}}, {"a": {"b": 7}}])), 422, "invalid_value",
                    "/data/1/a/b");

@@ -42,7 +42,7 @@ held_table *read_json_table(recorded_rows *got, table_reading how, const char *t
         return NULL;
     }
     token_pump reader = {.base = {pump, finish}};
-    json_start(&reader.json, fault);
+    json_start(&reader.json, fault->memory, fault);
     held_table *table = NULL;
     if (how.way == AS_RECORDS) {
         reader.tokens_before = 1;

@@ -13,7 +13,7 @@ static void assert_reads_in_pieces(const char *text, size_t piece, const char *w
     memory_budget budget = {.limit = SIZE_MAX};
     problem fault = {.memory = arena_create(&budget)};
     json_parser json;
-    json_start(&json, &fault);
+    json_start(&json, fault.memory, &fault);
     const char *got = "";
     for (size_t at = 0, length = strlen(text); at < length && !fault.code; at += piece) {
         json_feed(&json, text + at, length - at < piece ? length - at : piece);

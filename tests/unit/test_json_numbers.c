@@ -55,7 +55,7 @@ TEST(numbers_are_rounded_correctly) {
     *at++ = ']';
     for (size_t rank = 0; kernel_at(rank); rank++) {
         json_parser json;
-        json_start(&json, &(problem){0});
+        json_start(&json, NULL, &(problem){0});
         json.kernel = kernel_at(rank);
         json_feed(&json, text, (size_t)(at - text));
         assert_true(json_next(&json) && json_next(&json));

@@ -270,7 +270,7 @@ static held_table *hold(counting_sink *self, char *text) {
     held_table *table;
     value_reader *reader = held_table_reader(&table, "/data", false, NULL, self->fault.memory, &self->fault);
     json_parser json;
-    json_start(&json, &self->fault);
+    json_start(&json, self->fault.memory, &self->fault);
     json_feed(&json, text, strlen(text));
     while (json_next(&json)) assert_true(reader->take(reader, &json));
     free(text);

@@ -59,7 +59,7 @@ static void assert_read_right(const generated *array, const vector_kernel *kerne
     memory_budget budget = {.limit = SIZE_MAX};
     problem fault = {.memory = arena_create(&budget)};
     json_parser json;
-    json_start(&json, &fault);
+    json_start(&json, fault.memory, &fault);
     json.kernel = kernel;
     sample got;
     sample_reader reader;

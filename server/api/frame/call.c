@@ -1,6 +1,8 @@
 /* Takes a request through its steps: query string, body, choice of a form, answer. */
 #include "api/frame/call.h"
 
+#include <string.h>
+
 #include "api/frame/body.h"
 #include "api/frame/forms.h"
 #include "api/frame/work.h"
@@ -37,7 +39,7 @@ static bool add_to_list(call *self, const field *named, const char *value, size_
     if (!(self->listed & field_bit(named))) *list = NULL;
     self->listed |= field_bit(named);
     bool split = named->kind != KIND_TEXT && named->kind != KIND_MAP;
-    return option_add_from_query(&self->req.fault, named->name, value, length, split, list);
+    return option_add_from_query(self->req.memory, &self->req.fault, named->name, value, length, split, list);
 }
 
 bool call_add_query(call *self, const char *key, size_t key_length, const char *value, size_t value_length) {
@@ -48,11 +50,14 @@ bool call_add_query(call *self, const char *key, size_t key_length, const char *
     if (named->kind == KIND_BULK)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(req->memory, named->name),
                       "%s is bulk data: POST it in the body, and not in the query string", named->name);
-    if (!value && named->kind == KIND_FLAG) value = "1", value_length = 1;
+    if (!value && named->kind == KIND_FLAG) { /* as in ?pretty */
+        value = "true";
+        value_length = strlen(value);
+    }
     if (value_length == 0) return true; /* as a form sends a box that was left empty */
     if (named->is_list || named->kind == KIND_RECORD || named->kind == KIND_MAP)
         return still_good(self, add_to_list(self, named, value, value_length));
-    const cJSON *item = option_from_query(&req->fault, named->name, value, value_length);
+    const cJSON *item = option_from_query(req->memory, &req->fault, named->name, value, value_length);
     return still_good(self, item && field_set_value(req, named, (option){item, .from_query = true}));
 }
 

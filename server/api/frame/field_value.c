@@ -12,34 +12,35 @@
 
 /* Which value is being read. It is put into words only for a refusal. */
 typedef struct {
+    arena *memory;
     problem *fault;
     const field *parent, *field;
     size_t index;
 } place;
 
 static const char *pointer_of(place at) {
-    const char *pointer = at.parent ? phrase(at.fault->memory, "/%s/%s", at.parent->name, at.field->name)
-                                    : phrase(at.fault->memory, "/%s", at.field->name);
-    return at.index == NO_INDEX ? pointer : pointer_to_index(at.fault->memory, pointer, at.index);
+    const char *pointer = at.parent ? phrase(at.memory, "/%s/%s", at.parent->name, at.field->name)
+                                    : phrase(at.memory, "/%s", at.field->name);
+    return at.index == NO_INDEX ? pointer : pointer_to_index(at.memory, pointer, at.index);
 }
 
 static const char *label_of(place at) {
-    if (at.parent) return phrase(at.fault->memory, "%s.%s", at.parent->name, at.field->name);
-    return at.index == NO_INDEX ? at.field->name : phrase(at.fault->memory, "%s[%zu]", at.field->name, at.index);
+    if (at.parent) return phrase(at.memory, "%s.%s", at.parent->name, at.field->name);
+    return at.index == NO_INDEX ? at.field->name : phrase(at.memory, "%s[%zu]", at.field->name, at.index);
 }
 
-static const char *shown(problem *fault, const cJSON *value) {
+static const char *shown(arena *memory, const cJSON *value) {
     const char *text = option_text(value);
     if (option_is_bare(value)) return *text ? text : "empty";
-    if (text) return phrase(fault->memory, "the string \"%s\"", text);
-    if (cJSON_IsArray(value)) return phrase(fault->memory, "a list of %d", cJSON_GetArraySize(value));
+    if (text) return phrase(memory, "the string \"%s\"", text);
+    if (cJSON_IsArray(value)) return phrase(memory, "a list of %d", cJSON_GetArraySize(value));
     if (!cJSON_IsObject(value)) return "null";
     return value->child ? "an object" : "{} (as jsonlite writes R's NULL, unless given null = \"null\")";
 }
 
 static bool refuse_value(place at, const cJSON *value, const char *wanted) {
     return refuse(at.fault, PROBLEM_INVALID_VALUE, pointer_of(at), "%s is %s; it must be %s", label_of(at),
-                  shown(at.fault, value), wanted);
+                  shown(at.memory, value), wanted);
 }
 
 static const cJSON *out_of_box(const cJSON *value) {
@@ -73,7 +74,7 @@ static bool refuse_fraction(place at, const cJSON *value, const char *range) {
     double number = number_in(value);
     if (!(number > 1 && number < 100)) return refuse_value(at, value, range);
     return refuse_value(at, value,
-                        phrase(at.fault->memory, "%s: for %s%% write %.14g", range, option_text(value), number / 100));
+                        phrase(at.memory, "%s: for %s%% write %.14g", range, option_text(value), number / 100));
 }
 
 static bool read_probability(place at, const cJSON *value, void *target) {
@@ -113,7 +114,7 @@ static bool read_choice(place at, const cJSON *value, void *target) {
         return true;
     }
     for (unsigned i = 0; (choice = at.field->choice(i)); i++)
-        choices = phrase(at.fault->memory, "%s%s \"%s\"", choices, i > 0 ? "," : "", choice);
+        choices = phrase(at.memory, "%s%s \"%s\"", choices, i > 0 ? "," : "", choice);
     return refuse_value(at, value, choices);
 }
 
@@ -135,7 +136,7 @@ static char *start_list(place at, size_t count, bool from_query, void *target, s
     field_kind kind = at.field->kind;
     *stride = kind == KIND_CHOICE ? 0 : kind == KIND_TEXT ? sizeof(char *) : sizeof(double);
     if (kind == KIND_CHOICE) return target;
-    void *items = arena_alloc(at.fault->memory, count * *stride);
+    void *items = arena_alloc(at.memory, count * *stride);
     if (kind == KIND_TEXT)
         *(text_list *)target = (text_list){items, count, .unsplit = from_query};
     else if (kind == KIND_COUNT)
@@ -163,7 +164,7 @@ static bool read_list(place at, option list, void *target) {
 static const char *member_names(place at) {
     const char *names = "";
     for (const field *member = at.field->members; member->name; member++)
-        names = phrase(at.fault->memory, "%s%s\"%s\"", names, *names ? ", " : "", member->name);
+        names = phrase(at.memory, "%s%s\"%s\"", names, *names ? ", " : "", member->name);
     return names;
 }
 
@@ -174,9 +175,9 @@ static bool check_member_names(place at, const cJSON *object) {
         while (member->name && strcmp(member->name, item->string) != 0) member++;
         if (member->name && cJSON_GetObjectItemCaseSensitive(object, item->string) == item) continue;
         return refuse(at.fault, member->name ? PROBLEM_INVALID_VALUE : PROBLEM_UNKNOWN_FIELD,
-                      pointer_to_member(at.fault->memory, pointer_of(at), item->string),
-                      "%s.%s is %s; %s has %s, once each", at.field->name, item->string,
-                      member->name ? "given twice" : "unknown", at.field->name, member_names(at));
+                      pointer_to_member(at.memory, pointer_of(at), item->string), "%s.%s is %s; %s has %s, once each",
+                      at.field->name, item->string, member->name ? "given twice" : "unknown", at.field->name,
+                      member_names(at));
     }
     return true;
 }
@@ -186,12 +187,12 @@ static bool read_record(place at, const cJSON *value, void *target) {
     while (at.field->members[count].name) count++;
     bool by_name = cJSON_IsObject(value);
     if (!by_name && cJSON_GetArraySize(value) != count)
-        return refuse_value(at, value,
-                            phrase(at.fault->memory, "an object with %s, or in a query string those values in order",
-                                   member_names(at)));
+        return refuse_value(
+            at, value,
+            phrase(at.memory, "an object with %s, or in a query string those values in order", member_names(at)));
     if (by_name && !check_member_names(at, value)) return false;
     for (int i = 0; i < count; i++) {
-        place member = {at.fault, at.field, &at.field->members[i], NO_INDEX};
+        place member = {at.memory, at.fault, at.field, &at.field->members[i], NO_INDEX};
         const cJSON *item =
             by_name ? cJSON_GetObjectItemCaseSensitive(value, member.field->name) : cJSON_GetArrayItem(value, i);
         if (value_is_absent(item))
@@ -225,7 +226,7 @@ static const char *trimmed(arena *memory, const char *text, const char *end) {
 
 /* A name runs to its first colon, and its value to the last comma before the next colon that has one. */
 static bool add_query_entries(place at, const cJSON *item, growing_map *map) {
-    arena *memory = at.fault->memory;
+    arena *memory = at.memory;
     for (const char *name = option_text(item), *end;; name = end + 1) {
         const char *colon = strchr(name, ':');
         if (!colon) return refuse_value(at, item, "a name, a colon and a value, as in arm:control");
@@ -238,13 +239,13 @@ static bool add_query_entries(place at, const cJSON *item, growing_map *map) {
 }
 
 static bool add_member_entries(place at, const cJSON *member, growing_map *map) {
-    arena *memory = at.fault->memory;
+    arena *memory = at.memory;
     bool is_list = cJSON_IsArray(member) && member->child;
     for (const cJSON *item = is_list ? member->child : member; item; item = is_list ? item->next : NULL) {
         if (!option_text(item))
             return refuse(at.fault, PROBLEM_INVALID_VALUE, pointer_to_member(memory, pointer_of(at), member->string),
                           "%s.%s is %s; it must be a text or a number", at.field->name, member->string,
-                          shown(at.fault, item));
+                          shown(at.memory, item));
         if (!add_entry(memory, map, (map_entry){member->string, option_text(item)})) return false;
     }
     return true;
@@ -261,8 +262,8 @@ static bool read_map(place at, option value, void *target) {
     return true;
 }
 
-bool field_read(problem *fault, const field *description, option value, void *record) {
-    place at = {fault, NULL, description, NO_INDEX};
+bool field_read(arena *memory, problem *fault, const field *description, option value, void *record) {
+    place at = {memory, fault, NULL, description, NO_INDEX};
     void *target = (char *)record + description->offset;
     if (description->kind == KIND_MAP) return read_map(at, value, target);
     if (description->kind == KIND_RECORD) return read_record(at, value.tree, target);

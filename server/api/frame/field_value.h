@@ -50,6 +50,6 @@ typedef struct field {
 bool value_is_absent(const cJSON *value);
 
 /* Stores a value that is not absent at the field's offset in `record`. */
-bool field_read(problem *fault, const field *description, option value, void *record);
+bool field_read(arena *memory, problem *fault, const field *description, option value, void *record);
 
 #endif

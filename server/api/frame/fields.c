@@ -201,7 +201,8 @@ static bool states_default(const settings *given, const field *description) {
 
 bool field_set_value(request *req, const field *description, option value) {
     if (value_is_absent(value.tree)) return true;
-    if (!field_claim(req, description) || !field_read(&req->fault, description, value, &req->settings)) return false;
+    if (!field_claim(req, description) || !field_read(req->memory, &req->fault, description, value, &req->settings))
+        return false;
     if (states_default(&req->settings, description)) req->settings.given &= ~field_bit(description);
     return true;
 }

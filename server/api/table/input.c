@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "api/frame/fields.h"
+#include "api/frame/forms.h"
 #include "api/frame/work.h"
 #include "api/sample/sample_input.h"
 #include "api/table/summary.h"
@@ -55,6 +56,14 @@ static bool start_input(request *req) {
     return req->bulk.data != NULL;
 }
 
+/* Where the body is the table, the query string has had all the other fields, so they can be checked first. */
+static table_reading *start_body(request *req, field_set inapplicable) {
+    if (!field_claim(req, &fields[FIELD_DATA]) || !form_for(req) || !check_fields(req) ||
+        !check_json_fields(req, inapplicable))
+        return NULL;
+    return start_input(req) ? start_reading(req) : NULL;
+}
+
 static header_statement header_stated(request *req, const char *content_type) {
     if (is_given(req, FIELD(HEADER))) return req->settings.header ? HEADER_PRESENT : HEADER_ABSENT;
     const char *parameter = type_parameter(req->memory, content_type, "header");
@@ -64,9 +73,7 @@ static header_statement header_stated(request *req, const char *content_type) {
 
 row_reader *table_open_body(request *req, const table_format *format, const char *content_type) {
     const settings *asked = &req->settings;
-    if (!check_fields(req) || !check_json_fields(req, format->has_dialect ? 0 : CSV_FIELDS) || !start_input(req))
-        return NULL;
-    table_reading *reading = start_reading(req);
+    table_reading *reading = start_body(req, format->has_dialect ? 0 : CSV_FIELDS);
     if (!reading) return NULL;
     table_dialect dialect = {.sent_as_tsv = format->tabs,
                              .has_delimiter = is_given(req, FIELD(DELIMITER)),
@@ -82,8 +89,7 @@ row_reader *table_open_body(request *req, const table_format *format, const char
 }
 
 row_sink *table_open_records(request *req) {
-    if (!check_fields(req) || !check_json_fields(req, CSV_FIELDS | LINE_FIELDS) || !start_input(req)) return NULL;
-    table_reading *reading = start_reading(req);
+    table_reading *reading = start_body(req, CSV_FIELDS | LINE_FIELDS);
     return reading ? &reading->source.sink : NULL;
 }
 

@@ -15,7 +15,7 @@
 
 /* ---- For the frame. These give NULL or false after refusing the request. ---- */
 
-/* For a body that is a table, once the request's form is chosen: a reader of that format, or a sink for bare records.
+/* For a body that is a table: a reader of that format, or a sink for bare records.
  */
 row_reader *table_open_body(request *req, const table_format *format, const char *content_type);
 row_sink *table_open_records(request *req);

@@ -210,7 +210,7 @@ static bool read_window(window *self) {
 
 bool csv_bulk_read(csv_bulk *self, csv_table *table, const char **at, const char *end) {
     while (self->scan && end - *at >= LEAST_WINDOW + SLACK) {
-        if (!self->index) self->index = arena_alloc(table->fault->memory, sizeof *self->index);
+        if (!self->index) self->index = arena_alloc(table->memory, sizeof *self->index);
         if (!self->index) return false;
         size_t length = (size_t)(end - *at) - SLACK;
         window current;

@@ -136,10 +136,9 @@ static const char *advise_type(body_start start) {
     return is_array ? ". If the body is JSON, send 'Content-Type: application/json'" : NULL;
 }
 
-bool csv_find_dialect(body_start start, const table_dialect *asked, problem *fault, csv_dialect *found) {
+bool csv_find_dialect(body_start start, const table_dialect *asked, arena *memory, problem *fault, csv_dialect *found) {
     const line_complaint *complaint = foreign_format(start);
     if (complaint) return refuse_line(fault, 1, *complaint);
-    arena *memory = fault->memory;
     size_t mark = starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     *found = (csv_dialect){0};
     size_t sep_line = read_sep_line(after(start, mark), &found->delimiter);

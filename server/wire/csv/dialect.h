@@ -14,6 +14,6 @@ typedef struct {
 } csv_dialect;
 
 /* `asked->skip` is sorted. False after refusing a body that is no such text, or when out of memory. */
-bool csv_find_dialect(body_start start, const table_dialect *asked, problem *fault, csv_dialect *found);
+bool csv_find_dialect(body_start start, const table_dialect *asked, arena *memory, problem *fault, csv_dialect *found);
 
 #endif

@@ -38,9 +38,9 @@ static void describe(const csv_dialect *dialect, table_layout *layout) {
 
 static bool look_at_start(csv_body *self, bool whole) {
     csv_table *table = &self->table;
-    arena *memory = table->fault->memory;
+    arena *memory = table->memory;
     body_start start = {self->held ? self->held : "", self->held_length, whole};
-    if (!csv_find_dialect(start, &self->asked, table->fault, &table->dialect)) return false;
+    if (!csv_find_dialect(start, &self->asked, table->memory, table->fault, &table->dialect)) return false;
     if (!whole && self->look < LONGER_LOOK && table->dialect.rows_seen < ENOUGH_ROWS) {
         self->look = LONGER_LOOK;
         return true;
@@ -54,8 +54,7 @@ static bool look_at_start(csv_body *self, bool whole) {
 }
 
 static bool hold(csv_body *self, const char *piece, size_t length) {
-    char *held =
-        arena_reserve(self->table.fault->memory, self->held, &self->held_capacity, self->held_length + length, 1);
+    char *held = arena_reserve(self->table.memory, self->held, &self->held_capacity, self->held_length + length, 1);
     if (!held) return false;
     memcpy(held + self->held_length, piece, length);
     self->held = held;
@@ -104,7 +103,7 @@ row_reader *csv_reader_new(row_sink *sink, const table_dialect *dialect, arena *
     if (!self) return NULL;
     *self = (csv_body){.reader = {feed, finish},
                        .asked = *dialect,
-                       .table = {.fault = fault, .block = {.sink = sink, .memory = memory}},
+                       .table = {.memory = memory, .fault = fault, .block = {.sink = sink, .memory = memory}},
                        .bulk.scan = kernel_in_use()->scan_csv,
                        .look = FIRST_LOOK};
     if (!sort_lines(&self->asked.skip, memory)) return NULL;

@@ -47,8 +47,8 @@ static bool refuse_ragged(csv_table *self, size_t cells) {
     const char *model = has_header(self) ? "the header has" : "the first row has";
     if (self->dialect.first_row == FIRST_ROW_SHORT_HEADER) model = "the rows with labels above it have";
     const char *text = phrase(
-        self->fault->memory, "has %zu cell%s, but %s %zu; %s. To pass over a title or a note, give its line in skip",
-        cells, cells == 1 ? "" : "s", model, cells >= self->named_width ? self->width : self->named_width, remedy);
+        self->memory, "has %zu cell%s, but %s %zu; %s. To pass over a title or a note, give its line in skip", cells,
+        cells == 1 ? "" : "s", model, cells >= self->named_width ? self->width : self->named_width, remedy);
     return refuse_row(self, (line_complaint){PROBLEM_MALFORMED_BODY, text, .settled_by = "skip"});
 }
 
@@ -118,7 +118,7 @@ static bool take_first_row(csv_table *self, csv_row *row) {
     self->fewest_cells =
         self->width - self->named_width > MOST_LEFT_OUT ? self->width - MOST_LEFT_OUT : self->named_width;
 
-    self->positions = arena_alloc(self->fault->memory, (self->width + 1) * sizeof *self->positions);
+    self->positions = arena_alloc(self->memory, (self->width + 1) * sizeof *self->positions);
     if (!self->positions || !offer_columns(self, row)) return false;
     self->splitter.wanted = self->positions;
     self->splitter.width = self->width;

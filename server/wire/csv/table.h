@@ -7,6 +7,7 @@
 #include "wire/csv/dialect.h"
 
 typedef struct {
+    arena *memory;
     problem *fault;
     csv_dialect dialect;
     count_list skip; /* sorted: the lines that are still to come */

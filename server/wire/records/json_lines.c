@@ -18,13 +18,13 @@ typedef struct {
 static void start_line(lines_reader *self, uint64_t line) {
     self->line = self->records.position = line;
     while (*self->skipped < line) self->skipped++;
-    json_start_line(&self->json, self->records.fault, line);
+    json_start_line(&self->json, self->records.memory, self->records.fault, line);
 }
 
 static bool refuse_line(lines_reader *self) {
     problem *fault = self->records.fault;
     return refuse_row(&self->records, fault,
-                      phrase(fault->memory,
+                      phrase(self->records.memory,
                              "is %s, not a record such as {\"x\": 1.5, \"y\": 1}; if the body is one JSON value, send "
                              "it with 'Content-Type: application/json'",
                              json_describe(&self->json)));

@@ -5,7 +5,7 @@
 #include "wire/records/record_batch.h"
 
 void record_reader_start(record_reader *self, cell_store *store, const char *pointer, arena *memory, problem *fault) {
-    *self = (record_reader){.store = store, .fault = fault, .pointer = pointer};
+    *self = (record_reader){.store = store, .memory = memory, .fault = fault, .pointer = pointer};
     keys_start(&self->keys, memory);
 }
 
@@ -19,7 +19,7 @@ bool refuse_row(const record_reader *self, problem *fault, const char *complaint
     note_line(self, fault);
     if (self->in_lines)
         return refuse(fault, PROBLEM_INVALID_VALUE, self->pointer, "line %" PRIu64 " %s", self->position, complaint);
-    return refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_index(fault->memory, self->pointer, self->position),
+    return refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_index(self->memory, self->pointer, self->position),
                   "%s[%" PRIu64 "] %s", self->pointer + 1, self->position, complaint);
 }
 
@@ -31,7 +31,7 @@ static bool refuse_or_spoil(record_reader *self, key_set *set, const problem *re
 }
 
 static bool meet_key_twice(record_reader *self, key_set *set, size_t number) {
-    problem refusal = {.memory = self->fault->memory};
+    problem refusal = {.memory = self->memory};
     refuse_row(self, &refusal,
                phrase(refusal.memory, "has the key \"%.*s%s\" twice; keep one", (int)set->path_length,
                       set->path ? set->path : "", set->names.names[number]));
@@ -39,7 +39,7 @@ static bool meet_key_twice(record_reader *self, key_set *set, size_t number) {
 }
 
 static bool meet_too_many_keys(record_reader *self, key_set *set) {
-    problem refusal = {.memory = self->fault->memory};
+    problem refusal = {.memory = self->memory};
     note_line(self, &refusal);
     refuse_key_count(&refusal, self->pointer, set);
     return refuse_or_spoil(self, set, &refusal);

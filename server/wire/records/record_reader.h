@@ -7,6 +7,7 @@
 
 typedef struct {
     cell_store *store;
+    arena *memory;
     problem *fault;
     const char *pointer; /* of the table */
     bool in_lines;       /* whether `position` is a line, and not an index */

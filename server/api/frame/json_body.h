@@ -1,0 +1,27 @@
+/* Reads a body of JSON as it arrives: each bulk field into its own form, and the rest into the settings. */
+#ifndef API_FRAME_JSON_BODY_H
+#define API_FRAME_JSON_BODY_H
+
+#include "api/frame/fields.h"
+#include "wire/sample_reader.h"
+
+typedef struct {
+    request *req;
+    bool is_bare_array; /* that has had no element yet */
+    json_parser json;
+    const field *current;            /* whose value is being read, or comes next */
+    value_reader *reader;            /* NULL between values */
+    unsigned value_depth;            /* the containers around that value */
+    uint64_t bulk_start, bulk_bytes; /* the offset of the current bulk value, and the size of all before it */
+    uint64_t keepable;               /* how many more outcomes may be kept as bits */
+    option_reader option;
+    sample_reader list;
+    sample samples;
+    group_list groups;
+} json_body;
+
+void json_body_start(json_body *body, request *req);
+bool json_body_feed(json_body *body, const char *piece, size_t length);
+bool json_body_finish(json_body *body);
+
+#endif
