@@ -279,6 +279,8 @@ TEST(of_two_groups_in_a_table_the_first_by_name_is_the_baseline) {
                 }),
                 0);
     expect_json(POST("/fit", JSON({"groups": {"b": [1, 1], "a": [0, 1]}})), "/baseline", "\"b\"");
+    const char *doses = JSON({"data": {"dose": [10, 5], "y": [1, 0]}, "outcome": "y", "group_by": "dose"});
+    expect_json(POST("/fit", doses), "/baseline", "\"5\"");
 }
 
 TEST(an_empty_group_among_three_is_in_no_test) {

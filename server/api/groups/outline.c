@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "wire/decimal.h"
+
 size_t most_comparisons(const settings *asked, size_t groups) {
     if (groups < 2) return 0;
     if (asked->compare == COMPARE_ALL) return groups <= MAX_GROUPS_COMPARED_ALL ? groups * (groups - 1) / 2 : 0;
@@ -15,11 +17,24 @@ static const char *all_names(request *req, const analysis *study) {
 
 /* ---- The baseline ---- */
 
+/* NaN for a name that is no number. */
+static double number_in(const char *name) {
+    const char *end = strchr(name, '\0');
+    double number = NAN;
+    return decimal_parse(name, end, '.', &number) == end ? number : NAN;
+}
+
+/* As for the levels of a factor: numbers by their value, and other names by Unicode code point. */
+static bool comes_before(const char *name, const char *other) {
+    double number = number_in(name), other_number = number_in(other);
+    return islessgreater(number, other_number) ? number < other_number : strcmp(name, other) < 0;
+}
+
 /* The order of a table's rows is an accident of its export, so there the names decide. */
 static size_t default_baseline(const request *req, const analysis *study) {
     if (study->groups->names.count != 2 || req->settings.compare == COMPARE_ALL) return NO_NAME;
     bool by_name = is_given(req, FIELD(GROUP_BY));
-    return by_name && strcmp(name_of(study, 1), name_of(study, 0)) < 0 ? 1 : 0;
+    return by_name && comes_before(name_of(study, 1), name_of(study, 0)) ? 1 : 0;
 }
 
 static bool choose_baseline(request *req, analysis *study) {
