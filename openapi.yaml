@@ -1114,7 +1114,6 @@ components:
       properties:
         p0: {$ref: "#/components/schemas/NullHypothesis"}
         successes: {$ref: "#/components/schemas/Count"}
-        trials: {$ref: "#/components/schemas/Count", description: "Leave it out: `successes` settles it."}
         p: {$ref: "#/components/schemas/Probability"}
         power: {$ref: "#/components/schemas/Power"}
         level: {$ref: "#/components/schemas/Level"}

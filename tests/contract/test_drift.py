@@ -17,6 +17,8 @@ REFERENCE = (ROOT / "docs/api.md").read_text()
 CODES = (ROOT / "docs/errors.md").read_text()
 NEVER_IN_JSON = {"header", "delimiter", "charset", "skip", "totals"}  # they describe a body that is a file
 REGRESSION_METHODS = ["likelihood", "wald"]
+# Beside the first field, a form of /plan admits the second only so that its refusal can give the reason.
+EXCLUDED_IN_PLANS = {"p_baseline": "p0", "half_width": "p0", "successes": "trials"}
 
 
 def section(title):
@@ -36,6 +38,11 @@ def quoted(text):
 def body_forms(path):
     schema = SPEC["paths"][path]["post"]["requestBody"]["content"]["application/json"]["schema"]
     return [form["properties"] for form in schema.get("anyOf", [schema]) if "properties" in form]
+
+
+def usable_in_json(path, form):
+    excluded = {EXCLUDED_IN_PLANS.get(name) for name in form} if path == "/plan" else set()
+    return sorted(set(form) - NEVER_IN_JSON - excluded)
 
 
 def query_parameters(path, method):
@@ -85,8 +92,20 @@ class Fields(unittest.TestCase):
 
     def test_each_form_of_a_body(self):
         for path, forms in SERVER["forms"].items():
-            taken = [sorted(set(form) - NEVER_IN_JSON) for form in forms]
+            taken = [usable_in_json(path, form) for form in forms]
             self.assertCountEqual(taken, [sorted(form) for form in body_forms(path)], path)
+
+    def test_what_a_plan_excludes_is_refused(self):
+        plans = {
+            "p_baseline": {"p_baseline": 0.1, "p": 0.3},
+            "half_width": {"half_width": 0.1},
+            "successes": {"successes": 0, "p0": 0.1},
+        }
+        values = {"p0": 0.5, "trials": 50}
+        with running_server() as address:
+            for name, excluded in EXCLUDED_IN_PLANS.items():
+                self.assertEqual(send(address, "POST", "/plan", plans[name])[0], 200, name)
+                self.assertEqual(send(address, "POST", "/plan", {**plans[name], excluded: values[excluded]})[0], 422)
 
     def test_any_field_alone_is_answered_or_refused(self):
         with running_server() as address:
