@@ -171,8 +171,10 @@ static int by_label(const void *first, const void *second) {
 
 static int by_number(const void *first, const void *second) {
     double a = ((const level *)first)->number, b = ((const level *)second)->number;
-    if (a < b || (!isnan(a) && isnan(b))) return -1;
-    return a > b || (isnan(a) && !isnan(b)) ? 1 : by_label(first, second);
+    if (isnan(a)) a = INFINITY; /* words come last */
+    if (isnan(b)) b = INFINITY;
+    if (a == b) return by_label(first, second);
+    return a < b ? -1 : 1;
 }
 
 static int32_t refuse_levels(const feature_cells *self, const char *complaint) {
@@ -200,13 +202,10 @@ static int32_t code_of(const feature_cells *self, level_list *found, double stor
     level *levels = arena_reserve(memory, found->levels, &found->capacity, code + 1, sizeof *levels);
     if (!levels) return MEANING_REFUSED;
     found->levels = levels;
+    double number = meaning ? meaning->stands_for : stored;
     bool is_numeral = !meaning || meaning->kind == TEXT_NUMERAL || meaning->kind == TEXT_DRESSED;
     found->numerals += is_numeral;
-    levels[code] = (level){found->labels.names[code],
-                           !is_numeral ? NAN
-                           : meaning   ? meaning->stands_for
-                                       : stored,
-                           (uint32_t)code};
+    levels[code] = (level){found->labels.names[code], is_numeral ? number : NAN, (uint32_t)code};
     return (int32_t)code;
 }
 
