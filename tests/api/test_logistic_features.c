@@ -153,6 +153,35 @@ TEST(overdispersed_counts_are_warned_of_until_they_are_clusters) {
     expect_number(got, "/coefficients/0/upper", log_odds(3, 10) + t_on_two_df * error, 1e-9);
 }
 
+/* Each site has two rows, and the first few sites are in the other arm. */
+static const char *sites(int in_other_arm, const char *usual_arm, const char *other_arm) {
+    const char *file = "site,arm,k,n\n";
+    for (int row = 0; row < 16; row++)
+        file = formatted("%s%d,%s,%d,10\n", file, row % 8, row % 8 < in_other_arm ? other_arm : usual_arm, 2 + row % 8);
+    return file;
+}
+
+/* Three sites have 4, 6 and 8 successes in 20, so their residuals are -2, 0 and 2. */
+TEST(a_level_needs_three_units_for_its_errors) {
+    const reply *got = fit_counts("cluster=site", sites(1, "old", "new"));
+    expect_problem(got, 422, "invalid_value", "/cluster");
+    expect_detail(got, "arm \"new\" lies in only 1 cluster,");
+    expect_detail(fit_counts("cluster=site", sites(2, "0", "2.5")), "arm \"2.5\" lies in only 2 clusters,");
+    expect_detail(fit_counts("cluster=_row&exclude=site", sites(1, "old", "new")), "lies in only 2 rows,");
+    expect_number(fit_counts("cluster=site", sites(3, "old", "new")), "/coefficients/0/std_error",
+                  sqrt(8.0 / 7 * 8) / (60 * 0.3 * 0.7), 1e-10);
+}
+
+TEST(so_does_a_cell_unless_its_units_are_single_trials) {
+    const char *file = repeated("a,b,w,k,n\nu,1,1,2,9\n", "u,0,1,3,9\nv,0,2,4,9\nv,1,1,5,9\n", 3, "");
+    const reply *got = fit_counts("weight=w&interactions=a:b", file);
+    expect_problem(got, 422, "invalid_value", "/weight");
+    expect_detail(got, "a \"u\" and b \"1\" lies in only 1 row,");
+    expect_status(fit_counts("weight=w", file), 200);
+    got = post_csv("/fit", "outcome=y&weight=w", "g,w,y\na,1,0\na,1,1\nb,1,0\nb,1,1\nb,1,1\n");
+    expect_number(got, "/coefficients/0/std_error", sqrt(5.0 / 4 * 2), 1e-10);
+}
+
 TEST(few_events_are_warned_of_only_under_wald) {
     static const char file[] = "arm,k,n\n0,1,500\n1,7,500\n";
     expect_warning(fit_counts("", file), "few_events");
@@ -193,6 +222,9 @@ TEST(bad_input_is_refused_by_the_name_of_its_feature) {
         {"", "intercept,k,n\n1,1,5\n2,3,5\n", "/features", "column \"intercept\""},
         {"", "g,g=b,k,n\na,1,1,5\nb,2,3,5\nb,4,3,5\n", "/features", "a term named \"g=b\""},
         {"", "day,k,n\n2027-01-01,1,50\n2027-01-02,3,50\n2027-01-03,9,50\n", "/features", "\"day\" looks like dates"},
+        {"", "day,k,n\n01-Jan-27,1,50\n02-Jan-27,3,50\n03-Jan-27,9,50\n", "/features", "\"day\" looks like dates"},
+        {"", "day,k,n\nFri March 5,1,50\nSat March 6,3,50\nSun March 7,9,50\n", "/features", "looks like dates"},
+        {"features=dose,sex&exclude=sex", CELLS, "/features/1", "\"sex\" is in both features and exclude"},
         {"penalty=firth", "id,k,n\nu1,1,1\nu2,0,1\nu3,1,1\nu4,0,1\n", "/features", "\"id\" looks like identifiers"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -203,6 +235,7 @@ TEST(bad_input_is_refused_by_the_name_of_its_feature) {
     expect_status(fit_counts("intercept=false", "intercept,k,n\n1,1,5\n1,3,5\n"), 200);
     expect_status(fit_counts("factors=day", "day,k,n\n2027-01-01,1,50\n2027-01-02,3,50\n2027-01-03,9,50\n"), 200);
     expect_status(fit_counts("", "arm,k,n\nA,1,50\nB,3,50\nC,9,50\n"), 200);
+    expect_status(fit_counts("", "arm,k,n\nmarket 1,1,50\nmarket 2,3,50\nmarket 3,9,50\n"), 200);
 }
 
 TEST(an_interaction_of_too_many_terms_is_named) {
@@ -223,6 +256,8 @@ int main(void) {
         cmocka_unit_test(a_frequency_is_its_rows_written_out),
         cmocka_unit_test(rows_of_no_trials_change_nothing_but_give_a_shard_its_levels),
         cmocka_unit_test(overdispersed_counts_are_warned_of_until_they_are_clusters),
+        cmocka_unit_test(a_level_needs_three_units_for_its_errors),
+        cmocka_unit_test(so_does_a_cell_unless_its_units_are_single_trials),
         cmocka_unit_test(few_events_are_warned_of_only_under_wald),
         cmocka_unit_test(complete_separation_names_first_the_feature_that_does_it_alone),
         cmocka_unit_test(bad_input_is_refused_by_the_name_of_its_feature),

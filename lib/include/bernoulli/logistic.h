@@ -47,7 +47,8 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): callers ma
     const double *frequencies; /* how often each row occurred: whole numbers up to BERN_MAX_TRIALS */
 
     /* With weights or clusters, errors are the sandwich's times m / (m - 1), on m - 1 degrees of freedom, for the m
-     * units that have trials. The units are the clusters or, without them, the rows as often as each occurred. */
+     * units that have trials. The units are the clusters or, without them, the rows as often as each occurred.
+     * The errors of a level that lies in only one or two units are far too small; the caller must see to that. */
     const double *weights;    /* of sampling, not negative */
     const uint32_t *clusters; /* each under `cluster_count` */
     size_t cluster_count;

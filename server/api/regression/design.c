@@ -28,12 +28,12 @@ const char *design_widest_factor(arena *memory, const design *self) {
                   widest->level_count - 1);
 }
 
-static bool refuse_too_many_terms(problem *fault, const design *self) {
+static bool refuse_too_many_terms(arena *memory, problem *fault, const design *self) {
     const bern_design *matrix = &self->matrix;
     bern_design main_features = *matrix;
     main_features.interaction_count = 0;
     if (bern_design_terms(&main_features) > BERN_MAX_TERMS) {
-        const char *cause = design_widest_factor(fault->memory, self);
+        const char *cause = design_widest_factor(memory, self);
         problem_settled_by(fault, "exclude");
         return refuse(fault, *cause ? PROBLEM_INVALID_VALUE : PROBLEM_TOO_LARGE, "/features",
                       "the model would have %zu terms, and the limit is %d; name fewer columns in features%s",
@@ -46,7 +46,7 @@ static bool refuse_too_many_terms(problem *fault, const design *self) {
                   "the model would have %zu terms, and the limit is %d. Interaction \"%s\" makes %zu of them: leave "
                   "it out, or merge levels",
                   self->term_count, BERN_MAX_TERMS,
-                  formula_name(fault->memory, self->table, bern_feature_columns(matrix, widest)),
+                  formula_name(memory, self->table, bern_feature_columns(matrix, widest)),
                   bern_feature_terms(matrix, widest));
 }
 
@@ -68,11 +68,11 @@ bool design_read(const request *req, problem *fault, design *found) {
                                   .clusters = table->clusters,
                                   .cluster_count = table->cluster_count,
                                   .rows_are_clusters = req->settings.cluster && !table->clusters};
-    if (!formula_read_references(fault, table, req->settings.reference, &found->matrix) ||
-        !formula_read_interactions(fault, table, req->settings.interactions, &found->matrix))
+    if (!formula_read_references(req->memory, fault, table, req->settings.reference, &found->matrix) ||
+        !formula_read_interactions(req->memory, fault, table, req->settings.interactions, &found->matrix))
         return false;
     found->term_count = bern_design_terms(&found->matrix);
-    if (found->term_count > BERN_MAX_TERMS) return refuse_too_many_terms(fault, found);
+    if (found->term_count > BERN_MAX_TERMS) return refuse_too_many_terms(req->memory, fault, found);
     return found->term_count > 0 ||
            refuse(fault, PROBLEM_INVALID_VALUE, "/intercept",
                   "intercept is false and no feature makes a term, so there is nothing to estimate; keep the "

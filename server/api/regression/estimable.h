@@ -8,10 +8,6 @@
 bool check_factors_are_categories(const request *req, problem *fault);
 
 /* Refuses a constant outcome, and more terms than rows. */
-bool check_estimable(problem *fault, const design *model);
-
-/* Refuses an interaction where some combination of its levels has no row. Its other terms would then change their
- * meaning, and a prediction for that combination would rest on nothing. */
-bool check_cells_are_filled(problem *fault, const design *model);
+bool check_estimable(arena *memory, problem *fault, const design *model);
 
 #endif

@@ -20,11 +20,12 @@ static size_t find_feature(const typed_table *table, const char *name, size_t le
     return alike_count == 1 ? alike : NO_NAME;
 }
 
-static bool refuse_no_feature(problem *fault, const typed_table *table, const char *pointer, const char *subject) {
-    const char **names = arena_alloc(fault->memory, table->feature_count * sizeof *names);
+static bool refuse_no_feature(arena *memory, problem *fault, const typed_table *table, const char *pointer,
+                              const char *subject) {
+    const char **names = arena_alloc(memory, table->feature_count * sizeof *names);
     if (!names) return false;
     for (size_t j = 0; j < table->feature_count; j++) names[j] = table->features[j].name;
-    const char *choice = table->feature_count > 0 ? quoted_list(fault->memory, names, table->feature_count) : "none";
+    const char *choice = table->feature_count > 0 ? quoted_list(memory, names, table->feature_count) : "none";
     problem_settled_by(fault, "features");
     return refuse(fault, PROBLEM_INVALID_VALUE, pointer,
                   "%s, which is no feature; the features are %s. If it is a column, name it in features too", subject,
@@ -56,13 +57,12 @@ static size_t find_level(const typed_column *factor, const char *label) {
     return NO_NAME;
 }
 
-static bool read_reference(problem *fault, const typed_table *table, map_entry entry, bern_factor *factors,
-                           bool *has_reference) {
-    arena *memory = fault->memory;
+static bool read_reference(arena *memory, problem *fault, const typed_table *table, map_entry entry,
+                           bern_factor *factors, bool *has_reference) {
     const char *pointer = pointer_to_member(memory, "/reference", entry.name);
     size_t column = find_feature(table, entry.name, strlen(entry.name));
     if (column == NO_NAME)
-        return refuse_no_feature(fault, table, pointer, phrase(memory, "reference names \"%s\"", entry.name));
+        return refuse_no_feature(memory, fault, table, pointer, phrase(memory, "reference names \"%s\"", entry.name));
     const typed_column *feature = &table->features[column];
     size_t level = find_level(feature, entry.value);
     if (level != NO_NAME && !has_reference[column]) {
@@ -86,15 +86,16 @@ static bool read_reference(problem *fault, const typed_table *table, map_entry e
                   feature->name, entry.value, quoted_list(memory, feature->levels, feature->level_count));
 }
 
-bool formula_read_references(problem *fault, const typed_table *table, text_map given, bern_design *matrix) {
+bool formula_read_references(arena *memory, problem *fault, const typed_table *table, text_map given,
+                             bern_design *matrix) {
     if (given.count == 0) return true;
-    bern_factor *factors = arena_alloc(fault->memory, table->feature_count * sizeof *factors);
-    bool *has_reference = arena_zeroed(fault->memory, table->feature_count + 1, sizeof *has_reference);
+    bern_factor *factors = arena_alloc(memory, table->feature_count * sizeof *factors);
+    bool *has_reference = arena_zeroed(memory, table->feature_count + 1, sizeof *has_reference);
     if (!factors || !has_reference) return false;
     for (size_t j = 0; j < table->feature_count; j++) factors[j] = matrix->factors[j];
     matrix->factors = factors;
     for (size_t i = 0; i < given.count; i++)
-        if (!read_reference(fault, table, given.entries[i], factors, has_reference)) return false;
+        if (!read_reference(memory, fault, table, given.entries[i], factors, has_reference)) return false;
     return true;
 }
 
@@ -149,12 +150,11 @@ static size_t count_shared(bern_interaction a, bern_interaction b) {
     return shared;
 }
 
-static bool check_interaction(problem *fault, const typed_table *table, const char *text, size_t index,
+static bool check_interaction(arena *memory, problem *fault, const typed_table *table, const char *text, size_t index,
                               parsed_interaction parsed) {
-    arena *memory = fault->memory;
     const char *pointer = pointer_to_index(memory, "/interactions", index);
     if (parsed.unknown)
-        return refuse_no_feature(fault, table, pointer,
+        return refuse_no_feature(memory, fault, table, pointer,
                                  phrase(memory, "interaction \"%s\" names \"%.*s\"", text,
                                         (int)strcspn(parsed.unknown, SEPARATORS), parsed.unknown));
     if (parsed.parts.count < 2 || parsed.parts.count > BERN_MAX_INTERACTING)
@@ -194,17 +194,18 @@ static bool refuse_too_many(problem *fault) {
                   BERN_MAX_TERMS);
 }
 
-bool formula_read_interactions(problem *fault, const typed_table *table, text_list given, bern_design *matrix) {
+bool formula_read_interactions(arena *memory, problem *fault, const typed_table *table, text_list given,
+                               bern_design *matrix) {
     enum { MOST_BROUGHT_IN = 1 << BERN_MAX_INTERACTING };
     if (given.count == 0) return true;
     if (given.count > BERN_MAX_TERMS) return refuse_too_many(fault);
-    given = text_list_split(fault->memory, given, is_interaction, table);
+    given = text_list_split(memory, given, is_interaction, table);
     if (given.count > BERN_MAX_TERMS) return refuse_too_many(fault);
-    interaction_list list = {.items = arena_alloc(fault->memory, given.count * MOST_BROUGHT_IN * sizeof *list.items)};
+    interaction_list list = {.items = arena_alloc(memory, given.count * MOST_BROUGHT_IN * sizeof *list.items)};
     if (!list.items) return false;
     for (size_t i = 0; i < given.count; i++) {
         parsed_interaction parsed = parse_interaction(table, given.items[i]);
-        if (!check_interaction(fault, table, given.items[i], i, parsed)) return false;
+        if (!check_interaction(memory, fault, table, given.items[i], i, parsed)) return false;
         add_with_those_it_holds(&list, parsed.parts);
         if (table->feature_count + list.count > BERN_MAX_TERMS) return refuse_too_many(fault);
     }

@@ -1,6 +1,7 @@
 #include "api/regression/logistic.h"
 
 #include "api/frame/work.h"
+#include "api/regression/cross_table.h"
 #include "api/regression/estimable.h"
 #include "api/regression/failed_fit.h"
 #include "api/regression/logistic_reply.h"
@@ -51,7 +52,7 @@ static bool check_options(const request *req, problem *fault) {
 /* All that can be settled without reading a row. */
 static bool plan_fit(const request *req, problem *fault, design *model) {
     return check_options(req, fault) && check_factors_are_categories(req, fault) && design_read(req, fault, model) &&
-           check_estimable(fault, model);
+           check_estimable(req->memory, fault, model);
 }
 
 /* A request that will be refused takes no time, and the answer then says why. */
@@ -70,8 +71,7 @@ static double estimate_fit(const request *req) {
 static bool answer_fit(request *req) {
     design model;
     new_rows rows = {0};
-    if (!plan_fit(req, &req->fault, &model) || !design_name_terms(req, &model) ||
-        !check_cells_are_filled(&req->fault, &model))
+    if (!plan_fit(req, &req->fault, &model) || !design_name_terms(req, &model) || !check_cells_are_filled(req, &model))
         return false;
     if (req->bulk.predict && !new_rows_read(req, model.table, &rows)) return false;
     void *workspace = arena_alloc(req->memory, bern_logistic_workspace(&model.matrix));
@@ -80,6 +80,7 @@ static bool answer_fit(request *req) {
     bern_logistic_result fit = {0};
     bern_status status = bern_logistic_fit(&model.matrix, &options, workspace, &fit);
     if (status != BERN_OK) return refuse_fit(req, &model, &fit, status);
+    if (!check_cells_span_units(req, &model)) return false;
     write_logistic_fit(req, &model, &fit);
     return !req->bulk.predict || write_predictions(req, &model, &fit, &rows);
 }

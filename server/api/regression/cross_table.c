@@ -1,0 +1,161 @@
+#include "api/regression/cross_table.h"
+
+#include "wire/number.h"
+
+/* ---- The table ---- */
+
+typedef struct {
+    const typed_column *column;
+    size_t levels;
+    double values[2]; /* of a column of numbers */
+} margin;
+
+/* The combinations of the levels of some columns, numbered with the first column's changing fastest. */
+typedef struct {
+    size_t margin_count, cell_count;
+    margin margins[BERN_MAX_INTERACTING];
+} cross_table;
+
+/* Numbers make one level, unless they take exactly two values. */
+static margin margin_of(const typed_column *column, size_t rows) {
+    if (column->is_factor) return (margin){.column = column, .levels = column->level_count};
+    double first = column->numbers[0], other = first;
+    for (size_t row = 1; row < rows; row++) {
+        double value = column->numbers[row];
+        if (value == first || value == other) continue;
+        if (other != first) return (margin){.column = column, .levels = 1};
+        other = value;
+    }
+    return (margin){.column = column, .levels = other == first ? 1 : 2, .values = {first, other}};
+}
+
+static cross_table cross_of(const design *model, size_t feature) {
+    bern_interaction parts = bern_feature_columns(&model->matrix, feature);
+    cross_table cross = {.cell_count = 1};
+    if (bern_feature_terms(&model->matrix, feature) == 0) return cross;
+    for (size_t k = 0; k < parts.count; k++) {
+        margin found = margin_of(&model->table->features[parts.columns[k]], model->table->rows);
+        if (found.levels < 2) continue;
+        cross.margins[cross.margin_count++] = found;
+        cross.cell_count *= found.levels;
+    }
+    return cross;
+}
+
+static size_t level_at(const margin *self, size_t row) {
+    if (self->column->is_factor) return self->column->codes[row];
+    return self->column->numbers[row] == self->values[0] ? 0 : 1;
+}
+
+static size_t cell_of_row(const cross_table *cross, size_t row) {
+    size_t index = 0;
+    for (size_t k = cross->margin_count; k-- > 0;)
+        index = index * cross->margins[k].levels + level_at(&cross->margins[k], row);
+    return index;
+}
+
+/* Such as: arm "b" and sex "1". */
+static const char *describe_cell(arena *memory, const cross_table *cross, size_t index) {
+    const char *text = "";
+    for (size_t k = 0; k < cross->margin_count; k++) {
+        const margin *each = &cross->margins[k];
+        size_t level = index % each->levels;
+        index /= each->levels;
+        text = phrase(memory, "%s%s%s \"%s\"", text, k > 0 ? " and " : "", each->column->name,
+                      each->column->is_factor ? each->column->levels[level] : number_text(each->values[level]).text);
+    }
+    return text;
+}
+
+/* ---- Empty cells ---- */
+
+static bool check_filled(request *req, const design *model, size_t feature) {
+    cross_table cross = cross_of(model, feature);
+    if (cross.margin_count < 2) return true;
+    bool *filled = arena_zeroed(req->memory, cross.cell_count, sizeof *filled);
+    if (!filled) return false;
+    size_t empty_count = cross.cell_count;
+    for (size_t row = 0; row < model->table->rows && empty_count > 0; row++) {
+        size_t index = cell_of_row(&cross, row);
+        if (!filled[index]) empty_count--;
+        filled[index] = true;
+    }
+    if (empty_count == 0) return true;
+    size_t first_empty = 0;
+    while (filled[first_empty]) first_empty++;
+    return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/interactions",
+                  "interaction \"%s\" cannot be estimated: no row in use has %s (empty cells: %zu of %zu). Leave it "
+                  "out, merge levels, or choose other rows with where",
+                  model->feature_names[feature], describe_cell(req->memory, &cross, first_empty), empty_count,
+                  cross.cell_count);
+}
+
+bool check_cells_are_filled(request *req, const design *model) {
+    for (size_t f = model->matrix.column_count; f < bern_design_features(&model->matrix); f++)
+        if (!check_filled(req, model, f)) return false;
+    return true;
+}
+
+/* ---- Cells in few units ---- */
+
+enum { ENOUGH_UNITS = 3 };
+
+/* The rows of a cell, until they have shown enough units. */
+typedef struct {
+    size_t units;
+    uint32_t clusters[ENOUGH_UNITS];
+    double trials;
+} cell_units;
+
+static void add_row(cell_units *seen, const typed_table *table, size_t row) {
+    double frequency = table->frequencies ? table->frequencies[row] : 1;
+    seen->trials += frequency * (table->trials ? table->trials[row] : 1);
+    if (!table->clusters) {
+        seen->units += (size_t)frequency;
+        return;
+    }
+    for (size_t i = 0; i < seen->units; i++)
+        if (seen->clusters[i] == table->clusters[row]) return;
+    seen->clusters[seen->units++] = table->clusters[row];
+}
+
+static bool refuse_few_units(request *req, const design *model, size_t feature, const char *where, size_t units) {
+    const char *name = model->feature_names[feature];
+    if (feature < model->matrix.column_count) {
+        req->fault.column = name;
+        problem_settled_by(&req->fault, "exclude");
+    }
+    return refuse(&req->fault, PROBLEM_INVALID_VALUE, req->settings.cluster ? "/cluster" : "/weight",
+                  "the errors of \"%s\" would be far too small: they come from the differences among units, and %s "
+                  "lies in only %zu %s%s, where %d are the least. Merge that level with another, leave out its rows "
+                  "with where, or leave out \"%s\"",
+                  name, where, units, model->table->clusters ? "cluster" : "row", units == 1 ? "" : "s", ENOUGH_UNITS,
+                  name);
+}
+
+static bool check_units(request *req, const design *model, size_t feature) {
+    cross_table cross = cross_of(model, feature);
+    if (cross.margin_count == 0) return true;
+    cell_units *cells = arena_zeroed(req->memory, cross.cell_count, sizeof *cells);
+    if (!cells) return false;
+    size_t wanting = cross.cell_count;
+    for (size_t row = 0; row < model->table->rows && wanting > 0; row++) {
+        cell_units *seen = &cells[cell_of_row(&cross, row)];
+        if (seen->units >= ENOUGH_UNITS) continue;
+        add_row(seen, model->table, row);
+        if (seen->units >= ENOUGH_UNITS) wanting--;
+    }
+    for (size_t index = 0; index < cross.cell_count; index++) {
+        size_t units = cells[index].units;
+        if (units < ENOUGH_UNITS && cells[index].trials > (double)units)
+            return refuse_few_units(req, model, feature, describe_cell(req->memory, &cross, index), units);
+    }
+    return true;
+}
+
+bool check_cells_span_units(request *req, const design *model) {
+    if (!bern_design_is_sampled(&model->matrix)) return true;
+    for (size_t f = 0; f < bern_design_features(&model->matrix); f++)
+        if (!check_units(req, model, f)) return false;
+    return true;
+}
