@@ -9,6 +9,7 @@
 #include "http/server.h"
 #include "resources.h"
 #include "wire/number.h"
+#include "wire/sizes.h"
 
 enum { MOST_THREADS = 1024, USUAL_CONNECTIONS = 10000 };
 
@@ -47,7 +48,7 @@ static const flag flags[] = {
     {"version", COMMAND, AT(version), 0, 0, NULL, "print the version"},
     {"help", COMMAND, AT(help), 0, 0, NULL, "print this"},
 };
-enum { FLAG_COUNT = sizeof flags / sizeof *flags };
+enum { FLAG_COUNT = COUNT_OF(flags) };
 
 /* ---- Values ---- */
 
@@ -82,7 +83,7 @@ static bool read_switch(const char *text, bool *value) {
     static const struct {
         const char *off, *on;
     } words[] = {{"0", "1"}, {"false", "true"}, {"no", "yes"}, {"off", "on"}};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
         *value = strcasecmp(text, words[i].on) == 0;
         if (*value || strcasecmp(text, words[i].off) == 0) return true;
     }

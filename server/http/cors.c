@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "wire/sizes.h"
+
 #define SEPARATORS ", "
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
@@ -43,7 +45,7 @@ bool cors_list_is_valid(const char *list) {
 static bool is_local(const char *origin) {
     static const char *const sites[] = {"http://localhost",  "http://127.0.0.1",  "http://[::1]",
                                         "https://localhost", "https://127.0.0.1", "https://[::1]"};
-    for (size_t i = 0; i < sizeof sites / sizeof *sites; i++) {
+    for (size_t i = 0; i < COUNT_OF(sites); i++) {
         if (strncasecmp(origin, sites[i], strlen(sites[i])) != 0) continue;
         const char *port = origin + strlen(sites[i]);
         return port[0] == '\0' || (port[0] == ':' && port[1 + strspn(port + 1, "0123456789")] == '\0');

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "wire/sizes.h"
+
 /* Whether the value is `word` in any letter case, with nothing after it but blanks and parameters. */
 static bool says(const char *value, const char *word) {
     if (strncasecmp(value, word, strlen(word)) != 0) return false;
@@ -60,7 +62,7 @@ static enum MHD_Result read_header(void *context, enum MHD_ValueKind kind, const
     request_headers *out = context;
     if (name_length > 0 && (name[name_length - 1] == ' ' || name[name_length - 1] == '\t'))
         out->framing_fault = "a header has a blank between its name and the colon";
-    for (size_t i = 0; i < sizeof readers / sizeof *readers; i++)
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
         if (name_length == readers[i].length && strcasecmp(name, readers[i].name) == 0) readers[i].read(out, value);
     return MHD_YES;
 }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "http/clock.h"
+#include "wire/sizes.h"
 
 static const double MOST_SECONDS = 30, SILENT_SECONDS = 5, HURRIED_SILENT_SECONDS = 0.1;
 
@@ -47,7 +48,7 @@ void linger_adopt(linger_pool *pool, int socket) {
 void linger_read(linger_pool *pool, double now) {
     static char unused[1 << 20]; /* MSG_TRUNC discards without copying, so its pages are never touched */
     struct epoll_event ready[16];
-    int count = epoll_wait(pool->events, ready, sizeof ready / sizeof *ready, 0);
+    int count = epoll_wait(pool->events, ready, COUNT_OF(ready), 0);
     pthread_mutex_lock(&pool->lock);
     for (int i = 0; i < count; i++) {
         lingerer *slot = ready[i].data.ptr;

@@ -9,6 +9,7 @@
 #include "bernoulli/version.h"
 #include "http/service.h"
 #include "wire/kernel/kernel.h"
+#include "wire/sizes.h"
 
 static const unsigned statuses[METRIC_STATUSES] = {200, 204, 304, 400, 404, 405, 408, 413, 415, 422, STATUS_CLIENT_LEFT,
                                                    503};
@@ -115,7 +116,7 @@ static void print_levels(const service *server, FILE *out) {
         {"process_cpu_seconds_total", "counter", "User and system CPU time.", (double)clock() / CLOCKS_PER_SEC},
         {"process_start_time_seconds", "gauge", "When the process started, since 1970.", server->metrics.start_time},
     };
-    for (size_t i = 0; i < sizeof levels / sizeof *levels; i++)
+    for (size_t i = 0; i < COUNT_OF(levels); i++)
         if (!isnan(levels[i].value))
             fprintf(out, "%s %.15g\n", describe(out, levels[i].name, levels[i].type, levels[i].help), levels[i].value);
 }

@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <unicase.h>
 
+#include "wire/text.h"
+
 /* Nearly all names are ASCII, and a table may have 100,000 of them. */
 static bool fold_ascii(const char *text, size_t length, folded_text *folded) {
     for (size_t i = 0; i < length; i++) {
         if ((unsigned char)text[i] >= 0x80) return false;
-        folded->text[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+        folded->text[i] = lowered_letter(text[i]);
     }
     folded->length = length;
     return true;

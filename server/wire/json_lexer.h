@@ -6,6 +6,7 @@
 
 #include "wire/decimal_scan.h"
 #include "wire/json.h"
+#include "wire/sizes.h"
 #include "wire/text.h"
 
 #define HOT static inline __attribute__((always_inline))
@@ -66,7 +67,7 @@ HOT const char *scan_literal(const char *at, const char *end, json_token *token)
         {"-Infinity", 9, JSON_NUMBER, -INFINITY},
     };
 #pragma GCC unroll 6
-    for (size_t i = 0; i < sizeof literals / sizeof *literals; i++) {
+    for (size_t i = 0; i < COUNT_OF(literals); i++) {
         if ((size_t)(end - at) < literals[i].length || memcmp(at, literals[i].text, literals[i].length) != 0) continue;
         token->kind = literals[i].kind;
         token->number = literals[i].number;

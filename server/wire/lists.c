@@ -1,6 +1,24 @@
 #include "wire/lists.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "wire/text.h"
+
+int compare_counts(const void *one, const void *other) {
+    uint64_t first = *(const uint64_t *)one, second = *(const uint64_t *)other;
+    return (first > second) - (first < second);
+}
+
+bool count_list_sort(count_list *list, arena *memory) {
+    if (list->count == 0) return true;
+    uint64_t *sorted = arena_alloc(memory, list->count * sizeof *sorted);
+    if (!sorted) return false;
+    memcpy(sorted, list->items, list->count * sizeof *sorted);
+    qsort(sorted, list->count, sizeof *sorted, compare_counts);
+    list->items = sorted;
+    return true;
+}
 
 static size_t count_parts(const char *text) {
     size_t count = 1;
@@ -12,8 +30,7 @@ static size_t count_parts(const char *text) {
 static const char **put_parts(arena *memory, const char *text, const char **item) {
     for (;;) {
         const char *comma = strchrnul(text, ','), *end = comma;
-        text += strspn(text, " ");
-        while (end > text && end[-1] == ' ') end--;
+        trim_spaces(&text, &end);
         *item = arena_text(memory, text, (size_t)(end - text));
         if (!*item++) return NULL;
         if (!*comma) return item;

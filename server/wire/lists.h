@@ -35,6 +35,18 @@ typedef struct {
     bool unsplit;
 } text_map;
 
+/* The order of two uint64_t, for qsort and bsearch. */
+int compare_counts(const void *one, const void *other);
+
+/* Points the list at a copy of its items, in rising order. False when out of memory. */
+bool count_list_sort(count_list *list, arena *memory);
+
+/* The first item of a sorted list that is `least` or more, or UINT64_MAX. Those before it are dropped from the list. */
+static inline uint64_t count_list_next(count_list *sorted, uint64_t least) {
+    while (sorted->count > 0 && sorted->items[0] < least) *sorted = (count_list){sorted->items + 1, sorted->count - 1};
+    return sorted->count > 0 ? sorted->items[0] : UINT64_MAX;
+}
+
 /* The parts of a text between its commas, without the spaces around them. Empty when out of memory. */
 text_list text_parts(arena *memory, const char *text);
 

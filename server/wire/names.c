@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "wire/hash.h"
 
 /* Open addressing with linear probing, at most half full. */
 struct name_slot {
@@ -11,9 +10,8 @@ struct name_slot {
     size_t number_plus_one; /* 0 in a free slot */
 };
 
-/* The seed is an address, which differs from one process to the next, so that names cannot be made to collide. */
 static uint32_t hash_of(const char *name, size_t length) {
-    return (uint32_t)XXH3_64bits_withSeed(name, length, (uintptr_t)names_find);
+    return (uint32_t)XXH3_64bits_withSeed(name, length, hash_seed());
 }
 
 static struct name_slot *slot_for(const name_set *set, const char *name, size_t length, uint32_t hash) {

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "wire/hash.h"
 
 /* Eight numbers in a row share an entry, which has a bit for each. Such a run belongs to a page of PARTS runs, and
  * each run of a page goes to another part. So an entry need only name its page, and fits in a word. */
@@ -20,8 +19,7 @@ struct number_set {
     set_part parts[PARTS];
 };
 
-/* The seed is an address, which differs from one process to the next, so that numbers cannot be made to collide. */
-static uint64_t hash_of(uint64_t page) { return XXH3_64bits_withSeed(&page, sizeof page, (uintptr_t)number_set_new); }
+static uint64_t hash_of(uint64_t page) { return XXH3_64bits_withSeed(&page, sizeof page, hash_seed()); }
 
 static uint64_t *slot_for(const set_part *part, uint64_t page, uint64_t hash) {
     for (uint64_t i = hash / PARTS;; i++) {

@@ -148,8 +148,7 @@ static cJSON *new_list(arena *memory) {
 }
 
 static cJSON *trimmed_scalar(arena *memory, problem *fault, const char *name, const char *text, const char *end) {
-    while (text < end && *text == ' ') text++;
-    while (text < end && end[-1] == ' ') end--;
+    trim_spaces(&text, &end);
     return new_scalar(memory, fault, name, text, (size_t)(end - text));
 }
 

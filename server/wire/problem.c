@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "wire/sizes.h"
+
 const problem_type problem_types[PROBLEM_CODE_COUNT] = {
     [PROBLEM_NONE] = {NULL, NULL, 200},
     [PROBLEM_MALFORMED_BODY] = {"malformed_body", "Malformed body", 400},
@@ -31,7 +33,7 @@ void problem_record(problem *fault, problem_code code, const char *pointer, cons
 }
 
 void problem_settled_by(problem *fault, const char *field) {
-    if (fault->field_count < sizeof fault->fields / sizeof *fault->fields) fault->fields[fault->field_count++] = field;
+    if (fault->field_count < COUNT_OF(fault->fields)) fault->fields[fault->field_count++] = field;
 }
 
 void problem_withdraw(problem *fault) { *fault = (problem){.memory = fault->memory}; }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "wire/lists.h"
 #include "wire/text.h"
 
 bool row_number_read(const char *key, size_t length, uint64_t *number) {
@@ -14,16 +15,11 @@ bool row_number_read(const char *key, size_t length, uint64_t *number) {
     return length > 0 && length <= ROW_NUMBER_DIGITS;
 }
 
-static int by_value(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 static bool look_for_repeat(row_numbers *rows, arena *memory, uint64_t number) {
     if (!rows->later) rows->later = number_set_new(memory);
     if (!rows->later || !number_set_add(rows->later, memory, number, &rows->repeats)) return false;
     if (number < rows->counted ||
-        bsearch(&number, rows->numbers, rows->ascending - rows->counted, sizeof number, by_value))
+        bsearch(&number, rows->numbers, rows->ascending - rows->counted, sizeof number, compare_counts))
         rows->repeats = true;
     rows->repeated = number;
     return true;

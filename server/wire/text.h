@@ -1,4 +1,4 @@
-/* Tests on bytes that the readers of JSON, CSV and the query string share. */
+/* The tests and small changes of text that the readers of JSON, CSV and the query string share. */
 #ifndef WIRE_TEXT_H
 #define WIRE_TEXT_H
 
@@ -10,6 +10,15 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static inline __attribute__((always_inline)) bool is_digit(char byte) { return (unsigned char)(byte - '0') < 10; }
+
+/* Of ASCII alone, whatever the locale. */
+static inline char lowered_letter(char byte) { return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte); }
+
+/* Moves both ends of a text past the spaces there. */
+static inline void trim_spaces(const char **text, const char **end) {
+    while (*text < *end && **text == ' ') ++*text;
+    while (*text < *end && (*end)[-1] == ' ') --*end;
+}
 
 /* Whether the bytes are UTF-8 with no NUL. */
 static inline bool is_plain_text(const char *text, size_t length) {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "wire/hash.h"
+#include "wire/sizes.h"
 
 enum { NO_CHECK = 0, MOST_CHECK = (1 << CHECK_BITS) - 1 };
 
@@ -13,11 +13,8 @@ enum { FIRST_SLOTS = 64, CELLS_A_STEP = 8, CLEARED_A_STEP = 64 * CELLS_A_STEP, F
 
 enum { NEAR_SLOTS = 4 };
 
-/* An address, which differs from one process to the next, so that names cannot be made to collide. */
-static uint64_t seed(void) { return (uintptr_t)cell_find; }
-
 void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key) {
-    XXH128_hash_t hash = XXH3_128bits_withSeed(name, length, seed());
+    XXH128_hash_t hash = XXH3_128bits_withSeed(name, length, hash_seed());
     uint32_t check = 1 + (uint32_t)hash.high64 % MOST_CHECK;
     *key = (cell_key){(uint32_t)hash.low64, (uint32_t)(hash.low64 >> 32) + salt, check};
 }
@@ -25,7 +22,7 @@ void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key) 
 /* Multiples of an odd number all differ, so the hash alone tells one unit's groups apart. */
 void key_in_group(uint32_t first_cell, uint32_t group, cell_key *key) {
     const uint32_t odd_stride = 0x9E3779B9;
-    uint32_t hash = (uint32_t)XXH3_64bits_withSeed(&first_cell, sizeof first_cell, seed());
+    uint32_t hash = (uint32_t)XXH3_64bits_withSeed(&first_cell, sizeof first_cell, hash_seed());
     *key = (cell_key){hash + group * odd_stride, first_cell, NO_CHECK};
 }
 
@@ -35,8 +32,6 @@ uint32_t unit_of_cell(const cell_index *index, uint32_t number) {
 }
 
 /* ---- Finding ---- */
-
-static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
 
 static size_t size_of(slot_table table) { return (size_t)table.mask + 1; }
 

@@ -48,7 +48,7 @@ void strata_take(strata_tallies *self, const trial_rows *rows, const int32_t *gr
             batch_stop_at(rows->batch, row);
             return;
         }
-        bern_counts counts = {(uint64_t)rows->successes[row], rows->trials ? (uint64_t)rows->trials[row] : 1};
+        bern_counts counts = {(uint64_t)rows->successes[row], (uint64_t)trials_at(rows, row)};
         uint64_t frequency = (uint64_t)frequency_at(rows, row);
         tally->counts.successes += frequency * counts.successes;
         tally->counts.trials += frequency * counts.trials;

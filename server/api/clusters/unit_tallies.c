@@ -44,8 +44,6 @@ typedef struct {
     const int32_t *groups, *strata;
 } keyed_rows;
 
-static double trials_at(const trial_rows *rows, size_t row) { return rows->trials ? rows->trials[row] : 1; }
-
 /* A unit with no trials is none, but for `pass_at`, which must refuse it. */
 static bool is_used(const unit_tallies *self, const trial_rows *rows, size_t row) {
     return !rows->batch->left_out[row] && (trials_at(rows, row) > 0 || self->largest_k > 0);

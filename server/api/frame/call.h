@@ -4,8 +4,8 @@
  *   call_end_body, call_run (on any thread), then call_reply and, while the reply is not `complete`, call_continue.
  *
  * Once a step returns false the request is refused: skip the other steps, and take the refusal from call_problem. */
-#ifndef API_CALL_H
-#define API_CALL_H
+#ifndef API_FRAME_CALL_H
+#define API_FRAME_CALL_H
 
 #include "bernoulli/types.h"
 #include "wire/problem.h"

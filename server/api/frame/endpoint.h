@@ -1,6 +1,6 @@
 /* What the code of an endpoint sees of a call, and how it describes itself. */
-#ifndef API_ENDPOINT_H
-#define API_ENDPOINT_H
+#ifndef API_FRAME_ENDPOINT_H
+#define API_FRAME_ENDPOINT_H
 
 #include "api/frame/call.h"
 #include "api/frame/settings.h"

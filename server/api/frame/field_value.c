@@ -219,8 +219,7 @@ static bool add_entry(arena *memory, growing_map *map, map_entry entry) {
 }
 
 static const char *trimmed(arena *memory, const char *text, const char *end) {
-    while (text < end && *text == ' ') text++;
-    while (text < end && end[-1] == ' ') end--;
+    trim_spaces(&text, &end);
     return arena_text(memory, text, (size_t)(end - text));
 }
 

@@ -1,6 +1,6 @@
 /* How a field is described, and how its value becomes a C value. */
-#ifndef API_FIELD_VALUE_H
-#define API_FIELD_VALUE_H
+#ifndef API_FRAME_FIELD_VALUE_H
+#define API_FRAME_FIELD_VALUE_H
 
 #include "wire/option.h"
 

@@ -1,6 +1,6 @@
 /* The one table of all fields, and the rules that hold for each of them. */
-#ifndef API_FIELDS_H
-#define API_FIELDS_H
+#ifndef API_FRAME_FIELDS_H
+#define API_FRAME_FIELDS_H
 
 #include "api/frame/endpoint.h"
 #include "api/frame/field_value.h"

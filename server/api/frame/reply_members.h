@@ -1,6 +1,6 @@
 /* The members that several kinds of reply have in common. */
-#ifndef API_REPLY_MEMBERS_H
-#define API_REPLY_MEMBERS_H
+#ifndef API_FRAME_REPLY_MEMBERS_H
+#define API_FRAME_REPLY_MEMBERS_H
 
 #include "api/frame/warnings.h"
 #include "bernoulli/scoring.h"

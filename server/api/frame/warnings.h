@@ -1,6 +1,6 @@
 /* What a reply tells its reader to beware of. */
-#ifndef API_WARNINGS_H
-#define API_WARNINGS_H
+#ifndef API_FRAME_WARNINGS_H
+#define API_FRAME_WARNINGS_H
 
 #include "wire/writer.h"
 

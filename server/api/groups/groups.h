@@ -1,6 +1,6 @@
 /* The forms of /fit that have several groups. */
-#ifndef API_GROUPS_H
-#define API_GROUPS_H
+#ifndef API_GROUPS_GROUPS_H
+#define API_GROUPS_GROUPS_H
 
 #include "api/frame/endpoint.h"
 

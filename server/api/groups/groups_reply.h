@@ -1,6 +1,6 @@
 /* The reply of /fit for several groups. It runs to a kilobyte a group, so it is streamed. */
-#ifndef API_GROUPS_REPLY_H
-#define API_GROUPS_REPLY_H
+#ifndef API_GROUPS_GROUPS_REPLY_H
+#define API_GROUPS_GROUPS_REPLY_H
 
 #include "api/groups/analysis.h"
 

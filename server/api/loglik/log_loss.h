@@ -1,6 +1,6 @@
 /* /loglik for one predicted probability a sample. */
-#ifndef API_LOG_LOSS_H
-#define API_LOG_LOSS_H
+#ifndef API_LOGLIK_LOG_LOSS_H
+#define API_LOGLIK_LOG_LOSS_H
 
 #include "api/frame/endpoint.h"
 

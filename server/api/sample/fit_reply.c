@@ -8,6 +8,7 @@
 #include "bernoulli/diagnostics.h"
 #include "bernoulli/estimate.h"
 #include "bernoulli/interval.h"
+#include "wire/sizes.h"
 
 /* Whether its interval and test must allow for clusters or weights. */
 static bool is_clustered(const sample *data) { return data->clusters && !data->clusters->independent; }
@@ -125,7 +126,7 @@ void fit_write_empty(request *req, const sample *data, warnings *raised) {
     static const char *const figures[] = {"p_hat", "std_error", "log_likelihood", "wald", "interval"};
     warn(raised, WARNING_EMPTY_GROUP);
     write_sample_size(&req->out, data, raised);
-    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) write_null(&req->out, figures[i]);
+    for (size_t i = 0; i < COUNT_OF(figures); i++) write_null(&req->out, figures[i]);
     if (is_given(req, FIELD(P0))) write_null(&req->out, "test");
     unit_fits_write(req, NULL);
     if (is_given(req, FIELD(PRIOR))) write_null(&req->out, "posterior");

@@ -1,6 +1,6 @@
 /* The fit of one sample, which is the whole reply of /fit or that of one group. */
-#ifndef API_FIT_REPLY_H
-#define API_FIT_REPLY_H
+#ifndef API_SAMPLE_FIT_REPLY_H
+#define API_SAMPLE_FIT_REPLY_H
 
 #include "api/frame/endpoint.h"
 #include "bernoulli/posterior.h"

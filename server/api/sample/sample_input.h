@@ -1,6 +1,6 @@
 /* Finds the one sample of a request, in whichever form it came. */
-#ifndef API_SAMPLE_INPUT_H
-#define API_SAMPLE_INPUT_H
+#ifndef API_SAMPLE_SAMPLE_INPUT_H
+#define API_SAMPLE_SAMPLE_INPUT_H
 
 #include "api/clusters/combinations.h"
 #include "api/table/input.h"

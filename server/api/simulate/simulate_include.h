@@ -1,6 +1,6 @@
 /* The members `estimates` and `samples` of /simulate, which are streamed: their text is never held whole. */
-#ifndef API_SIMULATE_INCLUDE_H
-#define API_SIMULATE_INCLUDE_H
+#ifndef API_SIMULATE_SIMULATE_INCLUDE_H
+#define API_SIMULATE_SIMULATE_INCLUDE_H
 
 #include "api/frame/endpoint.h"
 #include "bernoulli/simulate.h"

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "api/table/numbers.h"
+#include "wire/sizes.h"
 
 enum { MOST_LISTED = 50 };
 
@@ -48,7 +49,7 @@ static const char *other_spelling(const table_source *source, const char *text) 
 static bool add_label(name_set *labels, const table_source *source, const char *text) {
     enum { SPELLINGS = 3 };
     static const char *const flags[][SPELLINGS] = {{"true", "True", "TRUE"}, {"false", "False", "FALSE"}};
-    for (size_t flag = 0; flag < sizeof flags / sizeof *flags; flag++) {
+    for (size_t flag = 0; flag < COUNT_OF(flags); flag++) {
         if (strcasecmp(text, flags[flag][0]) != 0) continue;
         for (size_t i = 0; i < SPELLINGS; i++)
             if (!add_text(labels, source->memory, flags[flag][i])) return false;

@@ -20,6 +20,8 @@ typedef struct {
     const double *weights;     /* NULL without `weight` */
 } trial_rows;
 
+static inline double trials_at(const trial_rows *rows, size_t row) { return rows->trials ? rows->trials[row] : 1; }
+
 static inline double frequency_at(const trial_rows *rows, size_t row) {
     return rows->frequencies ? rows->frequencies[row] : 1;
 }
@@ -45,7 +47,7 @@ struct table_reading {
     const sample *samples;  /* the outcomes, where they came beside the table */
     uint64_t expected_rows; /* of a held table; else 0 */
     const struct body_progress *progress;
-    bool is_tentative;      /* a later field may still settle a refusal, so none is put off until the table's end */
+    bool is_tentative; /* a later field may still settle a refusal, so none is put off until the table's end */
     uint64_t rows;
 
     role_columns roles;

@@ -1,6 +1,7 @@
 #include "api/table/roles.h"
 
 #include "api/frame/fields.h"
+#include "wire/sizes.h"
 
 /* With 100,000 cells a row, a longer list would make each block of rows a long step. */
 enum { MOST_COLUMNS_A_ROLE = 1000 };
@@ -95,7 +96,7 @@ static bool refuse_use(const table_column *column, const char *complaint) {
 static bool check_apart(const role_columns *roles, column_role role, const table_column *column) {
     static const column_role counting[] = {ROLE_OUTCOME, ROLE_TRIALS, ROLE_FREQUENCY};
     if (role == ROLE_FILTER || role == ROLE_EXCLUDED) return true;
-    for (size_t i = 0; i < sizeof counting / sizeof *counting && counting[i] != role; i++) {
+    for (size_t i = 0; i < COUNT_OF(counting) && counting[i] != role; i++) {
         const table_column *counted = role_column(roles, counting[i]);
         if (counted && counted->found->slot == column->found->slot)
             return refuse_use(column,

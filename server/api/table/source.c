@@ -1,6 +1,7 @@
 #include "api/table/source.h"
 
 #include "wire/folding.h"
+#include "wire/sizes.h"
 #include "wire/text.h"
 
 enum { MOST_NAMES_SHOWN = 1000, ROWS_OF_HEADERS = 3 };
@@ -106,7 +107,7 @@ static bool offer_to_names(table_source *self, const column_offer *offer, column
 /* As pandas, R and jsonlite name them. */
 static bool holds_row_labels(const column_offer *offer) {
     static const char *const names[] = {"", "_row", "Unnamed: 0", "Unnamed: 0.1", "row.names", "rownames"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strlen(names[i]) == offer->length && memcmp(names[i], offer->name, offer->length) == 0) return true;
     return false;
 }

@@ -50,7 +50,7 @@ static void add_counts(tallies *self, const trial_rows *rows, const int32_t *gro
         bern_counts *counts = &self->groups.samples[groups[row]].tally.counts;
         double frequency = frequency_at(rows, row);
         counts->successes += (uint64_t)(frequency * rows->successes[row]);
-        counts->trials += (uint64_t)(frequency * (rows->trials ? rows->trials[row] : 1));
+        counts->trials += (uint64_t)(frequency * trials_at(rows, row));
     }
 }
 

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "wire/sizes.h"
+
 /* ---- What a row is called ---- */
 
 static row_title title_in(const cell *value) {
@@ -15,7 +17,7 @@ static row_title title_in(const cell *value) {
                   {"total:", TITLE_TOTAL_OF}, {"all", TITLE_SUM},      {"sum", TITLE_SUM},
                   {"overall", TITLE_SUM}};
     cell text = cell_trimmed(*value);
-    for (size_t i = 0; i < sizeof titles / sizeof *titles; i++) {
+    for (size_t i = 0; i < COUNT_OF(titles); i++) {
         size_t length = strlen(titles[i].words);
         bool fits = titles[i].title == TITLE_TOTAL_OF ? text.length >= length : text.length == length;
         if (fits && strncasecmp(text.text, titles[i].words, length) == 0) return titles[i].title;

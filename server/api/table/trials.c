@@ -70,7 +70,7 @@ static void add_up_trials(table_reading *self, const trial_rows *rows) {
     const table_column *column = role_column(&self->roles, rows->frequencies ? ROLE_FREQUENCY : ROLE_TRIALS);
     for (size_t row = 0; row < batch->count; row++) {
         if (!batch->left_out[row])
-            self->trials += (rows->trials ? rows->trials[row] : 1) * frequency_at(rows, row);
+            self->trials += trials_at(rows, row) * frequency_at(rows, row);
         else if (rows->frequencies)
             self->trials += rows->frequencies[row];
         if (self->trials > (double)BERN_MAX_TRIALS)

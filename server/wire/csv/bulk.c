@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "wire/csv/lines.h"
 #include "wire/limits.h"
+#include "wire/sizes.h"
 
 /* A row starts up to two bytes past a window, and a cell's text up to one. */
 enum { SLACK = CELL_READABLE + 2, LEAST_WINDOW = 256 };
@@ -109,18 +109,16 @@ static inline row_kind pick_any_row(window *self, uint64_t *lines) {
     return kind;
 }
 
-static inline size_t least(size_t one, size_t other) { return one < other ? one : other; }
-
 /* Picks rows until the window is used up, the block is full, or the next row is odd; and says whether it is that. The
  * short way is tried once, so that a file of other rows does not pay for it with each. */
 static bool pick_rows(window *self) {
     csv_block *block = &self->table->block;
     const size_t rows = self->index->rows, room = block->most_rows - block->rows;
-    const uint64_t skipped = next_skipped(&self->table->skip, self->next.line);
+    const uint64_t skipped = count_list_next(&self->table->skip, self->next.line);
     uint64_t *lines = block->lines + block->rows;
     self->picked = 0;
     if (self->separator != ' ')
-        pick_plain_rows(self, least(least(rows - self->next.row, room), skipped - self->next.line), lines);
+        pick_plain_rows(self, lesser(lesser(rows - self->next.row, room), skipped - self->next.line), lines);
     while (self->next.row < rows && self->picked < room)
         if (self->next.line >= skipped || pick_any_row(self, lines) == ROW_ODD) return true;
     return false;
@@ -219,7 +217,7 @@ bool csv_bulk_read(csv_bulk *self, csv_table *table, const char **at, const char
         current.text = *at;
         current.separator = csv_separator(table->dialect.delimiter);
         current.next = (cursor){.quoted_break = self->index->quoted_breaks, .line = table->splitter.line};
-        self->scan(*at, least(length, CSV_WINDOW), current.separator, self->index);
+        self->scan(*at, lesser(length, CSV_WINDOW), current.separator, self->index);
         if (!read_window(&current)) return false;
         *at += current.next.offset;
         if (self->index->rows == 0 || length <= CSV_WINDOW) break;

@@ -2,9 +2,8 @@
 
 #include "wire/csv/lines.h"
 #include "wire/csv/split.h"
+#include "wire/sizes.h"
 #include "wire/text.h"
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* ---- The first bytes ---- */
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "wire/sizes.h"
+
 /* A row, and those below it. */
 typedef struct {
     const row_summary *row, *end;
@@ -89,7 +91,7 @@ static bool is_title(candidate at, bool may_have_header) {
     };
     if (at.row + 1 == at.end || at.row->words == 0) return false;
     if (at.row->is_remark && !may_have_header) return true;
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
         if ((may_have_header || !rules[i].needs_header) && rules[i].holds(at)) return true;
     return false;
 }

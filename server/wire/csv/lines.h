@@ -1,17 +1,10 @@
-/* Lines by their numbers: those that the field `skip` names, and those that are refused. */
+/* The refusal of a line of CSV, by its number. */
 #ifndef WIRE_CSV_LINES_H
 #define WIRE_CSV_LINES_H
 
 #include <inttypes.h>
 
-#include "wire/lists.h"
 #include "wire/problem.h"
-
-/* The first of the sorted `lines` from `line` on, or UINT64_MAX. Those before it are dropped from the list. */
-static inline uint64_t next_skipped(count_list *lines, uint64_t line) {
-    while (lines->count > 0 && lines->items[0] < line) *lines = (count_list){lines->items + 1, lines->count - 1};
-    return lines->count > 0 ? lines->items[0] : UINT64_MAX;
-}
 
 typedef struct {
     problem_code code;

@@ -1,6 +1,5 @@
 #include "wire/csv/reader.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "wire/csv/bulk.h"
@@ -83,21 +82,6 @@ static bool finish(row_reader *reader) {
     return csv_table_finish(&self->table);
 }
 
-static int compare_lines(const void *one, const void *other) {
-    uint64_t first = *(const uint64_t *)one, second = *(const uint64_t *)other;
-    return (first > second) - (first < second);
-}
-
-static bool sort_lines(count_list *lines, arena *memory) {
-    if (lines->count == 0) return true;
-    uint64_t *sorted = arena_alloc(memory, lines->count * sizeof *sorted);
-    if (!sorted) return false;
-    memcpy(sorted, lines->items, lines->count * sizeof *sorted);
-    qsort(sorted, lines->count, sizeof *sorted, compare_lines);
-    lines->items = sorted;
-    return true;
-}
-
 row_reader *csv_reader_new(row_sink *sink, const table_dialect *dialect, arena *memory, problem *fault) {
     csv_body *self = arena_alloc(memory, sizeof *self);
     if (!self) return NULL;
@@ -106,7 +90,7 @@ row_reader *csv_reader_new(row_sink *sink, const table_dialect *dialect, arena *
                        .table = {.memory = memory, .fault = fault, .block = {.sink = sink, .memory = memory}},
                        .bulk.scan = kernel_in_use()->scan_csv,
                        .look = FIRST_LOOK};
-    if (!sort_lines(&self->asked.skip, memory)) return NULL;
+    if (!count_list_sort(&self->asked.skip, memory)) return NULL;
     self->table.skip = self->asked.skip;
     sink->layout.shape = SHAPE_CSV;
     return &self->reader;

@@ -3,11 +3,9 @@
 #include <math.h>
 #include <strings.h>
 #include <unicase.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
-#include "wire/csv/lines.h"
 #include "wire/csv/split.h"
+#include "wire/hash.h"
 #include "wire/rows/cell.h"
 #include "wire/text.h"
 
@@ -96,7 +94,7 @@ static bool is_remark(const surveyor *self, const csv_row *row) {
 }
 
 static void add_row(surveyor *self, const csv_row *row) {
-    if (next_skipped(&self->skip, row->line) == row->line) return;
+    if (count_list_next(&self->skip, row->line) == row->line) return;
     row_summary summary = {.line = row->line,
                            .cells = row->cells,
                            .extent = row->extent,

@@ -145,7 +145,7 @@ static bool is_comment(const csv_table *self, const csv_row *row) {
 }
 
 static bool is_passed_over(csv_table *self, const csv_row *row) {
-    return row->line < self->dialect.first_line || next_skipped(&self->skip, row->line) == row->line ||
+    return row->line < self->dialect.first_line || count_list_next(&self->skip, row->line) == row->line ||
            is_empty(self, row) || is_comment(self, row);
 }
 

@@ -1,5 +1,7 @@
 #include "wire/kernel/kernel.h"
 
+#include "wire/sizes.h"
+
 #ifdef __x86_64__
 static bool has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("pclmul") &&
@@ -29,7 +31,7 @@ static const struct {
 static _Thread_local const vector_kernel *forced;
 
 const vector_kernel *kernel_at(size_t rank) {
-    for (size_t i = 0; i < sizeof best_first / sizeof *best_first; i++) {
+    for (size_t i = 0; i < COUNT_OF(best_first); i++) {
         if (!best_first[i].runs_here()) continue;
         if (rank == 0) return best_first[i].kernel;
         rank--;

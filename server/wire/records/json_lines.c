@@ -1,6 +1,5 @@
 #include "wire/records/json_lines.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "wire/records/block_builder.h"
@@ -11,13 +10,14 @@ typedef struct {
     block_builder *blocks;
     record_reader records;
     uint64_t line;
-    uint64_t *skipped; /* the lines to skip from here on, rising, and then UINT64_MAX */
-    json_parser json;  /* for this line alone */
+    count_list skip; /* sorted: the lines that are still to come */
+    uint64_t next_skipped;
+    json_parser json; /* for this line alone */
 } lines_reader;
 
 static void start_line(lines_reader *self, uint64_t line) {
     self->line = self->records.position = line;
-    while (*self->skipped < line) self->skipped++;
+    self->next_skipped = count_list_next(&self->skip, line);
     json_start_line(&self->json, self->records.memory, self->records.fault, line);
 }
 
@@ -31,7 +31,7 @@ static bool refuse_line(lines_reader *self) {
 }
 
 static bool read_part_of_line(lines_reader *self, const char *text, size_t length) {
-    if (self->line == *self->skipped) return true;
+    if (self->line == self->next_skipped) return true;
     json_parser *json = &self->json;
     json_feed(json, text, length);
     while (json_next(json)) {
@@ -44,7 +44,7 @@ static bool read_part_of_line(lines_reader *self, const char *text, size_t lengt
 static bool scan_lines(lines_reader *self, const char **at, const char *end) {
     size_t taken;
     do {
-        if (!record_reader_scan(&self->records, &self->json, *at, (size_t)(end - *at), *self->skipped, &taken))
+        if (!record_reader_scan(&self->records, &self->json, *at, (size_t)(end - *at), self->next_skipped, &taken))
             return false;
         *at += taken;
     } while (taken > 0);
@@ -72,28 +72,14 @@ static bool feed(row_reader *base, const char *piece, size_t length) {
 
 static bool finish(row_reader *base) { return json_finish(&((lines_reader *)base)->json); }
 
-static int by_value(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
-static uint64_t *sorted_lines(count_list lines, arena *memory) {
-    uint64_t *sorted = arena_alloc(memory, (lines.count + 1) * sizeof *sorted);
-    if (!sorted) return NULL;
-    for (size_t i = 0; i < lines.count; i++) sorted[i] = lines.items[i];
-    qsort(sorted, lines.count, sizeof *sorted, by_value);
-    sorted[lines.count] = UINT64_MAX;
-    return sorted;
-}
-
 row_reader *json_lines_reader_new(row_sink *sink, const table_dialect *dialect, arena *memory, problem *fault) {
     lines_reader *self = arena_alloc(memory, sizeof *self);
     if (!self) return NULL;
     sink->layout = (table_layout){.shape = SHAPE_JSON_LINES};
     self->base = (row_reader){.feed = feed, .finish = finish};
     self->blocks = block_builder_new(sink, 0, memory, fault);
-    self->skipped = sorted_lines(dialect->skip, memory);
-    if (!self->blocks || !self->skipped) return NULL;
+    self->skip = dialect->skip;
+    if (!self->blocks || !count_list_sort(&self->skip, memory)) return NULL;
     record_reader_start(&self->records, &self->blocks->store, "/data", memory, fault);
     self->records.in_lines = true;
     start_line(self, 1);

@@ -5,9 +5,8 @@
 
 #include "wire/limits.h"
 #include "wire/number.h"
+#include "wire/sizes.h"
 #include "wire/text.h"
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* The part of a text that is still to be read. */
 typedef struct {
@@ -57,8 +56,7 @@ cell cell_trimmed(cell value) {
 static const char default_markers[][5] = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", ".", "?"};
 
 static void lower_case(const char *text, size_t length, char *lowered) {
-    for (size_t i = 0; i < length; i++)
-        lowered[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+    for (size_t i = 0; i < length; i++) lowered[i] = lowered_letter(text[i]);
 }
 
 static int default_marker_of(const char *text, size_t length) {

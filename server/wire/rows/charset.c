@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "wire/sizes.h"
+
 enum { OUTPUT_BYTES = 32 << 10, LONGEST_CHARACTER = 16, LONGEST_NAME = 40 };
 
 typedef struct {
@@ -84,7 +86,7 @@ static void keep_letters(const char *plain_name, char letters[LONGEST_NAME + 1])
 
 static bool is_utf_8(const char *letters) {
     static const char *const spellings[] = {"utf8", "utf8sig", "utf8bom", "utf8mb4", "csutf8", "unicode11utf8"};
-    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
         if (strcmp(letters, spellings[i]) == 0) return true;
     return false;
 }

@@ -4,6 +4,7 @@
 
 #include "wire/csv/reader.h"
 #include "wire/records/json_lines.h"
+#include "wire/sizes.h"
 
 static const table_format formats[] = {
     {"application/x-ndjson", json_lines_reader_new, .has_dialect = false},
@@ -16,8 +17,7 @@ const table_format *const json_lines_format = &formats[0];
 
 const table_format *format_of_type(const char *content_type) {
     size_t length = content_type ? strcspn(content_type, "; \t") : 0;
-    for (const table_format *format = formats; length > 0 && format < formats + sizeof formats / sizeof *formats;
-         format++)
+    for (const table_format *format = formats; length > 0 && format < formats + COUNT_OF(formats); format++)
         if (strlen(format->media_type) == length && strncasecmp(content_type, format->media_type, length) == 0)
             return format;
     return NULL;

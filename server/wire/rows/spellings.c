@@ -1,7 +1,6 @@
 #include "wire/rows/spellings.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "wire/hash.h"
 
 enum { FIRST_BITS = 7, MOST_BITS = 15, SLOTS_A_SPELLING = 4, SPELLING_PROBES = 8 };
 
@@ -10,8 +9,7 @@ static spelling spelling_of(const cell *value) {
     spelling key = {0, spelling_tag(value->form, 0)};
     if (value->form == CELL_NUMBER) memcpy(&key.low, &value->number, sizeof key.low);
     if (value->length == 0) return key;
-    /* The seed is an address, which differs from one process to the next, so that texts cannot be made to collide. */
-    XXH128_hash_t hash = XXH3_128bits_withSeed(value->text, value->length, (uintptr_t)spelling_search);
+    XXH128_hash_t hash = XXH3_128bits_withSeed(value->text, value->length, hash_seed());
     return (spelling){hash.low64, hash.high64 >> 8 | key.high};
 }
 
