@@ -38,8 +38,7 @@ gzip_reader *gzip_begin(arena *memory) {
 }
 
 static bool refuse_data(const gzip_reader *reader, problem *fault, const char *cause) {
-    fault->position_unit = "offset";
-    fault->position = reader->offset;
+    problem_at_offset(fault, reader->offset);
     return refuse(fault, PROBLEM_MALFORMED_BODY, NULL,
                   "Content-Encoding is gzip, but the body is not valid gzip at byte %" PRIu64 ": %s", reader->offset,
                   cause);

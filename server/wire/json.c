@@ -42,23 +42,24 @@ void json_hold(json_parser *json, const char *text, size_t length) {
 /* ---- Errors ---- */
 
 static bool refuse_at(json_parser *json, problem_code code, uint64_t offset, const char *what) {
-    json->fault->position_unit = json->line ? "line" : "offset";
-    json->fault->position = json->line ? json->line : offset;
-    if (json->line)
+    if (json->line) {
+        problem_at_line(json->fault, json->line);
         return refuse(json->fault, code, NULL, "at byte %" PRIu64 " of line %" PRIu64 ": %s", offset, json->line, what);
+    }
+    problem_at_offset(json->fault, offset);
     return refuse(json->fault, code, NULL, "at byte %" PRIu64 " of the body: %s", offset, what);
 }
 
-bool json_malformed(json_parser *json, uint64_t offset, const char *what) {
+bool json_refuse_syntax(json_parser *json, uint64_t offset, const char *what) {
     return refuse_at(json, PROBLEM_MALFORMED_BODY, offset, what);
 }
 
-static bool too_long(json_parser *json) {
+static bool refuse_length(json_parser *json) {
     return refuse_at(json, PROBLEM_TOO_LARGE, json->token_offset,
                      phrase(json->memory, "one number or name may take %d bytes (1 KiB)", MAX_TOKEN_BYTES));
 }
 
-static __attribute__((cold)) bool unexpected(json_parser *json) {
+static __attribute__((cold)) bool refuse_unexpected(json_parser *json) {
     static const char *const wanted[] = {
         [VALUE] = "expected a value (JSON allows no comma after the last)",
         [VALUE_OR_END] = "expected a value or ]",
@@ -79,7 +80,7 @@ static __attribute__((cold)) bool unexpected(json_parser *json) {
     if (json->line && json->expects == NOTHING)
         what = "more follows the record; JSON Lines has one record on a line, with no comma after it, and its lines "
                "end in LF or CRLF";
-    return json_malformed(json, json_offset(json), what);
+    return json_refuse_syntax(json, json_offset(json), what);
 }
 
 /* ---- Words ---- */
@@ -96,14 +97,15 @@ static bool continue_word(json_parser *json) {
     const char *start = json->at;
     while (json->at < json->end && !ends_word(*json->at)) json->at++;
     json_hold(json, start, (size_t)(json->at - start));
-    if (json->held_length > MAX_TOKEN_BYTES) return too_long(json);
+    if (json->held_length > MAX_TOKEN_BYTES) return refuse_length(json);
     if (json->at == json->end) return false;
     json->unfinished = NO_TOKEN;
     json->held[json->held_length] = ' ';
     return read_word(json, json->held, json->held + json->held_length + 1) ||
-           json_malformed(json, json->token_offset,
-                          "this is no JSON value; write numbers as 0.5 or 1e-3, text in double quotes, and true, false "
-                          "and null in lower case");
+           json_refuse_syntax(
+               json, json->token_offset,
+               "this is no JSON value; write numbers as 0.5 or 1e-3, text in double quotes, and true, false "
+               "and null in lower case");
 }
 
 /* ---- Strings ---- */
@@ -122,7 +124,7 @@ static bool continue_string(json_parser *json) {
     json->unfinished = NO_TOKEN;
     string_token(json, json->held, json->held_length);
     if (json->held_length <= MAX_TOKEN_BYTES) return true;
-    if (json->token.kind == JSON_KEY) return too_long(json);
+    if (json->token.kind == JSON_KEY) return refuse_length(json);
     json->token = (json_token){.kind = JSON_LONG_STRING, .text = ""};
     return true;
 }
@@ -163,7 +165,7 @@ static bool open_container(json_parser *json, bool is_object) {
 }
 
 HOT bool close_container(json_parser *json) {
-    if (*json->at != (in_object(json) ? '}' : ']')) return unexpected(json);
+    if (*json->at != (in_object(json) ? '}' : ']')) return refuse_unexpected(json);
     json->at++;
     json->token.kind = in_object(json) ? JSON_OBJECT_END : JSON_ARRAY_END;
     json->expects = --json->depth > 0 ? COMMA_OR_END : NOTHING;
@@ -174,7 +176,7 @@ HOT bool read_value(json_parser *json) {
     char byte = *json->at;
     if (byte == '"') return json->drops_text ? read_slowly(json, IN_STRING) : read_string(json);
     if (byte == '{' || byte == '[') return open_container(json, byte == '{');
-    if (ends_word(byte)) return unexpected(json);
+    if (ends_word(byte)) return refuse_unexpected(json);
     if (!read_word(json, json->at, json->end)) return read_slowly(json, IN_WORD);
     json->at += json->token.length;
     return true;
@@ -197,11 +199,11 @@ static bool start_body(json_parser *json) {
     static const char byte_order_mark[] = BYTE_ORDER_MARK;
     while (json_offset(json) == json->expects && *json->at == byte_order_mark[json->expects])
         if (!pass(json, (unsigned char)((json->expects + 1) % 3))) return false;
-    if (json->expects != BODY || (*json->at != '{' && *json->at != '[')) return unexpected(json);
+    if (json->expects != BODY || (*json->at != '{' && *json->at != '[')) return refuse_unexpected(json);
     return open_container(json, *json->at == '{');
 }
 
-HOT bool read_key(json_parser *json) { return *json->at == '"' ? read_string(json) : unexpected(json); }
+HOT bool read_key(json_parser *json) { return *json->at == '"' ? read_string(json) : refuse_unexpected(json); }
 
 bool json_next(json_parser *json) {
     if (json->unfinished) return continue_token(json);
@@ -212,7 +214,7 @@ bool json_next(json_parser *json) {
         if (byte != ',') return close_container(json);
         return in_object(json) ? pass(json, KEY) && read_key(json) : pass(json, VALUE) && read_value(json);
     case COLON:
-        return byte == ':' ? pass(json, VALUE) && read_value(json) : unexpected(json);
+        return byte == ':' ? pass(json, VALUE) && read_value(json) : refuse_unexpected(json);
     case KEY_OR_END:
         return byte == '}' ? close_container(json) : read_key(json);
     case KEY:
@@ -222,7 +224,7 @@ bool json_next(json_parser *json) {
     case VALUE:
         return read_value(json);
     case NOTHING:
-        return unexpected(json);
+        return refuse_unexpected(json);
     default:
         return start_body(json);
     }
@@ -231,11 +233,11 @@ bool json_next(json_parser *json) {
 bool json_finish(json_parser *json) {
     if (json->expects == NOTHING || json->expects == BODY) return true;
     if (json->line)
-        return json_malformed(json, json_offset(json),
-                              "the line ends before its record does; is the file cut short? JSON Lines has each "
-                              "record on one line, as `jq -c` writes it");
-    return json_malformed(json, json_offset(json),
-                          "the body ends before its JSON does; is a bracket or a quote missing?");
+        return json_refuse_syntax(json, json_offset(json),
+                                  "the line ends before its record does; is the file cut short? JSON Lines has each "
+                                  "record on one line, as `jq -c` writes it");
+    return json_refuse_syntax(json, json_offset(json),
+                              "the body ends before its JSON does; is a bracket or a quote missing?");
 }
 
 const char *json_describe(const json_parser *json) {

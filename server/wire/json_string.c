@@ -10,8 +10,8 @@
 enum { UNIT_LENGTH = sizeof "\\u0000" - 1 };
 enum { INCOMPLETE = -2 }; /* as libunistring says of the first part of a character */
 
-static bool bad_escape(json_parser *json, const char *what) {
-    return json_malformed(json, json_offset(json) - json->escape_length, what);
+static bool refuse_escape(json_parser *json, const char *what) {
+    return json_refuse_syntax(json, json_offset(json) - json->escape_length, what);
 }
 
 /* Whether the latest byte of an escape fits \uXXXX, or two of those. */
@@ -23,7 +23,7 @@ static bool fits_unicode_escape(char byte, size_t position) {
 /* What has been read after the lone half is taken up again, from its last byte. */
 static bool meet_lone_surrogate(json_parser *json) {
     if (!json->in_table || expects_key(json))
-        return bad_escape(json, "this escape is half of a surrogate pair, which is no character");
+        return refuse_escape(json, "this escape is half of a surrogate pair, which is no character");
     json_hold(json, "\xff", 1);
     json->escape_length -= UNIT_LENGTH;
     if (json->escape_length == 0) return true;
@@ -37,7 +37,7 @@ static bool continue_unicode_escape(json_parser *json, char byte) {
     size_t length = json->escape_length;
     if (!fits_unicode_escape(byte, length - 1))
         return length > UNIT_LENGTH ? meet_lone_surrogate(json)
-                                    : bad_escape(json, "JSON has no such escape; write \\ as \\\\");
+                                    : refuse_escape(json, "JSON has no such escape; write \\ as \\\\");
     if (length % UNIT_LENGTH != 0) return true;
 
     json->escape[length] = '\0';
@@ -48,7 +48,7 @@ static bool continue_unicode_escape(json_parser *json, char byte) {
     int decoded = u16_mbtoucr(&character, units, unit_count);
     if (decoded == INCOMPLETE) return true; /* the first half of a pair */
     if (decoded < 0) return meet_lone_surrogate(json);
-    if (character == 0 && !json->in_table) return bad_escape(json, "text may not hold \\u0000");
+    if (character == 0 && !json->in_table) return refuse_escape(json, "text may not hold \\u0000");
     uint8_t utf8[4];
     json_hold(json, (const char *)utf8, (size_t)u8_uctomb(utf8, character, sizeof utf8));
     json->escape_length = 0;
@@ -67,9 +67,9 @@ static bool continue_escape(json_parser *json, char byte) {
 
 static bool refuse_bytes(json_parser *json) {
     if (!json->line)
-        return json_malformed(json, json->token_offset, "this string is not UTF-8; save the file as UTF-8");
+        return json_refuse_syntax(json, json->token_offset, "this string is not UTF-8; save the file as UTF-8");
     problem_settled_by(json->fault, "charset");
-    return json_malformed(
+    return json_refuse_syntax(
         json, json->token_offset,
         "this string is not UTF-8; save the file as UTF-8, or name its `charset`, such as windows-1252");
 }
@@ -107,8 +107,9 @@ bool json_decode_string(json_parser *json) {
         }
         at = skip_plain_text(at, json->end - at > MAX_TOKEN_BYTES ? at + MAX_TOKEN_BYTES : json->end);
         if (at == run)
-            return json_malformed(json, json_offset(json),
-                                  "a string holds a raw line end or control character; close the string, or escape it");
+            return json_refuse_syntax(
+                json, json_offset(json),
+                "a string holds a raw line end or control character; close the string, or escape it");
         json_hold(json, run, (size_t)(at - run));
         json->at = at;
     }

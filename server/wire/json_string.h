@@ -15,6 +15,6 @@ size_t json_unescape(const char *text, size_t length, char decoded[MAX_TOKEN_BYT
 /* Adds to json->held as much as fits. */
 void json_hold(json_parser *json, const char *text, size_t length);
 /* Records a syntax error at that byte of the body, and returns false. */
-bool json_malformed(json_parser *json, uint64_t offset, const char *what) __attribute__((cold));
+bool json_refuse_syntax(json_parser *json, uint64_t offset, const char *what) __attribute__((cold));
 
 #endif

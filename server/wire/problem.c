@@ -32,6 +32,16 @@ void problem_record(problem *fault, problem_code code, const char *pointer, cons
     fault->pointer = pointer;
 }
 
+void problem_at_line(problem *fault, uint64_t line) {
+    fault->position_unit = "line";
+    fault->position = line;
+}
+
+void problem_at_offset(problem *fault, uint64_t offset) {
+    fault->position_unit = "offset";
+    fault->position = offset;
+}
+
 void problem_settled_by(problem *fault, const char *field) {
     if (fault->field_count < COUNT_OF(fault->fields)) fault->fields[fault->field_count++] = field;
 }

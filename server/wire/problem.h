@@ -54,6 +54,11 @@ void problem_record(problem *fault, problem_code code, const char *pointer, cons
 /* The same, for `return refuse(...)`. */
 #define refuse(...) (problem_record(__VA_ARGS__), false)
 
+/* Where in the body the problem lies. */
+void problem_at_line(problem *fault, uint64_t line);
+void problem_at_offset(problem *fault, uint64_t offset);
+
+/* Adds a field that could settle it. */
 void problem_settled_by(problem *fault, const char *field);
 /* For one that has turned out not to be the first. */
 void problem_withdraw(problem *fault);

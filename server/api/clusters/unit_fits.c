@@ -87,8 +87,7 @@ static bool fit_group(request *req, const group_units *own, sample *group) {
     bern_units data = {own->units, own->count, group->tally.counts, own->weights, own->copies, 0};
     for (size_t i = 0; i <= ks->count; i++) {
         data.pass_at = i > 0 ? ks->items[i - 1] : 0;
-        if (!request_check(req, bern_stop_asked(req->stop) ? BERN_ESTOPPED : bern_clustered_of(&data, &fits[i])))
-            return false;
+        if (!request_may_go_on(req) || !request_check(req, bern_clustered_of(&data, &fits[i]))) return false;
     }
     group->clusters = fits;
     return true;

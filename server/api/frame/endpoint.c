@@ -28,3 +28,5 @@ bool request_check(request *req, bern_status status) {
     };
     return status == BERN_OK || refuse(&req->fault, failures[status].code, NULL, "%s", failures[status].detail);
 }
+
+bool request_may_go_on(request *req) { return !bern_stop_asked(req->stop) || request_check(req, BERN_ESTOPPED); }

@@ -65,6 +65,9 @@ static inline bool is_given(const request *req, field_set fields) { return (req-
 bool request_afford(request *req, double seconds, const char *remedy);
 /* Refuses a one-sided level whose bound would lie on the wrong side of the estimate. */
 bool request_check_level(request *req);
+/* Refuses with `too_much_work` once the client has left or the deadline has passed. */
+bool request_may_go_on(request *req);
+
 /* Turns a status of the library into true, or into the problem that fits it. */
 bool request_check(request *req, bern_status status);
 

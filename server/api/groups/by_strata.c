@@ -64,7 +64,7 @@ bool by_strata_work_out(request *req, analysis *study) {
     if (!tables || !study->within_strata) return false;
     for (size_t i = 0; i < count; i++) {
         comparison *each = &study->comparisons[i];
-        if (bern_stop_asked(req->stop)) return request_check(req, BERN_ESTOPPED);
+        if (!request_may_go_on(req)) return false;
         if (!split(study, each, tables, &study->within_strata[i * strata]))
             return refuse(&req->fault, PROBLEM_NO_DATA, "/strata",
                           "no stratum has trials of both \"%s\" and \"%s\", so they cannot be compared within one; "

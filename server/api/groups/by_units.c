@@ -73,7 +73,7 @@ static bool compare_pass_at(request *req, bern_clustered_groups groups, const be
         pass_at_findings *found = &all[i];
         groups.group++;
         groups.baseline++;
-        if (bern_stop_asked(req->stop)) return request_check(req, BERN_ESTOPPED);
+        if (!request_may_go_on(req)) return false;
         if (!request_check(req, bern_clustered_std_error(&groups, &found->std_error)) ||
             !request_check(req, bern_compare_clustered(&groups, options, &effects)))
             return false;
@@ -108,7 +108,7 @@ bool by_units_work_out(request *req, analysis *study) {
         !shared_search_start(&search, req->memory, study->units))
         return false;
     for (size_t i = 0; i < study->comparison_count; i++) {
-        if (bern_stop_asked(req->stop)) return request_check(req, BERN_ESTOPPED);
+        if (!request_may_go_on(req)) return false;
         if (!compare_units(req, study, &search, &study->comparisons[i])) return false;
     }
     return true;

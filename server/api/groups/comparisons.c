@@ -45,7 +45,7 @@ static bern_status compare_groups(const request *req, const analysis *study, com
 }
 
 static bool find(request *req, const analysis *study, comparison *each) {
-    if (bern_stop_asked(req->stop)) return request_check(req, BERN_ESTOPPED);
+    if (!request_may_go_on(req)) return false;
     bool paired = each->design == DESIGN_PAIRED;
     return request_check(req, paired ? compare_pairs(req, study, each) : compare_groups(req, study, each));
 }

@@ -209,8 +209,7 @@ bool column_refuse_at(const table_column *column, uint64_t position, problem_cod
         return refuse(fault, code, pointer, "%s[%" PRIu64 "] %s", source->field, position, complaint);
     if (source_has_lines(source)) {
         problem_record(fault, code, pointer, "line %" PRIu64 " of column \"%s\" %s", position, name, complaint);
-        fault->position_unit = "line";
-        fault->position = position;
+        problem_at_line(fault, position);
     } else {
         problem_record(fault, code, pointer, "in %s, row %" PRIu64 " of column \"%s\" %s", source->field, position,
                        name, complaint);

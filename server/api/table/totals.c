@@ -144,8 +144,7 @@ static const char *remedy_for(const table_source *source, uint64_t line) {
 
 static bool refuse_total(const table_source *source, uint64_t line, const char *reason) {
     problem *fault = source->fault;
-    fault->position_unit = "line";
-    fault->position = line;
+    problem_at_line(fault, line);
     const char *remedy = remedy_for(source, line);
     problem_settled_by(fault, "totals");
     return refuse(

@@ -14,8 +14,7 @@ typedef struct {
 } line_complaint;
 
 static inline bool refuse_line(problem *fault, uint64_t line, line_complaint complaint) {
-    fault->position_unit = "line";
-    fault->position = line;
+    problem_at_line(fault, line);
     if (complaint.settled_by) problem_settled_by(fault, complaint.settled_by);
     return refuse(fault, complaint.code, complaint.pointer, "line %" PRIu64 " %s", line, complaint.text);
 }

@@ -96,7 +96,7 @@ static bool offer(cell_store *store, const column_offer *column, size_t parent, 
 /* The sink has asked for those keys, or they would not be read. */
 static bool spoil(cell_store *store, size_t slot, const problem *refusal) {
     (void)slot;
-    return refuse_with(((block_builder *)store)->fault, refusal);
+    return refuse_as_prepared(((block_builder *)store)->fault, refusal);
 }
 
 block_builder *block_builder_new(row_sink *sink, size_t width, arena *memory, problem *fault) {

@@ -33,7 +33,7 @@ static inline bool store_end_of_row(cell_store *store, uint64_t position) {
 }
 
 /* Records a refusal that was made ready earlier. */
-static inline bool refuse_with(problem *fault, const problem *refusal) {
+static inline bool refuse_as_prepared(problem *fault, const problem *refusal) {
     if (fault->code == PROBLEM_NONE) *fault = *refusal;
     return false;
 }

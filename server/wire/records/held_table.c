@@ -98,7 +98,7 @@ static bool offer_column(replay *self, size_t index) {
     *choice = (column_choice){.slot = NO_SLOT};
     bool is_reached = column->parent == NO_SLOT || self->choices[column->parent].enter;
     if (is_reached && !self->sink->offer(self->sink, &column->offer, choice)) return false;
-    if (choice->enter && column->spoilt) return refuse_with(table->fault, column->spoilt);
+    if (choice->enter && column->spoilt) return refuse_as_prepared(table->fault, column->spoilt);
     if (choice->slot == NO_SLOT) {
         if (self->releases) held_column_release(&column->cells, table->memory);
         return true;

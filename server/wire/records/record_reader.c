@@ -11,8 +11,7 @@ void record_reader_start(record_reader *self, cell_store *store, const char *poi
 
 static void note_line(const record_reader *self, problem *fault) {
     if (!self->in_lines) return;
-    fault->position_unit = "line";
-    fault->position = self->position;
+    problem_at_line(fault, self->position);
 }
 
 bool refuse_row(const record_reader *self, problem *fault, const char *complaint) {
@@ -25,7 +24,7 @@ bool refuse_row(const record_reader *self, problem *fault, const char *complaint
 
 /* A fault among nested keys counts only if they are wanted, which a table that is held cannot know yet. */
 static bool refuse_or_spoil(record_reader *self, key_set *set, const problem *refusal) {
-    if (set == &self->keys.top) return refuse_with(self->fault, refusal);
+    if (set == &self->keys.top) return refuse_as_prepared(self->fault, refusal);
     set->spoilt = true;
     return self->store->spoil(self->store, set->slot, refusal);
 }

@@ -24,8 +24,7 @@ typedef struct {
 } charset_reader;
 
 static bool refuse_bytes(charset_reader *self) {
-    self->fault->position_unit = "offset";
-    self->fault->position = self->offset;
+    problem_at_offset(self->fault, self->offset);
     problem_settled_by(self->fault, "charset");
     return refuse(self->fault, PROBLEM_MALFORMED_BODY, NULL,
                   "at byte %" PRIu64 " the body is not %s text; give the charset that it was saved in", self->offset,
