@@ -7,7 +7,7 @@
 /* Eight numbers in a row share an entry, which has a bit for each. Such a run belongs to a page of PARTS runs, and
  * each run of a page goes to another part. So an entry need only name its page, and fits in a word. */
 enum { RUN = 8, PARTS = 256, FIRST_SLOTS = 8 };
-_Static_assert(RUN *PARTS >= 1 << RUN, "the number of a page leaves room for the bits of a run");
+_Static_assert((1 << RUN) <= RUN * PARTS, "the number of a page leaves room for the bits of a run");
 
 /* Open addressing with linear probing. A free slot is 0. */
 typedef struct {

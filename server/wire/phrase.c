@@ -21,7 +21,14 @@ const char *pointer_to_member(arena *memory, const char *parent, const char *nam
     char *pointer = arena_alloc(memory, strlen(parent) + 2 * strlen(name) + 2);
     if (!pointer) return "";
     char *at = stpcpy(stpcpy(pointer, parent), "/");
-    for (; *name; name++) at = *name == '~' ? stpcpy(at, "~0") : *name == '/' ? stpcpy(at, "~1") : mempcpy(at, name, 1);
+    for (; *name; name++) {
+        if (*name == '~')
+            at = stpcpy(at, "~0");
+        else if (*name == '/')
+            at = stpcpy(at, "~1");
+        else
+            *at++ = *name;
+    }
     *at = '\0';
     return pointer;
 }

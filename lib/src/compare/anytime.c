@@ -52,7 +52,9 @@ bern_evidence_curve bern_log_ratio_curve(bern_log_evidence *log_evidence, void *
     double x1 = fmax(group.x, 0.5), x0 = fmax(baseline.x, 0.5);
     double centre = log(x1 * baseline.n / (x0 * group.n));
     double variance = (group.y + 1) / (x1 * group.n) + (baseline.y + 1) / (x0 * baseline.n);
-    double estimate = group.x == 0 ? -INFINITY : baseline.x == 0 ? INFINITY : centre;
+    double estimate = centre;
+    if (baseline.x == 0) estimate = INFINITY;
+    if (group.x == 0) estimate = -INFINITY;
     return (bern_evidence_curve){log_evidence, context, -INFINITY, estimate, centre, sqrt(variance)};
 }
 

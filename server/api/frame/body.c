@@ -18,9 +18,10 @@ void body_start(body_reader *body, request *req, const char *content_type) {
     json_body_start(&body->json, req);
 }
 
-/* ---- Two formats are read whatever the Content-Type says. curl calls any body a form unless it is told otherwise.
- * ---- */
+/* ---- The format ---- */
 
+/* Records and JSON Lines are told by their first bytes, whatever the Content-Type says: curl calls any body a form
+ * unless it is told otherwise. */
 typedef enum { LOOKS_UNCLEAR, LOOKS_AS_DECLARED, LOOKS_LIKE_RECORDS, LOOKS_LIKE_JSON_LINES } appearance;
 
 static const char *past_spaces(const char *at, const char *end) {

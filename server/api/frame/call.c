@@ -62,7 +62,7 @@ bool call_add_query(call *self, const char *key, size_t key_length, const char *
 }
 
 bool call_end_query(call *self) {
-    for (field_set rest = self->listed; rest; rest &= rest - 1) {
+    for (field_set rest = self->listed; rest; rest = without_first(rest)) {
         const field *named = first_field(rest);
         if (!field_set_value(&self->req, named, (option){self->lists[named - fields], .from_query = true}))
             return false;

@@ -110,7 +110,10 @@ static bool read_choice(place at, const cJSON *value, void *target) {
     const char *choice, *choices = "one of";
     for (unsigned i = 0; option_text(value) && (choice = at.field->choice(i)); i++) {
         if (strcmp(option_text(value), choice) != 0) continue;
-        *(unsigned *)target = at.field->is_list ? *(unsigned *)target | 1U << i : i;
+        if (at.field->is_list)
+            *(unsigned *)target |= 1U << i;
+        else
+            *(unsigned *)target = i;
         return true;
     }
     for (unsigned i = 0; (choice = at.field->choice(i)); i++)
@@ -134,8 +137,11 @@ static bool read_scalar(place at, const cJSON *value, void *target) {
 static char *start_list(place at, size_t count, bool from_query, void *target, size_t *stride) {
     _Static_assert(sizeof(double) == sizeof(uint64_t) && sizeof(char *) <= sizeof(double), "items fit in a double");
     field_kind kind = at.field->kind;
-    *stride = kind == KIND_CHOICE ? 0 : kind == KIND_TEXT ? sizeof(char *) : sizeof(double);
-    if (kind == KIND_CHOICE) return target;
+    if (kind == KIND_CHOICE) {
+        *stride = 0;
+        return target;
+    }
+    *stride = kind == KIND_TEXT ? sizeof(char *) : sizeof(double);
     void *items = arena_alloc(at.memory, count * *stride);
     if (kind == KIND_TEXT)
         *(text_list *)target = (text_list){items, count, .unsplit = from_query};
@@ -255,8 +261,10 @@ static bool read_map(place at, option value, void *target) {
         return refuse_value(at, value.tree, "an object, with a value for each name");
     growing_map map = {0};
     const cJSON *item;
-    cJSON_ArrayForEach (item, value.tree)
-        if (!(value.from_query ? add_query_entries : add_member_entries)(at, item, &map)) return false;
+    cJSON_ArrayForEach (item, value.tree) {
+        bool added = value.from_query ? add_query_entries(at, item, &map) : add_member_entries(at, item, &map);
+        if (!added) return false;
+    }
     *(text_map *)target = (text_map){map.entries, map.count, .unsplit = value.from_query};
     return true;
 }

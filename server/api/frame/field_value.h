@@ -5,7 +5,7 @@
 #include "wire/option.h"
 
 typedef enum {
-    KIND_BULK,        /* read by api/frame/body.c */
+    KIND_BULK,        /* read by api/frame/json_body.c */
     KIND_NUMBER,      /* double, finite */
     KIND_PROBABILITY, /* double, from 0 to 1 */
     KIND_LEVEL,       /* double, strictly between 0 and 1 */

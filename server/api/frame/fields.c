@@ -13,7 +13,7 @@
 CHOICES(model_name, [MODEL_BERNOULLI] = "bernoulli", [MODEL_LOGISTIC] = "logistic")
 CHOICES(alternative_name, [BERN_TWO_SIDED] = "two-sided", [BERN_LESS] = "less", [BERN_GREATER] = "greater")
 CHOICES(penalty_name, [BERN_PENALTY_NONE] = "none", [BERN_PENALTY_FIRTH] = "firth")
-CHOICES(include_name, "estimates", "samples", "effects")
+CHOICES(include_name, [PART_ESTIMATES] = "estimates", [PART_SAMPLES] = "samples", [PART_EFFECTS] = "effects")
 CHOICES(compare_name, [COMPARE_BASELINE] = "baseline", [COMPARE_ALL] = "all")
 CHOICES(reduce_name, [REDUCE_ANY] = "any", [REDUCE_ALL] = "all")
 CHOICES(delimiter_name, [DELIMITER_COMMA] = "comma", [DELIMITER_SEMICOLON] = "semicolon", [DELIMITER_TAB] = "tab",
@@ -33,8 +33,8 @@ static const field pairs_members[] = {
 };
 
 static const field prior_members[] = {
-    MEMBER(prior_setting, alpha, KIND_NUMBER),
-    MEMBER(prior_setting, beta, KIND_NUMBER),
+    MEMBER(bern_prior, alpha, KIND_NUMBER),
+    MEMBER(bern_prior, beta, KIND_NUMBER),
     {0},
 };
 
@@ -154,7 +154,7 @@ static size_t edit_distance(const char *typed, const char *name) {
 static bool refuse_unknown(request *req, const char *name) {
     const char *nearest = "", *all = "";
     size_t least = SIZE_MAX;
-    for (field_set rest = endpoint_fields(req->target); rest; rest &= rest - 1) {
+    for (field_set rest = endpoint_fields(req->target); rest; rest = without_first(rest)) {
         const char *known = first_field(rest)->name;
         size_t distance = edit_distance(name, known);
         if (distance < least) {

@@ -12,6 +12,8 @@ static inline field_set field_bit(const field *description) { return UINT64_C(1)
 /* The first field of a set that is not empty. */
 static inline const field *first_field(field_set set) { return &fields[__builtin_ctzll(set)]; }
 
+static inline field_set without_first(field_set set) { return set & ~field_bit(first_field(set)); }
+
 field_set form_fields(const form *kind);
 bool endpoint_takes(const endpoint *target, field_set any);
 

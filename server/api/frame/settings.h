@@ -3,6 +3,7 @@
 #define API_FRAME_SETTINGS_H
 
 #include "bernoulli/compare.h"
+#include "bernoulli/posterior.h"
 #include "wire/lists.h"
 
 /* The rows of the table of fields. */
@@ -83,16 +84,18 @@ _Static_assert(FIELD_COUNT <= 64, "a field_set has a bit for each field");
 enum { MODEL_BERNOULLI, MODEL_LOGISTIC };
 enum { COMPARE_BASELINE, COMPARE_ALL };
 enum { REDUCE_ANY, REDUCE_ALL };
-enum { INCLUDE_ESTIMATES = 1 << 0, INCLUDE_SAMPLES = 1 << 1, INCLUDE_EFFECTS = 1 << 2 };
+enum { PART_ESTIMATES, PART_SAMPLES, PART_EFFECTS, PART_COUNT }; /* of a reply, that `include` can ask for */
+enum {
+    INCLUDE_ESTIMATES = 1 << PART_ESTIMATES,
+    INCLUDE_SAMPLES = 1 << PART_SAMPLES,
+    INCLUDE_EFFECTS = 1 << PART_EFFECTS
+};
+_Static_assert(PART_COUNT <= 32, "`include` has a bit for each part");
 
 typedef struct {
     double from, to;
     uint64_t points;
 } grid_setting;
-
-typedef struct {
-    double alpha, beta;
-} prior_setting;
 
 /* A choice holds its index, which is its enum value, and a list of choices a bit for each. A text is NULL unless given.
  */
@@ -103,7 +106,7 @@ typedef struct {
     unsigned model, method, alternative, compare, delimiter, decimal, reduce, penalty, include;
     bool paired, header, totals, intercept, pretty;
     double level, p0;
-    prior_setting prior;
+    bern_prior prior;
 
     const char *baseline;
     bern_pairs pairs;

@@ -44,8 +44,8 @@ void warn_about(warnings *list, warning_code code, const char *subject) {
 
 void warnings_write(const warnings *list, writer *out) {
     write_array(out, "warnings");
-    for (unsigned rest = list->raised; rest; rest &= rest - 1) {
-        int code = __builtin_ctz(rest);
+    for (warning_code code = 0; code < WARNING_CODE_COUNT; code++) {
+        if (!is_raised(list, code)) continue;
         const char *message = warning_types[code].message, *subject = list->subjects[code];
         const char *with_subject = subject ? arena_format(out->memory, "%s: %s", subject, message) : NULL;
         write_object(out, NULL);

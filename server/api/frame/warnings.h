@@ -33,6 +33,8 @@ typedef struct {
     const char *subjects[WARNING_CODE_COUNT]; /* optional: what it concerns, such as `groups "a", "b"` */
 } warnings;
 
+static inline bool is_raised(const warnings *list, warning_code code) { return (list->raised & (1U << code)) != 0; }
+
 void warn(warnings *list, warning_code code);
 /* The message is the subject, a colon, and the code's own text. */
 void warn_about(warnings *list, warning_code code, const char *subject);

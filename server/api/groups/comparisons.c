@@ -5,10 +5,9 @@
 #include <string.h>
 
 #include "api/frame/work.h"
-#include "api/sample/fit_reply.h"
 
 double comparisons_seconds(const request *req, size_t count) {
-    double posterior = is_given(req, FIELD(PRIOR)) ? bern_posterior_comparison_work(fit_prior(&req->settings)) : 0;
+    double posterior = is_given(req, FIELD(PRIOR)) ? bern_posterior_comparison_work(req->settings.prior) : 0;
     return work_seconds(WORK_STEP, (double)count * (bern_comparison_work(req->settings.method) + posterior));
 }
 
@@ -39,7 +38,7 @@ static bern_status compare_groups(const request *req, const analysis *study, com
     if (status == BERN_OK && has_exact_test(asked))
         status = bern_fisher_test(group, baseline, asked->alternative, &each->found.exact);
     if (status == BERN_OK && is_given(req, FIELD(PRIOR)))
-        status = bern_compare_posteriors(group, baseline, fit_prior(asked), asked->level, asked->alternative,
+        status = bern_compare_posteriors(group, baseline, asked->prior, asked->level, asked->alternative,
                                          &each->found.posterior);
     return status;
 }

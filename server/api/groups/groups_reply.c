@@ -47,7 +47,7 @@ static bool write_next_group(request *req, progress *done) {
         return false;
     write_object_end(&req->out);
     for (warning_code code = 0; code < WARNING_CODE_COUNT; code++)
-        if (raised.raised & (1U << code)) concern(&done->by_warning[code], name_of(study, index));
+        if (is_raised(&raised, code)) concern(&done->by_warning[code], name_of(study, index));
     return true;
 }
 

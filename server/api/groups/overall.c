@@ -1,7 +1,6 @@
 #include "api/groups/overall.h"
 
 #include "api/clusters/shared_units.h"
-#include "api/sample/fit_reply.h"
 #include "bernoulli/anytime.h"
 
 #define SAMPLE_RATIO_ALARM 0.001
@@ -68,7 +67,7 @@ static bool find_best(request *req, analysis *study, const entrants *list) {
     double *chances = arena_alloc(req->memory, list->count * sizeof *chances);
     void *workspace = arena_alloc(req->memory, bern_probability_best_workspace(list->count));
     if (!study->probability_best || !chances || !workspace) return false;
-    bern_prior prior = fit_prior(&req->settings);
+    bern_prior prior = req->settings.prior;
     if (!request_check(req, bern_probability_best(list->counts, list->count, prior, workspace, req->stop, chances)))
         return false;
     for (size_t i = 0; i < list->count; i++) study->probability_best[list->indices[i]] = chances[i];

@@ -104,13 +104,11 @@ static void write_diagnostics(writer *out, const sample *data, const bern_estima
     write_object_end(out);
 }
 
-bern_prior fit_prior(const settings *asked) { return (bern_prior){asked->prior.alpha, asked->prior.beta}; }
-
 static bool write_posterior(request *req, bern_counts counts, const double *probability_best) {
     const settings *asked = &req->settings;
     writer *out = &req->out;
     bern_posterior posterior;
-    if (!request_check(req, bern_posterior_of(counts, fit_prior(asked), asked->level, asked->alternative, &posterior)))
+    if (!request_check(req, bern_posterior_of(counts, asked->prior, asked->level, asked->alternative, &posterior)))
         return false;
     write_object(out, "posterior");
     write_number(out, "alpha", posterior.alpha);
@@ -165,7 +163,7 @@ static bool check_shape(request *req, const char *name, double shape) {
 }
 
 static bool check_prior(request *req) {
-    bern_prior prior = fit_prior(&req->settings);
+    bern_prior prior = req->settings.prior;
     return check_shape(req, "alpha", prior.alpha) && check_shape(req, "beta", prior.beta);
 }
 

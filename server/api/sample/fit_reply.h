@@ -16,6 +16,4 @@ bool fit_write_group(request *req, const sample *data, const double *probability
 /* The same members for a group with no trials, whose figures are null. */
 void fit_write_empty(request *req, const sample *data, warnings *raised);
 
-bern_prior fit_prior(const settings *asked);
-
 #endif

@@ -32,7 +32,7 @@ static bool is_never_a_name(const void *names, const char *text) {
 }
 
 bool roles_want(table_source *source) {
-    for (field_set rest = source->asked->given; rest; rest &= rest - 1) {
+    for (field_set rest = source->asked->given; rest; rest = without_first(rest)) {
         const field *description = first_field(rest);
         if (description->role == ROLE_NONE) continue;
         text_list whole = names_given(source, description);
@@ -67,7 +67,7 @@ static bool bind_field(table_source *source, const field *description, column_li
 
 bool roles_bind(table_source *source, role_columns *roles) {
     *roles = (role_columns){0};
-    for (field_set rest = source->asked->given; rest; rest &= rest - 1) {
+    for (field_set rest = source->asked->given; rest; rest = without_first(rest)) {
         const field *description = first_field(rest);
         if (description->role != ROLE_NONE && !bind_field(source, description, &roles->of[description->role]))
             return false;

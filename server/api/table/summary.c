@@ -12,7 +12,7 @@ static void write_dialect(const table_source *source, writer *out) {
     write_bool(out, "header", layout->has_header);
 }
 
-static void write_labels(const table_reading *reading, writer *out, warnings *raised) {
+static void write_outcome_labels(const table_reading *reading, writer *out, warnings *raised) {
     if (!reading->outcomes) {
         write_null(out, "success");
         write_null(out, "failure");
@@ -71,7 +71,7 @@ void table_summary_write(const table_reading *reading, writer *out, warnings *ra
         write_text(out, "outcome", column_name(outcomes));
     else
         write_null(out, "outcome");
-    write_labels(reading, out, raised);
+    write_outcome_labels(reading, out, raised);
     write_left_out(source, out, raised);
     write_object_end(out);
 }

@@ -85,7 +85,10 @@ static void take(trial_sink *sink, const trial_rows *rows) {
     take_by_keys(&self->kept, rows, groups, self->count);
     self->base.rows_used += rows->batch->count;
     if (rows->batch->any_left_out) count_missing(self, rows, groups);
-    (rows->trials || rows->frequencies ? add_counts : add_outcomes)(self, rows, groups);
+    if (rows->trials || rows->frequencies)
+        add_counts(self, rows, groups);
+    else
+        add_outcomes(self, rows, groups);
 }
 
 static void forget_successes(trial_sink *sink) {

@@ -17,7 +17,8 @@ const table_format *const json_lines_format = &formats[0];
 
 const table_format *format_of_type(const char *content_type) {
     size_t length = content_type ? strcspn(content_type, "; \t") : 0;
-    for (const table_format *format = formats; length > 0 && format < formats + COUNT_OF(formats); format++)
+    if (length == 0) return NULL;
+    for (const table_format *format = formats; format < formats + COUNT_OF(formats); format++)
         if (strlen(format->media_type) == length && strncasecmp(content_type, format->media_type, length) == 0)
             return format;
     return NULL;

@@ -7,7 +7,7 @@
 typedef struct {
     const char *media_type;
     row_reader_maker *make_reader;
-    bool has_dialect; /* whether `delimiter`, `header` and `totals` apply */
+    bool has_dialect; /* whether `delimiter` and `header` apply */
     bool tabs;
 } table_format;
 
