@@ -94,7 +94,7 @@ static void begin_call(exchange *ex) {
     if (!ex->call || !call_end_query(ex->call)) refuse_exchange(ex);
 }
 
-/* A client that takes the server for a proxy sends a whole URL (RFC 9112, section 3.2.2). */
+/* A client that takes the server for a proxy sends a whole URL (HTTP's absolute form). */
 static const char *path_of(const char *target) {
     const char *host = *target == '/' ? NULL : strstr(target, "://");
     if (!host) return target;

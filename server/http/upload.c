@@ -51,7 +51,7 @@ static bool inflate_some(exchange *ex, byte_span *piece) {
 bool upload_feed(exchange *ex, byte_span *piece) {
     if (ex->headers.encoding == ENCODING_GZIP) return inflate_some(ex, piece);
     if (ex->body_length == 0 && piece->length >= 2 && memcmp(piece->bytes, "\x1f\x8b", 2) == 0) {
-        ex->fault.position_unit = "offset";
+        problem_at_offset(&ex->fault, 0);
         return refuse(&ex->fault, PROBLEM_MALFORMED_BODY, NULL,
                       "at byte 0 the body starts as gzip does; unpack it, or add the header 'Content-Encoding: gzip'");
     }

@@ -52,6 +52,8 @@ typedef struct {
     char held[MAX_TOKEN_BYTES + 1];
 } json_parser;
 
+_Static_assert(MAX_NESTING < 64, "`objects` has a bit for each depth");
+
 void json_start(json_parser *json, arena *memory, problem *fault);
 /* For one line of JSON Lines, without its line feed. Errors then name the line. */
 void json_start_line(json_parser *json, arena *memory, problem *fault, uint64_t line);

@@ -37,7 +37,7 @@ typedef struct {
     problem_code code;
     const char *detail, *pointer;
     /* Members that only some problems have; set them beside the call to refuse. */
-    const char *position_unit; /* "offset" or "line" */
+    const char *position_unit; /* NULL, "line" or "offset" */
     uint64_t position;
     const char *const *terms;
     size_t term_count;

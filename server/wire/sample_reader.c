@@ -18,7 +18,8 @@ static const char *pointer(const sample_reader *reader) {
 
 /* Whether the keys so far could as well be the two outcomes, with their counts as the values. */
 static bool keys_are_outcomes(const row_numbers *rows) {
-    return rows->count > 0 && rows->count <= 2 && (row_number_at(rows, 0) | row_number_at(rows, rows->count - 1)) <= 1;
+    if (rows->count == 0 || rows->count > 2) return false;
+    return row_number_at(rows, 0) <= 1 && row_number_at(rows, rows->count - 1) <= 1;
 }
 
 /* What the sender of an element that is no outcome most likely meant. */

@@ -35,7 +35,8 @@ bern_counts bern_pairs_second(bern_pairs pairs) {
 }
 
 bool bern_are_pairs(bern_pairs pairs) {
-    bool sum_fits = (pairs.both | pairs.first_only | pairs.second_only | pairs.neither) <= BERN_MAX_TRIALS;
+    bool sum_fits = pairs.both <= BERN_MAX_TRIALS && pairs.first_only <= BERN_MAX_TRIALS &&
+                    pairs.second_only <= BERN_MAX_TRIALS && pairs.neither <= BERN_MAX_TRIALS;
     return sum_fits && bern_is_sample(bern_pairs_first(pairs));
 }
 

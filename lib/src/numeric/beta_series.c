@@ -11,9 +11,9 @@
 
 #include <float.h>
 
-enum { MOST_TERMS = 48 };
+#include "numeric/distributions.h"
 
-#define SQRT_2_PI 2.5066282746310005
+enum { MOST_TERMS = 48 };
 
 /* Half of what u[3] to u[k - 1] add to the coefficient of t^(k + 2) in u^2. */
 static inline double middle_products(const double *u, int k) {
@@ -24,7 +24,7 @@ static inline double middle_products(const double *u, int k) {
 }
 
 bern_beta_point bern_beta_series(bern_split shape, double drop) {
-    double spread = sqrt(shape.x * shape.y / shape.n), t = sqrt(2 * drop), phi = exp(-drop) / SQRT_2_PI;
+    double spread = sqrt(shape.x * shape.y / shape.n), t = sqrt(2 * drop), phi = exp(-drop) / BERN_SQRT_2_PI;
     double A = (shape.x - shape.y) / (shape.n * spread), B = 1 / shape.n;
     double u[MOST_TERMS + 2], square[MOST_TERMS + 3];
     u[1] = square[2] = 1;

@@ -111,10 +111,16 @@ size_t bern_binomial_draw_batch(const bern_binomial_sampler *sampler, bern_rando
     size_t doubtful[BATCH], doubts = 0, count = 0;
     bern_random_fill(random, words, BATCH);
     for (size_t i = 0; i < BATCH; i++) candidates[i] = candidate_of(&s, words[i]);
-    for (size_t i = 0; i < BATCH; i++) doubtful[doubts] = i, doubts += !is_surely_taken(&s, words[i]);
+    for (size_t i = 0; i < BATCH; i++) {
+        doubtful[doubts] = i;
+        doubts += !is_surely_taken(&s, words[i]);
+    }
     for (size_t *i = doubtful; i < doubtful + doubts; i++)
         rejected[*i] = !is_taken(&s, words[*i], candidates[*i], random);
-    for (size_t i = 0; i < BATCH; i++) candidates[count] = candidates[i], count += !rejected[i];
+    for (size_t i = 0; i < BATCH; i++) {
+        candidates[count] = candidates[i];
+        count += !rejected[i];
+    }
     for (size_t i = 0; i < count; i++) out[i] = successes_of(&s, candidates[i]);
     return count;
 }

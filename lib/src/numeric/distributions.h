@@ -6,6 +6,7 @@
 #include "numeric/chance.h"
 
 #define BERN_CERTAIN ((bern_p_value){1, 0})
+#define BERN_SQRT_2_PI 2.5066282746310005
 
 bern_p_value bern_p_from_log(double log_p);
 

@@ -12,7 +12,6 @@
 #define STRETCH 0.4         /* times the deviation: how fast the nodes spread out */
 #define ROUGHNESS 5e-4      /* the relative error allowed of every third node; that of them all is its cube or less */
 #define FAR_LOG_TAIL (-1e9) /* below this, rounding hides the shape of the hump, and its height is enough */
-#define SQRT_2_PI 2.5066282746310005
 
 typedef struct {
     double first_step;       /* between nodes, in deviations of a narrow hump */
@@ -147,7 +146,7 @@ typedef struct {
 static log_tail integrate(const bern_curve *curve, const precision *wanted, double centre, double deviation) {
     node peak = node_at(curve, centre);
     if (peak.log < FAR_LOG_TAIL)
-        return (log_tail){peak.log + log(peak.factor * deviation * SQRT_2_PI), peak.slope / peak.factor};
+        return (log_tail){peak.log + log(peak.factor * deviation * BERN_SQRT_2_PI), peak.slope / peak.factor};
     sums sum = {curve, wanted, centre, deviation, peak.log, {peak.factor}, peak.slope};
     double step = wanted->first_step / (1 + deviation);
     add_nodes(&sum, step, 1, 1);
@@ -213,7 +212,7 @@ static bern_slope z_gap(double value, const void *context) {
     bool is_above;
     log_tail tail = outer_tail(&curve, equation->wanted, &is_above);
     double z = bern_normal_quantile_of_log(tail.log);
-    double tail_over_density = z > 30 ? 1 / z : SQRT_2_PI * exp(tail.log + z * z / 2);
+    double tail_over_density = z > 30 ? 1 / z : BERN_SQRT_2_PI * exp(tail.log + z * z / 2);
     double gap = equation->z + (is_above ? z : -z), end = gap > 0 ? equation->range.lower : equation->range.upper;
     bool is_past_range = fabs(value - end) < BERN_RANGE_END * fabs(end);
     return (bern_slope){is_past_range ? 0 : gap, tail.slope * tail_over_density, 0};

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t hash, unit, check : CHECK_BITS;
     uint32_t group : GROUP_BITS, place;
 } unit_cell;
+_Static_assert(sizeof(unit_cell) == 16, "`check` and `group` share one word");
 
 /* Open addressing with linear probing. A slot is 0, or a cell's number plus one, under the bits of its hash that `mask`
  * leaves. */

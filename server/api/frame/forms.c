@@ -12,9 +12,11 @@ static const form *choose_form(const request *req) {
 /* Of the forms that take a field which `chosen` does not, one that needs no other field to choose it is best. */
 static const form *owner_of(const endpoint *target, const field *wrong, const form *chosen) {
     const form *owner = chosen;
-    for (const form *const *kind = target->forms; *kind; kind++)
-        if (form_fields(*kind) & field_bit(wrong) && (owner == chosen || (owner->chosen_by && !(*kind)->chosen_by)))
-            owner = *kind;
+    for (const form *const *kind = target->forms; *kind; kind++) {
+        if (!(form_fields(*kind) & field_bit(wrong))) continue;
+        bool is_plainer = owner->chosen_by && !(*kind)->chosen_by;
+        if (owner == chosen || is_plainer) owner = *kind;
+    }
     return owner;
 }
 

@@ -1,4 +1,4 @@
-/* The check of a JSON string: its escapes (RFC 8259, section 7), and its UTF-8 (RFC 3629, section 4). */
+/* The check of a JSON string: its escapes, and its UTF-8. */
 #ifndef WIRE_KERNEL_STRING_SCAN_H
 #define WIRE_KERNEL_STRING_SCAN_H
 
