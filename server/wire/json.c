@@ -66,8 +66,8 @@ static __attribute__((cold)) bool refuse_unexpected(json_parser *json) {
         [KEY] = "expected a name in double quotes (JSON allows no comma after the last member)",
         [KEY_OR_END] = "expected a name in double quotes, or }",
         [COLON] = "expected a colon after the name",
-        [NOTHING] = "more follows the end of the JSON value; send one object, or for JSON Lines "
-                    "'Content-Type: application/x-ndjson', by curl's --data-binary",
+        [NOTHING] = ("more follows the end of the JSON value; send one object, or for JSON Lines "
+                     "'Content-Type: application/x-ndjson', by curl's --data-binary"),
     };
     const char *what = wanted[json->expects];
     if (json->expects == COMMA_OR_END) what = in_object(json) ? "expected a comma or }" : "expected a comma or ]";
