@@ -192,6 +192,12 @@ TEST(few_events_are_warned_of_only_under_wald) {
                   log(7.5 / 493.5) - log(1.5 / 499.5) + Z95 * number_at(got, "/coefficients/1/std_error"), 1e-8);
 }
 
+TEST(a_cell_of_few_events_is_warned_of_though_its_levels_have_many) {
+    static const char file[] = "g,b,k,n\nu,0,50,100\nu,1,40,100\nv,0,45,100\n";
+    expect_warning(fit_counts("interactions=g:b", formatted("%sv,1,4,100\n", file)), "few_events");
+    expect_json(fit_counts("interactions=g:b", formatted("%sv,1,5,100\n", file)), "/warnings", "[]");
+}
+
 TEST(complete_separation_names_first_the_feature_that_does_it_alone) {
     const reply *got = post_csv("/fit", "outcome=y", "a,b,c,y\n3,1,5,0\n1,2,2,0\n4,3,8,0\n1,4,7,1\n5,5,1,1\n2,6,4,1\n");
     expect_problem(got, 422, "separation", NULL);
@@ -259,6 +265,7 @@ int main(void) {
         cmocka_unit_test(a_level_needs_three_units_for_its_errors),
         cmocka_unit_test(so_does_a_cell_unless_its_units_are_single_trials),
         cmocka_unit_test(few_events_are_warned_of_only_under_wald),
+        cmocka_unit_test(a_cell_of_few_events_is_warned_of_though_its_levels_have_many),
         cmocka_unit_test(complete_separation_names_first_the_feature_that_does_it_alone),
         cmocka_unit_test(bad_input_is_refused_by_the_name_of_its_feature),
         cmocka_unit_test(an_interaction_of_too_many_terms_is_named),

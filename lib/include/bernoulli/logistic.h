@@ -161,7 +161,7 @@ typedef struct {
     const bern_marginal_effect *effects; /* if asked for: one a term, and NaN for the intercept and for interactions */
     double units;                        /* of the sandwich, or 0 without it */
     bern_p_value dispersion;             /* that rows of counts vary no more than binomial ones; 1 with the sandwich */
-    bool few_events;                     /* of the rarer outcome: under 10 a term, or under 5 in some level */
+    bool few_events;                     /* of the rarer outcome: under 10 a term, or under 5 in a level or cell */
     double work; /* that was done or, if the fit gave up for `most_work`, that it would have needed */
     const struct bern_logistic_model *model; /* for predictions */
 } bern_logistic_result;

@@ -18,19 +18,44 @@ bool bern_is_binary(const bern_design *design, size_t column) {
     return true;
 }
 
+/* ---- Events by level ---- */
+
+enum { MOST_CELLS = BERN_MAX_TERMS + 1 };
+
+/* The levels of one column, or the combinations of the levels of several. */
 typedef struct {
     size_t count;
-    double events[BERN_MAX_TERMS + 1][OUTCOME_COUNT];
+    double events[MOST_CELLS][OUTCOME_COUNT];
 } level_table;
 
-/* For a factor, or a binary column. */
-static void tabulate(const bern_design *design, size_t column, level_table *out) {
-    bool is_factor = bern_is_factor(design, column);
-    *out = (level_table){.count = is_factor ? design->factors[column].levels : 2};
+static size_t level_count(const bern_design *design, size_t column) {
+    return bern_is_factor(design, column) ? design->factors[column].levels : 2;
+}
+
+static size_t level_at(const bern_design *design, size_t column, size_t row) {
+    if (bern_is_factor(design, column)) return design->factors[column].codes[row];
+    return design->columns[column][row] == 1 ? 1 : 0;
+}
+
+/* Whether each column is a factor or binary, and their combinations fit a table. */
+static bool can_tabulate(const bern_design *design, bern_interaction parts) {
+    size_t cells = 1;
+    for (size_t k = 0; k < parts.count; k++) {
+        if (!bern_is_factor(design, parts.columns[k]) && !bern_is_binary(design, parts.columns[k])) return false;
+        cells *= level_count(design, parts.columns[k]);
+    }
+    return cells <= MOST_CELLS;
+}
+
+static void tabulate(const bern_design *design, bern_interaction parts, level_table *out) {
+    *out = (level_table){.count = 1};
+    for (size_t k = 0; k < parts.count; k++) out->count *= level_count(design, parts.columns[k]);
     for (size_t i = 0; i < design->rows; i++) {
-        size_t level = is_factor ? design->factors[column].codes[i] : design->columns[column][i] == 1;
+        size_t cell = 0;
+        for (size_t k = 0; k < parts.count; k++)
+            cell = cell * level_count(design, parts.columns[k]) + level_at(design, parts.columns[k], i);
         for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-            out->events[level][outcome] += count_of(design, i, outcome);
+            out->events[cell][outcome] += count_of(design, i, outcome);
     }
 }
 
@@ -44,7 +69,7 @@ typedef struct {
 
 static verdict judge_factor(const bern_model *m, size_t column) {
     level_table table;
-    tabulate(&m->design, column, &table);
+    tabulate(&m->design, bern_feature_columns(&m->design, column), &table);
     size_t mixed = 0, pure[OUTCOME_COUNT] = {0}, last_pure[OUTCOME_COUNT] = {0};
     for (size_t level = 0; level < table.count; level++) {
         const double *events = table.events[level];
@@ -117,11 +142,11 @@ static bool has_imprecise_term(const bern_model *m, bern_term_span places) {
     return false;
 }
 
-static bool has_sparse_level(const bern_model *m, size_t column) {
-    if (!has_imprecise_term(m, m->features[column].places)) return false;
-    if (!bern_is_factor(&m->design, column) && !bern_is_binary(&m->design, column)) return false;
+static bool has_sparse_level(const bern_model *m, size_t feature) {
+    bern_interaction parts = bern_feature_columns(&m->design, feature);
+    if (!has_imprecise_term(m, m->features[feature].places) || !can_tabulate(&m->design, parts)) return false;
     level_table table;
-    tabulate(&m->design, column, &table);
+    tabulate(&m->design, parts, &table);
     for (size_t level = 0; level < table.count; level++) {
         const double *events = table.events[level];
         bool occurs = events[SUCCESS] + events[FAILURE] > 0;
@@ -133,7 +158,7 @@ static bool has_sparse_level(const bern_model *m, size_t column) {
 bool bern_has_few_events(const bern_model *m) {
     double terms = fmax((double)m->space.size - m->design.intercept, 1);
     if (fmin(m->totals.successes, m->totals.failures) < EVENTS_A_TERM * terms) return true;
-    for (size_t column = 0; column < m->design.column_count; column++)
-        if (has_sparse_level(m, column)) return true;
+    for (size_t f = 0; f < bern_design_features(&m->design); f++)
+        if (has_sparse_level(m, f)) return true;
     return false;
 }

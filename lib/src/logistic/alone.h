@@ -11,7 +11,8 @@ bool bern_is_binary(const bern_design *design, size_t column);
  * them repeats the outcome. */
 void bern_blame_columns(bern_model *m);
 
-/* After a fit: whether the rarer outcome has under 10 events a term, or either outcome under 5 in some level. */
+/* After a fit: whether the rarer outcome has under 10 events a term, or either outcome under 5 in some level or in
+ * some cell of an interaction. */
 bool bern_has_few_events(const bern_model *m);
 
 #endif
