@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "wire/sizes.h"
+
 static bool check_outcome_varies(arena *memory, problem *fault, const typed_table *table) {
     if (table->all_successes > 0 && table->all_successes < table->all_trials) return true;
     const char *column = table->outcome_name;
@@ -32,7 +34,7 @@ static bool is_date_in_digits(const char *text) {
 static bool is_month(const char *word, size_t length) {
     static const char *const months[] = {"January", "February", "March",     "April",   "May",      "June",
                                          "July",    "August",   "September", "October", "November", "December"};
-    for (size_t i = 0; length >= 3 && i < sizeof months / sizeof *months; i++)
+    for (size_t i = 0; length >= 3 && i < COUNT_OF(months); i++)
         if (strncasecmp(months[i], word, length) == 0) return true;
     return false;
 }

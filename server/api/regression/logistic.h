@@ -1,6 +1,6 @@
 /* Logistic regression: its fit, for /fit, and its likelihood at given coefficients, for /loglik. */
-#ifndef API_LOGISTIC_H
-#define API_LOGISTIC_H
+#ifndef API_REGRESSION_LOGISTIC_H
+#define API_REGRESSION_LOGISTIC_H
 
 #include "api/frame/endpoint.h"
 
