@@ -40,6 +40,7 @@ test-arm64: $(ARM64)/has-root ## cross-build for arm64, and run the unit tests a
 		CPPFLAGS='-idirafter $(ARM64_ROOT)/usr/include -idirafter $(ARM64_ROOT)/usr/include/aarch64-linux-gnu' \
 		LDFLAGS='--sysroot=$(ARM64_ROOT) -L$(ARM64_ROOT)/usr/lib -Wl,-rpath-link,$(ARM64_LIBRARIES)' \
 		EMULATOR='qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=/usr/aarch64-linux-gnu/lib:$(ARM64_LIBRARIES)' \
+		GCONV_PATH=$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu/gconv \
 		test-unit api-fit api-loglik api-simulate api-groups api-tables api-logistic
 
 $(ARM64)/has-root:

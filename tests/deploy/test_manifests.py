@@ -23,7 +23,8 @@ class Compose(unittest.TestCase):
         services = rendered("docker-compose", "config")[0]["services"]
         proxy = services.pop("proxy")
         (port,) = found_in("Dockerfile", r"^EXPOSE (\d+)")
-        self.assertEqual(found_in("nginx/replicas.conf", r"^server (.*);"), [f"{name}:{port}" for name in services])
+        replicas = [f"{name}:{port} max_fails=0" for name in services]
+        self.assertEqual(found_in("nginx/replicas.conf", r"^server (.*);"), replicas)
         self.assertEqual(list(proxy["depends_on"]), list(services))
         for replica in services.values():
             self.assertTrue(Path(replica["build"]["context"], replica["build"]["dockerfile"]).is_file())
