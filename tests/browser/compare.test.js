@@ -199,3 +199,11 @@ test(
     assert.equal(await user.view.locator(".summary, .forest, .forest .label").evaluateAll(overflows), 0);
   },
 );
+
+test("groups with one rate are not said to run from it to itself", {}, async ({ user }) => {
+  await user.open("#compare");
+  await user.drop("alike.csv", "arm,won\na,1\nb,1\nc,1\n");
+  await user.press("won");
+  await user.press("arm");
+  assert.equal(await user.headline(), "The rates of the 3 groups are all 100% in these data.");
+});

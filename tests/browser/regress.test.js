@@ -1,7 +1,7 @@
 // The expected figures are from tests/reference/page.py, or follow from the counts.
 import assert from "node:assert/strict";
 
-import { assertAccessible, browserTests } from "./harness.js";
+import { assertAccessible, browserTests, NARROW } from "./harness.js";
 import { csv } from "./tables.js";
 
 const test = browserTests();
@@ -136,4 +136,34 @@ test("a stray word and a column of identifiers are each settled by a click", {},
   }
   assert.deepEqual(await terms(user), ["intercept", "hours"]);
   assert.equal((await user.reading())["Rows used"], "199 of 200");
+});
+
+test("nested keys are columns, and one that cannot be used is offered to leave out", {}, async ({ user }) => {
+  const record = (row) => ({ doc: { size: row % 7, tags: ["a", "b"] }, note: null, score: { ok: row % 3 === 0 } });
+  await user.open("#regress");
+  await user.drop("run.jsonl", Array.from({ length: 60 }, (_, row) => JSON.stringify(record(row))).join("\n"));
+  await user.press("score.ok");
+  assert.ok(!(await user.isRed()));
+  await user.press("Leave out “doc.tags”");
+  await user.press("Leave out “note”");
+  assert.deepEqual(await terms(user), ["intercept", "doc.size"]);
+  await user.tick("Columns to leave out", "doc.size");
+  assert.deepEqual(await terms(user), ["intercept"]);
+});
+
+test("Firth's penalty is not offered where it would be refused", {}, async ({ user }) => {
+  const rows = Array.from({ length: 60 }, (_, row) => `${row},${row % 20},${Number(row > 30)}`);
+  await dropTable(user, ["x,user,y", ...rows].join("\n"), "y");
+  const offer = user.view.getByRole("button", { name: "Fit with Firth's penalty" });
+  assert.equal(await offer.count(), 1);
+  await user.choose("Unit column", "user");
+  assert.match(await user.headline(), /separated/);
+  assert.equal(await offer.count(), 0);
+});
+
+test("on a phone, the odds ratios' intervals are in sight", { viewport: NARROW }, async ({ user }) => {
+  await user.open("#regress");
+  const frame = await user.view.getByRole("group", { name: "Coefficients" }).boundingBox();
+  const interval = await user.view.locator(".odds-interval").first().boundingBox();
+  assert.ok(interval.x + interval.width <= frame.x + frame.width);
 });

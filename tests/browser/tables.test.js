@@ -49,6 +49,8 @@ test("Excel's plain CSV and its Unicode text ask for the character set", {}, asy
   await user.press("gagné");
   assert.match(await user.headline(), /\(1 of 2\)/);
 
+  await user.drop("nothing.csv", "");
+  assert.equal(await user.headline(), "The file is empty");
   await user.drop("book.xlsx", "PK");
   assert.equal(await user.headline(), "Save it as CSV");
 });
@@ -168,4 +170,74 @@ test("a unit column widens the interval, and units can be counted once", {}, asy
 
   await user.choose("Interval method", "anytime");
   assert.doesNotMatch(await user.errorOf("Interval method"), API_TERMS);
+});
+
+test("a table of frequencies is asked about", {}, async ({ page, user }) => {
+  await user.open("#compare");
+  await user.drop("tally.csv", "arm;won;Freq\na;yes;30\na;no;70\nb;yes;50\nb;no;50\n");
+  await user.press("won");
+  await user.press("arm");
+  await assertAccessible(page);
+  await user.press("Take “Freq” as the frequency");
+  assert.equal(await user.headline(), "b is ahead of a by 20.0 points.");
+  assert.equal(await user.view.locator(".question").count(), 0);
+});
+
+test("the character set comes before any garbled name of a column", {}, async ({ user }) => {
+  await user.open();
+  await user.drop("plain.csv", Buffer.from("Région;Payé\r\nÎle;1\r\nSud;0\r\n", "latin1"));
+  await assertAsks(user, "Which character set is the file in?", "charset");
+  await user.press("Western (Windows)");
+  await user.press("Payé");
+  assert.match(await user.headline(), /\(1 of 2\)/);
+});
+
+test("a second header is skipped, and not the line on which it shows", {}, async ({ user }) => {
+  await user.open();
+  await user.drop("survey.csv", "id,won\nResponse,Did you win?\n1,Yes\n2,No\n3,Yes\n");
+  await user.press("won");
+  await assertAsks(user, "Skip this line?", "skip");
+  await user.press("Skip line 2");
+  assert.match(await user.headline(), /\(2 of 3\)/);
+
+  await user.drop("deals.csv", "id,state\nDeal,How did it end?\n1,won\n2,lost\n3,lost\n");
+  await user.press("state");
+  await user.press("won");
+  await user.press("Skip line 2");
+  assert.match(await user.headline(), /\(1 of 3\)/);
+});
+
+test("an odd cell among ones and zeros is what is asked about", {}, async ({ user }) => {
+  await user.open();
+  await user.drop("sheet.csv", "id,won\n1,1\n2,0\n3,#DIV/0!\n4,1\n");
+  await user.press("won");
+  await assertAsks(user, "Is this a missing value?", "na");
+  await user.press("Count only “1” as a success");
+  assert.match(await user.headline(), /\(2 of 4\)/);
+
+  await user.drop("summed.csv", "id,won\n1,1\n2,0\n3,1\nTotal,2\n");
+  await user.press("won");
+  assert.match(await user.advice(), /^On line 5, “won” is 2\. The line looks like a row of totals\./);
+});
+
+test("a cell that does not suit its column says why, beside that column's control", {}, async ({ user }) => {
+  await user.open();
+  await user.drop("odd.csv", "won,share,w\n1,0.5,2\n0,1,-1\n");
+  await user.press("won");
+  await user.choose("survey weights", "w");
+  assert.equal(await user.errorOf("survey weights"), "On line 3, “w” is -1. A weight is a number, 0 or more.");
+  await user.choose("survey weights", "");
+  await user.choose("Frequency column", "share");
+  assert.match(await user.errorOf("Frequency column"), /is 0\.5\. This column must hold counts: whole numbers, 0 or/);
+});
+
+test("JSON Lines under any name, and JSON that is no table", {}, async ({ user }) => {
+  await user.open();
+  for (const name of ["run.json", "run.log"]) {
+    await user.drop(name, '{"id": 1, "ok": true}\r\n{"id": 2, "ok": false}\r\n');
+    await user.press("ok");
+    assert.match(await user.headline(), /\(1 of 2\)/);
+  }
+  await user.drop("report.json", JSON.stringify({ config: {}, results: [{ ok: true }] }));
+  assert.match(await user.errorOf("report.json"), /^Save the rows alone/);
 });

@@ -5,6 +5,7 @@ import { clearMark, markField } from "./forms/marks.js";
 import { stack } from "./forms/layout.js";
 import { destroyDetachedCharts } from "./plots/chart.js";
 import { adviceCard, adviceOn } from "./results/advice.js";
+import { tallyQuestion } from "./results/reading.js";
 import { shareCard } from "./results/share-card.js";
 import { waitingCard } from "./results/waiting-card.js";
 import { applyLink, linkOf } from "./state/link.js";
@@ -33,6 +34,7 @@ import { learnFrom } from "./table/survey.js";
  * @property {(state: Own) => Control[]} controls
  * @property {(state: Own, signal: AbortSignal) => Promise<ApiRequest>} request
  * @property {(reply: any, context: Context) => Promise<Child[]>} present
+ * @property {(state: Own) => string[]} [features] the columns that it uses unless they are left out
  * @property {(problem: Problem, context: Context) => Child} [explain] its own account of a refusal
  * @property {(reply: any, state: Own) => Own | undefined} [equivalent] a state that gives the same reply, with no
  *   table and nothing left to chance
@@ -96,7 +98,7 @@ export function mount(view) {
       const request = await view.request(state, context.signal);
       const reply = await send(request, context.signal, waiting.showProgress);
       if (table) learnFrom(table, reply);
-      return { request, reply, content: await view.present(reply, context) };
+      return { request, reply, content: [tallyQuestion(context), ...(await view.present(reply, context))] };
     } catch (problem) {
       if (context.signal.aborted) return {};
       if (!(problem instanceof Problem)) {
@@ -115,7 +117,7 @@ export function mount(view) {
   function explain(problem, context) {
     const own = view.explain?.(problem, context);
     if (own) return own;
-    const advice = adviceOn(problem, state);
+    const advice = adviceOn(problem, tableOf(state), view.features?.(state) ?? []);
     markField(form, advice);
     return adviceCard(advice, change);
   }

@@ -1,13 +1,11 @@
 // What to say when there is no answer yet: the cause, the control that settles it, and the buttons that would.
 import { Prompt } from "../api.js";
 import { button, element } from "../dom.js";
-import { tableOf } from "../state/state.js";
 import { manualLink } from "./parts.js";
 import { plainWords } from "./plain-words.js";
-import { REMEDIES } from "./remedies.js";
+import { likeliestFirst, REMEDIES } from "./remedies.js";
 
 /** @import { Problem } from "../api.js" */
-/** @import { State } from "../state/state.js" */
 /** @import { Table } from "../state/table.js" */
 /** @import { Action } from "./remedies.js" */
 
@@ -22,7 +20,7 @@ import { REMEDIES } from "./remedies.js";
  * @property {Action[]} [alternatives] less likely ways out
  */
 
-/** @type {Record<string, string>} what the server refuses at these fields is always a clash of two settings */
+/** @type {Record<string, string>} a value that the server finds invalid at these fields clashes with another setting */
 const CLASHES = {
   "/prior":
     "The chance to be best needs independent trials. Turn it off, or do without strata and weights, and count each unit once.",
@@ -37,6 +35,11 @@ const CLASHES = {
 const BY_CODE = {
   malformed_body: { title: "The table cannot be read" },
   invalid_value: { title: "Something does not fit" },
+  unknown_field: {
+    title: "This JSON is not a list of rows",
+    message: "Save the rows alone: as a list of records, as JSON Lines or as CSV.",
+  },
+  no_convergence: { title: "No fit was found" },
   no_data: { title: "Nothing to count" },
   too_large: { title: "Too large for this server" },
   busy: { title: "The server is busy", message: "Try again in a moment.", retry: true },
@@ -47,17 +50,41 @@ const BY_CODE = {
   },
 };
 
+/** The settings that give a column a part to play. */
+const ROLES = /** @type {const} */ ([
+  "outcome",
+  "trials_column",
+  "frequency",
+  "weight",
+  "cluster",
+  "offset",
+  "group_by",
+  "subgroup",
+]);
+
+/**
+ * @param {Problem} problem
+ * @param {string[]} features
+ * @returns {string[]} the fields that could settle it, the likeliest first
+ */
+function settlingFields(problem, features) {
+  const { code, pointer = "", column = "" } = problem.refusal;
+  const named = likeliestFirst(problem.refusal);
+  if (named) return named;
+  if (problem instanceof Prompt || code === "missing_field") return [pointer.slice(1)];
+  return ["/data", "/features"].includes(pointer) && features.includes(column) ? ["exclude"] : [];
+}
+
 /**
  * @param {Problem} problem
  * @param {string} cause
  * @param {Table | undefined} table
+ * @param {string[]} named the fields that could settle it
  * @returns {Advice | undefined} nothing, unless a person has only to make one more choice
  */
-function nextStep(problem, cause, table) {
+function nextStep(problem, cause, table, named) {
   const { refusal } = problem;
-  const { title, code, pointer } = refusal;
-  const isPrompt = problem instanceof Prompt;
-  const named = refusal.fields ?? (isPrompt || code === "missing_field" ? [pointer?.slice(1) ?? ""] : []);
+  const { title, pointer } = refusal;
   const fields = table ? named.filter((field) => field in REMEDIES && (REMEDIES[field].applies?.(table) ?? true)) : [];
   if (table && fields.length > 0) {
     const [best, ...others] = fields.map((field) => REMEDIES[field]);
@@ -66,11 +93,24 @@ function nextStep(problem, cause, table) {
       message: [best.cause?.(refusal) || cause, best.text].filter(Boolean).join(" "),
       pointer: `/${fields[0]}`,
       actions: best.actions(refusal, table),
-      alternatives: others.flatMap((remedy) => remedy.actions(refusal, table)),
+      alternatives: others.flatMap((remedy) => (remedy.alternatives ?? remedy.actions)(refusal, table)),
       isFault: false,
     };
   }
-  return isPrompt ? { title, message: cause, pointer, actions: [], isFault: false } : undefined;
+  return problem instanceof Prompt ? { title, message: cause, pointer, actions: [], isFault: false } : undefined;
+}
+
+/**
+ * The control to mark. A cell that does not suit its column's part is settled where the column was given that part.
+ * @param {Refusal} refusal
+ * @param {Table | undefined} table
+ */
+function controlAtFault({ code, pointer, column }, table) {
+  if (!table) return pointer;
+  if (pointer === "/features") return "/exclude";
+  if (pointer && pointer !== "/data" && code !== "unknown_field") return pointer;
+  const role = column && ROLES.find((each) => table.settings[each] === column);
+  return `/${role || "data"}`;
 }
 
 /**
@@ -79,16 +119,18 @@ function nextStep(problem, cause, table) {
  * @param {Table | undefined} table
  * @returns {Advice}
  */
-function fault({ title, code, pointer }, cause, table) {
+function fault(refusal, cause, table) {
+  const { title, code, pointer } = refusal;
   /** @type {Action[]} */
   const tryAgain = [["Try again", () => {}]];
   if (!code) return { title, message: cause, pointer, actions: pointer ? [] : tryAgain, isFault: true };
   const known = BY_CODE[code] ?? { title };
+  const clash = code === "invalid_value" ? CLASHES[pointer ?? ""] : undefined;
   return {
     title: known.title,
-    message: known.message ?? CLASHES[pointer ?? ""] ?? cause,
+    message: known.message ?? clash ?? cause,
     code,
-    pointer: pointer ?? (table && !known.retry ? "/data" : undefined),
+    pointer: known.retry ? undefined : controlAtFault(refusal, table),
     actions: known.retry ? tryAgain : [],
     isFault: true,
   };
@@ -96,15 +138,16 @@ function fault({ title, code, pointer }, cause, table) {
 
 /**
  * @param {Problem} problem
- * @param {State} state
+ * @param {Table | undefined} table
+ * @param {string[]} features the columns that can be left out
  * @returns {Advice}
  */
-export function adviceOn(problem, state) {
+export function adviceOn(problem, table, features) {
   const { detail, code, pointer } = problem.refusal;
   if (code === "missing_field" && pointer === "/baseline")
     return { title: "Pick a baseline", message: "This question needs one.", pointer, actions: [], isFault: false };
   const cause = code ? plainWords(detail, pointer) : detail;
-  return nextStep(problem, cause, tableOf(state)) ?? fault(problem.refusal, cause, tableOf(state));
+  return nextStep(problem, cause, table, settlingFields(problem, features)) ?? fault(problem.refusal, cause, table);
 }
 
 /**

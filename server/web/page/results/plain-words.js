@@ -5,6 +5,12 @@ import { formatLevel, quoted } from "../format.js";
 const TERMS = [
   [/^line (\d+) of column (\S+) is\b/, "on line $1, $2 is"],
   [/(^|but )data\b/, "$1the table"],
+  [/^with trials_column, this column holds\b/, "this column must hold"],
+  [/^(trials_column|frequency) holds counts\b/, "this column must hold counts"],
+  [/ from 0 to (2\^53 - 1|1e100)$/, ", 0 or more"],
+  [/\bis an array$/, "is a list, and not one value"],
+  [/\bis an object$/, "is a record, and not one value"],
+  [/\bthe clusters of\b/, "the units of"],
   [/\bthe body\b/, "the file"],
   [/^level\b/, "the confidence"],
   [/^successes\b/, "the number of events"],
@@ -47,6 +53,13 @@ const PLAIN_REMEDY = new RegExp(
     "that is more than",
     "rename",
     "ask for under",
+    "(an?|one) (weight|offset) is",
+    "with trials_column, this column holds",
+    "(trials_column|frequency) holds counts",
+    "the line looks like",
+    "they must outnumber",
+    "column \\S+ is added",
+    "if it is an exposure",
   ].join("|")})`,
   "i",
 );
@@ -64,7 +77,7 @@ export function plainWords(message, pointer = "") {
   /** @type {string[]} */
   const held = [];
   const masked = message.replace(/"(.*?)"(?=$|[\s.,;:)])/gs, (_, text) => `\ue000${held.push(text) - 1}\ue001`);
-  const [cause, ...remedies] = masked.split(/; |\. (?=[A-Z])|, or (?=to )/);
+  const [cause, ...remedies] = masked.split(/; |\. (?=[A-Z])|, or (?=to )|: (?=add )|, so (?=name )/);
   const clauses = [cause, ...remedies.filter((remedy) => PLAIN_REMEDY.test(remedy))];
   const sentences = clauses.map((clause) => {
     let text = TERMS.reduce((sofar, [term, words]) => sofar.replace(term, words), clause);

@@ -1,6 +1,7 @@
 // How the server read a table: the rows used, those left out and why, and what counted as a success.
 import { button, element } from "../dom.js";
 import { formatCount, formatCountOf, formatList, formatNumber, quoted } from "../format.js";
+import { tableOf } from "../state/state.js";
 import { markersOf } from "../state/table.js";
 import { card, factList } from "./parts.js";
 
@@ -17,6 +18,8 @@ const FORMATS = {
   matrix: "A JSON matrix",
 };
 const MOST_LABELS = 8;
+/** As R, pandas, SQL and a pivot table name a column of frequencies. */
+const TALLY_NAME = /^(n|freq|frequency|counts?|count\(.*\)|count of .*)$/i;
 
 /** @param {LeftOut} entry */
 export function leftOutText({ column, value, rows }) {
@@ -88,6 +91,27 @@ export function readingCard({ table: read }, context, own = []) {
       ...own,
       ["Format", formatText(read)],
     ]),
+  );
+}
+
+/**
+ * A table of frequencies reads without fault as a few trials, so a column that is named as a tally is asked about.
+ * @param {Context} context
+ */
+export function tallyQuestion({ state, change }) {
+  const table = tableOf(state);
+  if (!table) return null;
+  const { settings, seen } = table;
+  if (settings.frequency || settings.trials_column || settings.weight) return null;
+  const inUse = Object.values(settings).flat();
+  const column = seen.columns.find((name) => TALLY_NAME.test(name) && !inUse.includes(name));
+  if (!column || seen.columns.length < 2) return null;
+  const count = () => change(() => (settings.frequency = column));
+  return element(
+    "p",
+    { className: "question" },
+    `Each row counted once. Does ${quoted(column)} say how often it occurred? `,
+    button(`Take ${quoted(column)} as the frequency`, count, { className: "link" }),
   );
 }
 

@@ -16,10 +16,13 @@ import { markersOf, settingOf } from "../state/table.js";
  * @property {string} [text] after the cause
  * @property {(table: Table) => boolean} [applies] by default it does
  * @property {(refusal: Refusal, table: Table) => Action[]} actions
+ * @property {(refusal: Refusal, table: Table) => Action[]} [alternatives] in their place, under another's question
  */
 
 /** More choices than this are left to the form's own list. */
 const MOST_BUTTONS = 12;
+const YES = /^(1|yes|true)$/i;
+const NO = /^(0|no|false)$/i;
 
 /**
  * @param {"outcome" | "group_by" | "trials_column" | "header" | "charset" | "delimiter" | "decimal"} field
@@ -55,6 +58,17 @@ function offerIf(possible, label, edit) {
   return possible ? [[label, edit]] : [];
 }
 
+/**
+ * The line to skip need not be the one at fault: a second header shows only once a true label is one too many.
+ * @param {Refusal} refusal
+ * @returns {number[]}
+ */
+function linesToSkip({ detail, line }) {
+  const suggested = detail.match(/ skip=(\d+(?:,\d+)*)[^"]*$/)?.[1];
+  if (suggested) return suggested.split(",").map(Number);
+  return line ? [line] : [];
+}
+
 /** @type {Record<string, Remedy>} */
 export const REMEDIES = {
   outcome: columnRemedy("outcome"),
@@ -72,6 +86,13 @@ export const REMEDIES = {
         ...offerIf(mayBeColumns, "These are columns, split by spaces", () => (settings.delimiter = "space")),
       ];
     },
+    alternatives: ({ labels = [] }, { settings }) =>
+      labels
+        .filter((label) => YES.test(label))
+        .map((label) => [
+          `Count only ${quoted(label)} as a success`,
+          () => Object.assign(settings, { success: [label], failure: "*" }),
+        ]),
   },
   failure: {
     title: "What do the other labels count as?",
@@ -90,12 +111,14 @@ export const REMEDIES = {
   skip: {
     title: "Skip this line?",
     text: "Skip the line only if it is not data. Otherwise check the columns that you picked.",
-    actions: ({ line = 0 }, { settings }) =>
-      offerIf(
-        line,
-        `Skip line ${formatCount(line)}`,
-        () => (settings.skip = [settings.skip, line].filter(Boolean).join(", ")),
-      ),
+    actions(refusal, { settings }) {
+      const lines = linesToSkip(refusal);
+      return offerIf(
+        lines.length > 0,
+        `Skip ${lines.length > 1 ? "lines" : "line"} ${formatList(lines.map(formatCount))}`,
+        () => (settings.skip = [settings.skip, ...lines].filter(Boolean).join(", ")),
+      );
+    },
   },
   totals: {
     title: "Is this a row of totals?",
@@ -138,3 +161,14 @@ export const REMEDIES = {
   },
   where: { title: "No row passes the filter", text: "Tick other labels.", actions: () => [] },
 };
+
+/**
+ * The fields that could settle a refusal, the likeliest first. Where a column has both a yes and a no, the question is
+ * not which of its labels is a success, but what the odd one is.
+ * @param {Refusal} refusal
+ */
+export function likeliestFirst({ fields, labels = [] }) {
+  const isYesOrNo = [YES, NO].every((word) => labels.some((label) => word.test(label)));
+  if (!isYesOrNo || !fields?.includes("success")) return fields;
+  return [...new Set(["skip", "na", ...fields])].filter((field) => fields.includes(field));
+}

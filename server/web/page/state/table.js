@@ -46,6 +46,7 @@ function blankSettings() {
  * What the server has told of a table, for the controls to offer.
  * @typedef {object} Survey
  * @property {string[]} columns
+ * @property {string[]} objects the keys of nested records, which are no columns themselves
  * @property {Map<string, string[]>} labels by column
  * @property {string[]} groups
  * @property {Map<string, string[]>} levels of the factors of the last regression, with the reference first
@@ -77,7 +78,7 @@ const DEPENDENTS = {
  * @returns {Table}
  */
 export function newTable(name = "", body = "", settings = {}) {
-  const seen = { columns: [], labels: new Map(), groups: [], levels: new Map() };
+  const seen = { columns: [], objects: [], labels: new Map(), groups: [], levels: new Map() };
   return { name, body, settings: { ...blankSettings(), ...settings }, seen };
 }
 

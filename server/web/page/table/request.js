@@ -6,6 +6,9 @@ import { uploadOf } from "./upload.js";
 
 /** @import { State } from "../state/state.js" */
 
+/** What the server puts for bytes that are not UTF-8. */
+const UNREADABLE = "\ufffd";
+
 /**
  * @param {Record<string, unknown>} fields
  * @returns {Record<string, unknown>} without those that are blank
@@ -28,6 +31,10 @@ export async function tableRequest(state, signal, own) {
   const header = table.settings.header || (upload.lacksHeader ? "false" : "");
   const dialect = filledIn({ header, delimiter, decimal, charset, skip: readCounts(skip, "/skip"), totals, na });
   await survey(table, upload, dialect, signal);
+  if (!outcome && !charset && state.source === "file" && table.seen.columns.join().includes(UNREADABLE)) {
+    const detail = "Some letters in the names of its columns cannot be read as UTF-8.";
+    throw new Prompt({ title: "Pick a character set", detail, pointer: "/charset" });
+  }
   if (!outcome && table.seen.columns.length > 1) {
     const detail = "Which column holds the yes/no outcomes?";
     throw new Prompt({ title: "Pick a column", detail, pointer: "/outcome" });

@@ -1,10 +1,10 @@
 // Learns a table's columns and labels from the server, which lists them in its replies and refusals.
 import { Problem, send } from "../api.js";
+import { HEAD_BYTES } from "./upload.js";
 
 /** @import { ApiRequest, Upload } from "../api.js" */
 /** @import { Table } from "../state/table.js" */
 
-const HEAD_BYTES = 1 << 18;
 /** A filter on this matches no row, and the refusal lists the labels that the column does have. */
 const NO_SUCH_LABEL = "(list the labels)";
 
@@ -48,6 +48,17 @@ async function columnsOf(upload, dialect, signal) {
 }
 
 /**
+ * The columns that only hold others, as "score" holds "score.ok". pandas names a second "x" "x.1", which is no path.
+ * @param {string[]} columns
+ * @param {Upload} upload
+ */
+function objectsAmong(columns, { headers }) {
+  if (!headers["Content-Type"].includes("json")) return [];
+  const parents = new Set(columns.map((column) => column.match(/^(.*)\.(?!\d+$)[^.]+$/)?.[1]));
+  return columns.filter((column) => parents.has(column));
+}
+
+/**
  * Asks for what the controls need and do not have yet: the columns, and the labels of those that filter.
  * @param {Table} table
  * @param {Upload} upload
@@ -57,7 +68,9 @@ async function columnsOf(upload, dialect, signal) {
 export async function survey(table, upload, dialect, signal) {
   const { seen } = table;
   if (seen.dialect !== JSON.stringify(dialect)) {
-    seen.columns = await columnsOf(upload, dialect, signal);
+    const columns = [...new Set(await columnsOf(upload, dialect, signal))];
+    seen.objects = objectsAmong(columns, upload);
+    seen.columns = columns.filter((column) => !seen.objects.includes(column));
     seen.labels.clear();
     seen.dialect = JSON.stringify(dialect);
   }

@@ -10,7 +10,12 @@ const FILE_TYPES = [
   [/\.json$/i, "application/json"],
   [/\.tsv$/i, "text/tab-separated-values"],
 ];
+/** Whatever a file is called: a record fills its first line, and another follows. */
+const LINES_OF_RECORDS = /^\s*\{".*\}\s*\n\{"/;
 const WORKBOOK = /\.(xls[xmb]?|ods|numbers)$/i;
+
+/** Enough of a file for its first lines. */
+export const HEAD_BYTES = 1 << 18;
 
 const IN_BRACKETS = /^(?:\[|c?\()(.*)[\])]$/s;
 const RUN_OF_DIGITS = /^[01]{4}[01\s]*$/;
@@ -58,15 +63,17 @@ async function fileUpload(file) {
     const detail = "This is a workbook. Save its sheet as CSV and drop that here, or copy the cells and paste them.";
     throw new Prompt({ title: "Save it as CSV", detail, pointer: "/data" });
   }
-  await file
-    .slice(0, 1)
-    .arrayBuffer()
+  const head = await file
+    .slice(0, HEAD_BYTES)
+    .text()
     .catch(() => {
       const detail = `${file.name} has changed or moved since you chose it. Its settings are kept.`;
       throw new Prompt({ title: "Choose the file again", detail, pointer: "/data" });
     });
+  if (file.size === 0) throw new Prompt({ title: "The file is empty", detail: "Choose another.", pointer: "/data" });
   const plainName = file.name.replace(/\.gz$/i, "");
-  const type = FILE_TYPES.find(([pattern]) => pattern.test(plainName))?.[1] ?? "text/csv";
+  const typeByName = FILE_TYPES.find(([pattern]) => pattern.test(plainName))?.[1] ?? "text/csv";
+  const type = LINES_OF_RECORDS.test(head) ? "application/x-ndjson" : typeByName;
   return {
     body: file,
     headers: { "Content-Type": type, ...(plainName !== file.name && { "Content-Encoding": "gzip" }) },

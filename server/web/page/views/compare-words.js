@@ -153,6 +153,11 @@ function withNoBaseline({ groups, homogeneity, level }) {
   );
   const rates = `The rates of the ${formatCountOf(groups.length, "group")}`;
   const advice = "To see which groups differ, pick a baseline or compare every pair.";
+  if (ranked.length > 1 && ranked.every(({ p_hat }) => p_hat === ranked[0].p_hat))
+    return {
+      headline: say`${rates} are all ${strong(formatPercent(ranked[0].p_hat))} in these data.`,
+      support: ["To see how far they could differ, pick a baseline or compare every pair."],
+    };
   if (homogeneity?.p_value == null) return { headline: say`${rates} run from ${low} to ${high}.`, support: [advice] };
   const differ = homogeneity.p_value < 1 - level;
   return {

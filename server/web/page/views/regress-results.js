@@ -137,7 +137,8 @@ function coefficientsCard(reply) {
     table("Coefficients", reply.coefficients, {
       Term: (term) => name(term.name),
       "Odds ratio": (term) => odds(term)?.value ?? "–",
-      [`${formatLevel(reply.level)} interval`]: (term) => odds(term)?.range ?? "–",
+      [`${formatLevel(reply.level)} interval`]: (term) =>
+        element("span", { className: "odds-interval" }, odds(term)?.range ?? "–"),
       "p-value": formatPValue,
       "Log odds": (term) => (term.estimate === null ? "collinear" : formatInterval(term.estimate, term).value),
       "Std. error": (term) => formatNumber(term.std_error),
@@ -175,6 +176,11 @@ export async function presentRegression(reply, context) {
  */
 export function separationCard({ terms = [], code }, { state, change }) {
   const useFirth = () => change(() => (state.settings.penalty = "firth"));
+  const { cluster, weight } = state.tables[state.source].settings;
+  const takesPenalty = !cluster && !weight;
+  const otherwise = takesPenalty
+    ? "For any other, Firth's penalty gives finite estimates."
+    : "Leave out or merge any other too, since Firth's penalty does not go with a unit column or weights.";
   return element(
     "section",
     { className: "card summary separation" },
@@ -187,7 +193,7 @@ export function separationCard({ terms = [], code }, { state, change }) {
     ),
     terms.length > 0 &&
       element("p", {}, `Running off to infinity: ${formatList(terms.map(quoted), 8)}. `, manualLink(code)),
-    element("p", {}, "Leave out a column of identifiers. For any other, Firth's penalty gives finite estimates."),
-    button("Fit with Firth's penalty", useFirth, { className: "primary" }),
+    element("p", {}, "Leave out a column of identifiers. ", otherwise),
+    takesPenalty && button("Fit with Firth's penalty", useFirth, { className: "primary" }),
   );
 }

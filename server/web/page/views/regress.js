@@ -31,14 +31,24 @@ function features(table) {
 }
 
 /**
+ * By itself the server takes every key at the top as a feature, and none below, so nested ones must be named.
+ * @param {Table} table
+ */
+function featureFields(table) {
+  const { objects } = table.seen;
+  if (objects.length > 0 && features(table).length > 0) return { features: features(table) };
+  return { exclude: [...table.settings.exclude, ...objects] };
+}
+
+/**
  * A choice about a column is kept, but has no force, while that column is not a feature.
  * @param {Table} table
  */
 function modelFields(table) {
-  const { exclude, factors, reference, interactions, offset } = table.settings;
+  const { factors, reference, interactions, offset } = table.settings;
   const idle = table.seen.columns.filter((column) => !features(table).includes(column));
   return {
-    exclude,
+    ...featureFields(table),
     offset,
     factors: factors.filter((column) => !idle.includes(column)),
     reference: reference.filter((entry) => !idle.some((column) => entry.startsWith(`${column}:`))),
@@ -153,6 +163,8 @@ export const regressView = {
     const request = await tableRequest(state, signal, own);
     return { ...request, fields: filledIn({ ...request.fields, ...modelFields(state.tables[state.source]) }) };
   },
+
+  features: (state) => features(state.tables[state.source]),
 
   present: presentRegression,
 
