@@ -89,7 +89,7 @@ def a_gigabyte(suffix: str) -> Request:
     """The log, over and over. Each filling is the last two bytes of a file and the start of the next."""
     one = events(suffix)
     body = one.body
-    starts = {"csv": b"0\n" + body[body.index(b"\n") + 1 : -2], "jsonl": b"}\n" + body[:-2], "json": b"}," + body[1:-2]}
+    starts = {"csv": b"0\n" + body.partition(b"\n")[2][:-2], "jsonl": b"}\n" + body[:-2], "json": b"}," + body[1:-2]}
     return replace(one, filling=(starts[suffix],) * (10**9 // len(body) - 1))
 
 
