@@ -51,7 +51,7 @@ test_formats_and_routes() {
 test_compression() {
     local path
     for path in "/loglik?successes=3&trials=10&grid=0,1,101" "/simulate?p=0.5&trials=100&seed=1&include=samples" \
-        /docs /openapi.yaml /assets/main.js; do
+        /docs /openapi.yaml /assets/view.js; do
         expect "$path is compressed" \
             "$(curl -sS -H 'Accept-Encoding: gzip' "$url$path" | gunzip | cksum)" "$(curl -sS "$url$path" | cksum)"
     done
@@ -64,8 +64,8 @@ test_long_headers() {
         $url/fit --data-binary "@$work/large.json")" 200
     # Other headers of that length are passed on, and fail. That must cost no other client anything.
     for _ in 1 2 3 4; do
-        status_of -H "A: $long" -H "B: $long" -H "C: $long" -H Expect: $url/fit --data-binary "@$work/large.json" \
-            >/dev/null || true
+        status_of -H "A: $long" -H "B: $long" -H "C: $long" -H "D: $long" -H Expect: $url/fit \
+            --data-binary "@$work/large.json" >/dev/null || true
     done
     expect "the next client" "$(status_of $url/fit -d '[1]')" 200
 }
