@@ -1,10 +1,9 @@
 #include "wire/csv/survey.h"
 
 #include <math.h>
-#include <strings.h>
-#include <unicase.h>
 
 #include "wire/csv/split.h"
+#include "wire/folding.h"
 #include "wire/hash.h"
 #include "wire/rows/cell.h"
 #include "wire/text.h"
@@ -19,7 +18,7 @@ typedef struct {
     bool after_empty_row;
     bool reads_meanings;
     missing_markers markers;
-    const char *outcome; /* NULL once a row of several cells has named it */
+    const folded_text *outcome; /* NULL once a row of several cells has named it */
 } surveyor;
 
 bool is_numbered_name(const char *name, size_t length) {
@@ -29,20 +28,10 @@ bool is_numbered_name(const char *name, size_t length) {
     return true;
 }
 
-static bool is_ascii(const char *text, size_t length) {
-    for (size_t i = 0; i < length; i++)
-        if ((unsigned char)text[i] > 127) return false;
-    return true;
-}
-
-static bool has_name(cell value, const char *name) {
-    size_t length = strlen(name);
-    if (is_ascii(name, length)) return value.length == length && strncasecmp(value.text, name, length) == 0;
-    int order = 1;
-    return !is_ascii(value.text, value.length) &&
-           u8_casecmp((const uint8_t *)value.text, value.length, (const uint8_t *)name, length, NULL, UNINORM_NFC,
-                      &order) == 0 &&
-           order == 0;
+static bool has_name(cell value, const folded_text *name) {
+    folded_text folded;
+    return fold_case(value.text, value.length, &folded) && folded.length == name->length &&
+           memcmp(folded.text, name->text, name->length) == 0;
 }
 
 static void read_meaning(const surveyor *self, cell value, size_t position, row_summary *row) {
@@ -138,8 +127,9 @@ void survey_shapes(body_start start, csv_delimiter delimiter, const table_dialec
 
 void survey_meanings(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory,
                      survey *found) {
-    surveyor self = {
-        .found = found, .delimiter = delimiter, .skip = asked->skip, .reads_meanings = true, .outcome = asked->outcome};
+    surveyor self = {.found = found, .delimiter = delimiter, .skip = asked->skip, .reads_meanings = true};
+    folded_text name;
+    if (asked->outcome && fold_case(asked->outcome, strlen(asked->outcome), &name)) self.outcome = &name;
     found->count = 0;
     if (markers_from(asked->na, memory, &self.markers)) run(&self, start, memory);
 }

@@ -282,11 +282,17 @@ static char *undress(span rest, char *plain, numeral *found) {
     return mempcpy(plain, rest.at, (size_t)(rest.end - rest.at));
 }
 
+static bool has_digit(const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (is_digit(text[i])) return true;
+    return false;
+}
+
 bool numeral_read(const char *text, size_t length, numeral *found) {
     char plain[MAX_TOKEN_BYTES];
     span rest = {text, text + length};
     bool negative = false;
-    if (length > sizeof plain) return false;
+    if (length > sizeof plain || !has_digit(text, length)) return false;
     *found = (numeral){0};
     bool in_brackets = take_brackets(&rest);
     bool has_sign = in_brackets || take_sign(&rest, &negative, found);
