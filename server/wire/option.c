@@ -107,7 +107,6 @@ static bool parse(option_reader *reader) {
     lend_to_cjson(checked->memory);
     reader->value = cJSON_ParseWithLength(checked->text, checked->length);
     lend_to_cjson(NULL);
-    arena_release(checked->memory, checked->text);
     return reader->value != NULL;
 }
 
@@ -120,7 +119,8 @@ static bool take(value_reader *self, json_parser *json) {
 }
 
 void option_reader_start(option_reader *reader, arena *memory, const char *name) {
-    *reader = (option_reader){.base.take = take, .name = name, .checked.memory = memory};
+    writer emptied = {.memory = memory, .text = reader->checked.text, .capacity = reader->checked.capacity};
+    *reader = (option_reader){.base.take = take, .name = name, .checked = emptied};
 }
 
 /* ---- From a query string ---- */

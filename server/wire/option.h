@@ -16,6 +16,7 @@ typedef struct {
     size_t scalars, containers;
 } option_reader;
 
+/* Start the first time from a zeroed reader. It keeps its buffer from one option to the next. */
 void option_reader_start(option_reader *reader, arena *memory, const char *name);
 
 /* The text of a scalar; NULL for null, an array and an object. */

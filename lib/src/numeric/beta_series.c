@@ -34,6 +34,7 @@ bern_beta_point bern_beta_series(bern_split shape, double drop) {
     /* The integrals of t^k phi: `moments` from t on, for the latest even and odd k, and `whole` over the line. */
     double moments[2] = {erfc(t * M_SQRT1_2) / 2, phi}, power = phi, whole = 1;
     double last_term = -u[2] * phi, tail = moments[0] + last_term, total = 1;
+#pragma GCC unroll 48
     for (int k = 2; k < MOST_TERMS; k++) {
         square[k + 2] = 2.0 / (k + 2) * (A * u[k] - B * square[k]);
         /* square[k + 2] / 2 = u[k + 1] + u[2] u[k] + the middle products. u[k] enters last, as it is the last known. */

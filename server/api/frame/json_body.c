@@ -7,6 +7,7 @@
 void json_body_start(json_body *body, request *req) {
     body->req = req;
     body->is_bare_array = false;
+    body->option = (option_reader){0};
     body->current = NULL;
     body->reader = NULL;
     body->bulk_bytes = 0;
