@@ -1,4 +1,4 @@
-/* Score intervals for independent probabilities (Miettinen and Nurminen, 1985) and for pairs (Tango, 1998).
+/* Score intervals: Miettinen and Nurminen's for independent probabilities, and Tango's for pairs.
  *
  * The statistic is Pearson's chi-squared at the likeliest pair (p1, p0) with the difference or ratio under test, times
  * (N - 1) / N. The usual route solves a cubic for that pair at each trial value, and loses most digits when events are

@@ -46,7 +46,7 @@ static double draw_by_inversion(const bern_binomial_sampler *s, bern_random *ran
 }
 
 /* Whether height <= f(mode + offset) / f(mode). The log of that ratio is within `slack` of the normal curve's
- * (Kachitvichyanukul and Schmeiser, 1988), which settles nearly every case. The usual exact test adds log-factorials
+ * (BTPE's), which settles nearly every case. The usual exact test adds log-factorials
  * near 3e16 at n = 1e15 and has no digit left. */
 static inline bool lies_under_pmf(const bern_binomial_sampler *s, double offset, double height) {
     double log_height = log(height), distance = fabs(offset), scale = 1 / s->variance;
@@ -60,7 +60,7 @@ static inline bool lies_under_pmf(const bern_binomial_sampler *s, double offset,
            bern_binomial_log_pmf(s->mode + offset, s->n, s->p) - bern_binomial_log_pmf(s->mode, s->n, s->p);
 }
 
-/* BTRS (Hormann, 1993): for uniform u in (-1/2, 1/2) and v in (0, 1), with e = 1/2 - |u|, the candidate
+/* Hormann's BTRS: for uniform u in (-1/2, 1/2) and v in (0, 1), with e = 1/2 - |u|, the candidate
  * round((2a / e + b) u + np) is taken if v alpha / (a / e^2 + b) <= f(candidate) / f(mode).
  * Two departures. The candidate is an offset from the mode, since near 2^53 a double has no fraction to round.
  * And the spare bits of u's word say which slice of (0, 1) holds v, so the rest of v is drawn only when it matters. */

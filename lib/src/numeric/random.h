@@ -1,4 +1,4 @@
-/* Random bits from Philox4x64-10 (Salmon, Moraes, Dror and Shaw, 2011). Word i of a stream is word i % 4 of the
+/* Random bits from Philox4x64-10. Word i of a stream is word i % 4 of the
  * block with counter (i / 4, 0, 0, 0) under the key (seed, stream). */
 #ifndef BERNOULLI_NUMERIC_RANDOM_H
 #define BERNOULLI_NUMERIC_RANDOM_H
@@ -39,7 +39,7 @@ static inline double bern_uniform_of(uint64_t word) {
 static inline double bern_random_uniform(bern_random *random) { return bern_uniform_of(bern_random_word(random)); }
 
 /* Exactly uniform on 0..bound - 1: the top half of word * bound, without the 2^64 mod bound words that would make
- * some results likelier (Lemire, 2019). */
+ * some results likelier (Lemire's method). */
 static inline uint64_t bern_random_below(bern_random *random, uint64_t bound) {
     for (;;) {
         __extension__ unsigned __int128 product = (unsigned __int128)bern_random_word(random) * bound;
