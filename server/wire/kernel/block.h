@@ -72,9 +72,10 @@ INLINE size_t list_bits(uint16_t *list, size_t count, size_t base, uint64_t bits
     (void)at_a_time;
     list_places(list + count, base, bits);
 #else
+    const uint64_t stop = UINT64_C(1) << 63; /* ctz(0) is undefined, and gcc makes a branch of a test for it */
     do {
         UNROLLED for (unsigned i = 0; i < at_a_time; i++) {
-            list[count++] = (uint16_t)(base + (bits ? (size_t)__builtin_ctzll(bits) : BLOCK));
+            list[count++] = (uint16_t)(base + (size_t)__builtin_ctzll(bits | stop));
             bits &= bits - 1;
         }
     } while (bits);
