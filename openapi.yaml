@@ -1913,6 +1913,7 @@ components:
         - overdispersed
         - reversal
         - few_events
+        - few_clusters
     Problem:
       description: An RFC 9457 problem document.
       type: object

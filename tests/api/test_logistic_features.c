@@ -3,6 +3,7 @@
 #include "support/figures.h"
 
 #include <math.h>
+#include <string.h>
 
 #define Z95 1.959963984540054
 
@@ -182,6 +183,25 @@ TEST(so_does_a_cell_unless_its_units_are_single_trials) {
     expect_number(got, "/coefficients/0/std_error", sqrt(5.0 / 4 * 2), 1e-10);
 }
 
+/* Each site has two rows. The first few are in the new arm, and every site has both doses. */
+static const char *many_sites(int count, int in_new_arm) {
+    const char *file = "site,arm,dose,k,n\n";
+    for (int row = 0; row < 2 * count; row++)
+        file = formatted("%s%d,%s,%d,%d,100\n", file, row / 2, row / 2 < in_new_arm ? "new" : "old", row % 2,
+                         30 + row % 7);
+    return file;
+}
+
+TEST(a_level_in_a_few_of_the_units_is_warned_of) {
+    const reply *got = fit_counts("cluster=site", many_sites(30, 9));
+    expect_warning(got, "few_clusters");
+    assert_non_null(strstr(text_at(got, "/warnings/0/message"), "arm \"new\": "));
+    expect_warning(fit_counts("cluster=site", many_sites(8, 4)), "few_clusters");
+    expect_warning(fit_counts("cluster=_row&exclude=site", many_sites(30, 4)), "few_clusters");
+    expect_json(fit_counts("cluster=site", many_sites(30, 10)), "/warnings", "[]");
+    expect_json(fit_counts("cluster=site&features=dose", many_sites(8, 4)), "/warnings", "[]");
+}
+
 TEST(few_events_are_warned_of_only_under_wald) {
     static const char file[] = "arm,k,n\n0,1,500\n1,7,500\n";
     expect_warning(fit_counts("", file), "few_events");
@@ -264,6 +284,7 @@ int main(void) {
         cmocka_unit_test(overdispersed_counts_are_warned_of_until_they_are_clusters),
         cmocka_unit_test(a_level_needs_three_units_for_its_errors),
         cmocka_unit_test(so_does_a_cell_unless_its_units_are_single_trials),
+        cmocka_unit_test(a_level_in_a_few_of_the_units_is_warned_of),
         cmocka_unit_test(few_events_are_warned_of_only_under_wald),
         cmocka_unit_test(a_cell_of_few_events_is_warned_of_though_its_levels_have_many),
         cmocka_unit_test(complete_separation_names_first_the_feature_that_does_it_alone),

@@ -33,6 +33,9 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
         {"few_events",
          "There are few events for this many terms, so Wald's intervals and p-values "
          "are rough. Use `method=likelihood`, or `penalty=firth`; beside `cluster` or `weight`, use fewer terms."},
+    [WARNING_FEW_CLUSTERS] = {"few_clusters",
+                              "This level lies in under ten units, so its intervals are too narrow. Merge it with "
+                              "another, or compare by `group_by` and `cluster`, which allow for few units."},
 };
 
 void warn(warnings *list, warning_code code) { list->raised |= 1U << code; }

@@ -18,6 +18,7 @@ typedef enum {
     WARNING_OVERDISPERSED,
     WARNING_REVERSAL,
     WARNING_FEW_EVENTS,
+    WARNING_FEW_CLUSTERS,
     WARNING_CODE_COUNT
 } warning_code;
 _Static_assert(WARNING_CODE_COUNT <= 32, "`raised` has a bit for each code");

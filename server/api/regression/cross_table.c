@@ -98,7 +98,7 @@ bool check_cells_are_filled(request *req, const design *model) {
 
 /* ---- Cells in few units ---- */
 
-enum { ENOUGH_UNITS = 3 };
+enum { LEAST_UNITS = 3, ENOUGH_UNITS = 10 };
 
 /* The rows of a cell, until they have shown enough units. */
 typedef struct {
@@ -129,11 +129,11 @@ static bool refuse_few_units(request *req, const design *model, size_t feature, 
                   "the errors of \"%s\" would be far too small: they come from the differences among units, and %s "
                   "lies in only %zu %s%s, where %d are the least. Merge that level with another, leave out its rows "
                   "with where, or leave out \"%s\"",
-                  name, where, units, model->table->clusters ? "cluster" : "row", units == 1 ? "" : "s", ENOUGH_UNITS,
+                  name, where, units, model->table->clusters ? "cluster" : "row", units == 1 ? "" : "s", LEAST_UNITS,
                   name);
 }
 
-static bool check_units(request *req, const design *model, size_t feature) {
+static bool check_units(request *req, const design *model, size_t feature, double all_units) {
     cross_table cross = cross_of(model, feature);
     if (cross.margin_count == 0) return true;
     cell_units *cells = arena_zeroed(req->memory, cross.cell_count, sizeof *cells);
@@ -147,15 +147,18 @@ static bool check_units(request *req, const design *model, size_t feature) {
     }
     for (size_t index = 0; index < cross.cell_count; index++) {
         size_t units = cells[index].units;
-        if (units < ENOUGH_UNITS && cells[index].trials > (double)units)
+        if (units >= ENOUGH_UNITS || cells[index].trials <= (double)units) continue;
+        if (units < LEAST_UNITS)
             return refuse_few_units(req, model, feature, describe_cell(req->memory, &cross, index), units);
+        if (2 * (double)units <= all_units && !is_raised(&req->warnings, WARNING_FEW_CLUSTERS))
+            warn_about(&req->warnings, WARNING_FEW_CLUSTERS, describe_cell(req->memory, &cross, index));
     }
     return true;
 }
 
-bool check_cells_span_units(request *req, const design *model) {
+bool check_cells_span_units(request *req, const design *model, double all_units) {
     if (!bern_design_is_sampled(&model->matrix)) return true;
     for (size_t f = 0; f < bern_design_features(&model->matrix); f++)
-        if (!check_units(req, model, f)) return false;
+        if (!check_units(req, model, f, all_units)) return false;
     return true;
 }

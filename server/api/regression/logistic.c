@@ -80,7 +80,7 @@ static bool answer_fit(request *req) {
     bern_logistic_result fit = {0};
     bern_status status = bern_logistic_fit(&model.matrix, &options, workspace, &fit);
     if (status != BERN_OK) return refuse_fit(req, &model, &fit, status);
-    if (!check_cells_span_units(req, &model)) return false;
+    if (!check_cells_span_units(req, &model, fit.units)) return false;
     write_logistic_fit(req, &model, &fit);
     return !req->bulk.predict || write_predictions(req, &model, &fit, &rows);
 }

@@ -53,6 +53,9 @@ const WORDINGS = {
   few_events: ({ clusters }) =>
     "There are few events for this many terms, so the intervals are rough." +
     (clusters ? "" : " Likelihood intervals or Firth's penalty do better."),
+  few_clusters:
+    "A category lies in under ten units, so its intervals are too narrow. Merge it with another, or use Compare, " +
+    "which allows for few units.",
 };
 const ABOUT_WALD = ["boundary", "wald_unreliable"];
 
