@@ -100,7 +100,7 @@ TEST(a_bound_lies_on_the_highest_ridge) {
                  2.1990255, 1e-6);
 }
 
-/* Both by SciPy's maximisation from 14 starts. The ridges that leave the maxima give p = 0.048, and a bound above 0. */
+/* Both by SciPy's maximisation from 24 starts. The ridges that leave the maxima give p = 0.048, and a bound above 0. */
 TEST(a_test_takes_the_highest_ridge_and_its_interval_follows) {
     bern_design design = DESIGN(20, 2,
                                 COLUMNS(VALUES(1, 7, 3, 4, 59, 3, 16, 4, 1, 6, 1, 3, 0, 0, 1, 6, 4, 4, 2, 2),
