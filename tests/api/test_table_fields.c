@@ -229,11 +229,64 @@ TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
     expect_settled_by(POST_CSV("/fit?outcome=y", "k,y\na,1\nb,1\nTotal,2\n"), "skip");
     expect_detail(POST_CSV(path, ",k,x,n\n0,a,1,10\n1,b,1,10\n2,Total,3,21\n"), "skip=4");
     expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,NA,10\nc,2,10\nAll,3,30\n"), "skip=5");
-    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal: Campaigns,3,20\nTotal: Account,3,20\n"), "skip=5");
+    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal: Campaigns,3,20\nTotal: Account,3,20\n"), "skip=4,5 ");
     expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\n,3,20\nSource: the shop,,\n"), "skip=4");
     expect_detail(POST_CSV(path, repeated("k,x,n\n", "a,2,10\n", 300, "Total,600,3000\nAverage,2,10\n")), "skip=302");
     expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal,4,20\nc,2,10\n"), 9, 50, 0);
     expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,1,10\nSource: the shop,,\n"), 2, 20, 1);
+}
+
+TEST(subtotals_are_refused_with_all_their_lines) {
+    static const char path[] = "/fit?outcome=x&trials_column=n";
+    static const char pivot[] = "region,day,x,n\nNorth,1,5,100\nNorth,2,6,100\nNorth Total,,11,200\n"
+                                "South,1,9,100\nSouth Total,,9,100\nGrand Total,,20,300\n";
+    expect_json(POST_CSV(path, pivot), "/fields", JSON(["skip", "totals"]));
+    expect_detail(POST_CSV(path, pivot), "skip=4,6,7 ");
+    expect_detail(POST_CSV(formatted("%s&skip=7&group_by=region", path), pivot), "skip=4,6 ");
+    expect_counts(POST_CSV(formatted("%s&skip=4,6,7", path), pivot), 20, 300, 0);
+    expect_counts(POST_CSV(formatted("%s&totals=false", path), pivot), 60, 900, 0);
+    expect_status(POST_CSV(formatted("%s&skip=7&group_by=day", path), pivot), 200);
+
+    static const char part[] = "a,1,10\nb,2,10\nSub-total,3,20\n";
+    expect_detail(POST_CSV(path, repeated("k,x,n\n", part, 100, "")), ",298,301 ");
+    expect_json(POST_CSV(path, repeated("k,x,n\n", part, 101, "")), "/fields", JSON(["where", "totals"]));
+}
+
+TEST(totals_above_their_rows_are_refused_unless_they_are_kept_apart) {
+    static const char path[] = "/fit?outcome=x&trials_column=n";
+    static const char census[] =
+        "state,sex,x,n\nAK,Total,5,30\nAK,F,1,10\nAK,M,4,20\nAL,Total,3,9\nAL,F,1,4\nAL,M,2,5\n";
+    expect_detail(POST_CSV(formatted("%s&group_by=state", path), census), "skip=2,5 ");
+    expect_counts(POST_CSV(formatted("%s&where=sex:Total", path), census), 8, 39, 0);
+    expect_counts(POST_CSV(formatted("%s&where=sex:F,M", path), census), 8, 39, 0);
+    expect_json(POST_CSV(formatted("%s&group_by=sex", path), census), "/groups/0/trials", "39");
+}
+
+TEST(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums) {
+    expect_counts(POST_CSV("/fit?outcome=x&trials_column=n",
+                           "k,x,n\na,1,2\nb,0,1\nTotal Care,1,3\nc,1,5\nTotal Care,2,4\nTotal Care,0,3\nd,1,1\n"),
+                  6, 19, 0);
+    expect_counts(POST_CSV("/fit?outcome=y&frequency=n", "k,y,n\na,1,1\nb,0,1\nTotal Care,1,2\nc,0,5\n"), 3, 9, 0);
+}
+
+TEST(a_repeated_header_is_no_failure) {
+    static const char path[] = "/fit?outcome=end&success=won&failure=*";
+    const char *joined = repeated(",end,k\n", "0,won,a\n1,lost,b\n", 200, ",end,k\n0,drawn,a\n");
+    expect_detail(POST_CSV(path, joined), "skip=402");
+    expect_counts(POST_CSV(formatted("%s&skip=402", path), joined), 200, 401, 0);
+    expect_detail(POST_CSV(path, "\ufeffend,k\nwon,a\n\ufeffend,k\nlost,b\n"), "skip=3");
+    expect_counts(POST_CSV(path, "end,k\nwon,a\nend,b\nlost,b\n"), 1, 3, 0);
+    expect_detail(POST_CSV("/fit?outcome=x&trials_column=n", repeated("x,n\n", "1,2\n", 400, "x,n\n")), "skip=402");
+}
+
+TEST(units_that_a_spreadsheet_has_rounded_are_refused) {
+    static const char file[] = "id,y\n7,1\n1.23457E+11,0\n1.23457E+11,1\n8,0\n";
+    expect_detail(POST_CSV("/fit?outcome=y&cluster=id", file), "line 3 of column \"id\" is 1.23457E+11, a long");
+    expect_detail(POST_CSV("/fit?outcome=y&cluster=id&model=logistic", file), "rounded");
+    expect_detail(POST_CSV("/fit?outcome=y&cluster=id", "id;y\n7;1\n9,87E+15;0\n"), "rounded");
+    expect_status(POST_CSV("/fit?outcome=y&group_by=id", file), 200);
+    expect_json(POST_CSV("/fit?outcome=y&cluster=id", "id,y\n\"1.23457E+11\",0\n1.5e+11,1\n1.5E+05,1\n"),
+                "/clusters/count", "3");
 }
 
 TEST(a_sum_of_frequencies_is_a_total_only_with_a_second_sign) {
@@ -338,6 +391,11 @@ int main(void) {
         cmocka_unit_test(a_count_has_one_reading_unless_it_ends_in_zeros),
         cmocka_unit_test(a_number_may_be_dressed),
         cmocka_unit_test(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data),
+        cmocka_unit_test(subtotals_are_refused_with_all_their_lines),
+        cmocka_unit_test(totals_above_their_rows_are_refused_unless_they_are_kept_apart),
+        cmocka_unit_test(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums),
+        cmocka_unit_test(a_repeated_header_is_no_failure),
+        cmocka_unit_test(units_that_a_spreadsheet_has_rounded_are_refused),
         cmocka_unit_test(a_sum_of_frequencies_is_a_total_only_with_a_second_sign),
         cmocka_unit_test(a_second_header_is_refused_with_its_own_lines),
         cmocka_unit_test(spaces_between_cells_are_named_though_commas_split_the_rows),

@@ -186,6 +186,7 @@ TEST(faults_are_refused_with_their_line_after_the_rows_above) {
         {"a\tb\n\"Hi\t1\nok\t0\n5\"\t1\n", 2, "swallow", 0},
         {"\xff\xfey", 1, "charset", 0},
         {"PK\x03\x04", 1, "workbook", 0},
+        {"PAR1\x15\x04", 1, "Parquet", 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_refusal(cases[i].body, PROBLEM_MALFORMED_BODY, cases[i].line, cases[i].says, cases[i].rows_before);

@@ -27,7 +27,7 @@ typedef struct {
 void keys_read(key_reader *self, row_batch *batch, int32_t *keys);
 const char *const *key_labels(const key_reader *self);
 
-/* Whether a cell that is not missing may be a label. False after refusing a JSON number that has lost digits. */
+/* Whether a cell that is not missing may be a label. False after refusing a number that has lost digits. */
 bool label_check(const table_column *column, row_batch *batch, size_t row, const cell_text *seen);
 
 #endif

@@ -31,19 +31,22 @@ struct outcome_reader {
     const seen_label *stray;
 };
 
+bool all_others_fail(const settings *asked) {
+    return asked->failure.count == 1 && strcmp(asked->failure.items[0], "*") == 0;
+}
+
 outcome_reader *outcomes_new(table_column *column) {
     const settings *asked = column->source->asked;
     arena *memory = column->source->memory;
     outcome_reader *self = arena_zeroed(memory, 1, sizeof *self);
     if (!self) return NULL;
-    bool all_others_fail = asked->failure.count == 1 && strcmp(asked->failure.items[0], "*") == 0;
-    text_list failure = all_others_fail ? (text_list){0} : asked->failure;
+    text_list failure = all_others_fail(asked) ? (text_list){0} : asked->failure;
     self->column = column;
     self->labelled = asked->success.count + asked->failure.count > 0;
     self->other_side = asked->success.count > 0 ? OUTCOME_ZERO : OUTCOME_ONE;
     self->most_others = asked->success.count > 0 && failure.count > 0 ? 0 : 1;
-    if (all_others_fail) self->most_others = SIZE_MAX;
-    if (all_others_fail && asked->success.count == 0) {
+    if (all_others_fail(asked)) self->most_others = SIZE_MAX;
+    if (all_others_fail(asked) && asked->success.count == 0) {
         problem_record(column->source->fault, PROBLEM_MISSING_FIELD, "/success",
                        "failure is *, for all the labels that success does not name; give success too");
         return NULL;
@@ -136,12 +139,34 @@ static bool is_named(const outcome_reader *self, const label_identity *label) {
     return label_list_names(&self->lists[OUTCOME_ONE], label) || label_list_names(&self->lists[OUTCOME_ZERO], label);
 }
 
+static bool spells_heading(const found_column *column, const row_batch *batch, size_t row) {
+    cell text = cell_trimmed(batch->block->columns[column->slot][row]);
+    if (text.length == 0) return column->unnamed;
+    return text.length == strlen(column->name) && memcmp(text.text, column->name, text.length) == 0;
+}
+
+/* Files that were joined repeat their header, which failure=* would count. The outcome's own cell does not prove that:
+ * a column "error" may well hold "error". */
+static bool repeats_header(const outcome_reader *self, const row_batch *batch, size_t row) {
+    const table_source *source = self->column->source;
+    if (!all_others_fail(source->asked) || source->leading_count < HEADINGS_COMPARED) return false;
+    for (size_t i = 0; i < HEADINGS_COMPARED; i++)
+        if (!spells_heading(&source->leading[i], batch, row)) return false;
+    return spells_heading(self->column->found, batch, row);
+}
+
+static int32_t refuse_header(const outcome_reader *self, row_batch *batch, size_t row) {
+    column_refuse(self->column, batch, row, PROBLEM_INVALID_VALUE, "repeats the header, as where files were joined");
+    return MEANING_REFUSED;
+}
+
 static int32_t judge_outcome(void *context, row_batch *batch, size_t row, const cell_text *seen) {
     outcome_reader *self = context;
     label_identity label;
     label_identify(seen->text, seen->length, &label);
     if (seen->marker != NOT_MISSING && !is_named(self, &label))
         return column_missing_meaning(self->column, seen->marker, seen->text, seen->length);
+    if (repeats_header(self, batch, row)) return refuse_header(self, batch, row);
     bool is_new;
     seen_label *entry = listed(self, batch, row, &label, seen, &is_new);
     if (!is_new) return (int32_t)entry->side;
@@ -251,14 +276,14 @@ static const char *lines_of_headings(const outcome_reader *self) {
         if (*lines && label == self->stray && !is_import_id(&identity)) break;
         lines = phrase(source->memory, "%s%s%" PRIu64, lines, *lines ? "," : "", label->position);
     }
-    bool repeats_header = source_is_csv(source) && strcmp(self->stray->text, column_name(self->column)) == 0;
-    return repeats_header ? phrase(source->memory, "%" PRIu64, self->stray->position) : lines;
+    bool is_own_name = source_is_csv(source) && strcmp(self->stray->text, column_name(self->column)) == 0;
+    return is_own_name ? phrase(source->memory, "%" PRIu64, self->stray->position) : lines;
 }
 
 static void refuse_stray_cell(const outcome_reader *self) {
     const table_source *source = self->column->source;
-    const char *remedy = "an outcome is 0 or 1, true or false, or yes or no. For other labels give success, and for "
-                         "counts give trials_column";
+    const char *remedy = "an outcome is 0 or 1, true or false, or yes or no. For other labels give success, for "
+                         "counts give trials_column, and for a missing value list it in na";
     if (self->labelled)
         remedy = phrase(source->memory,
                         "the column holds %s, and each must count one way: list it in success or failure (failure=* "

@@ -6,6 +6,10 @@
 
 typedef struct outcome_reader outcome_reader;
 
+/* Whether the request has failure=*. The source must then keep this many leading columns, to show a repeated header. */
+bool all_others_fail(const settings *asked);
+enum { HEADINGS_COMPARED = 2 };
+
 /* NULL after refusing the request. */
 outcome_reader *outcomes_new(table_column *column);
 

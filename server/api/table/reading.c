@@ -73,6 +73,7 @@ static bool watch_totals(table_reading *self) {
         if (role_place_of(&self->roles, ROLE_GROUP, &source->leading[i]) == groups->count)
             labels[count++] = column_new(source, &source->leading[i], NULL, NULL);
     self->totals.labels = (column_list){labels, count};
+    self->totals.group_count = groups->count;
     return !arena_exhausted(source->memory);
 }
 
@@ -125,6 +126,11 @@ static bool survey_outcomes(table_reading *self, const kept_rows *kept) {
     return outcomes_survey(self->outcomes, &kept->block) && (!kept->refused || outcomes_check(self->outcomes));
 }
 
+static bool is_over_own_heading(const table_source *source) {
+    const problem *fault = source->fault;
+    return source_is_csv(source) && fault->value && fault->column && strcmp(fault->value, fault->column) == 0;
+}
+
 /* For a batch that was cut short at a row. Gives false, unless the refusal can wait. */
 static bool explain_stop(table_reading *self, const kept_rows *kept, const row_batch *batch) {
     const table_source *source = &self->source;
@@ -133,7 +139,8 @@ static bool explain_stop(table_reading *self, const kept_rows *kept, const row_b
     if (source->fault->code == PROBLEM_NONE && has_stray_outcome(self)) {
         if (!says_total && !self->is_tentative) return survey_outcomes(self, kept);
         outcomes_refuse_stray(self->outcomes, !says_total);
-    } else if (!says_total && source_may_be_heading(source, self->rows_kept, source->fault->value)) {
+    } else if (!says_total &&
+               (source_may_be_heading(source, self->rows_kept, source->fault->value) || is_over_own_heading(source))) {
         source_suggest_skip(source, phrase(source->memory, "%" PRIu64, line));
     }
     if (says_total) totals_explain(source, line);
@@ -196,6 +203,7 @@ table_reading *reading_new(arena *memory, problem *fault, const settings *asked,
     source->lists_paths = names_no_outcome(source);
     /* Among single outcomes, a total seldom passes for one, so it is not worth the time to look far for its title. */
     if (asked->totals) source->most_leading = asked->trials_column || asked->frequency ? MOST_LEADING : 1;
+    if (all_others_fail(asked) && source->most_leading < HEADINGS_COMPARED) source->most_leading = HEADINGS_COMPARED;
     if (names_no_outcome(source)) source->most_plain = FOR_A_LONE_OUTCOME;
     if (most_features > 0) source->most_plain = most_features + source->by_name.names.count;
     self->make_sink = make_sink;

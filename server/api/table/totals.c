@@ -90,17 +90,6 @@ static void add_rows(double sums[MOST_SUMMED], summed_columns counts, size_t row
     }
 }
 
-/* For the batch that has the first row called Total. Averages or shares may follow such a row. */
-static void note_inner_total(totals_watch *self, const row_batch *batch, summed_columns counts) {
-    size_t row = 0;
-    while (!totals_row_says_total(self, batch, row)) row++;
-    double above[MOST_SUMMED] = {self->sums[0], self->sums[1]};
-    add_rows(above, counts, row);
-    end_row total = end_row_at(self, batch, row, counts);
-    bool is_sum = total.counts[0] == above[0] && total.counts[1] == above[1] && above[0] + above[1] > 0;
-    if (is_sum && self->rows + row >= 2) self->inner_line = total.line;
-}
-
 static void note_ends(totals_watch *self, const row_batch *batch, summed_columns counts) {
     size_t first = 0, end = batch->count;
     while (first < end && is_note(counts, first)) first++;
@@ -112,7 +101,7 @@ static void note_ends(totals_watch *self, const row_batch *batch, summed_columns
 
 void totals_take(totals_watch *self, const row_batch *batch, summed_columns counts) {
     uint64_t saying_total = self->rows_saying_total <= 2 ? count_totals(self, batch) : 0;
-    if (saying_total > 0 && self->rows_saying_total == 0) note_inner_total(self, batch, counts);
+    subtotals_take(&self->inner, self->labels, self->group_count, batch, counts);
     note_ends(self, batch, counts);
     add_rows(self->sums, counts, batch->count);
     self->rows_saying_total += saying_total;
@@ -159,11 +148,31 @@ static bool check_end(const totals_watch *self, const table_source *source, cons
     return !is_called_total(self, end) || refuse_total(source, end->line, "it is called so");
 }
 
-bool totals_check(const totals_watch *self, const table_source *source) {
+static bool refuse_subtotals(const subtotals_watch *found, const table_source *source) {
+    problem *fault = source->fault;
+    const char *remedy = "keep only the other rows with where";
+    if (found->titles <= MOST_LISTED_SUBTOTALS) {
+        const char *lines = "";
+        for (size_t i = 0; i < found->titles; i++)
+            lines = phrase(source->memory, "%s%s%" PRIu64, lines, i > 0 ? "," : "", found->lines[i]);
+        remedy = phrase(source->memory, "add skip=%s to pass over them", lines);
+    }
+    problem_at_line(fault, found->lines[0]);
+    problem_settled_by(fault, found->titles <= MOST_LISTED_SUBTOTALS ? "skip" : "where");
+    problem_settled_by(fault, "totals");
+    return refuse(fault, PROBLEM_INVALID_VALUE, source->pointer,
+                  "%" PRIu64 " rows, from line %" PRIu64 " on, look like totals, since they are called so and sum up "
+                  "the rows beside them, and would count those twice; %s, or totals=false if they are data",
+                  found->titles, found->lines[0], remedy);
+}
+
+bool totals_check(totals_watch *self, const table_source *source) {
     if (self->rows < 2) return true;
+    bool has_subtotals = subtotals_are_found(&self->inner);
+    if (has_subtotals && self->inner.titles > 1) return refuse_subtotals(&self->inner, source);
     if (!check_end(self, source, &self->first) || !check_end(self, source, &self->last)) return false;
-    if (self->inner_line == 0 || self->rows_saying_total > 1) return true;
-    return refuse_total(source, self->inner_line, "it is called so and sums up the rows above");
+    return !has_subtotals ||
+           refuse_total(source, self->inner.lines[0], "it is called so and sums up the rows beside it");
 }
 
 void totals_explain(const table_source *source, uint64_t line) {

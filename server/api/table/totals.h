@@ -1,14 +1,8 @@
-/* Watches a CSV file for a first or last row of totals, which would count everything twice. */
+/* Watches a CSV file for rows of totals, which would count everything twice. */
 #ifndef API_TABLE_TOTALS_H
 #define API_TABLE_TOTALS_H
 
-#include "api/table/keys.h"
-
-/* The columns of a batch that a row of totals would add up: successes and trials, or frequencies, or none. */
-enum { MOST_SUMMED = 2 };
-typedef struct {
-    const double *columns[MOST_SUMMED]; /* NULL past the last; NaN for a missing value */
-} summed_columns;
+#include "api/table/subtotals.h"
 
 /* From the weakest sign of a total to the strongest. */
 typedef enum {
@@ -25,18 +19,19 @@ typedef struct {
     double counts[MOST_SUMMED];
 } end_row;
 
-/* Set `labels`, and zero the rest. */
+/* Set the first two members, and zero the rest. */
 typedef struct {
     column_list labels; /* in which a row may be called Total */
+    size_t group_count; /* of those, which come first, make groups */
     uint64_t rows, notes, rows_saying_total;
     end_row first, last; /* among counts, of the rows that have some: notes may lie beyond */
-    uint64_t inner_line; /* of the first row called Total, if it is the sum of those above; else 0 */
+    subtotals_watch inner;
     double sums[MOST_SUMMED];
 } totals_watch;
 
 void totals_take(totals_watch *self, const row_batch *batch, summed_columns counts);
 /* At the table's end. False after refusing the request. */
-bool totals_check(const totals_watch *self, const table_source *source);
+bool totals_check(totals_watch *self, const table_source *source);
 
 bool totals_row_says_total(const totals_watch *self, const row_batch *batch, size_t row);
 /* Adds the remedy to a refusal over a cell of such a row, whose sums seldom pass for outcomes. */

@@ -29,11 +29,16 @@ static const line_complaint *foreign_format(body_start start) {
         .settled_by = "charset"};
     static const line_complaint workbook = {
         PROBLEM_MALFORMED_BODY, .text = "is a workbook or an archive, not UTF-8 text; save the sheet as \"CSV UTF-8\""};
+    static const line_complaint parquet = {
+        PROBLEM_MALFORMED_BODY, .text = "is Parquet, not UTF-8 text; send it as CSV, as `duckdb -csv` writes it"};
     static const struct {
         const char *signature;
         const line_complaint *complaint;
-    } formats[] = {
-        {"\xff\xfe", &wide}, {"\xfe\xff", &wide}, {"PK\x03\x04", &workbook}, {"\xd0\xcf\x11\xe0", &workbook}};
+    } formats[] = {{"\xff\xfe", &wide},
+                   {"\xfe\xff", &wide},
+                   {"PK\x03\x04", &workbook},
+                   {"\xd0\xcf\x11\xe0", &workbook},
+                   {"PAR1\x15", &parquet}};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (starts_with(start, formats[i].signature)) return formats[i].complaint;
     return has_alternate_nuls(start) ? &wide : NULL;
