@@ -279,11 +279,12 @@ TEST(a_repeated_header_is_no_failure) {
     expect_detail(POST_CSV("/fit?outcome=x&trials_column=n", repeated("x,n\n", "1,2\n", 400, "x,n\n")), "skip=402");
 }
 
-TEST(units_that_a_spreadsheet_has_rounded_are_refused) {
+TEST(units_that_were_saved_as_rounded_numbers_are_refused) {
     static const char file[] = "id,y\n7,1\n1.23457E+11,0\n1.23457E+11,1\n8,0\n";
     expect_detail(POST_CSV("/fit?outcome=y&cluster=id", file), "line 3 of column \"id\" is 1.23457E+11, a long");
     expect_detail(POST_CSV("/fit?outcome=y&cluster=id&model=logistic", file), "rounded");
     expect_detail(POST_CSV("/fit?outcome=y&cluster=id", "id;y\n7;1\n9,87E+15;0\n"), "rounded");
+    expect_detail(POST_CSV("/fit?outcome=y&cluster=id", "id,y\n7,1\n1.2345678901234568e+18,0\n"), "rounded");
     expect_status(POST_CSV("/fit?outcome=y&group_by=id", file), 200);
     expect_json(POST_CSV("/fit?outcome=y&cluster=id", "id,y\n\"1.23457E+11\",0\n1.5e+11,1\n1.5E+05,1\n"),
                 "/clusters/count", "3");
@@ -395,7 +396,7 @@ int main(void) {
         cmocka_unit_test(totals_above_their_rows_are_refused_unless_they_are_kept_apart),
         cmocka_unit_test(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums),
         cmocka_unit_test(a_repeated_header_is_no_failure),
-        cmocka_unit_test(units_that_a_spreadsheet_has_rounded_are_refused),
+        cmocka_unit_test(units_that_were_saved_as_rounded_numbers_are_refused),
         cmocka_unit_test(a_sum_of_frequencies_is_a_total_only_with_a_second_sign),
         cmocka_unit_test(a_second_header_is_refused_with_its_own_lines),
         cmocka_unit_test(spaces_between_cells_are_named_though_commas_split_the_rows),

@@ -9,22 +9,23 @@ struct key_part {
     name_set own_labels;
 };
 
-/* Such as 1.23457E+11, which a spreadsheet saves for any number of twelve digits or more. */
-static bool is_rounded_by_spreadsheet(const cell_text *seen) {
-    const size_t shortest = strlen("1.2E+11"), longest = strlen("1.23457E+11"), exponent = strlen("E+11");
+/* Excel saves any number of twelve digits or more as 1.23457E+11. R and pandas write "e", and keep fifteen digits. */
+static bool is_rounded_number(const cell_text *seen) {
+    if (seen->form != CELL_BARE || seen->length < strlen("1.2E+11")) return false;
+    const char *exponent = seen->text + seen->length - strlen("E+11");
     numeral number;
-    if (seen->form != CELL_BARE || seen->length < shortest || seen->length > longest) return false;
-    return memcmp(seen->text + seen->length - exponent, "E+", strlen("E+")) == 0 &&
-           numeral_read(seen->text, seen->length, &number) && number.value >= 1e11;
+    if (exponent[1] != '+' || !numeral_read(seen->text, seen->length, &number)) return false;
+    return number.value >= (*exponent == 'E' ? 1e11 : 1e15);
 }
 
 bool label_check(const table_column *column, row_batch *batch, size_t row, const cell_text *seen) {
-    if (is_rounded_by_spreadsheet(seen) && strcmp(column->role, "cluster") == 0)
-        return column_refuse(column, batch, row, PROBLEM_INVALID_VALUE,
-                             phrase(column->source->memory,
-                                    "is %s, a long identifier that a spreadsheet has rounded, so different units would "
-                                    "count as one; export the column as text, or put the cell in quotes if it is exact",
-                                    cell_shown(column, seen)));
+    if (is_rounded_number(seen) && strcmp(column->role, "cluster") == 0)
+        return column_refuse(
+            column, batch, row, PROBLEM_INVALID_VALUE,
+            phrase(column->source->memory,
+                   "is %s, a long identifier that was saved as a rounded number, so different units would "
+                   "count as one; export the column as text, or put the cell in quotes if it is exact",
+                   cell_shown(column, seen)));
     if (seen->form != CELL_NUMBER || fabs(column_cells(column, batch)[row].number) < 0x1p53) return true;
     return column_refuse(
         column, batch, row, PROBLEM_INVALID_VALUE,
