@@ -1,12 +1,10 @@
 /* Logistic regression and log-loss over HTTP. The numerical method has its own unit tests. */
-#include "support/figures.h"
+#include "support/tables.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define POST_CSV(path, ...) POST(path, __VA_ARGS__, .headers = WORDS("Content-Type: text/csv"))
 
 static const char FIT[] = "/fit?model=logistic&outcome=y";
 

@@ -1,17 +1,5 @@
 /* The fields that say how a table is read, and the member `table` that says how it was. */
-#include "support/figures.h"
-
-#define POST_CSV(path, ...) POST(path, __VA_ARGS__, .headers = WORDS("Content-Type: text/csv"))
-#define POST_LINES(path, ...) POST(path, __VA_ARGS__, .headers = WORDS("Content-Type: application/x-ndjson"))
-
-static void expect_counts(const reply *got, int successes, int trials, int missing) {
-    expect_like(got, formatted("{\"successes\": %d, \"trials\": %d, \"missing\": %d}", successes, trials, missing), 0);
-}
-
-static void expect_settled_by(const reply *got, const char *field) {
-    expect_json(got, "/fields/0", formatted("\"%s\"", field));
-    expect_detail(got, field);
-}
+#include "support/tables.h"
 
 TEST(the_reply_says_how_the_table_was_read) {
     const reply *got = POST_CSV("/fit?outcome=state&success=won&group_by=arm&where=site:a",
@@ -214,61 +202,6 @@ TEST(a_number_may_be_dressed) {
     expect_json(regress("", "0,5", "1,200", "2"), "/table/decimal", "\"comma\"");
 }
 
-TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
-    static const char path[] = "/fit?outcome=x&trials_column=n";
-    static const char *const files[] = {"k,x,n\nAll,5,30\na,1,10\nb,4,20\n",
-                                        "k,x,n\nGRAND TOTAL,6,31\na,1,10\nb,4,20\n"};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        expect_json(POST_CSV(path, files[i]), "/fields", JSON(["skip", "totals"]));
-        expect_counts(POST_CSV(formatted("%s&skip=2", path), files[i]), 5, 30, 0);
-        expect_counts(POST_CSV(formatted("%s&totals=false", path), files[i]), 10 + (int)i, 60 + (int)i, 0);
-    }
-    expect_json(POST_CSV(path, repeated("k,x,n\n", "a,1,2\n", 600, ",600,1200\n")), "/line", "602");
-    expect_counts(POST_CSV(path, "k,x,n\nTotal,1,9\nTotal,2,9\nsum,2,7\n"), 5, 25, 0);
-    expect_counts(POST_CSV(path, "k,x,n\na,1,9\nb,1,9\n"), 2, 18, 0);
-    expect_settled_by(POST_CSV("/fit?outcome=y", "k,y\na,1\nb,1\nTotal,2\n"), "skip");
-    expect_detail(POST_CSV(path, ",k,x,n\n0,a,1,10\n1,b,1,10\n2,Total,3,21\n"), "skip=4");
-    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,NA,10\nc,2,10\nAll,3,30\n"), "skip=5");
-    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal: Campaigns,3,20\nTotal: Account,3,20\n"), "skip=4,5 ");
-    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\n,3,20\nSource: the shop,,\n"), "skip=4");
-    expect_detail(POST_CSV(path, repeated("k,x,n\n", "a,2,10\n", 300, "Total,600,3000\nAverage,2,10\n")), "skip=302");
-    expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal,4,20\nc,2,10\n"), 9, 50, 0);
-    expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,1,10\nSource: the shop,,\n"), 2, 20, 1);
-}
-
-TEST(subtotals_are_refused_with_all_their_lines) {
-    static const char path[] = "/fit?outcome=x&trials_column=n";
-    static const char pivot[] = "region,day,x,n\nNorth,1,5,100\nNorth,2,6,100\nNorth Total,,11,200\n"
-                                "South,1,9,100\nSouth Total,,9,100\nGrand Total,,20,300\n";
-    expect_json(POST_CSV(path, pivot), "/fields", JSON(["skip", "totals"]));
-    expect_detail(POST_CSV(path, pivot), "skip=4,6,7 ");
-    expect_detail(POST_CSV(formatted("%s&skip=7&group_by=region", path), pivot), "skip=4,6 ");
-    expect_counts(POST_CSV(formatted("%s&skip=4,6,7", path), pivot), 20, 300, 0);
-    expect_counts(POST_CSV(formatted("%s&totals=false", path), pivot), 60, 900, 0);
-    expect_status(POST_CSV(formatted("%s&skip=7&group_by=day", path), pivot), 200);
-
-    static const char part[] = "a,1,10\nb,2,10\nSub-total,3,20\n";
-    expect_detail(POST_CSV(path, repeated("k,x,n\n", part, 100, "")), ",298,301 ");
-    expect_json(POST_CSV(path, repeated("k,x,n\n", part, 101, "")), "/fields", JSON(["where", "totals"]));
-}
-
-TEST(totals_above_their_rows_are_refused_unless_they_are_kept_apart) {
-    static const char path[] = "/fit?outcome=x&trials_column=n";
-    static const char census[] =
-        "state,sex,x,n\nAK,Total,5,30\nAK,F,1,10\nAK,M,4,20\nAL,Total,3,9\nAL,F,1,4\nAL,M,2,5\n";
-    expect_detail(POST_CSV(formatted("%s&group_by=state", path), census), "skip=2,5 ");
-    expect_counts(POST_CSV(formatted("%s&where=sex:Total", path), census), 8, 39, 0);
-    expect_counts(POST_CSV(formatted("%s&where=sex:F,M", path), census), 8, 39, 0);
-    expect_json(POST_CSV(formatted("%s&group_by=sex", path), census), "/groups/0/trials", "39");
-}
-
-TEST(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums) {
-    expect_counts(POST_CSV("/fit?outcome=x&trials_column=n",
-                           "k,x,n\na,1,2\nb,0,1\nTotal Care,1,3\nc,1,5\nTotal Care,2,4\nTotal Care,0,3\nd,1,1\n"),
-                  6, 19, 0);
-    expect_counts(POST_CSV("/fit?outcome=y&frequency=n", "k,y,n\na,1,1\nb,0,1\nTotal Care,1,2\nc,0,5\n"), 3, 9, 0);
-}
-
 TEST(a_repeated_header_is_no_failure) {
     static const char path[] = "/fit?outcome=end&success=won&failure=*";
     const char *joined = repeated(",end,k\n", "0,won,a\n1,lost,b\n", 200, ",end,k\n0,drawn,a\n");
@@ -288,13 +221,6 @@ TEST(units_that_were_saved_as_rounded_numbers_are_refused) {
     expect_status(POST_CSV("/fit?outcome=y&group_by=id", file), 200);
     expect_json(POST_CSV("/fit?outcome=y&cluster=id", "id,y\n\"1.23457E+11\",0\n1.5e+11,1\n1.5E+05,1\n"),
                 "/clusters/count", "3");
-}
-
-TEST(a_sum_of_frequencies_is_a_total_only_with_a_second_sign) {
-    static const char path[] = "/fit?outcome=y&frequency=n&success=won&failure=*";
-    expect_detail(POST_CSV(path, "y,n\nwon,5\nlost,7\nAll,12\n"), "skip=4");
-    expect_detail(POST_CSV(path, "y,n\n,12\nwon,5\nlost,7\n"), "skip=2");
-    expect_counts(POST_CSV(path, "y,n\nlost,50\nwon,30\ndrawn,20\n"), 30, 100, 0);
 }
 
 TEST(a_second_header_is_refused_with_its_own_lines) {
@@ -391,13 +317,8 @@ int main(void) {
         cmocka_unit_test(frequency_is_the_rows_written_out),
         cmocka_unit_test(a_count_has_one_reading_unless_it_ends_in_zeros),
         cmocka_unit_test(a_number_may_be_dressed),
-        cmocka_unit_test(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data),
-        cmocka_unit_test(subtotals_are_refused_with_all_their_lines),
-        cmocka_unit_test(totals_above_their_rows_are_refused_unless_they_are_kept_apart),
-        cmocka_unit_test(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums),
         cmocka_unit_test(a_repeated_header_is_no_failure),
         cmocka_unit_test(units_that_were_saved_as_rounded_numbers_are_refused),
-        cmocka_unit_test(a_sum_of_frequencies_is_a_total_only_with_a_second_sign),
         cmocka_unit_test(a_second_header_is_refused_with_its_own_lines),
         cmocka_unit_test(spaces_between_cells_are_named_though_commas_split_the_rows),
         cmocka_unit_test(empty_columns_of_a_file_with_no_header_are_passed_over),

@@ -1,9 +1,7 @@
 /* Tables as the input of the plain fit and of groups. */
-#include "support/figures.h"
+#include "support/tables.h"
 
 #include <string.h>
-
-#define POST_CSV(path, ...) POST(path, __VA_ARGS__, .headers = WORDS("Content-Type: text/csv"))
 
 static const char BY_ARM[] = "/fit?outcome=won&group_by=arm";
 

@@ -1,99 +1,110 @@
 #include "api/table/subtotals.h"
 
 #include <math.h>
-#include <strings.h>
 
-#include "wire/sizes.h"
-#include "wire/text.h"
+#include "api/table/titles.h"
 
-/* ---- Titles ---- */
-
-/* From the weakest to the strongest. */
-typedef enum { SAYS_NOTHING, SAYS_TOTAL_AMONG_WORDS, SAYS_JUST_TOTAL } wording;
-
-static bool is_total(const char *word, size_t length) {
-    static const char *const words[] = {"total", "totals", "subtotal", "subtotals"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (length == strlen(words[i]) && lowered_letter(*word) == *words[i] &&
-            strncasecmp(word, words[i], length) == 0)
-            return true;
-    return false;
+static bool are_equal(row_counts a, row_counts b) {
+    return a.of[0] == b.of[0] && a.of[1] == b.of[1] && a.of[0] + a.of[1] > 0;
 }
 
-static bool is_letter(char byte) { return lowered_letter(byte) >= 'a' && lowered_letter(byte) <= 'z'; }
-
-/* A look at a fixed number of bytes, which compiles to a few vector steps. Those past the cell can only give true. */
-static bool may_hold_total(const cell *value) {
-    enum { PLACES = 32, TO_LOWER = 0x20 };
-    _Static_assert(PLACES + sizeof "total" <= CELL_READABLE, "the look stays within what may be read");
-    if (value->length < strlen("total")) return false;
-    const char *text = value->text;
-    unsigned char found = 0;
-    for (size_t i = 0; i < PLACES; i++)
-        found |= ((text[i] | TO_LOWER) == 't') & ((text[i + 1] | TO_LOWER) == 'o') & ((text[i + 4] | TO_LOWER) == 'l');
-    return found || value->length > PLACES;
-}
-
-static wording wording_of(const cell *value) {
-    size_t words = 0, totals = 0;
-    for (size_t start = 0, end = 0; start < value->length; start = ++end) {
-        while (end < value->length && is_letter(value->text[end])) end++;
-        words += end > start;
-        totals += is_total(value->text + start, end - start);
-    }
-    if (totals == 0) return SAYS_NOTHING;
-    return words == 1 ? SAYS_JUST_TOTAL : SAYS_TOTAL_AMONG_WORDS;
-}
+static row_counts plus(row_counts a, row_counts b) { return (row_counts){{a.of[0] + b.of[0], a.of[1] + b.of[1]}}; }
 
 /* ---- Sections ---- */
 
-static bool is_sum_of_section(const subtotals_watch *self, const double counts[MOST_SUMMED]) {
-    return counts[0] == self->section[0] && counts[1] == self->section[1] && counts[0] + counts[1] > 0;
-}
-
-/* A total stands above its rows or below them. */
-static void end_section(subtotals_watch *self, const double next_title[MOST_SUMMED]) {
-    bool is_summed = is_sum_of_section(self, self->last_title) || is_sum_of_section(self, next_title);
-    self->sums += is_summed;
-    self->sums_of_several += is_summed && self->section_rows > 1;
+/* A row may equal the one before it, and a few trials may add up by chance. So only the sum of several rows tells, and
+ * with no name to go by it takes ten trials, with both outcomes among them. */
+static void end_section(subtotal_rows *self, row_counts next_total, bool is_called_so) {
+    enum { LEAST_TRIALS = 10 };
+    bool is_summed = are_equal(self->section, self->last_total) || are_equal(self->section, next_total);
+    double successes = self->section.of[0], trials = self->section.of[1];
+    bool is_varied = successes > 0 && successes < trials && trials >= LEAST_TRIALS;
+    self->summed_sections += is_summed;
+    self->telling_sections += is_summed && self->section_rows > 1 && (is_called_so || is_varied);
+    self->all_others = plus(self->all_others, self->section);
+    self->section = (row_counts){0};
     self->section_rows = 0;
-    memset(self->section, 0, sizeof self->section);
-    memcpy(self->last_title, next_title, sizeof self->last_title);
 }
 
-/* One count matches a sum by chance too often for a name such as "Total Care" to be a title beside it. */
+static bool is_total(const subtotal_rows *self, size_t guess, row_counts own, bool has_title) {
+    if (guess == CALLED_SO) return has_title;
+    if (guess == ABOVE_ITS_ROWS) return self->count == 0 || are_equal(self->section, self->last_total);
+    return are_equal(self->section, own) ||
+           (self->section_rows == 0 && self->count > 1 && are_equal(self->all_others, own));
+}
+
+static void add_total(subtotal_rows *self, row_counts own, uint64_t line, bool is_harmless) {
+    if (self->count < MOST_LISTED_SUBTOTALS) self->lines[self->count] = line;
+    self->count++;
+    self->harmless += is_harmless;
+    self->last_total = own;
+    self->all_totals = plus(self->all_totals, own);
+}
+
+/* With no name to go by, a long section ends the search. That spares an ordinary table this work. */
+static bool is_ruled_out(const subtotal_rows *self, size_t guess) {
+    enum { MOST_ROWS_A_SECTION = 10000 };
+    return guess != CALLED_SO && self->section_rows > MOST_ROWS_A_SECTION;
+}
+
+/* One count matches a sum by chance too often for a name such as "All" or "Total Care" to mean anything beside it. */
 void subtotals_take(subtotals_watch *self, column_list labels, size_t group_count, const row_batch *batch,
                     summed_columns counts) {
     if (!counts.columns[0]) return;
-    wording least = counts.columns[1] ? SAYS_TOTAL_AMONG_WORDS : SAYS_JUST_TOTAL;
-    bool is_title[BLOCK_ROWS] = {0}, is_group[BLOCK_ROWS] = {0};
+    bool has_title[BLOCK_ROWS] = {0}, is_group[BLOCK_ROWS] = {0};
     for (size_t i = 0; i < labels.count; i++) {
         const cell *cells = column_cells(labels.items[i], batch);
         for (size_t row = 0; row < batch->count; row++) {
-            if (!may_hold_total(&cells[row])) continue;
-            wording says = wording_of(&cells[row]);
-            is_title[row] |= says >= least;
-            is_group[row] |= says == SAYS_JUST_TOTAL && i < group_count;
+            if (!may_have_title(&cells[row])) continue;
+            row_title title = title_in(&cells[row]);
+            has_title[row] |= title >= (counts.columns[1] ? TITLE_AMONG_WORDS : TITLE_SUM);
+            is_group[row] |= title >= TITLE_ALL && i < group_count;
         }
     }
-    for (size_t row = 0; row < batch->count; row++) {
-        double own[MOST_SUMMED] = {counts.columns[0][row], counts.columns[1] ? counts.columns[1][row] : 0};
-        if (isnan(own[0] + own[1])) continue;
-        if (!is_title[row]) {
-            for (size_t i = 0; i < MOST_SUMMED; i++) self->section[i] += own[i];
-            self->section_rows++;
-            continue;
+    for (size_t guess = 0; guess < SUBTOTAL_GUESSES; guess++) {
+        subtotal_rows *each = &self->guesses[guess];
+        for (size_t row = 0; row < batch->count && !is_ruled_out(each, guess); row++) {
+            row_counts own = {{counts.columns[0][row], counts.columns[1] ? counts.columns[1][row] : 0}};
+            if (isnan(own.of[0] + own.of[1])) continue;
+            if (is_total(each, guess, own, has_title[row])) {
+                end_section(each, own, guess == CALLED_SO);
+                add_total(each, own, row_position(batch->block, row), is_group[row] || batch->left_out[row]);
+            } else {
+                each->section = plus(each->section, own);
+                each->section_rows++;
+            }
         }
-        end_section(self, own);
-        if (self->titles < MOST_LISTED_SUBTOTALS) self->lines[self->titles] = row_position(batch->block, row);
-        self->titles++;
-        self->harmless_titles += is_group[row] || batch->left_out[row];
     }
 }
 
-/* A grand total sums up no one section, so half of the titles are enough. */
-bool subtotals_are_found(subtotals_watch *self) {
-    end_section(self, (double[MOST_SUMMED]){0});
-    if (self->titles > 1 && self->harmless_titles == self->titles) return false;
-    return self->sums_of_several > 0 && 2 * self->sums >= self->titles;
+/* ---- The verdict ---- */
+
+/* Each layer of totals counts every other row once more: subtotals, a grand total, the margins of a cross table. */
+static bool are_whole_layers(const subtotal_rows *self) {
+    enum { MOST_LAYERS = 4 };
+    row_counts layers = {0};
+    for (int count = 0; count < MOST_LAYERS; count++) {
+        layers = plus(layers, self->all_others);
+        if (are_equal(layers, self->all_totals)) return true;
+    }
+    return false;
+}
+
+/* Rows that are called so need less proof. Half of them are enough, since a grand total sums up no one section. */
+static bool is_proven(const subtotal_rows *self, size_t guess) {
+    if (is_ruled_out(self, guess) || (self->count > 1 && self->harmless == self->count)) return false;
+    if (guess != CALLED_SO) return self->telling_sections > 1 && are_whole_layers(self);
+    return (self->telling_sections > 0 && 2 * self->summed_sections >= self->count) ||
+           (self->count > 1 && are_whole_layers(self));
+}
+
+const subtotal_rows *subtotals_found(subtotals_watch *self) {
+    const subtotal_rows *found = NULL;
+    for (size_t guess = 0; guess < SUBTOTAL_GUESSES; guess++) {
+        subtotal_rows *each = &self->guesses[guess];
+        if (is_ruled_out(each, guess)) continue;
+        end_section(each, (row_counts){0}, guess == CALLED_SO);
+        if (is_proven(each, guess) && (!found || each->count > found->count)) found = each;
+    }
+    return found;
 }

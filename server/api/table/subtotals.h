@@ -1,5 +1,4 @@
-/* Watches a CSV file of counts for totals among its rows, such as "North Total" below each part of a pivot table, or
- * "Total" above "Female" and "Male" in a census. */
+/* Watches a CSV file of counts for totals among its rows, as pivot tables, SQL's ROLLUP and censuses have them. */
 #ifndef API_TABLE_SUBTOTALS_H
 #define API_TABLE_SUBTOTALS_H
 
@@ -11,21 +10,33 @@ typedef struct {
     const double *columns[MOST_SUMMED]; /* NULL past the last; NaN for a missing value */
 } summed_columns;
 
+typedef struct {
+    double of[MOST_SUMMED];
+} row_counts;
+
 enum { MOST_LISTED_SUBTOTALS = 100 };
 
-/* The rows that have the word Total in a label, a *title*, cut the others into sections. Start from a zeroed one. */
+/* One guess at which rows are totals. These cut the other rows into sections. */
 typedef struct {
-    uint64_t titles, harmless_titles; /* the latter are left out, or are a group of their own that is called "Total" */
+    uint64_t count, harmless; /* the latter are left out, or are a group of their own with a name such as "Total" */
     uint64_t lines[MOST_LISTED_SUBTOTALS];
-    uint64_t sums, sums_of_several; /* the sections that a title beside them sums up, and those of several rows */
+    uint64_t summed_sections, telling_sections; /* that a total beside them sums up; see end_section */
     uint64_t section_rows;
-    double section[MOST_SUMMED], last_title[MOST_SUMMED];
+    row_counts section, last_total, all_totals, all_others;
+} subtotal_rows;
+
+/* A total is called so; or, whatever it is called, it sums up the rows below it, or those above. */
+enum { CALLED_SO, ABOVE_ITS_ROWS, BELOW_ITS_ROWS, SUBTOTAL_GUESSES };
+
+/* Start from a zeroed one. */
+typedef struct {
+    subtotal_rows guesses[SUBTOTAL_GUESSES];
 } subtotals_watch;
 
 /* The first `group_count` of the `labels` make groups. */
 void subtotals_take(subtotals_watch *self, column_list labels, size_t group_count, const row_batch *batch,
                     summed_columns counts);
-/* At the table's end: whether the titled rows are totals. */
-bool subtotals_are_found(subtotals_watch *self);
+/* At the table's end. NULL if the table has none. */
+const subtotal_rows *subtotals_found(subtotals_watch *self);
 
 #endif

@@ -1,29 +1,9 @@
 #include "api/table/totals.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
-#include <strings.h>
-
-#include "wire/sizes.h"
 
 /* ---- What a row is called ---- */
-
-static row_title title_in(const cell *value) {
-    static const struct {
-        const char *words;
-        row_title title;
-    } titles[] = {{"total", TITLE_TOTAL},     {"totals", TITLE_TOTAL}, {"grand total", TITLE_TOTAL},
-                  {"total:", TITLE_TOTAL_OF}, {"all", TITLE_SUM},      {"sum", TITLE_SUM},
-                  {"overall", TITLE_SUM}};
-    cell text = cell_trimmed(*value);
-    for (size_t i = 0; i < COUNT_OF(titles); i++) {
-        size_t length = strlen(titles[i].words);
-        bool fits = titles[i].title == TITLE_TOTAL_OF ? text.length >= length : text.length == length;
-        if (fits && strncasecmp(text.text, titles[i].words, length) == 0) return titles[i].title;
-    }
-    return TITLE_NONE;
-}
 
 static row_title title_of_row(const totals_watch *self, const row_batch *batch, size_t row) {
     row_title strongest = TITLE_NONE;
@@ -32,19 +12,6 @@ static row_title title_of_row(const totals_watch *self, const row_batch *batch, 
         if (title > strongest) strongest = title;
     }
     return strongest;
-}
-
-/* Looks at the first four bytes alone, so that it costs no missed branch on a label such as "treatment". */
-static inline bool may_say_total(const cell *value) {
-    /* The first bytes of the spaces that cell_trimmed drops. */
-    static const bool may_start_space[UCHAR_MAX + 1] = {
-        [' '] = true, ['\t'] = true, [0xc2] = true, [0xe2] = true, [0xef] = true};
-    if (value->length == 0) return false;
-    uint32_t word;
-    memcpy(&word, value->text, sizeof word);
-    word |= 0x20202020; /* to lower case */
-    return memcmp(&word, "tota", sizeof word) == 0 || memcmp(&word, "gran", sizeof word) == 0 ||
-           may_start_space[(unsigned char)*value->text];
 }
 
 bool totals_row_says_total(const totals_watch *self, const row_batch *batch, size_t row) {
@@ -72,7 +39,7 @@ static uint64_t count_totals(const totals_watch *self, const row_batch *batch) {
  * a row with no outcome or group, or with a title. */
 static end_row end_row_at(const totals_watch *self, const row_batch *batch, size_t row, summed_columns counts) {
     end_row end = {.line = row_position(batch->block, row), .title = title_of_row(self, batch, row)};
-    end.may_be_sum = counts.columns[1] || batch->left_out[row] || end.title != TITLE_NONE;
+    end.may_be_sum = counts.columns[1] || batch->left_out[row] || end.title >= TITLE_ALL;
     for (size_t i = 0; i < MOST_SUMMED && counts.columns[i]; i++) end.counts[i] = counts.columns[i][row];
     return end;
 }
@@ -148,31 +115,31 @@ static bool check_end(const totals_watch *self, const table_source *source, cons
     return !is_called_total(self, end) || refuse_total(source, end->line, "it is called so");
 }
 
-static bool refuse_subtotals(const subtotals_watch *found, const table_source *source) {
+static bool refuse_subtotals(const subtotal_rows *found, const table_source *source) {
     problem *fault = source->fault;
     const char *remedy = "keep only the other rows with where";
-    if (found->titles <= MOST_LISTED_SUBTOTALS) {
+    if (found->count <= MOST_LISTED_SUBTOTALS) {
         const char *lines = "";
-        for (size_t i = 0; i < found->titles; i++)
+        for (size_t i = 0; i < found->count; i++)
             lines = phrase(source->memory, "%s%s%" PRIu64, lines, i > 0 ? "," : "", found->lines[i]);
         remedy = phrase(source->memory, "add skip=%s to pass over them", lines);
     }
     problem_at_line(fault, found->lines[0]);
-    problem_settled_by(fault, found->titles <= MOST_LISTED_SUBTOTALS ? "skip" : "where");
+    problem_settled_by(fault, found->count <= MOST_LISTED_SUBTOTALS ? "skip" : "where");
     problem_settled_by(fault, "totals");
     return refuse(fault, PROBLEM_INVALID_VALUE, source->pointer,
-                  "%" PRIu64 " rows, from line %" PRIu64 " on, look like totals, since they are called so and sum up "
-                  "the rows beside them, and would count those twice; %s, or totals=false if they are data",
-                  found->titles, found->lines[0], remedy);
+                  "%" PRIu64 " rows, from line %" PRIu64
+                  " on, look like totals, since they sum up other rows, and would count those twice; %s, or "
+                  "totals=false if they are data",
+                  found->count, found->lines[0], remedy);
 }
 
 bool totals_check(totals_watch *self, const table_source *source) {
     if (self->rows < 2) return true;
-    bool has_subtotals = subtotals_are_found(&self->inner);
-    if (has_subtotals && self->inner.titles > 1) return refuse_subtotals(&self->inner, source);
+    const subtotal_rows *inner = subtotals_found(&self->inner);
+    if (inner && inner->count > 1) return refuse_subtotals(inner, source);
     if (!check_end(self, source, &self->first) || !check_end(self, source, &self->last)) return false;
-    return !has_subtotals ||
-           refuse_total(source, self->inner.lines[0], "it is called so and sums up the rows beside it");
+    return !inner || refuse_total(source, inner->lines[0], "it is called so and sums up the rows beside it");
 }
 
 void totals_explain(const table_source *source, uint64_t line) {

@@ -3,14 +3,7 @@
 #define API_TABLE_TOTALS_H
 
 #include "api/table/subtotals.h"
-
-/* From the weakest sign of a total to the strongest. */
-typedef enum {
-    TITLE_NONE,
-    TITLE_SUM,      /* "All" or "Sum", which are ordinary labels too */
-    TITLE_TOTAL,    /* "Total", which is a label where other rows have it */
-    TITLE_TOTAL_OF, /* "Total: Campaigns", of which a report may have several */
-} row_title;
+#include "api/table/titles.h"
 
 typedef struct {
     uint64_t line;

@@ -105,7 +105,7 @@ function labelFilter(state, column) {
 function filterControls(state) {
   const table = () => state.tables[state.source];
   /** @type {Binding<string>} */
-  const next = { field: "filtering", get: () => "", set: (column) => (table().filtering = column) };
+  const next = { field: "where/column", get: () => "", set: (column) => (table().filtering = column) };
   // In a query string, the first colon ends the name.
   const nameable = () => columnsOf(state).filter((column) => !column.includes(":"));
   return stack(

@@ -52,6 +52,7 @@ const PLAIN_REMEDY = new RegExp(
     "the rest of",
     "that is more than",
     "rename",
+    "export the column",
     "ask for under",
     "(an?|one) (weight|offset) is",
     "with trials_column, this column holds",

@@ -159,7 +159,7 @@ export const REMEDIES = {
     actions: ({ column = "" }, { settings }) =>
       offerIf(column, `Leave out ${quoted(column)}`, () => settings.exclude.push(column)),
   },
-  where: { title: "No row passes the filter", text: "Tick other labels.", actions: () => [] },
+  where: { title: "Which rows are to be used?", text: "Tick their labels in the filter.", actions: () => [] },
 };
 
 /**

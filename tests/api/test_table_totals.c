@@ -1,0 +1,106 @@
+/* Rows of totals in a CSV file, which would count the others twice. */
+#include "support/tables.h"
+
+TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
+    static const char path[] = "/fit?outcome=x&trials_column=n";
+    static const char *const files[] = {"k,x,n\nAll,5,30\na,1,10\nb,4,20\n",
+                                        "k,x,n\nGRAND TOTAL,6,31\na,1,10\nb,4,20\n"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        expect_json(POST_CSV(path, files[i]), "/fields", JSON(["skip", "totals"]));
+        expect_counts(POST_CSV(formatted("%s&skip=2", path), files[i]), 5, 30, 0);
+        expect_counts(POST_CSV(formatted("%s&totals=false", path), files[i]), 10 + (int)i, 60 + (int)i, 0);
+    }
+    expect_json(POST_CSV(path, repeated("k,x,n\n", "a,1,2\n", 600, ",600,1200\n")), "/line", "602");
+    expect_counts(POST_CSV(path, "k,x,n\nTotal,1,9\nTotal,2,9\nsum,2,7\n"), 5, 25, 0);
+    expect_counts(POST_CSV(path, "k,x,n\na,1,9\nb,1,9\n"), 2, 18, 0);
+    expect_settled_by(POST_CSV("/fit?outcome=y", "k,y\na,1\nb,1\nTotal,2\n"), "skip");
+    expect_detail(POST_CSV(path, ",k,x,n\n0,a,1,10\n1,b,1,10\n2,Total,3,21\n"), "skip=4");
+    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,NA,10\nc,2,10\nAll,3,30\n"), "skip=5");
+    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal: Campaigns,3,20\nTotal: Account,3,20\n"), "skip=4,5 ");
+    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\n,3,20\nSource: the shop,,\n"), "skip=4");
+    expect_detail(POST_CSV(path, repeated("k,x,n\n", "a,2,10\n", 300, "Total,600,3000\nAverage,2,10\n")), "skip=302");
+    expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal,4,20\nc,2,10\n"), 9, 50, 0);
+    expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,1,10\nSource: the shop,,\n"), 2, 20, 1);
+}
+
+TEST(subtotals_are_refused_with_all_their_lines) {
+    static const char path[] = "/fit?outcome=x&trials_column=n";
+    static const char pivot[] = "region,day,x,n\nNorth,1,5,100\nNorth,2,6,100\nNorth Total,,11,200\n"
+                                "South,1,9,100\nSouth Total,,9,100\nGrand Total,,20,300\n";
+    expect_json(POST_CSV(path, pivot), "/fields", JSON(["skip", "totals"]));
+    expect_detail(POST_CSV(path, pivot), "skip=4,6,7 ");
+    expect_detail(POST_CSV(formatted("%s&skip=7&group_by=region", path), pivot), "skip=4,6 ");
+    expect_counts(POST_CSV(formatted("%s&skip=4,6,7", path), pivot), 20, 300, 0);
+    expect_counts(POST_CSV(formatted("%s&totals=false", path), pivot), 60, 900, 0);
+    expect_status(POST_CSV(formatted("%s&skip=7&group_by=day", path), pivot), 200);
+
+    static const char part[] = "a,1,10\nb,2,10\nSub-total,3,20\n";
+    expect_detail(POST_CSV(path, repeated("k,x,n\n", part, 100, "")), ",298,301 ");
+    expect_json(POST_CSV(path, repeated("k,x,n\n", part, 101, "")), "/fields", JSON(["where", "totals"]));
+}
+
+TEST(totals_above_their_rows_are_refused_unless_they_are_kept_apart) {
+    static const char path[] = "/fit?outcome=x&trials_column=n";
+    static const char census[] =
+        "state,sex,x,n\nAK,Total,5,30\nAK,F,1,10\nAK,M,4,20\nAL,Total,3,9\nAL,F,1,4\nAL,M,2,5\n";
+    expect_detail(POST_CSV(formatted("%s&group_by=state", path), census), "skip=2,5 ");
+    expect_counts(POST_CSV(formatted("%s&where=sex:Total", path), census), 8, 39, 0);
+    expect_counts(POST_CSV(formatted("%s&where=sex:F,M", path), census), 8, 39, 0);
+    expect_json(POST_CSV(formatted("%s&group_by=sex", path), census), "/groups/0/trials", "39");
+}
+
+TEST(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums) {
+    expect_counts(POST_CSV("/fit?outcome=x&trials_column=n",
+                           "k,x,n\na,1,2\nb,0,1\nTotal Care,1,3\nc,1,5\nTotal Care,2,4\nTotal Care,0,3\nd,1,1\n"),
+                  6, 19, 0);
+    expect_counts(POST_CSV("/fit?outcome=y&frequency=n", "k,y,n\na,1,1\nb,0,1\nTotal Care,1,2\nc,0,5\n"), 3, 9, 0);
+}
+
+TEST(a_sum_of_frequencies_is_a_total_only_with_a_second_sign) {
+    static const char path[] = "/fit?outcome=y&frequency=n&success=won&failure=*";
+    expect_detail(POST_CSV(path, "y,n\nwon,5\nlost,7\nAll,12\n"), "skip=4");
+    expect_detail(POST_CSV(path, "y,n\n,12\nwon,5\nlost,7\n"), "skip=2");
+    expect_counts(POST_CSV(path, "y,n\nlost,50\nwon,30\ndrawn,20\n"), 30, 100, 0);
+}
+
+TEST(subtotals_need_no_name) {
+    static const char path[] = "/fit?outcome=x&trials_column=n";
+    static const struct {
+        const char *file, *lines;
+    } cases[] = {
+        {"k,x,n\nNord,11,200\nMo,5,100\nDi,6,100\nOst,0,7\nMo,0,7\nWest,16,200\nMo,8,100\nDi,8,100\nGesamt,27,407\n",
+         "2,5,7,10"},
+        {"g,d,x,n\na,1,5,100\na,2,6,100\na,,11,200\nb,1,0,7\nb,,0,7\nc,1,9,100\nc,2,7,100\nc,,16,200\n,,27,407\n",
+         "4,6,9,10"},
+        {"g,d,x,n\na,1,5,100\nb,1,9,107\na,2,6,100\nb,2,7,100\na,All,11,200\nb,All,16,207\n", "6,7"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect_detail(POST_CSV(path, cases[i].file), formatted("skip=%s ", cases[i].lines));
+        expect_counts(POST_CSV(formatted("%s&skip=%s", path, cases[i].lines), cases[i].file), 27, 407, 0);
+    }
+    expect_counts(POST_CSV(path, "k,x,n\na,1,1\nb,0,1\nc,1,2\nd,1,2\ne,0,1\nf,1,3\n"), 4, 10, 0);
+    expect_counts(POST_CSV(path, "k,x,n\na,4,4\nb,6,6\nc,10,10\nd,5,5\ne,7,7\nf,12,12\n"), 44, 44, 0);
+    expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nc,3,20\nd,4,10\ne,1,10\nf,5,20\ng,2,10\n"), 18, 90, 0);
+}
+
+TEST(the_margins_of_a_table_of_frequencies_are_totals_by_their_name) {
+    static const char path[] = "/fit?outcome=y&frequency=n&success=yes&failure=*";
+    static const char margins[] =
+        "g,y,n\na,no,10\nb,no,7\nSum,no,17\na,yes,5\nb,yes,3\nSum,yes,8\na,Sum,15\nb,Sum,10\nSum,Sum,25\n";
+    expect_detail(POST_CSV(path, margins), "skip=4,7,8,9,10 ");
+    expect_detail(POST_CSV(path, "g,y,n\na,yes,5\na,no,10\nb,yes,3\nb,no,7\nTotal,yes,8\nTotal,no,17\n"), "skip=6,7 ");
+    expect_counts(POST_CSV(path, "dose,y,n\nNone,yes,4\nNone,no,6\nAll,yes,7\nAll,no,3\n"), 11, 20, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data),
+        cmocka_unit_test(subtotals_are_refused_with_all_their_lines),
+        cmocka_unit_test(totals_above_their_rows_are_refused_unless_they_are_kept_apart),
+        cmocka_unit_test(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums),
+        cmocka_unit_test(a_sum_of_frequencies_is_a_total_only_with_a_second_sign),
+        cmocka_unit_test(subtotals_need_no_name),
+        cmocka_unit_test(the_margins_of_a_table_of_frequencies_are_totals_by_their_name),
+    };
+    return RUN_API_TESTS(tests);
+}
