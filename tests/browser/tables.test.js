@@ -71,16 +71,17 @@ test("a pivot table: the column of trials, and a row of totals", {}, async ({ us
 });
 
 test("subtotals are skipped at one press, or filtered out where they are many", {}, async ({ user }) => {
-  const part = "a,20,100\nb,30,100\nSubtotal,50,200\n";
-  for (const parts of [2, 101]) {
+  async function dropParts(parts) {
     await user.open();
-    await user.drop(`parts-${parts}.csv`, `item,won,shown\n${part.repeat(parts)}`);
+    await user.drop(`parts-${parts}.csv`, `item,won,shown\n${"a,20,100\nb,30,100\nSubtotal,50,200\n".repeat(parts)}`);
     await user.press("won");
     await user.press("Counts, out of “shown”");
-    if (parts > 2) break;
-    await user.press("Skip lines 4 and 7");
-    assert.match(await user.headline(), /\(100 of 400\)/);
   }
+  await dropParts(2);
+  await user.press("Skip lines 4 and 7");
+  assert.match(await user.headline(), /\(100 of 400\)/);
+
+  await dropParts(101);
   await assertAsks(user, "Which rows are to be used?", "where/column");
 });
 

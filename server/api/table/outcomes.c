@@ -40,13 +40,14 @@ outcome_reader *outcomes_new(table_column *column) {
     arena *memory = column->source->memory;
     outcome_reader *self = arena_zeroed(memory, 1, sizeof *self);
     if (!self) return NULL;
-    text_list failure = all_others_fail(asked) ? (text_list){0} : asked->failure;
+    bool rest_fail = all_others_fail(asked);
+    text_list failure = rest_fail ? (text_list){0} : asked->failure;
     self->column = column;
     self->labelled = asked->success.count + asked->failure.count > 0;
     self->other_side = asked->success.count > 0 ? OUTCOME_ZERO : OUTCOME_ONE;
     self->most_others = asked->success.count > 0 && failure.count > 0 ? 0 : 1;
-    if (all_others_fail(asked)) self->most_others = SIZE_MAX;
-    if (all_others_fail(asked) && asked->success.count == 0) {
+    if (rest_fail) self->most_others = SIZE_MAX;
+    if (rest_fail && asked->success.count == 0) {
         problem_record(column->source->fault, PROBLEM_MISSING_FIELD, "/success",
                        "failure is *, for all the labels that success does not name; give success too");
         return NULL;
@@ -276,7 +277,7 @@ static const char *lines_of_headings(const outcome_reader *self) {
         if (*lines && label == self->stray && !is_import_id(&identity)) break;
         lines = phrase(source->memory, "%s%s%" PRIu64, lines, *lines ? "," : "", label->position);
     }
-    bool is_own_name = source_is_csv(source) && strcmp(self->stray->text, column_name(self->column)) == 0;
+    bool is_own_name = source_repeats_heading(source, column_name(self->column), self->stray->text);
     return is_own_name ? phrase(source->memory, "%" PRIu64, self->stray->position) : lines;
 }
 

@@ -126,9 +126,11 @@ static bool survey_outcomes(table_reading *self, const kept_rows *kept) {
     return outcomes_survey(self->outcomes, &kept->block) && (!kept->refused || outcomes_check(self->outcomes));
 }
 
-static bool is_over_own_heading(const table_source *source) {
+static bool fault_may_be_heading(const table_reading *self) {
+    const table_source *source = &self->source;
     const problem *fault = source->fault;
-    return source_is_csv(source) && fault->value && fault->column && strcmp(fault->value, fault->column) == 0;
+    return source_may_be_heading(source, self->rows_kept, fault->value) ||
+           source_repeats_heading(source, fault->column, fault->value);
 }
 
 /* For a batch that was cut short at a row. Gives false, unless the refusal can wait. */
@@ -139,8 +141,7 @@ static bool explain_stop(table_reading *self, const kept_rows *kept, const row_b
     if (source->fault->code == PROBLEM_NONE && has_stray_outcome(self)) {
         if (!says_total && !self->is_tentative) return survey_outcomes(self, kept);
         outcomes_refuse_stray(self->outcomes, !says_total);
-    } else if (!says_total &&
-               (source_may_be_heading(source, self->rows_kept, source->fault->value) || is_over_own_heading(source))) {
+    } else if (!says_total && fault_may_be_heading(self)) {
         source_suggest_skip(source, phrase(source->memory, "%" PRIu64, line));
     }
     if (says_total) totals_explain(source, line);

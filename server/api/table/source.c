@@ -175,6 +175,10 @@ bool source_may_be_heading(const table_source *self, uint64_t row, const char *t
     return source_is_csv(self) && row < ROWS_OF_HEADERS && text && !numeral_read(text, strlen(text), &number);
 }
 
+bool source_repeats_heading(const table_source *self, const char *column, const char *text) {
+    return source_is_csv(self) && column && text && strcmp(column, text) == 0;
+}
+
 void source_suggest_skip(const table_source *self, const char *lines) {
     const count_list *skipped = &self->asked->skip;
     const char *before = skipped->count > 0 ? " to the lines that it has" : "";

@@ -70,6 +70,8 @@ bool source_starts_with(const void *self, const char *name);
 bool source_check_found(table_source *self, const found_column *column, const char *role, const char *pointer);
 /* Whether a text in that row of data could belong to a second header: a word near the top. */
 bool source_may_be_heading(const table_source *self, uint64_t row, const char *text);
+/* Whether a text of CSV is its own column's name, as where files were joined. Either may be NULL. */
+bool source_repeats_heading(const table_source *self, const char *column, const char *text);
 /* Adds to the request's refusal that `skip` passes over these lines, such as "2,3". */
 void source_suggest_skip(const table_source *self, const char *lines);
 /* Adds the names of the table's columns to the request's refusal, and the reader's advice. */

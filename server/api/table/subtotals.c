@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "api/table/titles.h"
-
 static bool are_equal(row_counts a, row_counts b) {
     return a.of[0] == b.of[0] && a.of[1] == b.of[1] && a.of[0] + a.of[1] > 0;
 }
@@ -48,27 +46,17 @@ static bool is_ruled_out(const subtotal_rows *self, size_t guess) {
 }
 
 /* One count matches a sum by chance too often for a name such as "All" or "Total Care" to mean anything beside it. */
-void subtotals_take(subtotals_watch *self, column_list labels, size_t group_count, const row_batch *batch,
-                    summed_columns counts) {
-    if (!counts.columns[0]) return;
-    bool has_title[BLOCK_ROWS] = {0}, is_group[BLOCK_ROWS] = {0};
-    for (size_t i = 0; i < labels.count; i++) {
-        const cell *cells = column_cells(labels.items[i], batch);
-        for (size_t row = 0; row < batch->count; row++) {
-            if (!may_have_title(&cells[row])) continue;
-            row_title title = title_in(&cells[row]);
-            has_title[row] |= title >= (counts.columns[1] ? TITLE_AMONG_WORDS : TITLE_SUM);
-            is_group[row] |= title >= TITLE_ALL && i < group_count;
-        }
-    }
+void subtotals_take(subtotals_watch *self, const row_batch *batch, summed_columns counts, const row_titles *titles) {
+    row_title least = counts.columns[1] ? TITLE_AMONG_WORDS : TITLE_SUM;
     for (size_t guess = 0; guess < SUBTOTAL_GUESSES; guess++) {
         subtotal_rows *each = &self->guesses[guess];
         for (size_t row = 0; row < batch->count && !is_ruled_out(each, guess); row++) {
             row_counts own = {{counts.columns[0][row], counts.columns[1] ? counts.columns[1][row] : 0}};
             if (isnan(own.of[0] + own.of[1])) continue;
-            if (is_total(each, guess, own, has_title[row])) {
+            if (is_total(each, guess, own, titles[row].of_row >= least)) {
                 end_section(each, own, guess == CALLED_SO);
-                add_total(each, own, row_position(batch->block, row), is_group[row] || batch->left_out[row]);
+                bool is_harmless = titles[row].of_group >= TITLE_ALL || batch->left_out[row];
+                add_total(each, own, row_position(batch->block, row), is_harmless);
             } else {
                 each->section = plus(each->section, own);
                 each->section_rows++;
@@ -92,7 +80,7 @@ static bool are_whole_layers(const subtotal_rows *self) {
 
 /* Rows that are called so need less proof. Half of them are enough, since a grand total sums up no one section. */
 static bool is_proven(const subtotal_rows *self, size_t guess) {
-    if (is_ruled_out(self, guess) || (self->count > 1 && self->harmless == self->count)) return false;
+    if (self->count > 1 && self->harmless == self->count) return false;
     if (guess != CALLED_SO) return self->telling_sections > 1 && are_whole_layers(self);
     return (self->telling_sections > 0 && 2 * self->summed_sections >= self->count) ||
            (self->count > 1 && are_whole_layers(self));

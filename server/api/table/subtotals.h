@@ -2,7 +2,8 @@
 #ifndef API_TABLE_SUBTOTALS_H
 #define API_TABLE_SUBTOTALS_H
 
-#include "api/table/keys.h"
+#include "api/table/column.h"
+#include "api/table/titles.h"
 
 /* The columns of a batch that a row of totals would add up: successes and trials, or frequencies, or none. */
 enum { MOST_SUMMED = 2 };
@@ -33,9 +34,13 @@ typedef struct {
     subtotal_rows guesses[SUBTOTAL_GUESSES];
 } subtotals_watch;
 
-/* The first `group_count` of the `labels` make groups. */
-void subtotals_take(subtotals_watch *self, column_list labels, size_t group_count, const row_batch *batch,
-                    summed_columns counts);
+/* What the labels of a row say: the strongest title among all, and among those that make groups. */
+typedef struct {
+    row_title of_row, of_group;
+} row_titles;
+
+/* For a batch that has counts. */
+void subtotals_take(subtotals_watch *self, const row_batch *batch, summed_columns counts, const row_titles *titles);
 /* At the table's end. NULL if the table has none. */
 const subtotal_rows *subtotals_found(subtotals_watch *self);
 

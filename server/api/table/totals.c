@@ -24,6 +24,7 @@ static bool any_may_say_total(const cell *cells, size_t count) {
     return false;
 }
 
+/* For single outcomes, where only the strongest titles matter. */
 static uint64_t count_totals(const totals_watch *self, const row_batch *batch) {
     bool may = false;
     for (size_t i = 0; i < self->labels.count && !may; i++)
@@ -31,6 +32,19 @@ static uint64_t count_totals(const totals_watch *self, const row_batch *batch) {
     uint64_t count = 0;
     for (size_t row = 0; may && row < batch->count; row++) count += totals_row_says_total(self, batch, row);
     return count;
+}
+
+/* `titles` start as none. */
+static void find_titles(const totals_watch *self, const row_batch *batch, row_titles *titles) {
+    for (size_t i = 0; i < self->labels.count; i++) {
+        const cell *cells = column_cells(self->labels.items[i], batch);
+        for (size_t row = 0; row < batch->count; row++) {
+            if (!may_have_title(&cells[row])) continue;
+            row_title title = title_in(&cells[row]);
+            if (title > titles[row].of_row) titles[row].of_row = title;
+            if (title > titles[row].of_group && i < self->group_count) titles[row].of_group = title;
+        }
+    }
 }
 
 /* ---- The rows ---- */
@@ -45,7 +59,7 @@ static end_row end_row_at(const totals_watch *self, const row_batch *batch, size
 }
 
 static bool is_note(summed_columns counts, size_t row) {
-    return counts.columns[1] && isnan(counts.columns[0][row]) && isnan(counts.columns[1][row]);
+    return counts.columns[0] && counts.columns[1] && isnan(counts.columns[0][row]) && isnan(counts.columns[1][row]);
 }
 
 static void add_rows(double sums[MOST_SUMMED], summed_columns counts, size_t rows) {
@@ -66,12 +80,20 @@ static void note_ends(totals_watch *self, const row_batch *batch, summed_columns
     self->last = end_row_at(self, batch, end - 1, counts);
 }
 
-void totals_take(totals_watch *self, const row_batch *batch, summed_columns counts) {
-    uint64_t saying_total = self->rows_saying_total <= 2 ? count_totals(self, batch) : 0;
-    subtotals_take(&self->inner, self->labels, self->group_count, batch, counts);
-    note_ends(self, batch, counts);
+static void take_counts(totals_watch *self, const row_batch *batch, summed_columns counts) {
+    row_titles titles[BLOCK_ROWS] = {0};
+    find_titles(self, batch, titles);
+    for (size_t row = 0; row < batch->count; row++) self->rows_saying_total += titles[row].of_row >= TITLE_TOTAL;
+    subtotals_take(&self->inner, batch, counts, titles);
     add_rows(self->sums, counts, batch->count);
-    self->rows_saying_total += saying_total;
+}
+
+void totals_take(totals_watch *self, const row_batch *batch, summed_columns counts) {
+    if (counts.columns[0])
+        take_counts(self, batch, counts);
+    else if (self->rows_saying_total <= 2)
+        self->rows_saying_total += count_totals(self, batch);
+    note_ends(self, batch, counts);
     self->rows += batch->count;
     for (size_t row = 0; batch->any_left_out && row < batch->count; row++) self->notes += is_note(counts, row);
 }
@@ -115,17 +137,22 @@ static bool check_end(const totals_watch *self, const table_source *source, cons
     return !is_called_total(self, end) || refuse_total(source, end->line, "it is called so");
 }
 
+static const char *remedy_for_all(const subtotal_rows *found, const table_source *source) {
+    if (found->count > MOST_LISTED_SUBTOTALS) {
+        problem_settled_by(source->fault, "where");
+        return "keep only the other rows with where";
+    }
+    const char *lines = "";
+    for (size_t i = 0; i < found->count; i++)
+        lines = phrase(source->memory, "%s%s%" PRIu64, lines, i > 0 ? "," : "", found->lines[i]);
+    problem_settled_by(source->fault, "skip");
+    return phrase(source->memory, "add skip=%s to pass over them", lines);
+}
+
 static bool refuse_subtotals(const subtotal_rows *found, const table_source *source) {
     problem *fault = source->fault;
-    const char *remedy = "keep only the other rows with where";
-    if (found->count <= MOST_LISTED_SUBTOTALS) {
-        const char *lines = "";
-        for (size_t i = 0; i < found->count; i++)
-            lines = phrase(source->memory, "%s%s%" PRIu64, lines, i > 0 ? "," : "", found->lines[i]);
-        remedy = phrase(source->memory, "add skip=%s to pass over them", lines);
-    }
     problem_at_line(fault, found->lines[0]);
-    problem_settled_by(fault, found->count <= MOST_LISTED_SUBTOTALS ? "skip" : "where");
+    const char *remedy = remedy_for_all(found, source);
     problem_settled_by(fault, "totals");
     return refuse(fault, PROBLEM_INVALID_VALUE, source->pointer,
                   "%" PRIu64 " rows, from line %" PRIu64

@@ -2,8 +2,8 @@
 #ifndef API_TABLE_TOTALS_H
 #define API_TABLE_TOTALS_H
 
+#include "api/table/keys.h"
 #include "api/table/subtotals.h"
-#include "api/table/titles.h"
 
 typedef struct {
     uint64_t line;
