@@ -5,11 +5,11 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "base/number.h"
+#include "base/sizes.h"
 #include "http/cors.h"
 #include "http/server.h"
 #include "resources.h"
-#include "wire/number.h"
-#include "wire/sizes.h"
 
 enum { MOST_THREADS = 1024, USUAL_CONNECTIONS = 10000 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "wire/sizes.h"
+#include "base/sizes.h"
 
 #define SEPARATORS ", "
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"

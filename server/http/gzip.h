@@ -2,7 +2,7 @@
 #ifndef HTTP_GZIP_H
 #define HTTP_GZIP_H
 
-#include "wire/problem.h"
+#include "base/problem.h"
 
 typedef struct gzip_reader gzip_reader;
 

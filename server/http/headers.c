@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "wire/sizes.h"
+#include "base/sizes.h"
 
 /* Whether the value is `word` in any letter case, with nothing after it but blanks and parameters. */
 static bool says(const char *value, const char *word) {

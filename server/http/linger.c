@@ -7,8 +7,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/sizes.h"
 #include "http/clock.h"
-#include "wire/sizes.h"
 
 static const double MOST_SECONDS = 30, SILENT_SECONDS = 5, HURRIED_SILENT_SECONDS = 0.1;
 

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/sizes.h"
 #include "bernoulli/version.h"
+#include "formats/kernel/kernel.h"
 #include "http/service.h"
-#include "wire/kernel/kernel.h"
-#include "wire/sizes.h"
 
 static const unsigned statuses[METRIC_STATUSES] = {200, 204, 304, 400, 404, 405, 408, 413, 415, 422, STATUS_CLIENT_LEFT,
                                                    503};

@@ -2,13 +2,13 @@
 #ifndef HTTP_SERVICE_H
 #define HTTP_SERVICE_H
 
+#include "base/arena.h"
 #include "http/access_log.h"
 #include "http/linger.h"
 #include "http/metrics.h"
 #include "http/options.h"
 #include "http/watchdog.h"
 #include "http/workers.h"
-#include "wire/arena.h"
 
 typedef enum {
     STAGE_SERVING,

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "wire/limits.h"
+#include "base/limits.h"
 
 static job *unlink_job(worker_pool *pool, job **link) {
     job *work = *link;

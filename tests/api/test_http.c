@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/kernel/kernel.h"
 #include "numeric/kernel.h"
-#include "wire/kernel/kernel.h"
 
 #define COUNTS "/fit?successes=8&trials=10"
 #define GZIP WORDS("Content-Encoding: gzip")

@@ -31,7 +31,7 @@ test("ids are unique, and every link and code finds its anchor", {}, async ({ pa
     Array.from(read(path).matchAll(new RegExp(`^ +${prefix}_(?!NONE|CODE_COUNT)(\\w+),`, "gm")), ([, code]) =>
       code.toLowerCase(),
     );
-  const codes = [...codesIn("server/wire/problem.h", "PROBLEM"), ...codesIn("server/api/frame/warnings.h", "WARNING")];
+  const codes = [...codesIn("server/base/problem.h", "PROBLEM"), ...codesIn("server/api/frame/warnings.h", "WARNING")];
   assert.ok(codes.includes("invalid_value") && codes.includes("drift"));
   for (const code of codes) assert.equal(await page.locator(`#${code}`).textContent(), code);
 });

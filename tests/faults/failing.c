@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "api/frame/call.h"
+#include "base/arena.h"
 #include "faults/plan.h"
 #include "http/heap.h"
-#include "wire/arena.h"
 
 static fault_plan *plan;
 static _Thread_local bool must_fail;

@@ -1,9 +1,9 @@
 /* A CSV body gives the same reply whole or in pieces, and the same rows with every kernel. The first byte of an input
  * picks what is asked of it. */
+#include "formats/csv/reader.h"
+#include "formats/kernel/kernel.h"
 #include "fuzz/fuzz.h"
 #include "support/recorded_rows.h"
-#include "wire/csv/reader.h"
-#include "wire/kernel/kernel.h"
 
 /* The reader holds the start of a body whole, so the text comes after enough long rows to pass that; and blank lines
  * come after the text, so that a kernel's window takes in all of it. */

@@ -3,7 +3,7 @@
 #define TESTS_DIRECT_CALL_H
 
 #include "api/frame/call.h"
-#include "wire/kernel/kernel.h"
+#include "formats/kernel/kernel.h"
 
 typedef struct {
     const endpoint *target; /* /fit unless set */

@@ -1,7 +1,7 @@
 #include "support/json_tables.h"
 
-#include "wire/records/json_lines.h"
-#include "wire/records/table_reader.h"
+#include "formats/records/json_lines.h"
+#include "formats/records/table_reader.h"
 
 /* Does for a table what the reader of a body does. */
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef SUPPORT_JSON_TABLES_H
 #define SUPPORT_JSON_TABLES_H
 
+#include "formats/records/held_table.h"
 #include "support/recorded_rows.h"
-#include "wire/records/held_table.h"
 
 typedef enum { AS_LINES, AS_RECORDS, AS_HELD, AS_HELD_WITH_EARLY_SINK, AS_LONE_COLUMN } way_in;
 

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_RECORDED_ROWS_H
 #define SUPPORT_RECORDED_ROWS_H
 
-#include "wire/rows/reader.h"
+#include "formats/rows/reader.h"
 
 /* `columns` has the names that were offered, each followed by `|`. `rows` has a line for each row: its position, a
  * colon, and its cells with `|` between them. A cell is written as bare, "quoted", <true>, #1.5, <array>, <object> or

@@ -1,6 +1,6 @@
 /* What an arena gives back, and what it remembers of a failure. */
+#include "base/arena.h"
 #include "support/check.h"
-#include "wire/arena.h"
 
 static int releases;
 

@@ -1,8 +1,8 @@
 /* What a cell is. */
 #include <string.h>
 
+#include "formats/rows/cell.h"
 #include "support/check.h"
-#include "wire/rows/cell.h"
 
 TEST(numbers_are_read_as_people_write_them) {
     static const struct {

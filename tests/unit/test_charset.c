@@ -1,10 +1,10 @@
 /* Bodies in a declared character set. The bytes are those that Python's codecs give. */
 #include <string.h>
 
+#include "formats/csv/reader.h"
+#include "formats/rows/charset.h"
 #include "support/check.h"
 #include "support/recorded_rows.h"
-#include "wire/csv/reader.h"
-#include "wire/rows/charset.h"
 
 #define BYTES(text) (text), sizeof(text) - 1
 

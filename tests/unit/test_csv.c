@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/csv/reader.h"
+#include "formats/kernel/kernel.h"
 #include "support/check.h"
 #include "support/recorded_rows.h"
-#include "wire/csv/reader.h"
-#include "wire/kernel/kernel.h"
 
 #define SKIP(...) .skip = {(const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__}))}
 #define NAMED(name) .outcome = (name)

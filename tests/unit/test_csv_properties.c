@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
+#include "formats/csv/reader.h"
+#include "formats/kernel/kernel.h"
 #include "support/check.h"
 #include "support/recorded_rows.h"
-#include "wire/csv/reader.h"
-#include "wire/kernel/kernel.h"
-#include "wire/limits.h"
 
 enum { TABLES = 60, BODY_BYTES = 100 << 10, FIRST_LOOK = 64 << 10, MOST_COLUMNS = 300, MOST_SKIPS = 64 };
 

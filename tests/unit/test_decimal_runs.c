@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/rows/decimal_runs.h"
 #include "support/check.h"
-#include "wire/rows/decimal_runs.h"
 
 static char texts[BLOCK_ROWS][2 * CELL_READABLE];
 static cell cells[BLOCK_ROWS];

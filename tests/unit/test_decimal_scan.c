@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "wire/decimal_scan.h"
+#include "base/decimal_scan.h"
 
 /* Scans from a heap block of just the room that the scan may read. Returns how far it got, or -1. */
 static int scan(const char *text, char filler, double *value) {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/json/json.h"
 #include "support/check.h"
-#include "wire/json.h"
 
 /* The tokens with spaces between, or the error and its offset. */
 static void assert_reads_in_pieces(const char *text, size_t piece, const char *want) {

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/json/json_runs.h"
 #include "support/check.h"
 #include "support/json_tables.h"
-#include "wire/json_runs.h"
 
 enum { COUNT = 20000, LONGEST = 40, MARGIN = 200 };
 

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/kernel/kernel.h"
+#include "formats/records/block_builder.h"
+#include "formats/records/record_batch.h"
 #include "support/check.h"
 #include "support/json_tables.h"
-#include "wire/kernel/kernel.h"
-#include "wire/records/block_builder.h"
-#include "wire/records/record_batch.h"
 
 enum { MOST_ROWS = 600, COLUMNS = 5, VALUE_BYTES = 4096 };
 

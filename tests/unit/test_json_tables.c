@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
+#include "formats/records/json_lines.h"
+#include "formats/records/keys.h"
+#include "formats/records/table_reader.h"
 #include "support/check.h"
 #include "support/json_tables.h"
-#include "wire/limits.h"
-#include "wire/records/json_lines.h"
-#include "wire/records/keys.h"
-#include "wire/records/table_reader.h"
 
 #define WANTED(...)                                                                                                    \
     .wanted = (const char *const[]) { __VA_ARGS__, NULL }

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/json/sample_reader.h"
 #include "support/check.h"
 #include "support/direct_call.h"
-#include "wire/sample_reader.h"
 
 #define FOR_EACH_KERNEL                                                                                                \
     for (size_t rank = 0; kernel_at(rank); rank++)                                                                     \

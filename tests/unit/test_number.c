@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/decimal.h"
+#include "base/number.h"
 #include "support/check.h"
-#include "wire/decimal.h"
-#include "wire/number.h"
 
 TEST(numbers_print_in_their_shortest_form) {
     static const struct {

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/writer.h"
 #include "support/check.h"
-#include "wire/writer.h"
 
 static void assert_writes(bool pretty, const char *want) {
     memory_budget budget = {.limit = SIZE_MAX};

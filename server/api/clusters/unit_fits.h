@@ -2,8 +2,8 @@
 #ifndef API_CLUSTERS_UNIT_FITS_H
 #define API_CLUSTERS_UNIT_FITS_H
 
+#include "aggregate/tallies.h"
 #include "api/frame/endpoint.h"
-#include "api/table/tallies.h"
 
 /* The library's steps to take each unit through every fit that is asked for, once. */
 double unit_steps(const settings *asked, const unit_tallies *units);

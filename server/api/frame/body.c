@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
-#include "api/table/input.h"
-#include "wire/text.h"
+#include "api/data/input.h"
+#include "base/text.h"
 
 enum { LONGEST_LOOK = 256 << 10 };
 

@@ -3,7 +3,7 @@
 #define API_FRAME_BODY_H
 
 #include "api/frame/json_body.h"
-#include "wire/rows/formats.h"
+#include "formats/formats.h"
 
 typedef struct {
     request *req;

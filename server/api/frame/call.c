@@ -3,10 +3,10 @@
 
 #include <string.h>
 
+#include "api/data/input.h"
 #include "api/frame/body.h"
 #include "api/frame/forms.h"
 #include "api/frame/work.h"
-#include "api/table/input.h"
 
 struct call {
     request req;

@@ -7,8 +7,8 @@
 #ifndef API_FRAME_CALL_H
 #define API_FRAME_CALL_H
 
+#include "base/problem.h"
 #include "bernoulli/types.h"
-#include "wire/problem.h"
 
 typedef struct call call;
 typedef struct endpoint endpoint;

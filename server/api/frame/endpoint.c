@@ -1,6 +1,6 @@
 #include "api/frame/endpoint.h"
 
-#include "wire/limits.h"
+#include "base/limits.h"
 
 bool request_afford(request *req, double seconds, const char *remedy) {
     return seconds <= MAX_WORK_SECONDS || refuse(&req->fault, PROBLEM_TOO_MUCH_WORK, NULL,

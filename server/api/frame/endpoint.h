@@ -5,8 +5,8 @@
 #include "api/frame/call.h"
 #include "api/frame/settings.h"
 #include "api/frame/warnings.h"
-#include "wire/records/held_table.h"
-#include "wire/sample.h"
+#include "formats/records/held_table.h"
+#include "formats/rows/sample.h"
 
 typedef struct table_input table_input;
 

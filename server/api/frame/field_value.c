@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "wire/lists.h"
-#include "wire/number.h"
-#include "wire/outcome.h"
-#include "wire/text.h"
+#include "base/lists.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "formats/json/outcome.h"
 
 #define NO_INDEX SIZE_MAX
 

@@ -2,7 +2,7 @@
 #ifndef API_FRAME_FIELD_VALUE_H
 #define API_FRAME_FIELD_VALUE_H
 
-#include "wire/option.h"
+#include "formats/json/option.h"
 
 typedef enum {
     KIND_BULK,        /* read by api/frame/json_body.c */
@@ -40,7 +40,7 @@ typedef struct field {
     size_t offset, size;
     field_kind kind;
     column_role role;
-    bool is_list;                        /* one of those in wire/lists.h */
+    bool is_list;                        /* one of those in base/lists.h */
     bool has_default;                    /* so that stating it is the same as leaving the field out */
     const char *(*choice)(size_t index); /* NULL past the last */
     const struct field *members;         /* ends with a NULL name */

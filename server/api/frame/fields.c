@@ -3,10 +3,10 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "bernoulli/interval.h"
 #include "bernoulli/logistic.h"
-#include "wire/rows/cell.h"
-#include "wire/text.h"
+#include "formats/rows/cell.h"
 
 #define CHOICES(function, ...)                                                                                         \
     static const char *function(size_t index) { return (const char *const[]){__VA_ARGS__, NULL}[index]; }

@@ -1,8 +1,8 @@
 #include "api/frame/json_body.h"
 
-#include "api/table/input.h"
-#include "wire/group_reader.h"
-#include "wire/records/table_reader.h"
+#include "api/data/input.h"
+#include "formats/json/group_reader.h"
+#include "formats/records/table_reader.h"
 
 void json_body_start(json_body *body, request *req) {
     body->req = req;

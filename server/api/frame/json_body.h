@@ -3,7 +3,7 @@
 #define API_FRAME_JSON_BODY_H
 
 #include "api/frame/fields.h"
-#include "wire/sample_reader.h"
+#include "formats/json/sample_reader.h"
 
 typedef struct {
     request *req;

@@ -4,7 +4,7 @@
 
 #include "api/frame/warnings.h"
 #include "bernoulli/scoring.h"
-#include "wire/sample.h"
+#include "formats/rows/sample.h"
 
 /* `p_value` and `log_p_value`. */
 void write_p_value(writer *out, bern_p_value p_value);

@@ -2,9 +2,9 @@
 #ifndef API_FRAME_SETTINGS_H
 #define API_FRAME_SETTINGS_H
 
+#include "base/lists.h"
 #include "bernoulli/compare.h"
 #include "bernoulli/posterior.h"
-#include "wire/lists.h"
 
 /* The rows of the table of fields. */
 enum {
@@ -77,9 +77,9 @@ enum {
     FIELD_COUNT
 };
 
-typedef uint64_t field_set;
-#define FIELD(name) (UINT64_C(1) << FIELD_##name)
-_Static_assert(FIELD_COUNT <= 64, "a field_set has a bit for each field");
+__extension__ typedef unsigned __int128 field_set;
+#define FIELD(name) ((field_set)1 << FIELD_##name)
+_Static_assert(FIELD_COUNT <= 128, "a field_set has a bit for each field");
 
 enum { MODEL_BERNOULLI, MODEL_LOGISTIC };
 enum { COMPARE_BASELINE, COMPARE_ALL };

@@ -2,7 +2,7 @@
 #ifndef API_FRAME_WARNINGS_H
 #define API_FRAME_WARNINGS_H
 
-#include "wire/writer.h"
+#include "base/writer.h"
 
 typedef enum {
     WARNING_MISSING_VALUES,

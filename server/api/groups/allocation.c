@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "wire/decimal.h"
+#include "base/decimal.h"
 
 /* Within these, no share of 100,000 is lost in their sum or rounds to the whole of two. */
 #define LEAST_SHARE 1e-100

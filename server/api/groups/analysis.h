@@ -5,8 +5,8 @@
 
 #include <math.h>
 
+#include "aggregate/tallies.h"
 #include "api/frame/endpoint.h"
-#include "api/table/tallies.h"
 #include "bernoulli/posterior.h"
 #include "bernoulli/strata.h"
 

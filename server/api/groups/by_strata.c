@@ -4,7 +4,7 @@
 
 #include "api/frame/work.h"
 #include "api/groups/comparisons.h"
-#include "wire/limits.h"
+#include "base/limits.h"
 
 enum { NUMBERS_A_STRATUM = 17 };
 

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#include "api/clusters/shared_units.h"
+#include "aggregate/shared_units.h"
 #include "api/clusters/unit_fits.h"
 #include "api/frame/work.h"
 #include "api/groups/comparisons.h"
-#include "wire/limits.h"
+#include "base/limits.h"
 
 /* The difference, the ratio and the odds ratio of groups that share units each have counts of their own. */
 enum { MEASURES = 3 };

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "api/clusters/unit_fits.h"
+#include "api/data/input.h"
 #include "api/frame/work.h"
 #include "api/groups/allocation.h"
 #include "api/groups/by_strata.h"
@@ -17,8 +18,7 @@
 #include "api/groups/pairing.h"
 #include "api/sample/fit_reply.h"
 #include "api/sample/sample_input.h"
-#include "api/table/input.h"
-#include "wire/limits.h"
+#include "base/limits.h"
 
 #define GROUP_FIELDS                                                                                                   \
     (INTERVAL_FIELDS | FIELD(BASELINE) | FIELD(PAIRED) | FIELD(MARGIN) | FIELD(COMPARE) | FIELD(ALLOCATION))

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "wire/decimal.h"
+#include "base/decimal.h"
 
 size_t most_comparisons(const settings *asked, size_t groups) {
     if (groups < 2) return 0;

@@ -1,6 +1,6 @@
 #include "api/groups/overall.h"
 
-#include "api/clusters/shared_units.h"
+#include "aggregate/shared_units.h"
 #include "bernoulli/anytime.h"
 
 #define SAMPLE_RATIO_ALARM 0.001

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "api/sample/sample_input.h"
-#include "wire/sample_builder.h"
+#include "formats/json/sample_builder.h"
 
 static bool check_pairable(request *req, const group_list *groups, size_t index, size_t reference) {
     const sample *group = &groups->samples[index], *other = &groups->samples[reference];

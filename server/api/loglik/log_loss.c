@@ -3,7 +3,7 @@
 #include "api/frame/reply_members.h"
 #include "api/frame/work.h"
 #include "api/sample/sample_input.h"
-#include "api/table/numbers.h"
+#include "table/numbers.h"
 
 typedef struct {
     table_source source;

@@ -4,8 +4,8 @@
 #include "api/loglik/log_loss.h"
 #include "api/regression/logistic.h"
 #include "api/sample/sample_input.h"
+#include "base/limits.h"
 #include "bernoulli/likelihood.h"
-#include "wire/limits.h"
 
 enum { DEFAULT_POINTS = 201 };
 

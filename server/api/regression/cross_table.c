@@ -1,6 +1,6 @@
 #include "api/regression/cross_table.h"
 
-#include "wire/number.h"
+#include "base/number.h"
 
 /* ---- The table ---- */
 

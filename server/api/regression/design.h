@@ -2,7 +2,7 @@
 #ifndef API_REGRESSION_DESIGN_H
 #define API_REGRESSION_DESIGN_H
 
-#include "api/table/input.h"
+#include "api/data/input.h"
 #include "bernoulli/logistic.h"
 
 #define DESIGN_FIELDS                                                                                                  \

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "wire/sizes.h"
+#include "base/sizes.h"
 
 static bool check_outcome_varies(arena *memory, problem *fault, const typed_table *table) {
     if (table->all_successes > 0 && table->all_successes < table->all_trials) return true;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "api/frame/work.h"
-#include "wire/number.h"
+#include "base/number.h"
 
 /* ---- Separation ---- */
 

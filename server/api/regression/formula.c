@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "wire/decimal.h"
+#include "base/decimal.h"
 
 /* ---- Features by name ---- */
 

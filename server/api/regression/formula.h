@@ -2,7 +2,7 @@
 #ifndef API_REGRESSION_FORMULA_H
 #define API_REGRESSION_FORMULA_H
 
-#include "api/table/columns.h"
+#include "aggregate/columns.h"
 #include "bernoulli/logistic.h"
 
 /* These give false after refusing the request. The columns of `matrix` are the features of `table`. */

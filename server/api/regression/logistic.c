@@ -7,8 +7,8 @@
 #include "api/regression/logistic_reply.h"
 #include "api/regression/predictions.h"
 #include "api/regression/term_names.h"
+#include "base/limits.h"
 #include "bernoulli/interval.h"
-#include "wire/limits.h"
 
 /* ---- The fit ---- */
 

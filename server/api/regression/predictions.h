@@ -2,8 +2,8 @@
 #ifndef API_REGRESSION_PREDICTIONS_H
 #define API_REGRESSION_PREDICTIONS_H
 
+#include "api/data/new_rows.h"
 #include "api/regression/design.h"
-#include "api/table/new_rows.h"
 
 /* It must be the form's last member. False after refusing the request. */
 bool write_predictions(request *req, const design *model, const bern_logistic_result *fit, const new_rows *rows);

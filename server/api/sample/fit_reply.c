@@ -5,10 +5,10 @@
 #include "api/clusters/unit_fits.h"
 #include "api/frame/fields.h"
 #include "api/frame/reply_members.h"
+#include "base/sizes.h"
 #include "bernoulli/diagnostics.h"
 #include "bernoulli/estimate.h"
 #include "bernoulli/interval.h"
-#include "wire/sizes.h"
 
 /* Whether its interval and test must allow for clusters or weights. */
 static bool is_clustered(const sample *data) { return data->clusters && !data->clusters->independent; }

@@ -3,7 +3,7 @@
 #define API_SAMPLE_SAMPLE_INPUT_H
 
 #include "api/clusters/combinations.h"
-#include "api/table/input.h"
+#include "api/data/input.h"
 
 #define SAMPLE_FIELDS (FIELD(SAMPLES) | FIELD(SUCCESSES) | FIELD(TRIALS) | TABLE_FIELDS | UNIT_FIELDS)
 

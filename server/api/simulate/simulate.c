@@ -3,7 +3,7 @@
 
 #include "api/frame/work.h"
 #include "api/simulate/simulate_include.h"
-#include "wire/limits.h"
+#include "base/limits.h"
 
 static const double STEPS_PER_INCLUDED_REPLICATE = 20, STEPS_PER_INCLUDED_SAMPLE = 1;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "wire/number.h"
+#include "base/number.h"
 
 enum {
     PIECE_BYTES = 60 << 10,

@@ -1,0 +1,320 @@
+#include "aggregate/unit_tallies.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "aggregate/growth.h"
+
+enum { FIRST_UNITS = 4, MANY_UNITS = 1 << 20 };
+
+/* In quotes, a marker such as "NA" is a name. It is salted, so that the bare marker does not find it. */
+enum { SALT_ORDINARY, SALT_MARKER };
+
+unit_tallies *unit_tallies_new(const table_reading *reading) {
+    const settings *asked = reading->source.asked;
+    table_column *column = role_column(&reading->roles, ROLE_CLUSTER);
+    if (column && is_row_as_unit(column)) column = NULL;
+    bool needs_counts = asked->given & (FIELD(REDUCE) | FIELD(PASS_AT));
+    unit_tallies *self = arena_alloc(reading->source.memory, sizeof *self);
+    if (!self) return NULL;
+    *self = (unit_tallies){
+        .source = &reading->source,
+        .column = column,
+        .keeps_weights = asked->weight && needs_counts,
+        .keeps_copies = !column && asked->frequency,
+        .keeps_strata = asked->strata.count > 0 && (asked->given & FIELD(REDUCE)),
+        .keeps_roundings = column && asked->weight && !needs_counts,
+        .keeps_names = column && asked->pass_at.count > 0,
+        .outcomes = role_column(&reading->roles, ROLE_OUTCOME),
+    };
+    for (size_t i = 0; i < asked->pass_at.count; i++)
+        if (asked->pass_at.items[i] > self->largest_k) self->largest_k = asked->pass_at.items[i];
+    return self;
+}
+
+const char *too_few_trials(const unit_tallies *self, double trials) {
+    return phrase(self->source->memory,
+                  "has %.0f trial%s, and pass_at has %" PRIu64 "; ask for no k above the fewest trials of any unit",
+                  trials, trials == 1 ? "" : "s", self->largest_k);
+}
+
+/* The rows of a batch, with the keys that have been read already. */
+typedef struct {
+    const trial_rows *rows;
+    const int32_t *groups, *strata;
+} keyed_rows;
+
+/* A unit with no trials is none, but for `pass_at`, which must refuse it. */
+static bool is_used(const unit_tallies *self, const trial_rows *rows, size_t row) {
+    return !rows->batch->left_out[row] && (trials_at(rows, row) > 0 || self->largest_k > 0);
+}
+
+/* ---- The tallies ---- */
+
+static bool add_groups(unit_tallies *self, size_t count) {
+    group_units *groups = grown_with_zeros(self->source->memory, self->groups, &self->group_count,
+                                           &self->group_capacity, count, sizeof *groups);
+    if (groups) self->groups = groups;
+    return groups != NULL;
+}
+
+/* A small array is copied as it grows, and each copy leaves a gap in the heap, so it takes few steps. A large one grows
+ * in place, and there spare room is what costs. */
+static size_t next_capacity(size_t capacity) {
+    if (capacity == 0) return FIRST_UNITS;
+    return capacity < MANY_UNITS ? 2 * capacity : capacity + capacity / 4;
+}
+
+static bool make_room(const unit_tallies *self, group_units *group) {
+    arena *memory = self->source->memory;
+    size_t capacity = next_capacity(group->capacity);
+    group->units = arena_resize(memory, group->units, capacity * sizeof *group->units);
+    if (self->keeps_weights) group->weights = arena_resize(memory, group->weights, capacity * sizeof *group->weights);
+    if (self->keeps_copies) group->copies = arena_resize(memory, group->copies, capacity * sizeof *group->copies);
+    if (self->keeps_strata) group->strata = arena_resize(memory, group->strata, capacity * sizeof *group->strata);
+    if (self->keeps_roundings)
+        group->roundings = arena_resize(memory, group->roundings, capacity * sizeof *group->roundings);
+    if (arena_exhausted(memory)) return false;
+    group->capacity = capacity;
+    return true;
+}
+
+/* Adds an empty tally at the end of the row's group. */
+static bool add_tally(unit_tallies *self, const keyed_rows *keyed, size_t row) {
+    if (!add_groups(self, (size_t)keyed->groups[row] + 1)) return false;
+    group_units *group = &self->groups[keyed->groups[row]];
+    if (group->count == group->capacity && !make_room(self, group)) return false;
+    size_t place = group->count++;
+    group->units[place] = (bern_unit){0};
+    if (self->keeps_weights) group->weights[place] = keyed->rows->weights[row];
+    if (self->keeps_copies) group->copies[place] = (uint64_t)frequency_at(keyed->rows, row);
+    if (self->keeps_strata) group->strata[place] = keyed->strata[row];
+    if (self->keeps_roundings) group->roundings[place] = (bern_unit){0};
+    return true;
+}
+
+static bern_unit tally_of_row(const unit_tallies *self, const trial_rows *rows, size_t row) {
+    double times = self->keeps_copies ? 1 : frequency_at(rows, row);
+    if (rows->weights && !self->keeps_weights) times *= rows->weights[row];
+    return (bern_unit){times * rows->successes[row], times * trials_at(rows, row)};
+}
+
+/* What `sum + term` loses to rounding, exactly (Knuth's two-sum). These losses add up with no loss of their own, unless
+ * a unit's sum times its rows is over 2^53 times its least weight. */
+static double rounding_of(double sum, double term) {
+    double rounded = sum + term, term_part = rounded - sum, sum_part = rounded - term_part;
+    return (sum - sum_part) + (term - term_part);
+}
+
+static void add_to_unit(group_units *group, size_t place, bern_unit added) {
+    bern_unit *unit = &group->units[place];
+    if (group->roundings) {
+        group->roundings[place].successes += rounding_of(unit->successes, added.successes);
+        group->roundings[place].trials += rounding_of(unit->trials, added.trials);
+    }
+    unit->successes += added.successes;
+    unit->trials += added.trials;
+}
+
+void units_settle(unit_tallies *self, group_units *group) {
+    if (!group->roundings) return;
+    for (size_t i = 0; i < group->count; i++) {
+        bern_unit *unit = &group->units[i];
+        unit->trials += group->roundings[i].trials;
+        unit->successes = fmin(unit->trials, unit->successes + group->roundings[i].successes);
+    }
+    arena_release(self->source->memory, group->roundings);
+    group->roundings = NULL;
+}
+
+/* ---- Rows as units ---- */
+
+static bool check_row_trials(const unit_tallies *self, const trial_rows *rows, size_t row) {
+    return !self->outcomes || trials_at(rows, row) >= (double)self->largest_k ||
+           column_refuse(self->outcomes, rows->batch, row, PROBLEM_INVALID_VALUE,
+                         phrase(self->source->memory, "is in a row, and so a unit, that %s",
+                                too_few_trials(self, trials_at(rows, row))));
+}
+
+static void take_rows(unit_tallies *self, const keyed_rows *keyed) {
+    const trial_rows *rows = keyed->rows;
+    for (size_t row = 0; row < rows->batch->count; row++) {
+        if (!is_used(self, rows, row)) continue;
+        if (!check_row_trials(self, rows, row) || !add_tally(self, keyed, row)) {
+            batch_stop_at(rows->batch, row);
+            return;
+        }
+        group_units *group = &self->groups[keyed->groups[row]];
+        group->units[group->count - 1] = tally_of_row(self, rows, row);
+    }
+}
+
+/* ---- Units with names ---- */
+
+const char *unit_name(const unit_tallies *self, uint32_t first_cell) {
+    size_t unit = 0;
+    for (uint32_t number = 0; number < first_cell; number++)
+        if (unit_of_cell(&self->index, number) == number) unit++;
+    return unit_names_at(&self->names, unit);
+}
+
+/* The new cell's number. NO_CELL after cutting the batch short. */
+static uint32_t add_cell(unit_tallies *self, const keyed_rows *keyed, size_t row, const cell_key *key) {
+    row_batch *batch = keyed->rows->batch;
+    if (self->index.count == MOST_CELLS) {
+        column_refuse(self->column, batch, row, PROBLEM_TOO_LARGE,
+                      "takes the units past a billion, the most that a request may have");
+        return NO_CELL;
+    }
+    uint32_t group = (uint32_t)keyed->groups[row];
+    if (add_tally(self, keyed, row) &&
+        cell_add(&self->index, self->source->memory, key, group, (uint32_t)self->groups[group].count - 1))
+        return (uint32_t)self->index.count - 1;
+    batch_stop_at(batch, row);
+    return NO_CELL;
+}
+
+/* Of the text as it stands, which finds a unit only if it is a name that has been accepted before. */
+static void key_as_spelled(const cell *value, cell_key *key) {
+    if (value->form == CELL_NUMBER) {
+        printed_number printed = number_text(value->number);
+        key_of_name(printed.text, strlen(printed.text), SALT_ORDINARY, key);
+    } else {
+        key_of_name(value->length > 0 ? value->text : "", value->length, SALT_ORDINARY, key);
+    }
+}
+
+/* For a row whose text found no unit: its unit's first cell. NO_CELL if the row is not used, or was refused. */
+static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t row) {
+    row_batch *batch = keyed->rows->batch;
+    cell_text seen;
+    if (!column_look(self->column, batch, row, &seen)) return NO_CELL;
+    if (label_is_missing(self->column, &seen)) {
+        int32_t meaning = column_missing_meaning(self->column, seen.marker, seen.text, seen.length);
+        if (meaning == MEANING_REFUSED)
+            batch_stop_at(batch, row);
+        else
+            column_leave_out(self->column, batch, row, meaning);
+        return NO_CELL;
+    }
+    if (!label_check(self->column, batch, row, &seen) || !is_used(self, keyed->rows, row)) return NO_CELL;
+    cell_key key;
+    key_of_name(seen.text, seen.length, seen.marker == NOT_MISSING ? SALT_ORDINARY : SALT_MARKER, &key);
+    uint32_t number = cell_find(&self->index, &key);
+    if (number != NO_CELL) return number;
+    if (self->keeps_names && !unit_names_add(&self->names, self->source->memory, seen.text, seen.length)) {
+        batch_stop_at(batch, row);
+        return NO_CELL;
+    }
+    self->unit_count++;
+    return add_cell(self, keyed, row, &key);
+}
+
+/* Gives each row the first cell of its unit, or NO_CELL if it is not used. */
+static void find_units(unit_tallies *self, const keyed_rows *keyed, uint32_t *numbers) {
+    const row_batch *batch = keyed->rows->batch;
+    const cell *cells = column_cells(self->column, batch);
+    cell_key keys[BLOCK_ROWS];
+    for (size_t row = 0; row < batch->count; row++) key_as_spelled(&cells[row], &keys[row]);
+    cells_find(&self->index, keys, batch->count, numbers);
+    for (size_t row = 0; row < batch->count; row++) {
+        if (numbers[row] == NO_CELL)
+            numbers[row] = decode_unit(self, keyed, row);
+        else if (!is_used(self, keyed->rows, row))
+            numbers[row] = NO_CELL;
+    }
+}
+
+/* Moves the rows whose unit began in another group on to its cell in their own. */
+static void find_further_cells(unit_tallies *self, const keyed_rows *keyed, uint32_t *numbers) {
+    const row_batch *batch = keyed->rows->batch;
+    cell_key keys[BLOCK_ROWS];
+    uint32_t found[BLOCK_ROWS], moved[BLOCK_ROWS];
+    size_t count = 0;
+    for (uint32_t row = 0; row < batch->count; row++) {
+        uint32_t group = (uint32_t)keyed->groups[row];
+        if (numbers[row] == NO_CELL || cell_at(&self->index, numbers[row])->group == group) continue;
+        key_in_group(numbers[row], group, &keys[count]);
+        moved[count++] = row;
+    }
+    if (count == 0) return;
+    cells_find(&self->index, keys, count, found);
+    for (size_t i = 0; i < count && moved[i] < batch->count; i++) {
+        if (found[i] == NO_CELL) found[i] = cell_find(&self->index, &keys[i]);
+        numbers[moved[i]] = found[i] != NO_CELL ? found[i] : add_cell(self, keyed, moved[i], &keys[i]);
+    }
+}
+
+static bool refuse_unit(const unit_tallies *self, row_batch *batch, size_t row, const char *complaint) {
+    cell_text seen;
+    return column_look(self->column, batch, row, &seen) &&
+           column_refuse(self->column, batch, row, PROBLEM_INVALID_VALUE,
+                         phrase(self->source->memory, "is %s, %s", cell_shown(self->column, &seen), complaint));
+}
+
+/* A unit that counts as one trial has one weight, and lies in one stratum of one group. */
+static bool check_unit(const unit_tallies *self, const keyed_rows *keyed, size_t row, uint32_t number) {
+    const unit_cell *own = cell_at(&self->index, number);
+    const group_units *group = &self->groups[own->group];
+    row_batch *batch = keyed->rows->batch;
+    if (self->keeps_weights && group->weights[own->place] != keyed->rows->weights[row])
+        return refuse_unit(self, batch, row,
+                           "a unit that has another weight in an earlier row; with reduce or pass_at, give all of a "
+                           "unit's rows one weight");
+    if (self->keeps_strata && unit_of_cell(&self->index, number) != number)
+        return refuse_unit(self, batch, row,
+                           "a unit that lies in another group too; strata need groups that share no unit, so leave "
+                           "strata out: cluster alone compares such groups unit by unit");
+    if (self->keeps_strata && group->strata[own->place] != keyed->strata[row])
+        return refuse_unit(self, batch, row,
+                           "a unit that lies in another stratum too; name strata that hold whole units, or send "
+                           "model=logistic with cluster, and the strata among its features");
+    return true;
+}
+
+static void take_named(unit_tallies *self, const keyed_rows *keyed) {
+    const row_batch *batch = keyed->rows->batch;
+    uint32_t numbers[BLOCK_ROWS];
+    const unit_cell *cells[BLOCK_ROWS];
+    find_units(self, keyed, numbers);
+    find_further_cells(self, keyed, numbers);
+    if (arena_exhausted(self->source->memory)) {
+        batch_stop_at(keyed->rows->batch, 0);
+        return;
+    }
+    bool has_checks = self->keeps_weights || self->keeps_strata;
+    for (size_t row = 0; row < batch->count; row++) {
+        cells[row] = NULL;
+        if (numbers[row] == NO_CELL || (has_checks && !check_unit(self, keyed, row, numbers[row]))) continue;
+        cells[row] = cell_at(&self->index, numbers[row]);
+        __builtin_prefetch(&self->groups[cells[row]->group].units[cells[row]->place]);
+    }
+    for (size_t row = 0; row < batch->count; row++)
+        if (cells[row])
+            add_to_unit(&self->groups[cells[row]->group], cells[row]->place, tally_of_row(self, keyed->rows, row));
+}
+
+/* ---- Both ---- */
+
+void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *groups, const int32_t *strata) {
+    keyed_rows keyed = {rows, groups, strata};
+    if (self->column)
+        take_named(self, &keyed);
+    else
+        take_rows(self, &keyed);
+}
+
+void units_forget_successes(unit_tallies *self) {
+    for (size_t group = 0; group < self->group_count; group++) {
+        group_units *own = &self->groups[group];
+        for (size_t i = 0; i < own->count; i++) {
+            own->units[i].successes = 0;
+            if (own->roundings) own->roundings[i].successes = 0;
+        }
+    }
+}
+
+bool units_finish(unit_tallies *self, size_t group_count) {
+    cell_index_close(&self->index, self->source->memory);
+    return add_groups(self, group_count);
+}

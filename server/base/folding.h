@@ -1,0 +1,19 @@
+/* Text without its letter case, for names that may be typed in another. */
+#ifndef BASE_FOLDING_H
+#define BASE_FOLDING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/limits.h"
+
+/* Unicode's case folding makes a text at most three times as long. */
+typedef struct {
+    char text[3 * MAX_TOKEN_BYTES];
+    size_t length;
+} folded_text;
+
+/* False for a text that is too long. */
+bool fold_case(const char *text, size_t length, folded_text *folded);
+
+#endif

@@ -1,0 +1,68 @@
+/* Why a request is refused, and its RFC 9457 document. */
+#ifndef BASE_PROBLEM_H
+#define BASE_PROBLEM_H
+
+#include "base/lists.h"
+#include "base/phrase.h"
+#include "base/writer.h"
+
+typedef enum {
+    PROBLEM_NONE,
+    PROBLEM_MALFORMED_BODY,
+    PROBLEM_NOT_FOUND,
+    PROBLEM_METHOD_NOT_ALLOWED,
+    PROBLEM_TIMEOUT,
+    PROBLEM_TOO_LARGE,
+    PROBLEM_UNSUPPORTED_ENCODING,
+    PROBLEM_MISSING_FIELD,
+    PROBLEM_UNKNOWN_FIELD,
+    PROBLEM_INVALID_VALUE,
+    PROBLEM_NO_DATA,
+    PROBLEM_TOO_MUCH_WORK,
+    PROBLEM_SEPARATION,
+    PROBLEM_NO_CONVERGENCE,
+    PROBLEM_BUSY,
+    PROBLEM_CODE_COUNT
+} problem_code;
+
+typedef struct {
+    const char *code, *title;
+    unsigned status;
+} problem_type;
+extern const problem_type problem_types[PROBLEM_CODE_COUNT];
+
+/* Start from {.memory = ...}. */
+typedef struct {
+    arena *memory;
+    problem_code code;
+    const char *detail, *pointer;
+    /* Members that only some problems have; set them beside the call to refuse. */
+    const char *position_unit; /* NULL, "line" or "offset" */
+    uint64_t position;
+    const char *const *terms;
+    size_t term_count;
+    text_list columns, labels;  /* those of the table, and those of the column at fault */
+    const char *column, *value; /* of the cell at fault */
+    const char *fields[3];      /* that could settle it, best first */
+    size_t field_count;
+} problem;
+
+/* Records a problem, unless there is one already. `pointer` is a JSON Pointer into the request, or NULL. The detail
+ * names what is wrong and says what would be right, and must be UTF-8. */
+void problem_record(problem *fault, problem_code code, const char *pointer, const char *format, ...)
+    __attribute__((cold, format(printf, 4, 5)));
+/* The same, for `return refuse(...)`. */
+#define refuse(...) (problem_record(__VA_ARGS__), false)
+
+/* Where in the body the problem lies. */
+void problem_at_line(problem *fault, uint64_t line);
+void problem_at_offset(problem *fault, uint64_t offset);
+
+/* Adds a field that could settle it. */
+void problem_settled_by(problem *fault, const char *field);
+/* For one that has turned out not to be the first. */
+void problem_withdraw(problem *fault);
+
+void problem_write(const problem *fault, writer *out);
+
+#endif

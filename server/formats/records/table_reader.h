@@ -1,0 +1,22 @@
+/* Readers of a table that is one JSON value. They give NULL when out of memory. `pointer` is that of the field that the
+ * table stands for, such as "/data". */
+#ifndef FORMATS_RECORDS_TABLE_READER_H
+#define FORMATS_RECORDS_TABLE_READER_H
+
+#include "formats/json/json.h"
+#include "formats/records/held_table.h"
+
+/* Streams an array of records. Its first token is the JSON_OBJECT of the first record, and its last ends the array. */
+value_reader *records_reader_new(row_sink *sink, const char *pointer, arena *memory, problem *fault);
+
+/* Holds a table of any shape: records, a matrix, or columns. A column is an array, an object keyed by row number, or a
+ * lone value; a `lone_column` is the whole value, and is named x1. Its first token is the value's first.
+ *
+ * `early` is NULL, or a sink to which records or a matrix go once they outgrow HELD_BYTES_BEFORE_STREAMING. If it
+ * refuses the rows up to there, it is left alone from then on, and the table stays held. */
+value_reader *held_table_reader(held_table **table, const char *pointer, bool lone_column, row_sink *early,
+                                arena *memory, problem *fault);
+
+enum { HELD_BYTES_BEFORE_STREAMING = 2 << 20 };
+
+#endif
