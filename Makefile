@@ -6,6 +6,8 @@
 VERSION := $(shell sed -n 's/^.define BERN_VERSION "\(.*\)"/\1/p' lib/include/bernoulli/version.h)
 BUILD ?= build
 SERVER := $(BUILD)/bernoulli-server
+# The same objects, optimised as one program. That takes half a minute, so tests and `make` do without.
+RELEASE_SERVER := $(BUILD)/release/bernoulli-server
 LIBRARY := $(BUILD)/libbernoulli.a
 SERVER_PARTS := $(BUILD)/libserver.a
 
@@ -36,7 +38,7 @@ ifeq ($(origin CC),default)
 CC := gcc
 endif
 CFLAGS ?= -O3 -g -fno-plt
-# Fat objects hold ordinary code too, which the tests and the installed library are linked from.
+# Fat objects hold ordinary code too, from which all but the release server is linked.
 LTO ?= $(if $(findstring gcc,$(CC)),-flto=auto -ffat-lto-objects)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wundef $(if $(WERROR),-Werror)
 HARDENING ?= -fPIE -fstack-protector-strong -fstack-clash-protection -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
@@ -47,7 +49,7 @@ COMMON_FLAGS = $(DEFINES) $(INCLUDES) $(WARNINGS) $(HARDENING) $(LTO) -ffp-contr
 C_FLAGS = -std=c11 $(COMMON_FLAGS) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
 CXX_FLAGS = -std=c++17 -fno-exceptions -fno-rtti $(COMMON_FLAGS) $(CFLAGS)
 LINK_HARDENING := -Wl,-z,relro,-z,now,-z,noexecstack
-LINK = $(CC) $(CFLAGS) $(LTO) -pthread -pie $(LINK_HARDENING) -Wl,--as-needed $(LDFLAGS)
+LINK = $(CC) $(CFLAGS) -fno-lto -pthread -pie $(LINK_HARDENING) -Wl,--as-needed $(LDFLAGS)
 LIBRARY_LIBS := -lRmath -lm
 SERVER_LIBS := -lmicrohttpd -lcjson -lz -lisal -lunistring $(LIBRARY_LIBS)
 
@@ -61,12 +63,14 @@ SERVER_OBJECTS := $(call objects_of,$(filter-out server/main.c,$(SERVER_SOURCES)
 # Each of these adds its own targets, and may add to SERVER_OBJECTS.
 include $(wildcard server/*/*.mk docker/*.mk tests/*.mk tests/*/*.mk)
 
-.PHONY: all run deps clean help always
+.PHONY: all release run deps clean help always
 
 all: $(SERVER) $(LIBRARY) ## build the server and the library
 
-run: $(SERVER) ## serve on 127.0.0.1:8080; pass flags as ARGS="--port 9000"
-	@exec $(SERVER) $(ARGS)
+release: $(RELEASE_SERVER) ## build the server with link-time optimisation, as run, install, deb, image and bench do
+
+run: $(RELEASE_SERVER) ## serve on 127.0.0.1:8080; pass flags as ARGS="--port 9000"
+	@exec $< $(ARGS)
 
 deps: ## install the Debian packages that are missing
 	$(call apt_install,$(PACKAGES))
@@ -106,8 +110,9 @@ $(SERVER_PARTS): $(SERVER_OBJECTS)
 $(LIBRARY) $(SERVER_PARTS):
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(SERVER): $(call objects_of,server/main.c) $(SERVER_PARTS) $(LIBRARY)
-	@echo "LINK $@"
-	@$(LINK) $^ $(SERVER_LIBS) -o $@
+$(RELEASE_SERVER): WHOLE_PROGRAM = $(LTO)
+$(SERVER) $(RELEASE_SERVER): $(call objects_of,server/main.c) $(SERVER_PARTS) $(LIBRARY)
+	@mkdir -p $(@D) && echo "LINK $@"
+	@$(LINK) $(WHOLE_PROGRAM) $^ $(SERVER_LIBS) -o $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

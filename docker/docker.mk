@@ -8,8 +8,8 @@ image: ## build the container image; IMAGE=name picks its name
 	$(DOCKER) build $(IMAGE_ARGUMENTS) -t $(IMAGE):$(VERSION) -t $(IMAGE):latest .
 
 # All the files of the image. The Dockerfile calls this.
-image-root: $(SERVER) $(NOTICES)
+image-root: $(RELEASE_SERVER) $(NOTICES)
 	rm -rf $(BUILD)/image-root
-	install -Ds $(SERVER) $(BUILD)/image-root/usr/bin/bernoulli-server
+	install -Ds $(RELEASE_SERVER) $(BUILD)/image-root/usr/bin/bernoulli-server
 	install -Dm644 $(NOTICES) $(BUILD)/image-root/usr/share/doc/bernoulli/copyright
-	bash docker/gather.sh $(SERVER) $(BUILD)/image-root
+	bash docker/gather.sh $(RELEASE_SERVER) $(BUILD)/image-root

@@ -14,7 +14,7 @@ lint-shell: ## shellcheck on every script
 	shellcheck -x $(SHELL_FILES)
 
 format: ## format the C sources
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 lint-c: ## clang-format and clang-tidy; C_FILES="..." picks files
 	@clang-format --dry-run --Werror $(C_FILES)

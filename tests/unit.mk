@@ -21,7 +21,6 @@ $(BUILD)/obj/tests/%.o: LOCAL_FLAGS := $(TEST_INCLUDES)
 $(TEST_SUPPORT): $(call objects_of,$(wildcard tests/support/*.c))
 	@rm -f $@ && $(AR) qcs $@ $^
 
-# Tests link the objects' ordinary code: optimising each program as a whole would only cost time.
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(SERVER_PARTS) $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK) -fno-lto $^ $(TEST_LIBS) -o $@
+	@$(LINK) $^ $(TEST_LIBS) -o $@

@@ -2,6 +2,7 @@ PREFIX ?= /usr/local
 OBJCOPY ?= objcopy
 LDCONFIG ?= /sbin/ldconfig
 PACKAGE_BUILD := $(BUILD)/package
+INSTALLED_SERVER ?= $(RELEASE_SERVER)
 MAN_PAGE := $(PACKAGE_BUILD)/bernoulli-server.1
 STATIC_LIBRARY := $(PACKAGE_BUILD)/libbernoulli.a
 SHARED_LIBRARY := $(PACKAGE_BUILD)/libbernoulli.so.$(VERSION)
@@ -23,7 +24,7 @@ RUN_PATH = -Wl,-rpath,$${libdir}
 
 # Installs under the directory $(1), for use at the prefix $(2).
 define install_files
-install -Dm755 -t "$(1)$(2)/bin" $(SERVER)
+install -Dm755 -t "$(1)$(2)/bin" $(INSTALLED_SERVER)
 install -Dm644 -t "$(1)$(2)/lib" $(PUBLIC_LIBRARIES)
 ln -sf $(notdir $(SHARED_LIBRARY)) "$(1)$(2)/lib/$(SONAME)"
 ln -sf $(SONAME) "$(1)$(2)/lib/libbernoulli.so"
@@ -34,7 +35,7 @@ sed -e 's|@PREFIX@|$(2)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(LIBRARY_LIBS)|' \
 	install -Dm644 /dev/stdin "$(1)$(2)/lib/pkgconfig/bernoulli.pc"
 endef
 
-install: $(SERVER) $(PUBLIC_LIBRARIES) $(MAN_PAGE) ## install the server and the library; honours PREFIX and DESTDIR
+install: $(INSTALLED_SERVER) $(PUBLIC_LIBRARIES) $(MAN_PAGE) ## install the server and the library; honours PREFIX and DESTDIR
 	$(call install_files,$(DESTDIR),$(PREFIX))
 	$(if $(DESTDIR)$(AS_ROOT),,$(LDCONFIG))
 
@@ -44,7 +45,7 @@ uninstall: ## remove what `make install` installed
 		share/man/man1/bernoulli-server.1 $(PUBLIC_HEADERS:lib/%=%))
 	rmdir "$(DESTDIR)$(PREFIX)/include/bernoulli" 2>/dev/null || true
 
-deb: $(SERVER) $(PUBLIC_LIBRARIES) $(MAN_PAGE) $(NOTICES) ## build a Debian package with a systemd unit, in build/
+deb: $(INSTALLED_SERVER) $(PUBLIC_LIBRARIES) $(MAN_PAGE) $(NOTICES) ## build a Debian package with a systemd unit, in build/
 	@command -v dpkg-shlibdeps >/dev/null || { echo "dpkg-dev is missing: run 'make deps deb'" >&2; exit 1; }
 	rm -rf $(DEB_ROOT)
 	$(call install_files,$(DEB_ROOT),/usr)

@@ -7,11 +7,11 @@ BENCH_PYTHON_PACKAGES := python=3.11 numpy scipy statsmodels scikit-learn pandas
 	fastapi orjson uvicorn uvloop httptools
 
 .PHONY: bench bench-deps bench-tools
-bench: $(SERVER) $(BENCH)/floor $(BENCH)/library | $(filter bench-deps,$(MAKECMDGOALS)) ## time against the peers; ONLY="fit simulate" picks rows, QUICK=1 runs each once
+bench: $(RELEASE_SERVER) $(BENCH)/floor $(BENCH)/library | $(filter bench-deps,$(MAKECMDGOALS)) ## time against the peers; ONLY="fit simulate" picks rows, QUICK=1 runs each once
 	@for tool in wrk node $(BENCH_PYTHON) $(BENCH_RSCRIPT) $(BENCH)/node_modules/.bin/bun; do command -v $$tool >/dev/null || \
 		{ echo "$$tool is missing: run 'make bench-deps'" >&2; exit 1; }; done
 	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 \
-		$(BENCH_PYTHON) -B tests/bench/run.py --server $(SERVER) --tools $(BENCH) --rscript $(BENCH_RSCRIPT) \
+		$(BENCH_PYTHON) -B tests/bench/run.py --server $(RELEASE_SERVER) --tools $(BENCH) --rscript $(BENCH_RSCRIPT) \
 		$(if $(QUICK),--quick) $(ONLY)
 
 bench-deps: $(BENCH_JS) $(filter $(BENCH)/%,$(BENCH_PYTHON) $(BENCH_RSCRIPT)) bench-tools ## install wrk and the peers; needs micromamba
