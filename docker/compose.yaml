@@ -30,6 +30,7 @@ services:
     tmpfs: [/tmp]
     volumes: ["./nginx:/etc/bernoulli:ro"]
     ports: ["127.0.0.1:8080:8000"]
+    # nginx resolves the replicas once, so it restarts with them: a new container may have a new address.
     depends_on:
-      replica-1: {condition: service_healthy}
-      replica-2: {condition: service_healthy}
+      replica-1: {condition: service_healthy, restart: true}
+      replica-2: {condition: service_healthy, restart: true}
