@@ -66,6 +66,7 @@ const field fields[FIELD_COUNT] = {
     [FIELD_MARGIN] = SETTING(margin, KIND_NUMBER, .has_default = true),
     [FIELD_COMPARE] = SETTING(compare, KIND_CHOICE, .choice = compare_name, .has_default = true),
     [FIELD_ALLOCATION] = SETTING(allocation, KIND_MAP),
+    [FIELD_BRIEF] = SETTING(brief, KIND_FLAG, .has_default = true),
 
     [FIELD_OUTCOME] = SETTING(outcome, KIND_TEXT, .role = ROLE_OUTCOME),
     [FIELD_SUCCESS] = SETTING(success, KIND_TEXT, .is_list = true),
@@ -81,6 +82,10 @@ const field fields[FIELD_COUNT] = {
     [FIELD_CHARSET] = SETTING(charset, KIND_TEXT),
     [FIELD_SKIP] = SETTING(skip, KIND_COUNT, .is_list = true),
     [FIELD_TOTALS] = SETTING(totals, KIND_FLAG, .has_default = true),
+    [FIELD_RECORDS] = SETTING(records, KIND_TEXT),
+
+    [FIELD_TIME_FORMAT] = SETTING(time_format, KIND_TEXT),
+    [FIELD_UTC_OFFSET] = SETTING(utc_offset, KIND_TEXT),
 
     [FIELD_CLUSTER] = SETTING(cluster, KIND_TEXT, .role = ROLE_CLUSTER),
     [FIELD_REDUCE] = SETTING(reduce, KIND_CHOICE, .choice = reduce_name),
@@ -110,6 +115,7 @@ const field fields[FIELD_COUNT] = {
     [FIELD_TRIALS_RATIO] = SETTING(trials_ratio, KIND_NUMBER, .has_default = true),
     [FIELD_DISCORDANT] = SETTING(discordant, KIND_PROBABILITY),
     [FIELD_DESIGN_EFFECT] = SETTING(design_effect, KIND_NUMBER, .has_default = true),
+    [FIELD_CLUSTER_SIZE] = SETTING(cluster_size, KIND_NUMBER),
     [FIELD_COMPARISONS] = SETTING(comparisons, KIND_COUNT, .has_default = true),
 
     [FIELD_PRETTY] = SETTING(pretty, KIND_FLAG, .has_default = true),

@@ -28,6 +28,7 @@ enum {
     FIELD_MARGIN,
     FIELD_COMPARE,
     FIELD_ALLOCATION,
+    FIELD_BRIEF,
     /* Tables */
     FIELD_OUTCOME,
     FIELD_SUCCESS,
@@ -43,6 +44,10 @@ enum {
     FIELD_CHARSET,
     FIELD_SKIP,
     FIELD_TOTALS,
+    FIELD_RECORDS,
+    /* Time */
+    FIELD_TIME_FORMAT,
+    FIELD_UTC_OFFSET,
     /* Clusters */
     FIELD_CLUSTER,
     FIELD_REDUCE,
@@ -72,6 +77,7 @@ enum {
     FIELD_TRIALS_RATIO,
     FIELD_DISCORDANT,
     FIELD_DESIGN_EFFECT,
+    FIELD_CLUSTER_SIZE,
     FIELD_COMPARISONS,
     FIELD_PRETTY,
     FIELD_COUNT
@@ -104,7 +110,7 @@ typedef struct {
     field_set stated, given;
     uint64_t successes, trials;
     unsigned model, method, alternative, compare, delimiter, decimal, reduce, penalty, include;
-    bool paired, header, totals, intercept, pretty;
+    bool paired, header, totals, intercept, brief, pretty;
     double level, p0;
     bern_prior prior;
 
@@ -113,10 +119,12 @@ typedef struct {
     double margin;
     text_map allocation;
 
-    const char *outcome, *trials_column, *frequency, *charset;
+    const char *outcome, *trials_column, *frequency, *charset, *records;
     text_list success, failure, na, group_by;
     text_map where;
     count_list skip;
+
+    const char *time_format, *utc_offset;
 
     const char *cluster, *weight;
     count_list pass_at;
@@ -131,7 +139,7 @@ typedef struct {
     grid_setting grid;
     uint64_t replicates, seed;
 
-    double half_width, power, p_baseline, trials_ratio, discordant, design_effect;
+    double half_width, power, p_baseline, trials_ratio, discordant, design_effect, cluster_size;
     uint64_t comparisons;
 } settings;
 
