@@ -13,17 +13,18 @@ typedef struct {
     bern_bounds difference, ratio;
 } reference;
 
-typedef bern_status comparer(bern_counts, bern_counts, double, bern_alternative, bern_comparison *);
+static const bern_compare_options score = {.method = BERN_WILSON, .level = 0.95};
 
 static void assert_bounds(const char *label, bern_bounds got, bern_bounds want) {
     assert_close(label, got.lower, want.lower, 1e-11);
     assert_close(label, got.upper, want.upper, 1e-11);
 }
 
-static void assert_references(comparer *compare, const reference *cases, size_t count) {
+static void assert_references(const reference *cases, size_t count) {
     for (size_t i = 0; i < count; i++) {
         bern_comparison got;
-        assert_int_equal(compare(cases[i].group, cases[i].baseline, cases[i].level, BERN_TWO_SIDED, &got), BERN_OK);
+        bern_compare_options options = {.method = BERN_WILSON, .level = cases[i].level};
+        assert_int_equal(bern_compare_groups(cases[i].group, cases[i].baseline, &options, &got), BERN_OK);
         assert_bounds("difference", got.difference.bounds, cases[i].difference);
         assert_bounds("ratio", got.ratio.bounds, cases[i].ratio);
     }
@@ -65,7 +66,7 @@ TEST(score_intervals_match_references) {
          {1.004451268365e-05, 0.00019483801225371},
          {1.000020093142, 1.0003897558805}},
     };
-    assert_references(bern_compare, cases, COUNT_OF(cases));
+    assert_references(cases, COUNT_OF(cases));
 }
 
 TEST(tango_intervals_match_references) {
@@ -88,7 +89,8 @@ TEST(tango_intervals_match_references) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         bern_comparison got;
-        assert_int_equal(bern_compare_pairs(cases[i].pairs, cases[i].level, BERN_TWO_SIDED, &got), BERN_OK);
+        bern_compare_options options = {.method = BERN_WILSON, .level = cases[i].level};
+        assert_int_equal(bern_compare_paired(cases[i].pairs, &options, &got), BERN_OK);
         assert_bounds("difference", got.difference.bounds, cases[i].difference);
         assert_true(isnan(got.ratio.estimate));
     }
@@ -96,7 +98,7 @@ TEST(tango_intervals_match_references) {
 
 TEST(groups_without_events_are_ordinary) {
     bern_comparison got;
-    assert_int_equal(bern_compare((bern_counts){0, 101}, (bern_counts){0, 105}, 0.95, BERN_TWO_SIDED, &got), BERN_OK);
+    assert_int_equal(bern_compare_groups((bern_counts){0, 101}, (bern_counts){0, 105}, &score, &got), BERN_OK);
     assert_true(got.difference.estimate == 0 && isnan(got.ratio.estimate));
     assert_true(got.p_value.value == 1 && got.p_value.log == 0);
 }
@@ -219,13 +221,14 @@ TEST(arguments_outside_the_domain_are_refused) {
     bern_homogeneity homogeneity;
     bern_p_value p_value;
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
-        assert_int_equal(bern_compare(fine, bad[i], 0.95, BERN_TWO_SIDED, &comparison), BERN_EDOMAIN);
-        assert_int_equal(bern_compare_anytime(bad[i], fine, 0.95, BERN_TWO_SIDED, &comparison), BERN_EDOMAIN);
+        assert_int_equal(bern_compare_groups(fine, bad[i], &score, &comparison), BERN_EDOMAIN);
+        assert_int_equal(bern_compare_groups(bad[i], fine, &score, &comparison), BERN_EDOMAIN);
         assert_int_equal(bern_fisher_test(bad[i], fine, BERN_LESS, &p_value), BERN_EDOMAIN);
         assert_int_equal(bern_homogeneity_of((bern_counts[]){fine, bad[i]}, 2, &homogeneity), BERN_EDOMAIN);
     }
-    assert_int_equal(bern_compare(fine, fine, 0.5, BERN_LESS, &comparison), BERN_EDOMAIN);
-    assert_int_equal(bern_compare_pairs((bern_pairs){0}, 0.95, BERN_TWO_SIDED, &comparison), BERN_EDOMAIN);
+    bern_compare_options too_low = {.level = 0.5, .alternative = BERN_LESS};
+    assert_int_equal(bern_compare_groups(fine, fine, &too_low, &comparison), BERN_EDOMAIN);
+    assert_int_equal(bern_compare_paired((bern_pairs){0}, &score, &comparison), BERN_EDOMAIN);
     assert_int_equal(bern_mcnemar_test((bern_pairs){0, 0, 2, UINT64_MAX}, BERN_LESS, &p_value), BERN_EDOMAIN);
 }
 
@@ -242,7 +245,7 @@ TEST(score_odds_ratios_match_references) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         bern_comparison got;
-        assert_int_equal(bern_compare(cases[i].group, cases[i].baseline, 0.95, BERN_TWO_SIDED, &got), BERN_OK);
+        assert_int_equal(bern_compare_groups(cases[i].group, cases[i].baseline, &score, &got), BERN_OK);
         assert_close("odds ratio", got.odds_ratio.bounds.lower, cases[i].lower, 1e-12);
     }
 }

@@ -52,15 +52,6 @@ bern_status bern_compare_groups(bern_counts group, bern_counts baseline, const b
 bern_status bern_test_groups(bern_counts group, bern_counts baseline, const bern_compare_options *options,
                              bern_p_value *out);
 
-/* Short for bern_compare_groups by the score method, with no margin. */
-bern_status bern_compare(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
-                         bern_comparison *out);
-
-/* Short for bern_compare_groups by BERN_ANYTIME, with no margin and an even split. The groups must be independent:
- * for pairs use bern_compare_paired. */
-bern_status bern_compare_anytime(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
-                                 bern_comparison *out);
-
 /* Fisher's exact test. Two-sided, it is the chance of a table no likelier than the one seen. */
 bern_status bern_fisher_test(bern_counts group, bern_counts baseline, bern_alternative alternative, bern_p_value *out);
 
@@ -87,9 +78,6 @@ bern_status bern_compare_paired(bern_pairs pairs, const bern_compare_options *op
 
 /* The p-value of bern_compare_paired, for a small part of the work. */
 bern_status bern_test_paired(bern_pairs pairs, const bern_compare_options *options, bern_p_value *out);
-
-/* Short for bern_compare_paired by Tango's score method, with no margin. */
-bern_status bern_compare_pairs(bern_pairs pairs, double level, bern_alternative alternative, bern_comparison *out);
 
 /* McNemar's exact test: the binomial test of one half on the pairs whose outcomes differ. */
 bern_status bern_mcnemar_test(bern_pairs pairs, bern_alternative alternative, bern_p_value *out);

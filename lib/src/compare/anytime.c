@@ -91,9 +91,3 @@ double bern_evidence_bound(const bern_evidence_curve *curve, const bern_confiden
     while (reach + step < farthest && spare_evidence(&equation, reach + step) < 0) step = 4 * step + DBL_EPSILON;
     return reach + step < farthest ? fmax(curve->least, effect_at(curve, reach + step)) : curve->least;
 }
-
-bern_status bern_compare_anytime(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
-                                 bern_comparison *out) {
-    bern_compare_options options = {.method = BERN_ANYTIME, .level = level, .alternative = alternative};
-    return bern_compare_groups(group, baseline, &options, out);
-}

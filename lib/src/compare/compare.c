@@ -141,14 +141,3 @@ bern_status bern_test_paired(bern_pairs pairs, const bern_compare_options *optio
                               options->alternative);
     return BERN_OK;
 }
-
-bern_status bern_compare(bern_counts group, bern_counts baseline, double level, bern_alternative alternative,
-                         bern_comparison *out) {
-    bern_compare_options options = {.method = BERN_WILSON, .level = level, .alternative = alternative};
-    return bern_compare_groups(group, baseline, &options, out);
-}
-
-bern_status bern_compare_pairs(bern_pairs pairs, double level, bern_alternative alternative, bern_comparison *out) {
-    bern_compare_options options = {.method = BERN_WILSON, .level = level, .alternative = alternative};
-    return bern_compare_paired(pairs, &options, out);
-}
