@@ -23,7 +23,7 @@ typedef struct cleanup {
 } cleanup;
 
 struct arena {
-    memory_budget *budget;
+    budget_account account;
     header *buffers;
     cleanup *cleanups;
     char *unused;
@@ -32,37 +32,29 @@ struct arena {
     alignas(ALIGNMENT) char first_chunk[FIRST_CHUNK];
 };
 
-static void refund(memory_budget *budget, size_t size) {
-    atomic_fetch_sub_explicit(&budget->used, size, memory_order_relaxed);
-}
-
-/* realloc, paid for from the budget. */
-static void *reallocate(memory_budget *budget, void *block, size_t old_size, size_t size) {
-    size_t growth = size > old_size ? size - old_size : 0;
-    size_t used = atomic_load_explicit(&budget->used, memory_order_relaxed);
-    do {
-        if (growth > budget->limit - used) return NULL;
-    } while (!atomic_compare_exchange_weak(&budget->used, &used, used + growth));
-    void *moved = realloc(block, size);
-    if (!moved)
-        refund(budget, growth);
-    else if (size < old_size)
-        refund(budget, old_size - size);
-    return moved;
-}
-
 static void *give_up(arena *memory, size_t growth) {
-    size_t held = sizeof *memory;
-    for (const header *block = memory->buffers; block; block = block->next) held += block->size;
-    if (growth > memory->budget->limit - held) memory->outgrown = true;
+    if (growth > memory->account.budget->limit - memory->account.held) memory->outgrown = true;
     memory->exhausted = true;
     return NULL;
 }
 
+/* Leaves only the arena itself. */
+static void release_all(budget_account *account) {
+    arena *memory = (arena *)account;
+    for (const cleanup *due = memory->cleanups; due; due = due->next) due->release(due->thing);
+    memory->cleanups = NULL;
+    while (memory->buffers) arena_release(memory, memory->buffers + 1);
+}
+
 arena *arena_create(memory_budget *budget) {
-    arena *memory = reallocate(budget, NULL, 0, sizeof *memory);
-    if (!memory) return NULL;
-    memory->budget = budget;
+    budget_account account = budget_open(budget, release_all);
+    if (!budget_charge(&account, sizeof(arena))) return NULL;
+    arena *memory = malloc(sizeof *memory);
+    if (!memory) {
+        budget_refund(&account, sizeof *memory);
+        return NULL;
+    }
+    memory->account = account;
     memory->buffers = NULL;
     memory->cleanups = NULL;
     memory->unused = memory->first_chunk;
@@ -75,8 +67,14 @@ void *arena_resize(arena *memory, void *buffer, size_t size) {
     if (size > PTRDIFF_MAX) return give_up(memory, SIZE_MAX);
     header *old = buffer ? (header *)buffer - 1 : NULL;
     size_t old_size = old ? old->size : 0, new_size = sizeof(header) + size;
-    header *block = reallocate(memory->budget, old, old_size, new_size);
-    if (!block) return give_up(memory, new_size > old_size ? new_size - old_size : 0);
+    size_t growth = new_size > old_size ? new_size - old_size : 0;
+    if (!budget_charge(&memory->account, growth)) return give_up(memory, growth);
+    header *block = realloc(old, new_size);
+    if (!block) {
+        budget_refund(&memory->account, growth);
+        return give_up(memory, growth);
+    }
+    if (new_size < old_size) budget_refund(&memory->account, old_size - new_size);
     if (!buffer) *block = (header){.next = memory->buffers, .link = &memory->buffers};
     block->size = new_size;
     *block->link = block;
@@ -99,8 +97,9 @@ void arena_release(arena *memory, void *buffer) {
     header *block = (header *)buffer - 1;
     *block->link = block->next;
     if (block->next) block->next->link = block->link;
-    refund(memory->budget, block->size);
+    size_t size = block->size;
     free(block);
+    budget_refund(&memory->account, size);
 }
 
 void *arena_alloc(arena *memory, size_t size) {
@@ -158,18 +157,17 @@ bool arena_on_destroy(arena *memory, void (*release)(void *thing), void *thing) 
     return true;
 }
 
+bool arena_pause(arena *memory) { return budget_pause(&memory->account); }
+bool arena_resume(arena *memory) { return budget_resume(&memory->account); }
+bool arena_keep(arena *memory) { return budget_keep(&memory->account); }
+
 bool arena_exhausted(const arena *memory) { return memory->exhausted; }
 bool arena_outgrew_budget(const arena *memory) { return memory->outgrown; }
 
 void arena_destroy(arena *memory) {
     if (!memory) return;
-    for (const cleanup *due = memory->cleanups; due; due = due->next) due->release(due->thing);
-    size_t held = sizeof *memory;
-    for (header *block = memory->buffers, *next; block; block = next) {
-        next = block->next;
-        held += block->size;
-        free(block);
-    }
-    refund(memory->budget, held);
+    budget_keep(&memory->account);
+    release_all(&memory->account);
+    budget_refund(&memory->account, sizeof *memory);
     free(memory);
 }

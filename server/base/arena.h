@@ -4,15 +4,8 @@
 #define BASE_ARENA_H
 
 #include <stdarg.h>
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
 
-/* What all arenas may hold together, in bytes. */
-typedef struct {
-    atomic_size_t used;
-    size_t limit;
-} memory_budget;
+#include "base/budget.h"
 
 typedef struct arena arena;
 
@@ -34,6 +27,12 @@ void *arena_reserve(arena *memory, void *buffer, size_t *capacity, size_t count,
 /* Has `release` called on `thing` when the arena is destroyed, before its memory goes, the latest first.
  * False when out of memory: `thing` is then still the caller's to release. */
 bool arena_on_destroy(arena *memory, void (*release)(void *thing), void *thing);
+
+/* From a pause until `arena_keep`, an older arena that finds the budget spent may evict this one. Its owner touches
+ * nothing in it between a pause and the next `arena_resume`. False means that it is evicted: only destroy it. */
+bool arena_pause(arena *memory);
+bool arena_resume(arena *memory);
+bool arena_keep(arena *memory); /* resumes for good */
 
 bool arena_exhausted(const arena *memory); /* whether any allocation has failed */
 /* Whether one of those would have failed with the whole budget to itself. */

@@ -168,7 +168,9 @@ static bool discard(exchange *ex, size_t length) {
 static enum MHD_Result take_piece(exchange *ex, const char *bytes, size_t *length) {
     client *from = ex->from;
     byte_span rest = {bytes, *length};
+    if (ex->call && !arena_resume(ex->memory)) refuse_as_busy(ex);
     if (ex->call && !upload_feed(ex, &rest)) refuse_exchange(ex);
+    if (ex->call && !arena_pause(ex->memory)) refuse_as_busy(ex);
     size_t taken = ex->call ? *length - rest.length : *length;
     *length -= taken;
     ex->summary.received += taken;
@@ -183,6 +185,11 @@ static enum MHD_Result take_piece(exchange *ex, const char *bytes, size_t *lengt
         MHD_resume_connection(from->connection);
     }
     return MHD_YES;
+}
+
+/* Until here, an older request may take this one's memory between two pieces. */
+static void end_eviction(exchange *ex) {
+    if (ex->call && !arena_keep(ex->memory)) refuse_as_busy(ex);
 }
 
 /* ---- The work ---- */
@@ -226,6 +233,7 @@ static enum MHD_Result conclude(exchange *ex) {
 }
 
 static enum MHD_Result end_body(exchange *ex) {
+    end_eviction(ex);
     if (is_refused(ex)) return reply_with_refusal(ex);
     if (!ex->call) return page_reply(ex);
     double seconds = 0;
@@ -269,6 +277,7 @@ void on_request_end(void *server, struct MHD_Connection *connection, void **slot
     exchange *ex = *slot;
     if (!ex) return;
     if (ex->step == STEP_BODY && watch_is_overdue(&ex->from->watch)) {
+        end_eviction(ex);
         if (!is_refused(ex)) refuse_as_late(ex);
         reply_and_hang_up(ex); /* the socket is still open: in turbo mode the daemon has not yet shut it down */
     }

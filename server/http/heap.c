@@ -20,9 +20,9 @@ static _Atomic(handle *) handles;
 static atomic_uint round_number = 1;
 static int kept_bytes;
 
-/* What all threads keep at the tops of their heaps comes to at most half of --max-memory. */
+/* What all threads keep at the tops of their heaps comes to at most a sixteenth of --max-memory. */
 void heap_configure(const http_options *options) {
-    double share = (double)options->max_memory / 2 / (2 * (double)options->threads);
+    double share = (double)options->max_memory / 16 / (2 * (double)options->threads);
     kept_bytes = (int)fmax(512 << 10, fmin(share, 64 << 20));
     mallopt(M_TRIM_THRESHOLD, kept_bytes);
     mallopt(M_MMAP_THRESHOLD, (int)fmin(kept_bytes / 2.0, MOST_COPIED_BYTES));

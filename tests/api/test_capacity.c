@@ -94,6 +94,36 @@ TEST(spent_memory_is_told_apart_from_too_little) {
     server_stop(&server);
 }
 
+/* Each needs over half of the memory, and the oldest is the last to get each of its pieces. */
+TEST(of_uploads_that_do_not_fit_together_the_oldest_finishes_within_the_memory) {
+    enum { PIECES = 100, ROWS = 8000, ROW_BYTES = sizeof "u0000000,A,0\n" - 1, LIMIT = 64 << 20 };
+    static char piece[ROWS * ROW_BYTES + 1];
+    test_server server = START_SERVER(.flags = WORDS("--max-memory", "64M", "--threads", "3"));
+    FILE *uploads[8];
+    for (size_t i = 0; i < COUNT_OF(uploads); i++) {
+        uploads[i] = raw_connect(&server);
+        raw_send(uploads[i],
+                 formatted(POST_HEAD("/fit?outcome=x3&group_by=x2&cluster=x1",
+                                     "Content-Type: text/csv\r\nExpect: 100-continue\r\nContent-Length: %d"),
+                           PIECES * ROWS * ROW_BYTES));
+        assert_true(raw_is_ready(uploads[i], 10000));
+    }
+    for (size_t sent = 0; sent < PIECES; sent++) {
+        for (size_t row = 0; row < ROWS; row++)
+            snprintf(piece + row * ROW_BYTES, ROW_BYTES + 1, "u%07zu,%c,%d\n", sent * ROWS + row, "AB"[row % 2],
+                     row % 5 == 0);
+        /* A younger one that ended first would keep its memory while it is answered. */
+        for (size_t i = sent < PIECES - 1 ? COUNT_OF(uploads) : 1; i-- > 0;) raw_send(uploads[i], piece);
+    }
+    expect_raw(uploads[0], 200, "\"trials\":400000,\"successes\":80000");
+    raw_send(uploads[7], piece);
+    expect_raw(uploads[7], 503, "--max-memory");
+    if (!getenv("TEST_INSTRUMENTED")) assert_in_range(server_peak_bytes(&server), 1, LIMIT + LIMIT / 4);
+    for (size_t i = 0; i < COUNT_OF(uploads); i++) fclose(uploads[i]);
+    await_metric(&server, "bernoulli_memory_used_bytes", 0);
+    server_stop(&server);
+}
+
 TEST(a_full_queue_turns_away_only_costly_requests) {
     test_server server = START_SERVER(.flags = WORDS("--threads", "1", "--max-queue", "1"));
     FILE *running = started_job(&server);
@@ -139,6 +169,7 @@ int main(void) {
         cmocka_unit_test(gzip_is_limited_by_what_it_holds_but_cannot_be_endless),
         cmocka_unit_test(a_long_upload_and_a_long_reply_need_little_memory),
         cmocka_unit_test(spent_memory_is_told_apart_from_too_little),
+        cmocka_unit_test(of_uploads_that_do_not_fit_together_the_oldest_finishes_within_the_memory),
         cmocka_unit_test(a_full_queue_turns_away_only_costly_requests),
         cmocka_unit_test(the_queue_holds_no_more_work_than_a_client_would_wait_for),
         cmocka_unit_test(work_that_overruns_is_stopped),
