@@ -1933,6 +1933,13 @@ components:
         value: {type: string, description: The text of the cell at fault.}
         labels: {type: array, items: {type: string}, description: The labels that were seen in `column`.}
         fields: {type: array, items: {type: string}, description: "The fields that could settle it, best first."}
+        remedies:
+          description: >-
+            Ways to settle it, best first. Each holds fields to add to the request, such as `{"skip": [2]}`. Where the
+            request has that field already, the remedy's value takes its place.
+          type: array
+          items: {type: object, additionalProperties: true}
+        file: {type: string, description: The file of a multipart body that is at fault.}
         columns: {type: array, items: {type: string}, description: "The table's columns, up to 1,000."}
     ProblemCode:
       type: string

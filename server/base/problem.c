@@ -1,6 +1,7 @@
 #include "base/problem.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/sizes.h"
 
@@ -43,7 +44,14 @@ void problem_at_offset(problem *fault, uint64_t offset) {
 }
 
 void problem_settled_by(problem *fault, const char *field) {
+    for (size_t i = 0; i < fault->field_count; i++)
+        if (strcmp(fault->fields[i], field) == 0) return;
     if (fault->field_count < COUNT_OF(fault->fields)) fault->fields[fault->field_count++] = field;
+}
+
+void problem_add_remedy(problem *fault, const remedy_field *fields) {
+    problem_settled_by(fault, fields[0].name);
+    remedies_add(&fault->remedies, fault->memory, fields);
 }
 
 void problem_withdraw(problem *fault) { *fault = (problem){.memory = fault->memory}; }
@@ -59,12 +67,14 @@ void problem_write(const problem *fault, writer *out) {
     write_text(out, "code", type->code);
     write_text(out, "detail", fault->detail);
     if (fault->pointer) write_text(out, "pointer", fault->pointer);
+    if (fault->file) write_text(out, "file", fault->file);
     if (fault->position_unit) write_count(out, fault->position_unit, fault->position);
     if (fault->term_count > 0) write_texts(out, "terms", fault->terms, fault->term_count);
     if (fault->column) write_text(out, "column", fault->column);
     if (fault->value) write_text(out, "value", fault->value);
     if (fault->labels.count > 0) write_texts(out, "labels", fault->labels.items, fault->labels.count);
     if (fault->field_count > 0) write_texts(out, "fields", fault->fields, fault->field_count);
+    remedies_write(&fault->remedies, out);
     if (fault->columns.count > 0) write_texts(out, "columns", fault->columns.items, fault->columns.count);
     write_object_end(out);
 }

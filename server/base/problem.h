@@ -4,7 +4,7 @@
 
 #include "base/lists.h"
 #include "base/phrase.h"
-#include "base/writer.h"
+#include "base/remedy.h"
 
 typedef enum {
     PROBLEM_NONE,
@@ -43,8 +43,10 @@ typedef struct {
     size_t term_count;
     text_list columns, labels;  /* those of the table, and those of the column at fault */
     const char *column, *value; /* of the cell at fault */
-    const char *fields[3];      /* that could settle it, best first */
+    const char *file;           /* the part of a multipart body */
+    const char *fields[4];      /* that could settle it, best first */
     size_t field_count;
+    remedy_list remedies;
 } problem;
 
 /* Records a problem, unless there is one already. `pointer` is a JSON Pointer into the request, or NULL. The detail
@@ -58,8 +60,13 @@ void problem_record(problem *fault, problem_code code, const char *pointer, cons
 void problem_at_line(problem *fault, uint64_t line);
 void problem_at_offset(problem *fault, uint64_t offset);
 
-/* Adds a field that could settle it. */
+/* Adds a field that could settle it, where no value can be suggested. */
 void problem_settled_by(problem *fault, const char *field);
+/* Adds a remedy, after the better ones: one or more fields whose values settle it. The first also joins `fields`.
+ *   problem_remedy(fault, SET_FLAG("header", true));
+ *   problem_remedy(fault, SET_TEXT("cluster", "_row"), SET_TEXT("reduce", "any")); */
+#define problem_remedy(fault, ...) problem_add_remedy(fault, (const remedy_field[]){__VA_ARGS__, {0}})
+void problem_add_remedy(problem *fault, const remedy_field *fields) __attribute__((cold));
 /* For one that has turned out not to be the first. */
 void problem_withdraw(problem *fault);
 

@@ -29,13 +29,20 @@ static __attribute__((noinline)) char *new_line(char *at, size_t depth) {
     return at + INDENT * depth;
 }
 
+static __attribute__((noinline)) char *indent_value(writer *out, char *at) {
+    if (!out->after_key) return new_line(at, out->depth);
+    out->after_key = false;
+    *at = ' ';
+    return at + 1;
+}
+
 INLINE char *write_raw(writer *out, const char *key, size_t size) {
     size_t key_length = key ? strlen(key) : 0;
     char *at = room_for(out, key_length + size);
     if (!at) return NULL;
     *at = ',';
     at += out->after_value;
-    if (out->pretty && out->depth > 0) at = new_line(at, out->depth);
+    if (out->pretty && out->depth > 0) at = indent_value(out, at);
     out->after_value = true;
     if (!key) return at;
     *at++ = '"';
@@ -125,6 +132,14 @@ void write_text(writer *out, const char *key, const char *utf8) {
     }
     *at++ = '"';
     write_raw_end(out, at);
+}
+
+void write_key(writer *out, const char *utf8) {
+    write_text(out, NULL, utf8);
+    char *at = room_for(out, 1);
+    if (at) write_raw_end(out, mempcpy(at, ":", 1));
+    out->after_value = false;
+    out->after_key = out->pretty;
 }
 
 void write_texts(writer *out, const char *key, const char *const *texts, size_t count) {

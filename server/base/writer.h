@@ -15,7 +15,7 @@ typedef struct {
     char *text;
     size_t length, capacity;
     unsigned depth;
-    bool after_value;
+    bool after_value, after_key;
 } writer;
 
 void write_object(writer *out, const char *key);
@@ -29,6 +29,8 @@ void write_count(writer *out, const char *key, uint64_t count);
 void write_bool(writer *out, const char *key, bool value);
 void write_null(writer *out, const char *key);
 void write_text(writer *out, const char *key, const char *utf8);
+/* Begins a member whose key is any text. Its value follows, written with a NULL key. */
+void write_key(writer *out, const char *utf8);
 void write_texts(writer *out, const char *key, const char *const *texts, size_t count);
 
 /* For bulk output: begins a value (its comma, indent and key), and returns room for `size` bytes of it, or NULL.

@@ -108,7 +108,7 @@ TEST(test_refusals_name_the_place_and_the_remedy) {
         {"/fit", JSON([1, []]), "invalid_value", "/samples/1", "0 or 1"},
         {"/fit", JSON({"0": 1, "1": 0}), "invalid_value", "/samples", "successes"},
         {"/fit", JSON({"0": 1, "2": 0, "level": 0.9}), "invalid_value", "/samples", "level"},
-        {"/fit", JSON({"level": 0.9, "0": 1}), "unknown_field", "/0", "samples"},
+        {"/fit", JSON({"level": 0.9, "0": 1}), "unknown_field", "/0", "nearest"},
         {"/fit", JSON({"samples": [1], "p0": {}}), "invalid_value", "/p0", "NULL"},
         {"/simulate?p=0.5&trials=9e15&replicates=1e12", "", "too_much_work", NULL, "replicates"},
         {"/fit", JSON({"samples": "101"}), "invalid_value", "/samples", "array"},

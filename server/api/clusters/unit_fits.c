@@ -6,7 +6,7 @@
 
 #define OVERDISPERSION_ALARM 0.001
 
-enum { STEPS_A_PASS_AT = 4 * BERN_STEPS_A_UNIT };
+enum { MAX_PASS_AT = 100, STEPS_A_PASS_AT = 4 * BERN_STEPS_A_UNIT };
 
 double unit_steps(const settings *asked, const unit_tallies *units) {
     double cells = 0;
@@ -19,6 +19,18 @@ double unit_steps(const settings *asked, const unit_tallies *units) {
 /* For a message: nothing for one sample. */
 static const char *in_group(request *req, const group_list *groups, size_t group) {
     return groups->names.count > 0 ? phrase(req->memory, " in group \"%s\"", groups->names.names[group]) : "";
+}
+
+static bool check_tries(request *req) {
+    const count_list *ks = &req->settings.pass_at;
+    if (ks->count > MAX_PASS_AT)
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/pass_at", "pass_at has %zu values, and the limit is %d",
+                      ks->count, MAX_PASS_AT);
+    for (size_t i = 0; i < ks->count; i++)
+        if (ks->items[i] == 0)
+            return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/pass_at",
+                          "pass_at has 0; each k is a number of tries, from 1 up");
+    return true;
 }
 
 static bool check_pass_at(request *req, const unit_tallies *units, const group_list *groups) {
@@ -94,7 +106,7 @@ static bool fit_group(request *req, const group_units *own, sample *group) {
 }
 
 static bool fit_groups(request *req, unit_tallies *units, strata_tallies *strata, const group_list *groups) {
-    if (!check_pass_at(req, units, groups)) return false;
+    if (!check_tries(req) || !check_pass_at(req, units, groups)) return false;
     for (size_t i = 0; i < units->group_count; i++) {
         group_units *own = &units->groups[i];
         sample *group = &groups->samples[i];

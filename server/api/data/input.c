@@ -22,18 +22,6 @@ struct table_input {
 
 /* ---- Beginning to read ---- */
 
-static bool check_fields(request *req) {
-    const field_set of_outcomes = FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(FAILURE) | FIELD(TRIALS_COLUMN);
-    if (req->bulk.samples && is_given(req, of_outcomes))
-        return refuse_given(req, of_outcomes,
-                            "cannot stand beside samples, which are the outcomes already; give one of them");
-    if (!req->settings.trials_column || !is_given(req, FIELD(SUCCESS) | FIELD(FAILURE))) return true;
-    problem_settled_by(&req->fault, "frequency");
-    return refuse_given(req, FIELD(SUCCESS) | FIELD(FAILURE),
-                        "cannot stand beside trials_column, which makes the outcome a count; if that column says how "
-                        "many times each row occurred, name it as frequency");
-}
-
 static bool check_json_fields(request *req, field_set inapplicable) {
     if (req->settings.charset && strcasecmp(req->settings.charset, "utf-8") == 0) inapplicable &= ~FIELD(CHARSET);
     return !is_given(req, inapplicable) ||
@@ -58,9 +46,7 @@ static bool start_input(request *req) {
 
 /* Where the body is the table, the query string has had all the other fields, so they can be checked first. */
 static table_reading *start_body(request *req, field_set inapplicable) {
-    if (!field_claim(req, &fields[FIELD_DATA]) || !form_for(req) || !check_fields(req) ||
-        !check_json_fields(req, inapplicable))
-        return NULL;
+    if (!field_claim(req, &fields[FIELD_DATA]) || !form_for(req) || !check_json_fields(req, inapplicable)) return NULL;
     return start_input(req) ? start_reading(req) : NULL;
 }
 
@@ -164,7 +150,7 @@ static bool replay_data(request *req, held_table *held) {
 
 bool table_read(request *req) {
     table_input *input = req->bulk.data;
-    if (input->held && !(check_fields(req) && check_json_fields(req, CSV_FIELDS | LINE_FIELDS))) return false;
+    if (input->held && !check_json_fields(req, CSV_FIELDS | LINE_FIELDS)) return false;
     return (is_held(input) ? replay_data(req, input->held) : check_no_late_field(req)) &&
            reading_finish(input->reading);
 }

@@ -6,7 +6,9 @@
 #include "api/data/input.h"
 #include "api/frame/body.h"
 #include "api/frame/forms.h"
+#include "api/frame/rules.h"
 #include "api/frame/work.h"
+#include "base/text.h"
 
 struct call {
     request req;
@@ -14,7 +16,7 @@ struct call {
     bool has_forecast;
     body_reader body;
     /* A list may be spread over the query string by repeating its key. */
-    field_set listed;
+    field_set listed, exact; /* those of `exact` had brackets, and are as if they had come as JSON */
     cJSON *lists[FIELD_COUNT];
 };
 
@@ -23,7 +25,7 @@ call *call_begin(const endpoint *target, const char *content_type, arena *memory
     if (!self) return NULL;
     self->req = (request){
         .target = target, .memory = memory, .fault.memory = memory, .out.memory = memory, .settings = default_settings};
-    self->listed = 0;
+    self->listed = self->exact = 0;
     self->has_forecast = false;
     body_start(&self->body, &self->req, content_type);
     return self;
@@ -33,23 +35,59 @@ static bool still_good(const call *self, bool step_succeeded) {
     return step_succeeded && !arena_exhausted(self->req.memory);
 }
 
+/* What has been gathered of a field so far, or NULL after refusing one that is written both with brackets and without.
+ */
+static cJSON **gathered(call *self, const field *named, bool is_exact) {
+    field_set bit = field_bit(named);
+    if (!(self->listed & bit)) {
+        self->lists[named - fields] = NULL;
+        self->listed |= bit;
+        if (is_exact) self->exact |= bit;
+    }
+    if (is_exact == ((self->exact & bit) != 0)) return &self->lists[named - fields];
+    problem_record(&self->req.fault, PROBLEM_INVALID_VALUE, pointer_to_field(self->req.memory, named->name),
+                   "%s is given both with brackets and without; write all its values in one way", named->name);
+    return NULL;
+}
+
 /* Only the data can tell whether a comma is part of a name, so names stay whole. */
 static bool add_to_list(call *self, const field *named, const char *value, size_t length) {
-    cJSON **list = &self->lists[named - fields];
-    if (!(self->listed & field_bit(named))) *list = NULL;
-    self->listed |= field_bit(named);
+    cJSON **list = gathered(self, named, false);
     bool split = named->kind != KIND_TEXT && named->kind != KIND_MAP;
-    return option_add_from_query(self->req.memory, &self->req.fault, named->name, value, length, split, list);
+    return list && option_add_from_query(self->req.memory, &self->req.fault, named->name, value, length, split, list);
+}
+
+/* success[]=a,b is one item of a list, and where[a:b]=c,d one entry of a map, whatever characters they hold. */
+static bool add_exactly(call *self, const field *named, const char *inner, size_t inner_length, const char *value,
+                        size_t length) {
+    request *req = &self->req;
+    bool is_map = named->kind == KIND_MAP;
+    bool fits = is_map ? inner_length <= MAX_TOKEN_BYTES && is_plain_text(inner, inner_length)
+                       : named->is_list && inner_length == 0;
+    if (!fits)
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(req->memory, named->name),
+                      "%s cannot take these brackets; they are for a list, as in success[]=yes, or for a map, with a "
+                      "name of up to 1 KiB of UTF-8, as in where[country]=US",
+                      named->name);
+    const char *key = is_map ? arena_text(req->memory, inner, inner_length) : NULL;
+    cJSON **container = is_map && !key ? NULL : gathered(self, named, true);
+    return container &&
+           option_add_exactly(req->memory, &req->fault, named->name, key, value ? value : "", length, container);
 }
 
 bool call_add_query(call *self, const char *key, size_t key_length, const char *value, size_t value_length) {
     request *req = &self->req;
     if (key_length == 0 && value_length == 0) return true; /* a stray & */
-    const field *named = field_named(req, key, key_length);
+    const char *bracket = key_length > 0 && key[key_length - 1] == ']' ? memchr(key, '[', key_length) : NULL;
+    size_t name_length = bracket ? (size_t)(bracket - key) : key_length;
+    const field *named = field_named(req, key, name_length);
     if (!named) return false;
     if (named->kind == KIND_BULK)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer_to_field(req->memory, named->name),
                       "%s is bulk data: POST it in the body, and not in the query string", named->name);
+    if (bracket)
+        return still_good(self,
+                          add_exactly(self, named, bracket + 1, key_length - name_length - 2, value, value_length));
     if (!value && named->kind == KIND_FLAG) { /* as in ?pretty */
         value = "true";
         value_length = strlen(value);
@@ -64,10 +102,12 @@ bool call_add_query(call *self, const char *key, size_t key_length, const char *
 bool call_end_query(call *self) {
     for (field_set rest = self->listed; rest; rest = without_first(rest)) {
         const field *named = first_field(rest);
-        if (!field_set_value(&self->req, named, (option){self->lists[named - fields], .from_query = true}))
-            return false;
+        option value = {self->lists[named - fields], .from_query = !(self->exact & field_bit(named))};
+        if (!field_set_value(&self->req, named, value)) return false;
     }
-    return still_good(self, true);
+    /* A body that is a table can bring no field but `data`. */
+    field_set may_follow = self->body.format ? FIELD(DATA) : ~(field_set)0;
+    return still_good(self, rules_check_early(&self->req, may_follow));
 }
 
 void call_expect_body(call *self, uint64_t length) { self->req.progress.expected = length; }

@@ -158,7 +158,7 @@ static size_t edit_distance(const char *typed, const char *name) {
 }
 
 static bool refuse_unknown(request *req, const char *name) {
-    const char *nearest = "", *all = "";
+    const char *nearest = "";
     size_t least = SIZE_MAX;
     for (field_set rest = endpoint_fields(req->target); rest; rest = without_first(rest)) {
         const char *known = first_field(rest)->name;
@@ -167,13 +167,13 @@ static bool refuse_unknown(request *req, const char *name) {
             least = distance;
             nearest = known;
         }
-        all = phrase(req->memory, "%s%s%s", all, *all ? ", " : "", known);
     }
-    bool is_close = 3 * least <= strlen(nearest);
-    return refuse(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer_to_field(req->memory, name), "%s has no field \"%s\"; %s",
-                  req->target->path, name,
-                  is_close ? phrase(req->memory, "did you mean \"%s\"?", nearest)
-                           : phrase(req->memory, "its fields are %s", all));
+    const char *path = req->target->path, *pointer = pointer_to_field(req->memory, name);
+    if (3 * least <= strlen(nearest))
+        return refuse(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer, "%s has no field \"%s\"; did you mean \"%s\"?", path,
+                      name, nearest);
+    return refuse(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer,
+                  "%s has no field \"%s\"; the nearest is \"%s\", and /docs lists them all", path, name, nearest);
 }
 
 const field *field_named(request *req, const char *name, size_t length) {

@@ -9,11 +9,12 @@ extern const field fields[FIELD_COUNT];
 extern const settings default_settings;
 
 static inline field_set field_bit(const field *description) { return (field_set)1 << (description - fields); }
-/* The first field of a set that is not empty. */
-static inline const field *first_field(field_set set) {
+/* These take a set that is not empty. */
+static inline size_t first_bit(field_set set) {
     uint64_t low = (uint64_t)set;
-    return &fields[low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(set >> 64))];
+    return (size_t)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(set >> 64)));
 }
+static inline const field *first_field(field_set set) { return &fields[first_bit(set)]; }
 
 static inline field_set without_first(field_set set) { return set & ~field_bit(first_field(set)); }
 

@@ -1,6 +1,7 @@
 #include "api/frame/forms.h"
 
 #include "api/frame/fields.h"
+#include "api/frame/rules.h"
 
 /* Every endpoint has a form for each model it knows that needs no field to choose it. */
 static const form *choose_form(const request *req) {
@@ -20,6 +21,14 @@ static const form *owner_of(const endpoint *target, const field *wrong, const fo
     return owner;
 }
 
+/* The end of a sentence, where `owner` needs a model that the request did not name. */
+static const char *suggest_model(request *req, const form *owner) {
+    if (owner->model == req->settings.model || is_given(req, FIELD(MODEL))) return "";
+    const char *model = fields[FIELD_MODEL].choice(owner->model);
+    problem_remedy(&req->fault, SET_TEXT("model", model));
+    return phrase(req->memory, ", which \"model\": \"%s\" asks for", model);
+}
+
 static bool fields_fit_form(request *req, const form *chosen) {
     field_set extra = req->settings.given & ~form_fields(chosen), lacking = chosen->required & ~req->settings.given;
     if (!extra && !lacking) return true;
@@ -30,11 +39,10 @@ static bool fields_fit_form(request *req, const form *chosen) {
                       chosen->description);
     const form *owner = owner_of(req->target, wrong, chosen);
     return refuse(&req->fault, PROBLEM_INVALID_VALUE, pointer, "%s does not apply to %s; it belongs to %s%s",
-                  wrong->name, chosen->description, owner->description,
-                  owner->model > chosen->model ? ", which \"model\": \"logistic\" asks for" : "");
+                  wrong->name, chosen->description, owner->description, suggest_model(req, owner));
 }
 
 const form *form_for(request *req) {
     const form *chosen = choose_form(req);
-    return fields_fit_form(req, chosen) ? chosen : NULL;
+    return fields_fit_form(req, chosen) && rules_check(req) ? chosen : NULL;
 }

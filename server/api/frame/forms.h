@@ -4,7 +4,8 @@
 
 #include "api/frame/endpoint.h"
 
-/* By the fields given so far. NULL after refusing one that the form does not take, or the lack of one that it needs. */
+/* Call it once all the fields are known. NULL after refusing one that the form does not take, the lack of one that it
+ * needs, or a combination that breaks a rule. */
 const form *form_for(request *req);
 
 #endif

@@ -73,12 +73,8 @@ static double group_by_seconds(const request *req) {
 }
 
 static bool answer_group_by(request *req) {
-    if (req->settings.paired && !is_given(req, FIELD(CLUSTER)))
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
-                      "paired does not apply to group_by alone, whose rows do not say which item they belong to; name "
-                      "the column of items as cluster, which pairs them");
     const table_tallies *table = table_tallies_of(req);
-    return combinations_check(req) && units_fit(req, table) && answer_for(req, *table, NULL);
+    return units_fit(req, table) && answer_for(req, *table, NULL);
 }
 
 static bool check_pairs(request *req, uint64_t total) {

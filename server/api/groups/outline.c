@@ -75,17 +75,8 @@ static bool check_empty_groups(request *req, const analysis *study) {
 /* ---- The fields of a comparison ---- */
 
 static bool check_compare_all(request *req, const analysis *study) {
-    const settings *asked = &req->settings;
     size_t count = study->groups->names.count;
-    if (asked->compare != COMPARE_ALL) return true;
-    if (asked->baseline)
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/compare",
-                      "compare is \"all\", which has no one baseline; leave out compare or baseline");
-    if (asked->alternative != BERN_TWO_SIDED)
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/compare",
-                      "compare is \"all\", so the order of the groups would decide which way a one-sided question is "
-                      "asked; leave out alternative, or name a baseline in place of compare");
-    return count <= MAX_GROUPS_COMPARED_ALL ||
+    return req->settings.compare != COMPARE_ALL || count <= MAX_GROUPS_COMPARED_ALL ||
            refuse(&req->fault, PROBLEM_INVALID_VALUE, "/compare",
                   "compare is \"all\", which takes up to %d groups, and there are %zu; name a baseline in its place",
                   MAX_GROUPS_COMPARED_ALL, count);

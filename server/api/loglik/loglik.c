@@ -19,8 +19,6 @@ static bool check_points(request *req) {
     if (!is_given(req, FIELD(GRID)))
         return point_count(req) > 0 ||
                refuse(&req->fault, PROBLEM_INVALID_VALUE, "/p", "p is empty; give at least one number from 0 to 1");
-    if (is_given(req, FIELD(P)))
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/grid", "grid cannot stand beside p; give one of them");
     if (grid->points > MAX_POINTS)
         return refuse(&req->fault, PROBLEM_TOO_LARGE, "/grid/points", "a grid may have %d points", MAX_POINTS);
     if (grid->points < (grid->from == grid->to ? 1 : 2))
@@ -62,8 +60,6 @@ static bool write_points(request *req, const bern_likelihood *likelihood) {
 static bool answer(request *req) {
     sample data;
     bern_likelihood likelihood;
-    const char *pointer = is_given(req, FIELD(WEIGHT)) ? "/weight" : "/cluster";
-    if (!require_independent_trials(req, pointer, "a likelihood", "ask /fit for an interval")) return false;
     if (!request_sample(req, &data) || !check_points(req)) return false;
     if (!request_check(req, bern_likelihood_of(data.tally.counts, &likelihood))) return false;
     write_text(&req->out, "model", "bernoulli");

@@ -27,26 +27,9 @@ static bern_logistic_options options_of(const request *req) {
 }
 
 static bool check_options(const request *req, problem *fault) {
-    const settings *asked = &req->settings;
-    if (is_given(req, FIELD(METHOD)) && asked->method != BERN_WALD && asked->method != BERN_LIKELIHOOD)
-        return refuse(fault, PROBLEM_INVALID_VALUE, "/method",
-                      "method \"%s\" does not apply to logistic regression; use \"wald\" or \"likelihood\"",
-                      bern_method_name(asked->method));
-    if (asked->include != 0 && asked->include != INCLUDE_EFFECTS)
-        return refuse(fault, PROBLEM_INVALID_VALUE, "/include",
-                      "a regression can include only \"effects\"; the other choices belong to /simulate");
-    if (!asked->cluster && !asked->weight) return true;
-    const char *sampling = asked->cluster ? "cluster" : "weight";
-    if (asked->penalty != BERN_PENALTY_NONE)
-        return refuse(fault, PROBLEM_INVALID_VALUE, "/penalty",
-                      "penalty cannot stand beside %s: where it matters, the errors that allow for %s are far too "
-                      "small. Leave out penalty, and merge or exclude the terms that separate",
-                      sampling, sampling);
-    return inference_asked(req) != BERN_INFERENCE_LIKELIHOOD ||
-           refuse(fault, PROBLEM_INVALID_VALUE, "/method",
-                  "method \"likelihood\" cannot stand beside %s, since it takes the trials as independent and alike; "
-                  "leave out method, for Wald's intervals, which allow for %s",
-                  sampling, sampling);
+    return (req->settings.include & ~(unsigned)INCLUDE_EFFECTS) == 0 ||
+           refuse(fault, PROBLEM_INVALID_VALUE, "/include",
+                  "a regression can include only \"effects\"; the other choices belong to /simulate");
 }
 
 /* All that can be settled without reading a row. */

@@ -38,14 +38,9 @@ static bool refuse_no_trials(request *req, const sample *found) {
 
 bool request_sample(request *req, sample *found) {
     const bulk_data *bulk = &req->bulk;
-    if ((bulk->samples || bulk->data) && is_given(req, COUNT_FIELDS))
-        return refuse_given(req, COUNT_FIELDS, "cannot stand beside samples or data; give the sample in one way");
-    if (!bulk->data && is_given(req, TABLE_FIELDS | UNIT_FIELDS))
-        return refuse_given(req, TABLE_FIELDS | UNIT_FIELDS,
-                            "applies only to a table, given as \"data\" or as a CSV body");
     if (!bulk->samples && !bulk->data) return sample_from_counts(req, found);
 
-    if (bulk->data && !(combinations_check(req) && units_fit(req, table_tallies_of(req)))) return false;
+    if (bulk->data && !units_fit(req, table_tallies_of(req))) return false;
     *found = bulk->data ? table_tallies_of(req)->groups->samples[0] : *bulk->samples;
     return found->tally.counts.trials > 0 || refuse_no_trials(req, found);
 }

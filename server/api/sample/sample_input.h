@@ -2,8 +2,8 @@
 #ifndef API_SAMPLE_SAMPLE_INPUT_H
 #define API_SAMPLE_SAMPLE_INPUT_H
 
-#include "api/clusters/combinations.h"
 #include "api/data/input.h"
+#include "api/frame/rules.h"
 
 #define SAMPLE_FIELDS (FIELD(SAMPLES) | FIELD(SUCCESSES) | FIELD(TRIALS) | TABLE_FIELDS | UNIT_FIELDS)
 

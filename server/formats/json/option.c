@@ -51,15 +51,11 @@ static bool refuse_length(arena *memory, problem *fault, const char *name) {
 
 /* ---- From a body ---- */
 
-static void write_key(writer *out, const json_token *token) {
+static void copy_key(writer *out, const json_token *token) {
     char name[MAX_TOKEN_BYTES + 1];
     memcpy(name, token->text, token->length);
     name[token->length] = '\0';
-    write_text(out, NULL, name);
-    out->after_value = false;
-    char *colon = write_raw(out, NULL, 1);
-    if (colon) write_raw_end(out, mempcpy(colon, ":", 1));
-    out->after_value = false;
+    write_key(out, name);
 }
 
 static void write_token(writer *out, const json_token *token) {
@@ -78,7 +74,7 @@ static void write_token(writer *out, const json_token *token) {
         write_array_end(out);
         break;
     case JSON_KEY:
-        write_key(out, token);
+        copy_key(out, token);
         break;
     case JSON_NULL:
         write_null(out, NULL);
@@ -172,4 +168,15 @@ bool option_add_from_query(arena *memory, problem *fault, const char *name, cons
         if (!cJSON_AddItemToArray(*list, trimmed_scalar(memory, fault, name, text, comma ? comma : end))) return false;
         if (!comma) return true;
     }
+}
+
+bool option_add_exactly(arena *memory, problem *fault, const char *name, const char *key, const char *text,
+                        size_t length, cJSON **container) {
+    cJSON *item = option_from_query(memory, fault, name, text, length);
+    if (!item) return false;
+    lend_to_cjson(memory);
+    if (!*container) *container = key ? cJSON_CreateObject() : cJSON_CreateArray();
+    bool added = key ? cJSON_AddItemToObjectCS(*container, key, item) : cJSON_AddItemToArray(*container, item);
+    lend_to_cjson(NULL);
+    return added;
 }

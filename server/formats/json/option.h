@@ -35,5 +35,9 @@ cJSON *option_from_query(arena *memory, problem *fault, const char *name, const 
  * commas. */
 bool option_add_from_query(arena *memory, problem *fault, const char *name, const char *text, size_t length, bool split,
                            cJSON **list);
+/* Adds one whole value to `*container`, which may be NULL yet: under `key` to an object, or with a NULL key to an
+ * array. The key is not copied. */
+bool option_add_exactly(arena *memory, problem *fault, const char *name, const char *key, const char *text,
+                        size_t length, cJSON **container);
 
 #endif
