@@ -1914,6 +1914,8 @@ components:
         - reversal
         - few_events
         - few_clusters
+        - partly_paired
+        - underdispersed
     Problem:
       description: An RFC 9457 problem document.
       type: object

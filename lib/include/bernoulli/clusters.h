@@ -16,6 +16,7 @@ extern "C" {
 /* ---- One sample ---- */
 
 #define BERN_MAX_WEIGHT 1e100
+#define BERN_FEW_DF 4 /* on fewer degrees of freedom, an interval is very wide */
 
 /* Counts, or the sums of the weights of the unit's successes and of all its trials. */
 typedef struct {

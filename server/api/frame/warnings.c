@@ -34,8 +34,16 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
          "There are few events for this many terms, so Wald's intervals and p-values "
          "are rough. Use `method=likelihood`, or `penalty=firth`; beside `cluster` or `weight`, use fewer terms."},
     [WARNING_FEW_CLUSTERS] = {"few_clusters",
-                              "This level lies in under ten units, so its intervals are too narrow. Merge it with "
-                              "another, or compare by `group_by` and `cluster`, which allow for few units."},
+                              "An interval rests on under 4 degrees of freedom, so it holds but is very wide. More "
+                              "units help, and more trials in each do not. If each unit holds both groups, and only "
+                              "these units matter, name them as `strata` in place of `cluster`."},
+    [WARNING_PARTLY_PAIRED] = {"partly_paired",
+                               "Part of the difference may come from which units each group has. Check that no run "
+                               "ended early, or send only the units that both have."},
+    [WARNING_UNDERDISPERSED] =
+        {"underdispersed",
+         "The units vary far less than independent trials would, so the rows may not be trials, as where a view and "
+         "its click each have one. Count each unit once with `reduce`, or keep one kind of row with `where`."},
 };
 
 void warn(warnings *list, warning_code code) { list->raised |= 1U << code; }

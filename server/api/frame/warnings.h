@@ -19,6 +19,8 @@ typedef enum {
     WARNING_REVERSAL,
     WARNING_FEW_EVENTS,
     WARNING_FEW_CLUSTERS,
+    WARNING_PARTLY_PAIRED,
+    WARNING_UNDERDISPERSED,
     WARNING_CODE_COUNT
 } warning_code;
 _Static_assert(WARNING_CODE_COUNT <= 32, "`raised` has a bit for each code");
