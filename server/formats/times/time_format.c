@@ -1,0 +1,159 @@
+#include "formats/times/time_format.h"
+
+#include <time.h>
+
+#include "base/sizes.h"
+#include "formats/times/clock.h"
+
+/* The length of a date, without what sets it off from the time of day that follows. */
+static size_t without_separator(const char *text, size_t length) {
+    if (length > 1 && ((text[length - 1] | ' ') == 't' || text[length - 1] == ':')) return length - 1;
+    while (length > 0 && text[length - 1] == ' ') length--;
+    return length > 0 && text[length - 1] == ',' ? length - 1 : length;
+}
+
+/* ---- Formats ---- */
+
+static const char *after_any(const char *at, const char *const *words) {
+    for (; *words; words++)
+        if (strncmp(at, *words, strlen(*words)) == 0) return at + strlen(*words);
+    return at;
+}
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The end of the part of a format that clock_read can stand in for; `at` if none starts there. */
+static const char *after_clock(const char *at) {
+    const char *end = after_any(at, WORDS("%H:%M", "%-H:%M", "%k:%M", "%I:%M", "%-I:%M", "%l:%M", "%T", "%R", "%r"));
+    if (end == at) return at;
+    end = after_any(after_any(end, WORDS(":%S")), WORDS(".%f", ",%f"));
+    end = after_any(end, WORDS("%p", " %p"));
+    end = after_any(end, WORDS("Z", "%Z", " %Z", " UTC", " GMT"));
+    return after_any(after_any(end, WORDS("%z", " %z", "%:z", " %:z")), WORDS(" %Z"));
+}
+
+enum { YEAR = 1, MONTH = 2, DAY = 4, WEEKDAY = 8 };
+enum { HOUR = 16, HOUR_OF_12 = 32, HALF_OF_DAY = 64, MINUTE = 128, ZONE = 256 };
+
+/* The conversions that give what they say. strptime reads and then ignores weeks, the names of zones, and %j
+ * beside a weekday, and takes %s in the server's own zone. */
+static const struct {
+    const char *letters;
+    unsigned parts;
+} conversions[] = {
+    {"Yy", YEAR},
+    {"mbBh", MONTH},
+    {"de", DAY},
+    {"j", MONTH | DAY | WEEKDAY},
+    {"FD", YEAR | MONTH | DAY},
+    {"Hk", HOUR},
+    {"Il", HOUR_OF_12},
+    {"p", HALF_OF_DAY},
+    {"MS", MINUTE},
+    {"z", ZONE},
+    {"aA", WEEKDAY},
+    {"nt%", 0},
+};
+
+/* False for a conversion that is not in that table, or that gives a part a second time. */
+static bool parts_of(const char *format, unsigned *parts) {
+    *parts = 0;
+    for (const char *at = strchr(format, '%'); at; at = strchr(at + 1, '%')) {
+        at += at[1] == '-' ? 2 : 1;
+        size_t row = 0;
+        while (row < COUNT_OF(conversions) && !(*at && strchr(conversions[row].letters, *at))) row++;
+        if (row == COUNT_OF(conversions) || (*parts & conversions[row].parts & ~(unsigned)MINUTE)) return false;
+        *parts |= conversions[row].parts;
+    }
+    return true;
+}
+
+const char *time_format_compile(const char *text, time_format *out) {
+    if (strlen(text) > MAX_TIME_FORMAT) return "is over 64 bytes long";
+    const char *clock = text;
+    while (*clock && after_clock(clock) == clock) clock += clock[0] == '%' && clock[1] ? 2 : 1;
+    const char *rest = after_clock(clock);
+    *out = (time_format){.text = text, .has_clock = *clock != '\0', .date_follows_clock = *rest != '\0'};
+    for (const char *at = text; at < clock; at++) out->colons_before_clock += *at == ':';
+    size_t before = out->has_clock ? without_separator(text, (size_t)(clock - text)) : strlen(text);
+    memcpy(mempcpy(out->date, text, before), rest, strlen(rest) + 1);
+
+    unsigned parts;
+    if (!parts_of(out->date, &parts))
+        return "repeats a part, or has a conversion that is not read. Those read are %Y %y %m %b %B %d %e %j %F %D %a "
+               "%A %H %I %M %S %p %T %R %z, and after %H:%M:%S also .%f and %Z";
+    if (!(parts & YEAR)) return "has no year, which is %Y or %y";
+    if ((parts & DAY) && !(parts & MONTH)) return "has a day but no month, which is %m or %b";
+    if ((parts & MINUTE) && !(parts & (HOUR | HOUR_OF_12))) return "has %M or %S but no hour; a month is %m";
+    if (!(parts & HOUR_OF_12) != !(parts & HALF_OF_DAY)) return "must have both %I and %p, or neither";
+    out->date_has_time = parts & ~(unsigned)(YEAR | MONTH | DAY | WEEKDAY);
+    out->date_has_zone = parts & ZONE;
+    return out->date_has_time && out->has_clock ? "has a part of its time of day apart from the rest" : NULL;
+}
+
+/* ---- Cells ---- */
+
+/* The date, with any time that the format leaves to strptime. timegm turns 30 February into a day of March. */
+static time_verdict read_by_strptime(const time_format *format, const char *text, size_t length, int64_t *seconds,
+                                     int32_t *zone) {
+    char copy[MAX_TIME_TEXT + 1];
+    *(char *)mempcpy(copy, text, length) = '\0';
+    struct tm read = {.tm_mday = 1};
+    if (strptime(copy, format->date, &read) != copy + length) return TIME_OTHER_FORMAT;
+    if (read.tm_sec > 59) read.tm_sec = 59;
+    struct tm normal = read;
+    *seconds = timegm(&normal);
+    *zone = (int32_t)read.tm_gmtoff;
+    if (*seconds < FIRST_TIME) return TIME_OTHER_FORMAT;
+    return normal.tm_mday == read.tm_mday && normal.tm_mon == read.tm_mon ? TIME_READ : TIME_DOES_NOT_EXIST;
+}
+
+static inline time_verdict read_date(time_format *format, arena *memory, const char *text, size_t length,
+                                     int64_t *seconds) {
+    cell spelled = {.text = text, .length = (uint32_t)length, .form = CELL_BARE};
+    int32_t day, zone;
+    if (memory && spelling_recall(&format->days, &spelled, &day)) {
+        *seconds = (int64_t)day * DAY_SECONDS;
+        return TIME_READ;
+    }
+    time_verdict verdict = read_by_strptime(format, text, length, seconds, &zone);
+    if (memory && verdict == TIME_READ)
+        spelling_note(&format->days, memory, &spelled, (int32_t)(*seconds / DAY_SECONDS));
+    return verdict;
+}
+
+/* Where the hour begins, which is the one or two digits before the clock's first colon; NULL if there is none. */
+static const char *find_clock(const time_format *format, const char *text, const char *end) {
+    enum { ISO_T = sizeof "2026-03-14" - 1, ISO_COLON = ISO_T + 3 };
+    if (end - text > ISO_COLON && text[ISO_COLON] == ':' && (text[ISO_T] == 'T' || text[ISO_T] == ' ') &&
+        text[ISO_T + 1] != ' ' && !format->date_follows_clock)
+        return text + ISO_T + 1;
+    const char *colon = memchr(text, ':', (size_t)(end - text));
+    for (size_t i = 0; colon && i < format->colons_before_clock; i++)
+        colon = memchr(colon + 1, ':', (size_t)(end - colon - 1));
+    if (!colon || colon == text) return NULL;
+    return colon - text >= 2 && (unsigned)(colon[-2] - '0') < 10 ? colon - 2 : colon - 1;
+}
+
+time_verdict time_format_read(time_format *format, arena *memory, const char *text, size_t length, int32_t utc_offset,
+                              int64_t *seconds) {
+    if (length > MAX_TIME_TEXT) return TIME_OTHER_FORMAT;
+    const char *end = text + length, *hour = format->date_has_time ? NULL : find_clock(format, text, end);
+    clock_time clock = {.has_zone = format->date_has_zone};
+    char joined[MAX_TIME_TEXT + CELL_READABLE];
+    if (hour) {
+        const char *rest = clock_read(hour, end, &clock);
+        length = without_separator(text, (size_t)(hour - text));
+        bool is_set_off = text + length < hour || format->has_clock;
+        if (!rest || !is_set_off || (rest < end && !format->date_follows_clock)) return TIME_OTHER_FORMAT;
+        if (rest < end) {
+            memset(mempcpy(mempcpy(joined, text, length), rest, (size_t)(end - rest)), 0, CELL_READABLE);
+            length += (size_t)(end - rest);
+            text = joined;
+        }
+    }
+    time_verdict verdict = format->date_has_time ? read_by_strptime(format, text, length, seconds, &clock.zone)
+                                                 : read_date(format, memory, text, length, seconds);
+    if (verdict == TIME_READ) *seconds += clock.seconds + (clock.has_zone ? utc_offset - clock.zone : 0);
+    return verdict;
+}
