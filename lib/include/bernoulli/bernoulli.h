@@ -3,6 +3,7 @@
 #define BERNOULLI_BERNOULLI_H
 
 #include "bernoulli/anytime.h"
+#include "bernoulli/changes.h"
 #include "bernoulli/clusters.h"
 #include "bernoulli/compare.h"
 #include "bernoulli/diagnostics.h"
