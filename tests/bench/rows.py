@@ -23,7 +23,7 @@ METHODS = ["exact", "wilson", "wilson-cc", "jeffreys", "agresti-coull", "mid-p",
 
 
 def small_fit(name: str, work: str, workload: Workload) -> list[Row]:
-    goals = {"floor": 0.65, "Bun": 1.2, "Node": 2}
+    goals = {"floor": 0.72, "Bun": 1.3, "Node": 2}
     return [race(f"fit-{name}-{peer.lower()}", work, workload, goal, peer, among=goals) for peer, goal in goals.items()]
 
 
@@ -41,8 +41,8 @@ def against_booleans(name: str, text: str, workload: Workload) -> Row:
     return Row(f"spelling-{name}", f"`/fit`, 1e6 samples, {text}", measure)
 
 
-def export(name: str, text: str, workload: Workload, *more_keys: str) -> Row:
-    return against_engines(f"export-{name}", text, workload, 2, ["Polars", "DuckDB"], "arm", *more_keys)
+def export(name: str, text: str, workload: Workload, *more_keys: str, goal: float = 2) -> Row:
+    return against_engines(f"export-{name}", text, workload, goal, ["Polars", "DuckDB"], "arm", *more_keys)
 
 
 def beside_plain(name: str, fields: str, goal: float) -> Row:
@@ -98,12 +98,12 @@ ROWS = [
     against_booleans("words", '`["yes","no"]`', partial(million, ('"no"', '"yes"'))),
     against_booleans("boxed", "`[[1],[0]]`", partial(million, ("[0]", "[1]"))),
     export("narrow", "`group_by`, 4e6 rows of CSV, 2 columns", e.two_columns),
-    export("csv", "`group_by`, a log of 1e6 rows and 7 columns, CSV", csv_log),
+    export("csv", "`group_by`, a log of 1e6 rows and 7 columns, CSV", csv_log, goal=2.5),
     export("gzip", "`group_by`, the log, gzipped CSV", e.gzipped_events),
-    export("lines", "`group_by`, the log, JSON Lines", partial(e.events, "jsonl")),
+    export("lines", "`group_by`, the log, JSON Lines", partial(e.events, "jsonl"), goal=2.5),
     export("answers", "`group_by`, 40,000 long answers, JSON Lines", e.answers),
     export("cluster", "`cluster`, the log by its 125,000 users, CSV", partial(e.events, "csv", "&cluster=user_id"),
-           "user_id"),
+           "user_id", goal=2.5),
     export("cluster-lines", "`cluster`, the log by its users, JSON Lines",
            partial(e.events, "jsonl", "&cluster=user_id"), "user_id"),
     export("pass-at", "`pass_at`, the answers by task, JSON Lines", partial(e.answers, "&cluster=task&pass_at=1"),
