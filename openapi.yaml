@@ -497,8 +497,8 @@ components:
     compare:
       name: compare
       in: query
-      description: "`all` compares every pair of groups."
-      schema: {type: string, enum: [baseline, all]}
+      description: "`all` compares every pair of groups, and `rest` each group with all the others."
+      schema: {type: string, enum: [baseline, all, rest]}
     allocation:
       name: allocation
       in: query
@@ -840,7 +840,9 @@ components:
       exclusiveMaximum: 1
       default: 0
     Compare:
-      description: "`all` compares every pair of up to 200 groups, each later one with each earlier one."
+      description: >-
+        `all` compares every pair of up to 200 groups, each later one with each earlier one; from a table they go by
+        name, or by value if they are numbers. `rest` compares each group with all the others together.
       type: string
       enum: [baseline, all]
       default: baseline
@@ -1309,6 +1311,10 @@ components:
         p0: {$ref: "#/components/schemas/Probability"}
         p_value: {$ref: "#/components/schemas/Probability"}
         log_p_value: {$ref: "#/components/schemas/ExtendedNumber"}
+        p_value_holm: {$ref: "#/components/schemas/Probability", description: "Among groups, adjusted for them all."}
+        log_p_value_holm: {$ref: "#/components/schemas/ExtendedNumber"}
+        p_value_fdr: {$ref: "#/components/schemas/Probability", description: "The same, by Benjamini and Hochberg."}
+        log_p_value_fdr: {$ref: "#/components/schemas/ExtendedNumber"}
         p_value_minlike:
           $ref: "#/components/schemas/Probability"
           description: For the two-sided `exact` only, the figure of R's binom.test and SciPy's binomtest.
@@ -1437,7 +1443,7 @@ components:
         comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
         warnings: {$ref: "#/components/schemas/Warnings"}
     Group:
-      description: One group, fitted as a sample on its own. The figures of one with no trials are null.
+      description: One group, fitted as a sample on its own. With no trials, all figures but a posterior are null.
       type: object
       additionalProperties: false
       required: [name, trials, successes, missing, p_hat, std_error, log_likelihood, wald, interval, diagnostics]
@@ -1460,10 +1466,20 @@ components:
           oneOf: [{$ref: "#/components/schemas/Clusters"}, {type: "null"}]
         pass_at:
           oneOf: [{type: array, items: {$ref: "#/components/schemas/PassAt"}}, {type: "null"}]
-        posterior:
-          oneOf: [{$ref: "#/components/schemas/Posterior"}, {type: "null"}]
+        posterior: {$ref: "#/components/schemas/Posterior"}
         diagnostics:
           oneOf: [{$ref: "#/components/schemas/Diagnostics"}, {type: "null"}]
+        rank:
+          description: With `compare=all`. Null with `margin`.
+          oneOf: [{$ref: "#/components/schemas/Rank"}, {type: "null"}]
+    Rank:
+      description: The places that the group may hold, by `p_value_holm`. The highest p has place 1.
+      type: object
+      additionalProperties: false
+      required: [lower, upper]
+      properties:
+        lower: {type: integer, minimum: 1}
+        upper: {type: integer, minimum: 1}
     ChiSquared:
       type: object
       additionalProperties: false
@@ -1471,10 +1487,12 @@ components:
       properties:
         statistic: {type: number, minimum: 0}
         df: {type: integer}
-        p_value: {$ref: "#/components/schemas/Probability"}
-        log_p_value: {$ref: "#/components/schemas/LogProbability"}
+        p_value:
+          $ref: "#/components/schemas/MaybeProbability"
+          description: Null where strata are too small for a test of `heterogeneity`.
+        log_p_value: {$ref: "#/components/schemas/MaybeNumber"}
     AllocationTest:
-      description: That the groups' sizes follow `allocation`.
+      description: That the groups' sizes follow `allocation`, in all and within each stratum or period.
       type: object
       additionalProperties: false
       required: [p_value, log_p_value]
@@ -1490,7 +1508,7 @@ components:
                  log_p_value_holm, p_value_fdr, log_p_value_fdr, p_value_exact, log_p_value_exact]
       properties:
         group: {type: string}
-        baseline: {type: string}
+        baseline: {type: [string, "null"], description: Null with `compare=rest`.}
         method: {$ref: "#/components/schemas/ComparisonMethod"}
         shared_clusters: {$ref: "#/components/schemas/Count", description: The units that lie in both groups.}
         pairs: {$ref: "#/components/schemas/Pairs", description: The pairs that were compared.}
@@ -1510,6 +1528,11 @@ components:
         log_p_value_exact: {type: [number, "null"], maximum: 0}
         posterior: {$ref: "#/components/schemas/PosteriorComparison"}
         pass_at: {type: array, items: {$ref: "#/components/schemas/PassAtComparison"}}
+        p_value_cmh:
+          $ref: "#/components/schemas/Probability"
+          description: "With `strata`: the Cochran-Mantel-Haenszel test of no difference, whatever the `margin`."
+        log_p_value_cmh: {$ref: "#/components/schemas/LogProbability"}
+        trials: {$ref: "#/components/schemas/Count", description: "With `strata`: in those that hold both groups."}
         heterogeneity:
           description: "With `strata`: that all have one odds ratio."
           oneOf: [{$ref: "#/components/schemas/ChiSquared"}, {type: "null"}]
@@ -1905,7 +1928,7 @@ components:
         - wald_unreliable
         - not_independent
         - drift
-        - small_expected_counts
+        - unmatched_strata
         - collinear
         - empty_group
         - sample_ratio

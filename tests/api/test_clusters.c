@@ -197,9 +197,9 @@ TEST(strata_are_pooled_and_compared_one_by_one) {
                     "homogeneity": null,
                     "comparisons": [{
                         "method": "mantel-haenszel",
-                        "difference": {"estimate": 0.05874229870405778, "lower": -0.026482460953937775},
+                        "difference": {"estimate": 0.05874229870405778, "lower": -0.02604505979500118},
                         "odds_ratio": {"estimate": 1.401831129196338},
-                        "p_value": 0.17338947553942285,
+                        "p_value_cmh": 0.17338947553942285,
                         "heterogeneity": {"statistic": 10.482756023022542, "df": 3},
                         "strata": [{"name": "p"}, {}, {}, {}, {"name": "t", "difference": null, "p_value": null}]
                     }]

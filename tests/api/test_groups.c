@@ -41,7 +41,6 @@ TEST(the_first_of_two_groups_is_the_baseline) {
     expect_number(got, "/comparisons/0/log_p_value", log(0.008258287929380785), 1e-12);
     expect_number(got, "/comparisons/0/log_p_value_holm", log(0.008258287929380785), 1e-12);
     expect_number(got, "/comparisons/0/log_p_value_exact", log(0.012521129749209152), 1e-12);
-    expect_no_warning(got, "small_expected_counts");
     expect_number(POST("/fit?method=wilson&baseline=treated", TRIAL), "/comparisons/0/difference/upper",
                   -0.0528297132458446, 1e-12);
 }
@@ -51,8 +50,11 @@ TEST(a_group_is_fitted_as_it_would_be_alone) {
     const cJSON *alone = POST(path, "[1, 0, null, 1, 1, 0]")->json, *member;
     const cJSON *group = json_at(POST(path, JSON({"groups": {"a": [0, 1], "b": [1, 0, null, 1, 1, 0]}})), "/groups/1");
     assert_non_null(cJSON_GetObjectItemCaseSensitive(group, "test"));
+    cJSON_ArrayForEach (member, cJSON_GetObjectItemCaseSensitive(alone, "test"))
+        assert_true(
+            cJSON_Compare(member, cJSON_GetObjectItem(cJSON_GetObjectItem(group, "test"), member->string), true));
     cJSON_ArrayForEach (member, group) {
-        if (strcmp(member->string, "name") == 0) continue;
+        if (strcmp(member->string, "name") == 0 || strcmp(member->string, "test") == 0) continue;
         assert_true(cJSON_Compare(member, cJSON_GetObjectItemCaseSensitive(alone, member->string), true));
     }
 }
@@ -99,7 +101,7 @@ TEST(groups_without_events_are_ordinary_and_each_warning_comes_once) {
                         "p_value_exact": 1,
                         "ratio": {"estimate": null, "lower": 0, "upper": "Infinity"}
                     }],
-                    "warnings": [{"code": "boundary"}, {"code": "small_expected_counts"}]
+                    "warnings": [{"code": "boundary"}]
                 }),
                 0);
     assert_non_null(strstr(text_at(got, "/warnings/0/message"), "groups \"対照\", "));
@@ -201,8 +203,8 @@ TEST(bad_input_is_refused_by_name) {
         {"method=fisher", TRIAL, "invalid_value", "/method", "wilson"},
         {"", JSON({"groups": {"a": [1], "a": [0]}}), "invalid_value", "/groups/a", "\"a\""},
         {"", JSON({"groups": {}}), "no_data", "/groups", "empty"},
-        {"", JSON({"groups": {"a": [1], "b/c": []}}), "no_data", "/groups/b~1c", "\"b/c\""},
-        {"", JSON({"groups": {"a": [1], "b": [null]}}), "no_data", "/groups/b", "missing"},
+        {"baseline=b/c", JSON({"groups": {"a": [1], "b/c": []}}), "no_data", "/groups/b~1c", "\"b/c\""},
+        {"baseline=b", JSON({"groups": {"a": [1], "b": [null]}}), "no_data", "/groups/b", "missing"},
         {"paired=true", JSON({"groups": {"a": [1, 0], "b": [1]}}), "invalid_value", "/groups/b", "length 2"},
         {"paired=true", TRIAL, "invalid_value", "/groups/control", "send arrays"},
         {"paired=true", JSON({"groups": {"a": [1, null], "b": [null, 0]}}), "no_data", "/groups/b", "in both"},
@@ -284,14 +286,10 @@ TEST(of_two_groups_in_a_table_the_first_by_name_is_the_baseline) {
 }
 
 TEST(an_empty_group_among_three_is_in_no_test) {
-    const reply *got = POST("/fit?baseline=a&prior=1,1&p0=0.5&allocation=a:1,b:1,c:1", WITH_EMPTY);
+    const reply *got = POST("/fit?baseline=a&p0=0.5", WITH_EMPTY);
     expect_like(got, JSON({
-                    "groups": [
-                        {}, {"trials": 0, "p_hat": null, "interval": null, "test": null, "posterior": null},
-                        {"posterior": {"probability_best": 0.757142857142857}}
-                    ],
+                    "groups": [{}, {"trials": 0, "p_hat": null, "interval": null, "test": null}, {}],
                     "homogeneity": {"df": 1},
-                    "allocation": {"p_value": 1},
                     "comparisons": [{"group": "c"}]
                 }),
                 1e-9);

@@ -1,4 +1,4 @@
-/* Pooling over strata, against tests/reference/clusters.py. */
+/* Pooling over strata, against tests/reference/clusters.py and strata.py. */
 #include "support/check.h"
 
 #include <math.h>
@@ -27,20 +27,21 @@ static void assert_effect(const char *label, bern_effect got, double estimate, d
 TEST(pooled_figures_match_the_reference) {
     bern_pooled pooled = pooled_of(tables, COUNT_OF(tables), &exact);
     bern_comparison got = pooled.comparison;
-    assert_effect("difference", got.difference, 0.05874229870405778, -0.026482460953937775, 0.14396705836205334);
+    assert_effect("difference", got.difference, 0.05874229870405778, -0.02604505979500118, 0.14321358132109127);
     assert_effect("ratio", got.ratio, 1.217973985021679, 0.9203255976851795, 1.6118867408673823);
     assert_effect("odds ratio", got.odds_ratio, 1.401831129196338, 0.8523628690649161, 2.305509291998752);
-    assert_close("p-value", got.p_value.value, 0.17338947553942285, 1e-12);
+    assert_close("p-value", got.p_value.value, 0.17276971253088413, 1e-12);
+    assert_close("CMH", pooled.cmh.value, 0.17338947553942285, 1e-12);
+    assert_int_equal(pooled.trials, 382);
     assert_close("Tarone", pooled.heterogeneity.statistic, 10.482756023022542, 1e-12);
-    assert_close("its p-value", pooled.heterogeneity.p_value.value, 0.014878330387251615, 1e-11);
 }
 
 TEST(one_side_is_tested_against_a_margin) {
     bern_compare_options options = {.level = 0.975, .alternative = BERN_GREATER, .margin = -0.05};
     bern_comparison got = pooled_of(tables, COUNT_OF(tables), &options).comparison;
-    assert_effect("difference", got.difference, 0.05874229870405778, -0.026482460953937775, 1);
+    assert_effect("difference", got.difference, 0.05874229870405778, -0.02604505979500118, 1);
     assert_effect("ratio", got.ratio, 1.217973985021679, 0.9203255976851795, INFINITY);
-    assert_close("p-value", got.p_value.value, 0.006195469894437192, 1e-12);
+    assert_close("p-value", got.p_value.value, 0.006211255638865317, 1e-12);
 }
 
 TEST(the_order_of_strata_changes_no_digit) {
@@ -60,7 +61,7 @@ TEST(simpson_s_paradox_is_a_reversal) {
 TEST(no_events_do_not_give_an_interval_of_no_width) {
     const bern_stratum none[] = {{{0, 30}, {0, 30}}, {{0, 20}, {0, 20}}};
     bern_pooled pooled = pooled_of(none, 2, &exact);
-    assert_close("as for 0 of 50", pooled.comparison.difference.bounds.upper, 1 - pow(0.025, 1. / 50), 1e-6);
+    assert_close("upper", pooled.comparison.difference.bounds.upper, 0.05630592162523951, 1e-12);
     assert_true(pooled.comparison.p_value.value == 1 && isnan(pooled.heterogeneity.statistic));
 
     const bern_stratum one_sided[] = {{{9, 30}, {0, 30}}, {{7, 20}, {0, 20}}};

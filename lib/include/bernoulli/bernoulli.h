@@ -13,6 +13,7 @@
 #include "bernoulli/logistic.h"
 #include "bernoulli/plan.h"
 #include "bernoulli/posterior.h"
+#include "bernoulli/ranking.h"
 #include "bernoulli/scoring.h"
 #include "bernoulli/simulate.h"
 #include "bernoulli/strata.h"

@@ -90,10 +90,11 @@ typedef struct {
     double statistic, df;
     bern_p_value p_value;
     double least_expected; /* the smallest expected count of successes or failures */
-    bool unreliable;       /* that count is under 5, so the statistic may be far from chi-squared */
+    bool unreliable;       /* that count is under 5, so the p-value is not from the chi-squared curve on `df` */
 } bern_homogeneity;
 
-/* Pearson's test that all groups have one probability. Domain: 2 <= count <= BERN_MAX_GROUPS. */
+/* Pearson's test that all groups have one probability. Where a group expects under 5 of an outcome, the statistic is
+ * referred to the curve with its own three cumulants. Domain: 2 <= count <= BERN_MAX_GROUPS. */
 bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_homogeneity *out);
 
 /* Holm's adjustment for multiple tests, in place. `workspace` has room for `count` pointers. No p-value may be NaN.
@@ -107,6 +108,25 @@ void bern_benjamini_hochberg(bern_p_value *p_values, size_t count, bern_p_value 
  * is expected to have 20 or more, and otherwise each group's exact binomial test, with Bonferroni's adjustment.
  * Domain: 2 <= count <= BERN_MAX_GROUPS; positive shares with a finite sum; sizes that are not all 0. */
 bern_status bern_allocation_test(const uint64_t *sizes, const double *shares, size_t count, bern_p_value *out);
+
+/* The groups' sizes, in all and in each part of a partition of the trials, such as strata or periods. */
+typedef struct {
+    const double *shares;
+    const uint64_t *totals; /* of each group */
+    const uint64_t *sizes;  /* of group g in part i at [i * groups + g] */
+    size_t groups, parts;
+    bool anytime; /* for a test that holds at every look; the parts are then in the order of time */
+} bern_partitioned_sizes;
+
+typedef struct {
+    bern_p_value p_value;
+    size_t worst_part; /* the part that gave the p-value, or `parts` where the totals did */
+} bern_allocation;
+
+/* Tests the totals, and each part that has trials, with Bonferroni's adjustment: half of the error goes to the totals,
+ * and half to the parts. With under two such parts it is the test of the totals alone, unless `anytime` has more to
+ * come. Domain: that of bern_allocation_test for the totals. */
+bern_status bern_allocation_test_parts(const bern_partitioned_sizes *data, bern_allocation *out);
 
 #ifdef __cplusplus
 }

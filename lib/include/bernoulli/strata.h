@@ -15,16 +15,18 @@ typedef struct {
 } bern_stratum;
 
 typedef struct {
-    /* The difference has Sato's variance, the ratio Greenland and Robins's, and the odds ratio that of Robins, Breslow
-     * and Greenland. Where one of those is 0 or infinite, as with no events in a group, the bounds are those of the
-     * method in `options` for the strata's weighted rates. With no margin the p-value is that of the
-     * Cochran-Mantel-Haenszel test, with no continuity correction; with one, it inverts the difference's interval. */
+    /* The p-value and the bounds of the difference invert one test: Miettinen and Nurminen's stratified score, with
+     * Laud's correction for skewness. The ratio has Greenland and Robins's variance, and the odds ratio that of Robins,
+     * Breslow and Greenland. Where one of those is 0 or infinite, as with no events in a group, the bounds are those of
+     * the method in `options` for the strata's weighted rates. */
     bern_comparison comparison;
-    double std_error; /* of the difference */
+    double std_error; /* of the difference: Sato's, or NaN where that is 0 */
     /* Breslow and Day's test that the strata share one odds ratio, with Tarone's correction. It leaves out those whose
      * outcomes are all alike. All NaN with fewer than two others, or a pooled odds ratio of 0 or infinity. */
     bern_homogeneity heterogeneity;
-    bool reversal; /* the pooled difference and that of the strata's totals have opposite signs */
+    bool reversal;    /* the pooled difference and that of the strata's totals have opposite signs */
+    bern_p_value cmh; /* the Cochran-Mantel-Haenszel test of no difference, with no continuity correction */
+    uint64_t trials;  /* in the strata that hold both groups */
 } bern_pooled;
 
 /* Takes about BERN_STEPS_A_STRATUM steps of a nanosecond for each.
@@ -32,7 +34,7 @@ typedef struct {
 bern_status bern_compare_strata(const bern_stratum *strata, size_t count, const bern_compare_options *options,
                                 bern_pooled *out);
 
-enum { BERN_STEPS_A_STRATUM = 150 };
+enum { BERN_STEPS_A_STRATUM = 3000 };
 
 #ifdef __cplusplus
 }

@@ -5,10 +5,7 @@
  * (8 (n - 1) (n - 2) + 4 (n - 1) (q - p)^2 / (p q)) / n^2. The sum is referred to the chi-squared curve that has the
  * same three cumulants. */
 #include "bernoulli/clusters.h"
-#include "numeric/distributions.h"
-
-/* The statistic has less spread than this only where there is next to nothing to test. */
-#define LEAST_VARIANCE 0.5
+#include "compare/three_cumulants.h"
 
 /* Welford's update, since the sum of x^2 / n would cancel for long rows. */
 void bern_count_rows_add(bern_count_rows *rows, bern_counts row, uint64_t copies) {
@@ -63,11 +60,7 @@ void bern_dispersion_allow_for(bern_dispersion *evidence, double terms, double r
     evidence->skew -= 8 * terms * scale * scale * scale;
 }
 
-/* s (X - df) has variance 2 s^2 df and third cumulant 8 s^3 df, for a chi-squared X. A skew that the allowance for
- * fitted terms has all but cancelled is not believed. */
 bern_p_value bern_dispersion_test(const bern_dispersion *evidence) {
-    if (!(evidence->variance >= LEAST_VARIANCE) || !isfinite(evidence->skew + evidence->excess)) return BERN_CERTAIN;
-    double scale = fmax(evidence->skew / (4 * evidence->variance), 0.5);
-    double df = evidence->variance / (2 * scale * scale);
-    return evidence->excess > 0 ? bern_chi_squared_tail(df + evidence->excess / scale, df) : BERN_CERTAIN;
+    return evidence->excess > 0 ? bern_three_cumulant_tail(evidence->excess, evidence->variance, evidence->skew)
+                                : BERN_CERTAIN;
 }

@@ -2,13 +2,11 @@
  * baseline, and N = n1 + n0 trials. */
 #include "bernoulli/strata.h"
 
-#include "clusters/steady_sum.h"
-#include "compare/methods.h"
+#include "compare/stratified_score.h"
 #include "numeric/distributions.h"
+#include "numeric/exact_sum.h"
 
 #define ROUNDING 1e-12 /* a difference this small beside the rates has no sign */
-
-static bool has_both_groups(bern_stratum stratum) { return stratum.group.trials > 0 && stratum.baseline.trials > 0; }
 
 /* ---- The sums over strata ---- */
 
@@ -20,7 +18,7 @@ enum {
     SATO_BASE,
     GROUP_RATE,    /* a n0 / N */
     BASELINE_RATE, /* c n1 / N */
-    RATIO_SPREAD,
+    RATIO_VARIANCE,
     CONCORDANT, /* R = a d / N */
     DISCORDANT, /* S = b c / N */
     /* Those two, times the shares of the trials on the diagonal, (a + d) / N, and off it. */
@@ -28,12 +26,12 @@ enum {
     MIXED,
     DISCORDANT_OFF,
     /* The squares of the weight, over each group's trials. */
-    GROUP_NOISE,
-    BASELINE_NOISE,
+    GROUP_VARIANCE,
+    BASELINE_VARIANCE,
     SUM_COUNT
 };
 
-static void add_stratum(bern_steady_sum sums[SUM_COUNT], bern_split group, bern_split baseline) {
+static void add_stratum(bern_exact_sum sums[SUM_COUNT], bern_split group, bern_split baseline) {
     double a = group.x, b = group.y, n1 = group.n, c = baseline.x, d = baseline.y, n0 = baseline.n, n = n1 + n0;
     double weight = n1 * n0 / n, concordant = a * d / n, discordant = b * c / n, on = (a + d) / n, off = (b + c) / n;
     const double terms[SUM_COUNT] = {
@@ -44,31 +42,32 @@ static void add_stratum(bern_steady_sum sums[SUM_COUNT], bern_split group, bern_
         [SATO_BASE] = (concordant + discordant) / 2,
         [GROUP_RATE] = a * n0 / n,
         [BASELINE_RATE] = c * n1 / n,
-        [RATIO_SPREAD] = (a * d * n1 + b * c * n0) / (n * n),
+        [RATIO_VARIANCE] = (a * d * n1 + b * c * n0) / (n * n),
         [CONCORDANT] = concordant,
         [DISCORDANT] = discordant,
         [CONCORDANT_ON] = concordant * on,
         [MIXED] = concordant * off + discordant * on,
         [DISCORDANT_OFF] = discordant * off,
-        [GROUP_NOISE] = weight * weight / n1,
-        [BASELINE_NOISE] = weight * weight / n0,
+        [GROUP_VARIANCE] = weight * weight / n1,
+        [BASELINE_VARIANCE] = weight * weight / n0,
     };
-    for (int i = 0; i < SUM_COUNT; i++) bern_steady_add(&sums[i], terms[i]);
+    for (int i = 0; i < SUM_COUNT; i++) bern_exact_add(&sums[i], terms[i]);
 }
 
 static void add_up(const bern_stratum *strata, size_t count, double totals[SUM_COUNT]) {
-    bern_steady_sum sums[SUM_COUNT] = {0};
+    bern_exact_sum sums[SUM_COUNT] = {0};
     for (size_t i = 0; i < count; i++)
-        if (has_both_groups(strata[i]))
+        if (bern_has_both_groups(strata[i]))
             add_stratum(sums, bern_split_of(strata[i].group), bern_split_of(strata[i].baseline));
-    for (int i = 0; i < SUM_COUNT; i++) totals[i] = bern_steady_total(&sums[i]);
+    for (int i = 0; i < SUM_COUNT; i++) totals[i] = bern_exact_total(&sums[i]);
 }
 
 /* ---- The pooled comparison ---- */
 
 /* Each group's weighted rate, as a share of the trials that would give it the same variance. */
 static bern_two_groups weighted_groups(const double sum[SUM_COUNT]) {
-    double weight = sum[WEIGHT], n1 = weight * weight / sum[GROUP_NOISE], n0 = weight * weight / sum[BASELINE_NOISE];
+    double weight = sum[WEIGHT], n1 = weight * weight / sum[GROUP_VARIANCE],
+           n0 = weight * weight / sum[BASELINE_VARIANCE];
     return (bern_two_groups){bern_split_at(fmin(1, sum[GROUP_RATE] / weight) * n1, n1),
                              bern_split_at(fmin(1, sum[BASELINE_RATE] / weight) * n0, n0), BERN_EVEN_SPLIT};
 }
@@ -88,25 +87,22 @@ static bern_effect ratio_of(double estimate, double variance, bern_bounds otherw
     return (bern_effect){estimate, {exp(logs.lower), exp(logs.upper)}};
 }
 
-static void pool(const double sum[SUM_COUNT], const bern_compare_options *options, const bern_confidence *confidence,
-                 bern_pooled *out) {
+static void pool(const bern_stratum *strata, size_t count, const double sum[SUM_COUNT],
+                 const bern_compare_options *options, const bern_confidence *confidence, bern_pooled *out) {
     bern_comparison *result = &out->comparison;
-    *result = bern_groups_comparison(bern_comparison_row_of(options->method), weighted_groups(sum), options->margin,
-                                     confidence);
+    *result = bern_groups_comparison(bern_comparison_row_of(options->method), weighted_groups(sum), 0, confidence);
 
-    double difference = sum[EXCESS] / sum[WEIGHT], spread = difference * sum[SATO_SLOPE] + sum[SATO_BASE];
+    double difference = fmax(-1, fmin(1, sum[EXCESS] / sum[WEIGHT]));
+    double sato = difference * sum[SATO_SLOPE] + sum[SATO_BASE];
     result->difference.estimate = difference;
-    out->std_error = NAN;
-    if (spread > ROUNDING * sum[SATO_BASE]) {
-        out->std_error = sqrt(spread) / sum[WEIGHT];
-        bern_bounds bounds = normal_bounds(difference, out->std_error, confidence);
-        result->difference.bounds = (bern_bounds){fmax(-1, bounds.lower), fmin(1, bounds.upper)};
-        result->p_value = bern_normal_p_value((difference - options->margin) / out->std_error, options->alternative);
-    }
-    if (options->margin == 0 && sum[EXCESS_VARIANCE] > 0)
-        result->p_value = bern_normal_p_value(sum[EXCESS] / sqrt(sum[EXCESS_VARIANCE]), options->alternative);
+    out->std_error = sato > ROUNDING * sum[SATO_BASE] ? sqrt(sato) / sum[WEIGHT] : NAN;
+    bern_stratified_score(&(bern_stratified){strata, count, difference, sum[WEIGHT]}, options->margin, confidence,
+                          result);
+    out->cmh = sum[EXCESS_VARIANCE] > 0
+                   ? bern_normal_p_value(sum[EXCESS] / sqrt(sum[EXCESS_VARIANCE]), options->alternative)
+                   : BERN_CERTAIN;
 
-    double ratio_variance = sum[RATIO_SPREAD] / (sum[GROUP_RATE] * sum[BASELINE_RATE]);
+    double ratio_variance = sum[RATIO_VARIANCE] / (sum[GROUP_RATE] * sum[BASELINE_RATE]);
     result->ratio = ratio_of(sum[GROUP_RATE] / sum[BASELINE_RATE], ratio_variance, result->ratio.bounds, confidence);
 
     double r = sum[CONCORDANT], s = sum[DISCORDANT];
@@ -147,40 +143,37 @@ static fitted_table fit_table(bern_split group, bern_split baseline, double odds
 static bern_homogeneity heterogeneity_of(const bern_stratum *strata, size_t count, double odds) {
     bern_homogeneity none = {NAN, NAN, {NAN, NAN}, NAN, false};
     if (!(odds > 0 && isfinite(odds))) return none;
-    bern_steady_sum squares = {0}, residuals = {0}, variances = {0};
+    bern_exact_sum squares = {0}, residuals = {0}, variances = {0};
     double df = -1, least_cell = INFINITY;
     for (size_t i = 0; i < count; i++) {
         bern_split group = bern_split_of(strata[i].group), baseline = bern_split_of(strata[i].baseline);
-        if (!has_both_groups(strata[i]) || group.x + baseline.x == 0 || group.y + baseline.y == 0) continue;
+        if (!bern_has_both_groups(strata[i]) || group.x + baseline.x == 0 || group.y + baseline.y == 0) continue;
         fitted_table fitted = fit_table(group, baseline, odds);
-        bern_steady_add(&squares, fitted.residual * fitted.residual / fitted.variance);
-        bern_steady_add(&residuals, fitted.residual);
-        bern_steady_add(&variances, fitted.variance);
+        bern_exact_add(&squares, fitted.residual * fitted.residual / fitted.variance);
+        bern_exact_add(&residuals, fitted.residual);
+        bern_exact_add(&variances, fitted.variance);
         least_cell = fmin(least_cell, fitted.least_cell);
         df++;
     }
     if (df < 1) return none;
-    double residual = bern_steady_total(&residuals);
-    double statistic = fmax(0, bern_steady_total(&squares) - residual * residual / bern_steady_total(&variances));
-    return (bern_homogeneity){statistic, df, bern_chi_squared_tail(statistic, df), least_cell,
-                              least_cell < BERN_ENOUGH_EXPECTED};
+    double residual = bern_exact_total(&residuals);
+    double statistic = fmax(0, bern_exact_total(&squares) - residual * residual / bern_exact_total(&variances));
+    bool is_sparse = least_cell < BERN_ENOUGH_EXPECTED;
+    return (bern_homogeneity){statistic, df, is_sparse ? none.p_value : bern_chi_squared_tail(statistic, df),
+                              least_cell, is_sparse};
 }
 
 /* ---- The whole ---- */
 
-static bool add_counts(bern_counts *total, bern_counts counts) {
-    if (counts.successes > counts.trials || counts.trials > BERN_MAX_TRIALS - total->trials) return false;
-    total->successes += counts.successes;
-    total->trials += counts.trials;
-    return true;
-}
-
 bern_status bern_compare_strata(const bern_stratum *strata, size_t count, const bern_compare_options *options,
                                 bern_pooled *out) {
     bern_stratum crude = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!add_counts(&crude.group, strata[i].group) || !add_counts(&crude.baseline, strata[i].baseline))
+    uint64_t matched = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!bern_add_counts(&crude.group, strata[i].group) || !bern_add_counts(&crude.baseline, strata[i].baseline))
             return BERN_EDOMAIN;
+        if (bern_has_both_groups(strata[i])) matched += strata[i].group.trials + strata[i].baseline.trials;
+    }
     double sum[SUM_COUNT];
     add_up(strata, count, sum);
     bern_confidence confidence;
@@ -188,8 +181,9 @@ bern_status bern_compare_strata(const bern_stratum *strata, size_t count, const 
     if (sum[WEIGHT] == 0 || !has_method || !(fabs(options->margin) < 1) ||
         !bern_confidence_of(options->level, options->alternative, &confidence))
         return BERN_EDOMAIN;
-    pool(sum, options, &confidence, out);
+    pool(strata, count, sum, options, &confidence, out);
     out->heterogeneity = heterogeneity_of(strata, count, out->comparison.odds_ratio.estimate);
+    out->trials = matched;
     bool has_sign = fabs(sum[EXCESS]) > ROUNDING * sum[SATO_BASE];
     out->reversal = has_sign && sum[EXCESS] * bern_cross(bern_split_of(crude.group), bern_split_of(crude.baseline)) < 0;
     return BERN_OK;

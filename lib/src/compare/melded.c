@@ -43,12 +43,6 @@ static bern_p_value groups_tail(bern_two_groups groups, double margin) {
     return bern_difference_tail(lower_shape(group), upper_shape(baseline), margin);
 }
 
-/* A p-value can equal its share of 1 - level, as for 3 of 3 against 0 of 3. The test then says on which side of
- * `null` the bound lies, where the rounding of a search would. */
-static double on_the_side(double bound, double null, bool above) {
-    return above ? fmax(bound, nextafter(null, INFINITY)) : fmin(bound, null);
-}
-
 static bern_lower_bounds groups_lower(bern_two_groups groups, const bern_confidence *confidence) {
     bern_split group = groups.group, baseline = groups.baseline;
     if (group.x == 0) return (bern_lower_bounds){-bern_chance_value(exact_upper(baseline, confidence)), 0, 0};
@@ -59,9 +53,9 @@ static bern_lower_bounds groups_lower(bern_two_groups groups, const bern_confide
     bern_split x = lower_shape(group), y = upper_shape(baseline);
     bool above = bern_difference(groups) > 0 && is_significant(groups_tail(groups, 0), confidence);
     return (bern_lower_bounds){
-        .difference = on_the_side(bern_difference_lower(x, y, confidence), 0, above),
-        .ratio = on_the_side(bern_ratio_lower(x, y, confidence), 1, above),
-        .odds_ratio = on_the_side(bern_odds_ratio_lower(x, y, confidence), 1, above),
+        .difference = bern_on_the_side(bern_difference_lower(x, y, confidence), 0, above),
+        .ratio = bern_on_the_side(bern_ratio_lower(x, y, confidence), 1, above),
+        .odds_ratio = bern_on_the_side(bern_odds_ratio_lower(x, y, confidence), 1, above),
     };
 }
 

@@ -33,6 +33,27 @@ static inline double bern_difference(bern_two_groups groups) {
     return bern_cross(groups.group, groups.baseline) / (groups.group.n * groups.baseline.n);
 }
 
+/* False, with the total unchanged, if the counts are invalid or would take it past BERN_MAX_TRIALS. */
+static inline bool bern_add_counts(bern_counts *total, bern_counts counts) {
+    if (counts.successes > counts.trials || counts.trials > BERN_MAX_TRIALS - total->trials) return false;
+    total->successes += counts.successes;
+    total->trials += counts.trials;
+    return true;
+}
+
+typedef struct {
+    bern_chance group, baseline;
+} bern_two_rates;
+
+/* The likeliest probabilities with this difference, which lies in (-1, 1). */
+bern_two_rates bern_likeliest_rates(bern_two_groups groups, double difference);
+
+/* A p-value can equal its share of 1 - level, as for 3 of 3 against 0 of 3. The test then says on which side of
+ * `null` a lower bound lies, where the rounding of a search would. */
+static inline double bern_on_the_side(double bound, double null, bool above) {
+    return above ? fmax(bound, nextafter(null, INFINITY)) : fmin(bound, null);
+}
+
 /* ---- Pairs ---- */
 
 typedef struct {

@@ -79,13 +79,41 @@ static bern_slope pull_gap(double multiplier, const void *context) {
 /* The most that a group's probability has in variance on its way down by `distance`. */
 static double variance_within(shares group, double distance) { return group.p * (group.q + distance) / group.n; }
 
-/* Pearson's chi-squared for a difference that lies `distance` below the estimate. A multiplier m leaves a group less
- * than n / m of its probability, which bounds the search. */
+/* The multiplier that pulls the difference down by the equation's distance. A multiplier m leaves a group less than
+ * n / m of its probability, which bounds the search. */
+static double multiplier_of(const pull_equation *equation) {
+    shares falling = equation->falling, rising = equation->rising;
+    double distance = equation->distance;
+    double variance = variance_within(falling, distance) + variance_within(rising, distance);
+    double most = (falling.n + rising.n) / fmax(falling.p + rising.p - distance, DBL_EPSILON / 2);
+    return bern_root(pull_gap, equation, 0, most, distance / variance);
+}
+
+static bern_chance pulled_rate(shares group, double multiplier) {
+    double slope = 0, e = pull(group, multiplier, &slope);
+    return (bern_chance){fmax(0, group.p - e), fmin(1, group.q + e)};
+}
+
+bern_two_rates bern_likeliest_rates(bern_two_groups groups, double difference) {
+    bern_split group = groups.group, baseline = groups.baseline;
+    if (difference == 0) {
+        bern_chance pooled = bern_share((bern_split){group.x + baseline.x, group.y + baseline.y, group.n + baseline.n});
+        return (bern_two_rates){pooled, pooled};
+    }
+    double distance = bern_difference(groups) - difference;
+    if (distance == 0) return (bern_two_rates){bern_share(group), bern_share(baseline)};
+    bool group_falls = distance > 0;
+    pull_equation equation = {shares_of(group_falls ? group : baseline),
+                              shares_of(bern_swapped(group_falls ? baseline : group)), fabs(distance)};
+    double multiplier = multiplier_of(&equation);
+    bern_chance fallen = pulled_rate(equation.falling, multiplier);
+    bern_chance risen = bern_opposite(pulled_rate(equation.rising, multiplier));
+    return group_falls ? (bern_two_rates){fallen, risen} : (bern_two_rates){risen, fallen};
+}
+
+/* Pearson's chi-squared for a difference that lies `distance` below the estimate. */
 static double difference_chi_squared(bern_split group, bern_split baseline, double distance) {
-    pull_equation equation = {shares_of(group), shares_of(bern_swapped(baseline)), distance};
-    double variance = variance_within(equation.falling, distance) + variance_within(equation.rising, distance);
-    double most = (group.n + baseline.n) / fmax(equation.falling.p + equation.rising.p - distance, DBL_EPSILON / 2);
-    return distance * bern_root(pull_gap, &equation, 0, most, distance / variance);
+    return distance * multiplier_of(&(pull_equation){shares_of(group), shares_of(bern_swapped(baseline)), distance});
 }
 
 /* The same for equal probabilities, in closed form. */

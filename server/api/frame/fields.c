@@ -14,7 +14,7 @@ CHOICES(model_name, [MODEL_BERNOULLI] = "bernoulli", [MODEL_LOGISTIC] = "logisti
 CHOICES(alternative_name, [BERN_TWO_SIDED] = "two-sided", [BERN_LESS] = "less", [BERN_GREATER] = "greater")
 CHOICES(penalty_name, [BERN_PENALTY_NONE] = "none", [BERN_PENALTY_FIRTH] = "firth")
 CHOICES(include_name, [PART_ESTIMATES] = "estimates", [PART_SAMPLES] = "samples", [PART_EFFECTS] = "effects")
-CHOICES(compare_name, [COMPARE_BASELINE] = "baseline", [COMPARE_ALL] = "all")
+CHOICES(compare_name, [COMPARE_BASELINE] = "baseline", [COMPARE_ALL] = "all", [COMPARE_REST] = "rest")
 CHOICES(reduce_name, [REDUCE_ANY] = "any", [REDUCE_ALL] = "all")
 CHOICES(delimiter_name, [DELIMITER_COMMA] = "comma", [DELIMITER_SEMICOLON] = "semicolon", [DELIMITER_TAB] = "tab",
         [DELIMITER_BAR] = "bar", [DELIMITER_SPACE] = "space")

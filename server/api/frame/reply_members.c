@@ -5,6 +5,13 @@ void write_p_value(writer *out, bern_p_value p_value) {
     write_number(out, "log_p_value", p_value.log);
 }
 
+void write_adjusted_p_values(writer *out, bern_p_value holm, bern_p_value fdr) {
+    write_number(out, "p_value_holm", holm.value);
+    write_number(out, "log_p_value_holm", holm.log);
+    write_number(out, "p_value_fdr", fdr.value);
+    write_number(out, "log_p_value_fdr", fdr.log);
+}
+
 void write_bounds(writer *out, bern_bounds bounds) {
     write_number(out, "lower", bounds.lower);
     write_number(out, "upper", bounds.upper);

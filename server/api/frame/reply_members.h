@@ -8,6 +8,8 @@
 
 /* `p_value` and `log_p_value`. */
 void write_p_value(writer *out, bern_p_value p_value);
+/* `p_value_holm` and `p_value_fdr`, with their logarithms. */
+void write_adjusted_p_values(writer *out, bern_p_value holm, bern_p_value fdr);
 /* `lower` and `upper`. */
 void write_bounds(writer *out, bern_bounds bounds);
 /* `log_likelihood`, `cross_entropy` and `brier`. */

@@ -13,6 +13,7 @@ static bool is_likelihood(const settings *asked) { return asked->method == BERN_
 static bool is_other_method(const settings *asked) { return asked->method != BERN_WALD && !is_likelihood(asked); }
 static bool is_logistic(const settings *asked) { return asked->model == MODEL_LOGISTIC; }
 static bool compares_all(const settings *asked) { return asked->compare == COMPARE_ALL; }
+static bool compares_rest(const settings *asked) { return asked->compare == COMPARE_REST; }
 
 static const struct {
     const char *name;
@@ -24,11 +25,12 @@ static const struct {
     [WHEN_OTHER_METHOD] = {"this method", FIELD_METHOD, is_other_method},
     [WHEN_LOGISTIC] = {"model=logistic", FIELD_MODEL, is_logistic},
     [WHEN_COMPARE_ALL] = {"compare=all", FIELD_COMPARE, compares_all},
+    [WHEN_COMPARE_REST] = {"compare=rest", FIELD_COMPARE, compares_rest},
 };
 
 /* ---- The rules ---- */
 
-#define NEEDS_INDEPENDENT_TRIALS (FIELD(PRIOR) | WHEN(ANYTIME))
+#define NEEDS_INDEPENDENT_TRIALS (FIELD(PRIOR) | WHEN(COMPARE_REST) | WHEN(ANYTIME))
 #define COUNTS (FIELD(SUCCESSES) | FIELD(TRIALS))
 #define LABELS (FIELD(SUCCESS) | FIELD(FAILURE))
 
@@ -78,6 +80,8 @@ const field_rule field_rules[] = {
          "with where"),
     RULE(FIELD(PRIOR), EXCLUDES, FIELD(STRATA),
          "there is no posterior that is pooled over strata; leave out prior, or take one stratum at a time with where"),
+    RULE(WHEN(COMPARE_REST), EXCLUDES, FIELD(STRATA),
+         "the rest is not pooled over strata; send compare=all, or take one stratum at a time with where"),
     RULE(FIELD(STRATA), EXCLUDES, FIELD(WEIGHT), EQUAL_WEIGHTS OR_REGRESS),
     RULE(FIELD(STRATA), EXCLUDES, FIELD(CLUSTER), ONE_TRIAL_A_UNIT OR_REGRESS, .unless = FIELD(REDUCE),
          .alternatives = reductions),
@@ -95,7 +99,10 @@ const field_rule field_rules[] = {
     RULE(FIELD(PRIOR), EXCLUDES, FIELD(PAIRED) | FIELD(PAIRS),
          "it takes the groups as independent, which pairs are not; leave it out, or fit as one sample the pairs that "
          "differ, with second_only as successes"),
-    RULE(WHEN(COMPARE_ALL), EXCLUDES, FIELD(BASELINE), "it has no one baseline; leave out compare or baseline"),
+    RULE(WHEN(COMPARE_REST), EXCLUDES, FIELD(PAIRED) | FIELD(PAIRS),
+         "it takes the groups as independent, which pairs are not; send compare=all"),
+    RULE(WHEN(COMPARE_ALL) | WHEN(COMPARE_REST), EXCLUDES, FIELD(BASELINE),
+         "it has no one baseline; leave out compare or baseline"),
     RULE(WHEN(COMPARE_ALL), EXCLUDES, FIELD(ALTERNATIVE),
          "the order of the groups would decide which way a one-sided question is asked; leave out alternative, or name "
          "a baseline in place of compare"),

@@ -14,6 +14,7 @@ enum {
     WHEN_OTHER_METHOD,
     WHEN_LOGISTIC,
     WHEN_COMPARE_ALL,
+    WHEN_COMPARE_REST,
     CONDITION_COUNT
 };
 #define WHEN(name) ((field_set)1 << WHEN_##name)

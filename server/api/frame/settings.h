@@ -88,7 +88,7 @@ __extension__ typedef unsigned __int128 field_set;
 _Static_assert(FIELD_COUNT <= 128, "a field_set has a bit for each field");
 
 enum { MODEL_BERNOULLI, MODEL_LOGISTIC };
-enum { COMPARE_BASELINE, COMPARE_ALL };
+enum { COMPARE_BASELINE, COMPARE_ALL, COMPARE_REST };
 enum { REDUCE_ANY, REDUCE_ALL };
 enum { PART_ESTIMATES, PART_SAMPLES, PART_EFFECTS, PART_COUNT }; /* of a reply, that `include` can ask for */
 enum {

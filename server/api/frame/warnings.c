@@ -14,13 +14,13 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
                                  "column as `cluster`. Sorted input does this too, and is harmless."},
     [WARNING_DRIFT] = {"drift", "The rate changes along the sample, so one p may not describe it. Fit the periods "
                                 "apart, as groups. Sorted input does this too, and is harmless."},
-    [WARNING_SMALL_EXPECTED_COUNTS] =
-        {"small_expected_counts", "Some expected counts are too small for the chi-squared test of homogeneity. "
-                                  "Rely on the comparisons with a baseline, which are exact by the default method."},
+    [WARNING_UNMATCHED_STRATA] =
+        {"unmatched_strata",
+         "These lie in strata that lack the other group, so the comparison leaves them out. Name coarser strata."},
     [WARNING_COLLINEAR] =
         {"collinear", "A term is a combination of earlier ones, so its estimate is null. Leave it out of `features`."},
     [WARNING_EMPTY_GROUP] = {"empty_group",
-                             "There are no trials, so the figures are null and the group is in no test."},
+                             "There are no trials, so there is no estimate, and the group is in no comparison."},
     [WARNING_SAMPLE_RATIO] = {"sample_ratio", "The groups' sizes do not fit `allocation`. Assignment or logging may be "
                                               "broken, which biases every comparison."},
     [WARNING_LABEL_NOT_FOUND] = {"label_not_found", "Check the spelling, unless that label really never occurred."},

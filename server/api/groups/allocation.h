@@ -7,4 +7,7 @@
 /* Sets the shares, if the field is given. */
 bool allocation_read(request *req, analysis *study);
 
+/* Tests the groups' sizes against the shares, in all and within each of the analysis's `parts`. */
+bool allocation_test(request *req, analysis *study);
+
 #endif

@@ -1,5 +1,5 @@
-/* The analysis of several groups, however they were sent. Each step fills in its own members: outline.c, allocation.c,
- * pairing.c, by_units.c, by_strata.c, overall.c and comparisons.c, in that order. groups_reply.c then writes it. */
+/* The analysis of several groups, however they were sent. groups.c runs the steps, each of which fills in its own
+ * members, and groups_reply.c then writes it. */
 #ifndef API_GROUPS_ANALYSIS_H
 #define API_GROUPS_ANALYSIS_H
 
@@ -7,7 +7,9 @@
 
 #include "aggregate/tallies.h"
 #include "api/frame/endpoint.h"
+#include "api/sample/fit_reply.h"
 #include "bernoulli/posterior.h"
+#include "bernoulli/ranking.h"
 #include "bernoulli/strata.h"
 
 typedef struct {
@@ -27,18 +29,12 @@ typedef struct {
     bern_p_value p_value;
 } pass_at_findings;
 
-/* The first two are worked out from their counts alone, and the next two by the step that gives them their design. */
-typedef enum {
-    DESIGN_INDEPENDENT,
-    DESIGN_PAIRED,
-    DESIGN_CLUSTERED,
-    DESIGN_POOLED,
-    DESIGN_NONE /* a stratum that lacks one of the groups */
-} design;
+/* comparisons.c works out the first two, by_units.c the third, and by_strata.c the last. */
+typedef enum { COMPARED_INDEPENDENT, COMPARED_PAIRED, COMPARED_CLUSTERED, COMPARED_POOLED } comparison_kind;
 
 typedef struct {
-    size_t group, baseline; /* indices of groups */
-    design design;
+    size_t group, baseline; /* indices of groups; the baseline is NO_NAME where it is all the other groups */
+    comparison_kind kind;
     bern_stratum counts; /* of independent groups */
     bern_pairs pairs;    /* of paired groups; the baseline is the first */
     findings found;
@@ -47,6 +43,25 @@ typedef struct {
     const pass_at_findings *pass_at; /* for each k */
     const bern_pooled *pooled;
 } comparison;
+
+/* A division of the trials into parts, such as strata or periods. Periods are in the order of time. */
+typedef struct {
+    size_t count;     /* 0 for none */
+    const char *noun; /* for one part, in a message */
+    uint64_t (*trials_in)(const void *context, size_t group, size_t part);
+    const char *(*name_of)(const void *context, size_t part, arena *memory);
+    const void *context;
+} partition;
+
+/* The different tables of all comparisons' strata, sorted, and the findings of each. */
+typedef struct {
+    bern_stratum *counts;
+    struct stratum_findings {
+        bern_comparison effects;
+        bern_p_value exact;
+    } * found;
+    size_t count;
+} stratum_tables;
 
 typedef struct {
     const group_list *groups;
@@ -57,14 +72,18 @@ typedef struct {
     size_t baseline; /* of every comparison, or NO_NAME */
     comparison *comparisons;
     size_t comparison_count;
-    comparison *within_strata; /* for each comparison in turn, one for each stratum */
+    stratum_tables within_strata;
 
-    double *shares; /* for each group; NULL without `allocation` */
+    double *shares;    /* for each group; NULL without `allocation` */
+    double all_shares; /* their sum */
+    partition parts;   /* within which `allocation` is tested too */
 
     bool has_homogeneity;
     bern_homogeneity homogeneity;
     bern_p_value allocation;
     double *probability_best; /* for each group; NULL without `prior` */
+    group_test *tests;        /* for each group; NULL without `p0` */
+    bern_rank_bounds *ranks;  /* for each group; NULL without `compare=all`, or with `margin` */
 
     bern_p_value *holm, *fdr; /* for each comparison */
 } analysis;
@@ -75,8 +94,21 @@ static inline size_t stratum_count(const analysis *study) {
 
 static inline bool is_empty(const sample *group) { return group->tally.counts.trials == 0; }
 
+static inline size_t count_empty(const analysis *study) {
+    size_t empty = 0;
+    for (size_t i = 0; i < study->groups->names.count; i++) empty += is_empty(&study->groups->samples[i]);
+    return empty;
+}
+
 static inline bern_counts counts_of(const analysis *study, size_t group) {
     return study->groups->samples[group].tally.counts;
+}
+
+/* Of every group; NULL when out of memory. */
+static inline bern_counts *list_counts(request *req, const analysis *study) {
+    bern_counts *counts = arena_alloc(req->memory, study->groups->names.count * sizeof *counts);
+    for (size_t i = 0; counts && i < study->groups->names.count; i++) counts[i] = counts_of(study, i);
+    return counts;
 }
 
 static inline const char *name_of(const analysis *study, size_t group) { return study->groups->names.names[group]; }

@@ -12,13 +12,13 @@
 enum { MEASURES = 3 };
 
 bool units_are_pairs(const analysis *study) {
-    size_t entrants = 0;
+    size_t nonempty = 0;
     for (size_t i = 0; i < study->groups->names.count; i++) {
         const bern_clustered *fit = study->groups->samples[i].clusters;
         if (fit && (!fit->independent || fit->units != study->units->unit_count)) return false;
-        if (fit) entrants++;
+        if (fit) nonempty++;
     }
-    return entrants > 1;
+    return nonempty > 1;
 }
 
 /* A comparison goes twice through its group's units, for the error and for the intervals. */
@@ -39,7 +39,8 @@ static bool check_sharing(request *req, const analysis *study) {
     if (is_shared && is_given(req, FIELD(PRIOR)))
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/prior",
                       "prior takes the groups as independent, but some units lie in more than one; leave it out");
-    return is_shared || !req->settings.paired ||
+    bool lacks_partner = count_empty(study) > 0 && count_empty(study) + 1 == study->groups->names.count;
+    return is_shared || lacks_partner || !req->settings.paired ||
            refuse(&req->fault, PROBLEM_INVALID_VALUE, "/paired",
                   "paired is given, but no unit lies in two groups; name as cluster the column of the items that the "
                   "groups have in common, or leave out paired");
@@ -54,10 +55,10 @@ static bool refuse_anytime(request *req, const analysis *study, const comparison
 
 /* ---- One comparison ---- */
 
-static design design_of(const bern_clustered_groups *groups, bern_pairs *pairs) {
-    if (bern_clustered_pairs(groups, pairs)) return DESIGN_PAIRED;
+static comparison_kind kind_of(const bern_clustered_groups *groups, bern_pairs *pairs) {
+    if (bern_clustered_pairs(groups, pairs)) return COMPARED_PAIRED;
     bool is_plain = groups->shared_count == 0 && groups->group->independent && groups->baseline->independent;
-    return is_plain ? DESIGN_INDEPENDENT : DESIGN_CLUSTERED;
+    return is_plain ? COMPARED_INDEPENDENT : COMPARED_CLUSTERED;
 }
 
 /* The fits for the values of k follow each group's first. */
@@ -89,9 +90,9 @@ static bool compare_units(request *req, const analysis *study, shared_search *se
     bern_clustered_groups groups = {samples[each->group].clusters, samples[each->baseline].clusters, search->found,
                                     each->shared_units};
     bern_compare_options options = comparison_options(&req->settings, study, each);
-    each->design = design_of(&groups, &each->pairs);
+    each->kind = kind_of(&groups, &each->pairs);
     if (!request_check(req, bern_clustered_std_error(&groups, &each->std_error))) return false;
-    if (each->design == DESIGN_CLUSTERED) {
+    if (each->kind == COMPARED_CLUSTERED) {
         if (options.method == BERN_ANYTIME) return refuse_anytime(req, study, each);
         if (!request_check(req, bern_compare_clustered(&groups, &options, &each->found.effects))) return false;
     }
@@ -100,7 +101,7 @@ static bool compare_units(request *req, const analysis *study, shared_search *se
 
 bool by_units_work_out(request *req, analysis *study) {
     if (!check_sharing(req, study)) return false;
-    if (study->comparison_count == 0) return true;
+    if (study->comparison_count == 0 || req->settings.compare == COMPARE_REST) return true;
     size_t analyses = study->comparison_count * (1 + req->settings.pass_at.count);
     if (any_unit_is_shared(study->units)) analyses *= MEASURES;
     shared_search search;

@@ -1,6 +1,7 @@
 #include "api/groups/comparison_reply.h"
 
 #include "api/frame/reply_members.h"
+#include "api/groups/by_strata.h"
 
 /* `std_error` may be NULL. */
 static void write_effect(writer *out, const char *key, bern_effect effect, const double *std_error) {
@@ -76,8 +77,15 @@ void write_chi_squared(writer *out, const char *key, const bern_homogeneity *tes
 }
 
 static const char *method_of(const settings *asked, const comparison *each) {
-    if (each->design == DESIGN_POOLED) return "mantel-haenszel";
-    return bern_comparison_name(asked->method, each->design == DESIGN_PAIRED);
+    if (each->kind == COMPARED_POOLED) return "mantel-haenszel";
+    return bern_comparison_name(asked->method, each->kind == COMPARED_PAIRED);
+}
+
+void write_baseline(writer *out, const analysis *study, size_t baseline) {
+    if (baseline == NO_NAME)
+        write_null(out, "baseline");
+    else
+        write_text(out, "baseline", name_of(study, baseline));
 }
 
 /* All members but `strata`. */
@@ -85,19 +93,21 @@ static void write_members(request *req, const analysis *study, size_t index) {
     writer *out = &req->out;
     const comparison *each = &study->comparisons[index];
     write_text(out, "group", name_of(study, each->group));
-    write_text(out, "baseline", name_of(study, each->baseline));
+    write_baseline(out, study, each->baseline);
     write_text(out, "method", method_of(&req->settings, each));
-    if (study->units) write_count(out, "shared_clusters", each->shared_units);
-    if (each->design == DESIGN_PAIRED) write_pairs(out, each->pairs);
-    write_effects(out, &each->found.effects, study->units || study->strata ? &each->std_error : NULL);
-    write_number(out, "p_value_holm", study->holm[index].value);
-    write_number(out, "log_p_value_holm", study->holm[index].log);
-    write_number(out, "p_value_fdr", study->fdr[index].value);
-    write_number(out, "log_p_value_fdr", study->fdr[index].log);
+    bool has_units = study->units && each->baseline != NO_NAME;
+    if (has_units) write_count(out, "shared_clusters", each->shared_units);
+    if (each->kind == COMPARED_PAIRED) write_pairs(out, each->pairs);
+    write_effects(out, &each->found.effects, has_units || study->strata ? &each->std_error : NULL);
+    write_adjusted_p_values(out, study->holm[index], study->fdr[index]);
     write_exact(out, each->found.exact);
     if (is_given(req, FIELD(PRIOR))) write_posterior(out, &each->found.posterior);
     if (each->pass_at) write_pass_at(out, &req->settings.pass_at, each->pass_at);
-    if (each->pooled) write_chi_squared(out, "heterogeneity", &each->pooled->heterogeneity);
+    if (!each->pooled) return;
+    write_number(out, "p_value_cmh", each->pooled->cmh.value);
+    write_number(out, "log_p_value_cmh", each->pooled->cmh.log);
+    write_count(out, "trials", each->pooled->trials);
+    write_chi_squared(out, "heterogeneity", &each->pooled->heterogeneity);
 }
 
 static void write_counts(writer *out, const char *key, bern_counts counts) {
@@ -107,17 +117,20 @@ static void write_counts(writer *out, const char *key, bern_counts counts) {
     write_object_end(out);
 }
 
-static void write_stratum(request *req, const key_reader *keys, size_t stratum, const comparison *within) {
+static void write_stratum(request *req, const analysis *study, const comparison *whole, size_t stratum) {
     writer *out = &req->out;
+    const key_reader *keys = &study->strata->keys;
+    bern_stratum table = stratum_table(study, whole, stratum);
+    struct stratum_findings found = stratum_findings_of(study, table);
     size_t width = keys->columns.count;
     write_object(out, NULL);
     write_text(out, "name", keys->names.names[stratum]);
     write_labels(out, key_labels(keys) + stratum * width, width);
-    write_counts(out, "group", within->counts.group);
-    write_counts(out, "baseline", within->counts.baseline);
-    write_text(out, "method", method_of(&req->settings, within));
-    write_effects(out, &within->found.effects, NULL);
-    write_exact(out, within->found.exact);
+    write_counts(out, "group", table.group);
+    write_counts(out, "baseline", table.baseline);
+    write_text(out, "method", bern_comparison_name(req->settings.method, false));
+    write_effects(out, &found.effects, NULL);
+    write_exact(out, found.exact);
     write_object_end(out);
 }
 
@@ -140,7 +153,7 @@ void comparison_write_part(request *req, const analysis *study, size_t part) {
         write_members(req, study, part / parts);
         if (study->strata) write_array(out, "strata");
     }
-    if (study->strata) write_stratum(req, &study->strata->keys, stratum, &study->within_strata[part]);
+    if (study->strata) write_stratum(req, study, &study->comparisons[part / parts], stratum);
     if (stratum == parts - 1) {
         if (study->strata) write_array_end(out);
         write_object_end(out);

@@ -13,8 +13,9 @@ double comparisons_seconds(const request *req, size_t count) {
 
 bern_compare_options comparison_options(const settings *asked, const analysis *study, const comparison *each) {
     bern_compare_options options = {asked->method, asked->level, asked->alternative, asked->margin, 0};
-    if (study->shares)
-        options.share = study->shares[each->group] / (study->shares[each->group] + study->shares[each->baseline]);
+    if (!study->shares) return options;
+    double own = study->shares[each->group];
+    options.share = own / (each->baseline == NO_NAME ? study->all_shares : own + study->shares[each->baseline]);
     return options;
 }
 
@@ -30,23 +31,23 @@ static bern_status compare_pairs(const request *req, const analysis *study, comp
     return status;
 }
 
-static bern_status compare_groups(const request *req, const analysis *study, comparison *each) {
+bool compare_independent(request *req, bern_stratum counts, const bern_compare_options *options, findings *found) {
     const settings *asked = &req->settings;
-    bern_compare_options options = comparison_options(asked, study, each);
-    bern_counts group = each->counts.group, baseline = each->counts.baseline;
-    bern_status status = bern_compare_groups(group, baseline, &options, &each->found.effects);
+    bern_counts group = counts.group, baseline = counts.baseline;
+    bern_status status = bern_compare_groups(group, baseline, options, &found->effects);
     if (status == BERN_OK && has_exact_test(asked))
-        status = bern_fisher_test(group, baseline, asked->alternative, &each->found.exact);
+        status = bern_fisher_test(group, baseline, asked->alternative, &found->exact);
     if (status == BERN_OK && is_given(req, FIELD(PRIOR)))
-        status = bern_compare_posteriors(group, baseline, asked->prior, asked->level, asked->alternative,
-                                         &each->found.posterior);
-    return status;
+        status =
+            bern_compare_posteriors(group, baseline, asked->prior, asked->level, asked->alternative, &found->posterior);
+    return request_check(req, status);
 }
 
 static bool find(request *req, const analysis *study, comparison *each) {
     if (!request_may_go_on(req)) return false;
-    bool paired = each->design == DESIGN_PAIRED;
-    return request_check(req, paired ? compare_pairs(req, study, each) : compare_groups(req, study, each));
+    if (each->kind == COMPARED_PAIRED) return request_check(req, compare_pairs(req, study, each));
+    bern_compare_options options = comparison_options(&req->settings, study, each);
+    return compare_independent(req, each->counts, &options, &each->found);
 }
 
 /* A comparison under all that its findings depend on. */
@@ -64,24 +65,17 @@ static int by_data(const void *left, const void *right) {
     return memcmp(&a->data, &b->data, sizeof a->data);
 }
 
-/* Lists those that are still to be worked out, and gives the end of the list. */
-static keyed *list_by_data(comparison *comparisons, size_t count, bool set_apart, keyed *list) {
-    for (size_t i = 0; i < count; i++) {
-        comparison *each = &comparisons[i];
-        if (each->design == DESIGN_INDEPENDENT || each->design == DESIGN_PAIRED)
-            *list++ = (keyed){{each->counts, each->pairs, set_apart ? i : 0}, each};
-    }
-    return list;
-}
-
-/* Where groups or strata are many most are small, and their counts recur. Each set of counts is worked out once. */
+/* Where groups are many most are small, and their counts recur. Each set of counts is worked out once. */
 static bool find_all(request *req, const analysis *study) {
-    size_t within_strata = study->comparison_count * stratum_count(study);
-    keyed *sorted = arena_resize(req->memory, NULL, (study->comparison_count + within_strata) * sizeof *sorted);
+    keyed *sorted = arena_resize(req->memory, NULL, study->comparison_count * sizeof *sorted);
     if (!sorted) return false;
     bool uses_shares = study->shares && req->settings.method == BERN_ANYTIME;
-    keyed *end = list_by_data(study->comparisons, study->comparison_count, uses_shares, sorted);
-    size_t count = (size_t)(list_by_data(study->within_strata, within_strata, uses_shares, end) - sorted);
+    size_t count = 0;
+    for (size_t i = 0; i < study->comparison_count; i++) {
+        comparison *each = &study->comparisons[i];
+        if (each->kind == COMPARED_INDEPENDENT || each->kind == COMPARED_PAIRED)
+            sorted[count++] = (keyed){{each->counts, each->pairs, uses_shares ? i : 0}, each};
+    }
     qsort(sorted, count, sizeof *sorted, by_data);
     size_t different = 1;
     for (size_t i = 1; i < count; i++)
@@ -97,18 +91,43 @@ static bool find_all(request *req, const analysis *study) {
     return true;
 }
 
-static bool adjust_p_values(request *req, analysis *study) {
-    size_t count = study->comparison_count;
+bool adjust_p_values(request *req, bern_p_value *p_values, size_t count, bern_p_value **fdr) {
+    if (count == 0) return true;
     bern_p_value **workspace = arena_alloc(req->memory, count * sizeof(bern_p_value *));
-    study->holm = arena_alloc(req->memory, count * sizeof *study->holm);
-    study->fdr = arena_alloc(req->memory, count * sizeof *study->fdr);
-    if (!workspace || !study->holm || !study->fdr) return false;
-    for (size_t i = 0; i < count; i++) study->holm[i] = study->fdr[i] = study->comparisons[i].found.effects.p_value;
-    bern_holm(study->holm, count, workspace);
-    bern_benjamini_hochberg(study->fdr, count, workspace);
+    *fdr = arena_alloc(req->memory, count * sizeof **fdr);
+    if (!workspace || !*fdr) return false;
+    memcpy(*fdr, p_values, count * sizeof *p_values);
+    bern_holm(p_values, count, workspace);
+    bern_benjamini_hochberg(*fdr, count, workspace);
     return true;
 }
 
+static bool adjust_comparisons(request *req, analysis *study) {
+    size_t count = study->comparison_count;
+    study->holm = arena_alloc(req->memory, count * sizeof *study->holm);
+    if (!study->holm) return false;
+    for (size_t i = 0; i < count; i++) study->holm[i] = study->comparisons[i].found.effects.p_value;
+    return adjust_p_values(req, study->holm, count, &study->fdr);
+}
+
+/* With a margin, a small p-value does not say that two groups differ. */
+static bool rank_groups(request *req, analysis *study) {
+    if (req->settings.compare != COMPARE_ALL || req->settings.margin != 0) return true;
+    size_t count = study->comparison_count, groups = study->groups->names.count;
+    bern_ordered_pair *pairs = arena_alloc(req->memory, count * sizeof *pairs);
+    study->ranks = arena_alloc(req->memory, groups * sizeof *study->ranks);
+    if (!pairs || !study->ranks) return false;
+    for (size_t i = 0; i < count; i++) {
+        const comparison *each = &study->comparisons[i];
+        double difference = each->found.effects.difference.estimate;
+        double p_value = difference == 0 ? 1 : study->holm[i].value;
+        pairs[i] = difference > 0 ? (bern_ordered_pair){each->group, each->baseline, p_value}
+                                  : (bern_ordered_pair){each->baseline, each->group, p_value};
+    }
+    return request_check(req, bern_ranks_of(pairs, count, groups, req->settings.level, study->ranks));
+}
+
 bool comparisons_work_out(request *req, analysis *study) {
-    return study->comparison_count == 0 || (find_all(req, study) && adjust_p_values(req, study));
+    if (study->comparison_count > 0 && !(find_all(req, study) && adjust_comparisons(req, study))) return false;
+    return rank_groups(req, study);
 }

@@ -11,7 +11,13 @@ double comparisons_seconds(const request *req, size_t count);
 
 bern_compare_options comparison_options(const settings *asked, const analysis *study, const comparison *each);
 
-/* Fills in the findings of each that has none yet, and the adjusted p-values. */
+/* All that two independent groups' counts give. */
+bool compare_independent(request *req, bern_stratum counts, const bern_compare_options *options, findings *found);
+
+/* Turns `p_values` into Holm's, and lists Benjamini and Hochberg's in `fdr`. */
+bool adjust_p_values(request *req, bern_p_value *p_values, size_t count, bern_p_value **fdr);
+
+/* Fills in the findings of each that has none yet, the adjusted p-values, and the ranks. */
 bool comparisons_work_out(request *req, analysis *study);
 
 #endif

@@ -23,6 +23,7 @@
 #define GROUP_FIELDS                                                                                                   \
     (INTERVAL_FIELDS | FIELD(BASELINE) | FIELD(PAIRED) | FIELD(MARGIN) | FIELD(COMPARE) | FIELD(ALLOCATION))
 #define STEPS_A_PAIR 0.1
+#define STEPS_A_TEST 2000
 
 /* `counted` is NULL unless the pairs came as counts, from the first group to the second. */
 static bool answer_for(request *req, table_tallies tallied, const bern_pairs *counted) {
@@ -42,7 +43,8 @@ static bool answer_for(request *req, table_tallies tallied, const bern_pairs *co
         return false;
     }
     if (study->strata && !by_strata_work_out(req, study)) return false;
-    return overall_work_out(req, study) && comparisons_work_out(req, study) && groups_reply(req, study);
+    return allocation_test(req, study) && overall_work_out(req, study) && comparisons_work_out(req, study) &&
+           groups_reply(req, study);
 }
 
 /* `items` is the length of paired arrays. Comparisons with the same counts are worked out once, so whether there are
@@ -51,7 +53,8 @@ static double analysis_seconds(const request *req, size_t groups, double items) 
     size_t comparisons = most_comparisons(&req->settings, groups);
     double pairing = (double)comparisons * items * STEPS_A_PAIR;
     double best = is_given(req, FIELD(PRIOR)) ? (double)groups * BERN_PROBABILITY_BEST_WORK : 0;
-    return work_seconds(WORK_STEP, pairing + best) +
+    double tests = is_given(req, FIELD(P0)) ? (double)groups * STEPS_A_TEST : 0;
+    return work_seconds(WORK_STEP, pairing + best + tests) +
            fmin(comparisons_seconds(req, comparisons), MAX_WORK_SECONDS / 2.0);
 }
 

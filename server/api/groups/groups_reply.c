@@ -32,6 +32,17 @@ static void raise_warnings(request *req, const progress *done) {
     }
 }
 
+static void write_rank(writer *out, const bern_rank_bounds *rank) {
+    if (!rank) {
+        write_null(out, "rank");
+        return;
+    }
+    write_object(out, "rank");
+    write_count(out, "lower", rank->lower);
+    write_count(out, "upper", rank->upper);
+    write_object_end(out);
+}
+
 static bool write_next_group(request *req, progress *done) {
     const analysis *study = done->study;
     size_t index = done->groups_written++;
@@ -41,10 +52,10 @@ static bool write_next_group(request *req, progress *done) {
     write_text(&req->out, "name", name_of(study, index));
     size_t width = study->groups->labels_a_group;
     if (width > 0) write_labels(&req->out, study->groups->labels + index * width, width);
-    if (is_empty(group))
-        fit_write_empty(req, group, &raised);
-    else if (!fit_write_group(req, group, study->probability_best ? &study->probability_best[index] : NULL, &raised))
-        return false;
+    among_groups context = {study->probability_best ? &study->probability_best[index] : NULL,
+                            study->tests ? &study->tests[index] : NULL};
+    if (!fit_write_group(req, group, &context, &raised)) return false;
+    if (req->settings.compare == COMPARE_ALL) write_rank(&req->out, study->ranks ? &study->ranks[index] : NULL);
     write_object_end(&req->out);
     for (warning_code code = 0; code < WARNING_CODE_COUNT; code++)
         if (is_raised(&raised, code)) concern(&done->by_warning[code], name_of(study, index));
@@ -94,10 +105,7 @@ bool groups_reply(request *req, const analysis *study) {
     progress *done = arena_zeroed(req->memory, 1, sizeof *done);
     if (!done) return false;
     done->study = study;
-    if (study->baseline == NO_NAME)
-        write_null(&req->out, "baseline");
-    else
-        write_text(&req->out, "baseline", name_of(study, study->baseline));
+    write_baseline(&req->out, study, study->baseline);
     write_bool(&req->out, "paired", study->paired);
     if (is_given(req, FIELD(MARGIN))) write_number(&req->out, "margin", req->settings.margin);
     write_missing(req, study->groups);

@@ -1,12 +1,15 @@
 #include "api/groups/outline.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
+#include "aggregate/shared_units.h"
 #include "base/decimal.h"
 
 size_t most_comparisons(const settings *asked, size_t groups) {
     if (groups < 2) return 0;
+    if (asked->compare == COMPARE_REST) return groups;
     if (asked->compare == COMPARE_ALL) return groups <= MAX_GROUPS_COMPARED_ALL ? groups * (groups - 1) / 2 : 0;
     return asked->baseline || groups == 2 ? groups - 1 : 0;
 }
@@ -32,7 +35,7 @@ static bool comes_before(const char *name, const char *other) {
 
 /* The order of a table's rows is an accident of its export, so there the names decide. */
 static size_t default_baseline(const request *req, const analysis *study) {
-    if (study->groups->names.count != 2 || req->settings.compare == COMPARE_ALL) return NO_NAME;
+    if (study->groups->names.count != 2 || req->settings.compare != COMPARE_BASELINE) return NO_NAME;
     bool by_name = is_given(req, FIELD(GROUP_BY));
     return by_name && comes_before(name_of(study, 1), name_of(study, 0)) ? 1 : 0;
 }
@@ -60,16 +63,11 @@ static bool check_trials(request *req, const analysis *study, size_t index) {
                                       name_of(study, index), group->missing > 0 ? "only missing values" : "no trials");
 }
 
-/* Among three or more a group may be empty, unless it is the baseline or all of them are. */
+/* Only a named baseline must have trials, or else some group. With a prior none need. */
 static bool check_empty_groups(request *req, const analysis *study) {
-    size_t count = study->groups->names.count, empty = 0;
-    for (size_t i = 0; i < count; i++)
-        if (is_empty(&study->groups->samples[i])) empty++;
-    for (size_t i = 0; i < count; i++) {
-        bool is_needed = count < 3 || empty == count || i == study->baseline;
-        if (is_needed && !check_trials(req, study, i)) return false;
-    }
-    return true;
+    if (is_given(req, FIELD(PRIOR))) return true;
+    if (req->settings.baseline) return check_trials(req, study, study->baseline);
+    return count_empty(study) < study->groups->names.count || check_trials(req, study, 0);
 }
 
 /* ---- The fields of a comparison ---- */
@@ -80,6 +78,13 @@ static bool check_compare_all(request *req, const analysis *study) {
            refuse(&req->fault, PROBLEM_INVALID_VALUE, "/compare",
                   "compare is \"all\", which takes up to %d groups, and there are %zu; name a baseline in its place",
                   MAX_GROUPS_COMPARED_ALL, count);
+}
+
+static bool check_compare_rest(request *req, const analysis *study) {
+    return req->settings.compare != COMPARE_REST || !study->units || !any_unit_is_shared(study->units) ||
+           refuse(
+               &req->fault, PROBLEM_INVALID_VALUE, "/compare",
+               "compare=rest takes the groups as independent, but some units lie in more than one; send compare=all");
 }
 
 static bool check_margin(request *req, const analysis *study) {
@@ -112,19 +117,55 @@ static bool check_paired(request *req, const analysis *study) {
 
 /* ---- The list ---- */
 
-/* Adds the comparisons of the groups from `first` on with one baseline. */
-static void add_comparisons(analysis *study, size_t baseline, size_t first) {
-    const sample *samples = study->groups->samples;
-    if (is_empty(&samples[baseline])) return;
-    for (size_t group = first; group < study->groups->names.count; group++)
-        if (group != baseline && !is_empty(&samples[group]))
-            study->comparisons[study->comparison_count++] = (comparison){
-                .group = group,
-                .baseline = baseline,
-                .design = study->paired ? DESIGN_PAIRED : DESIGN_INDEPENDENT,
-                .counts = {counts_of(study, group), counts_of(study, baseline)},
-                .found = no_findings,
-            };
+/* A comparison with an empty side is left out. */
+static void add_comparison(analysis *study, size_t group, size_t baseline, bern_counts baseline_counts) {
+    bern_stratum counts = {counts_of(study, group), baseline_counts};
+    if (group == baseline || counts.group.trials == 0 || counts.baseline.trials == 0) return;
+    study->comparisons[study->comparison_count++] = (comparison){
+        .group = group,
+        .baseline = baseline,
+        .kind = study->paired ? COMPARED_PAIRED : COMPARED_INDEPENDENT,
+        .counts = counts,
+        .found = no_findings,
+    };
+}
+
+static bool by_code_point(const char *name, const char *other) { return strcmp(name, other) < 0; }
+
+static void insertion_sort(const analysis *study, size_t *order, bool (*before)(const char *, const char *)) {
+    for (size_t i = 1; i < study->groups->names.count; i++) {
+        size_t group = order[i], place = i;
+        for (; place > 0 && before(name_of(study, group), name_of(study, order[place - 1])); place--)
+            order[place] = order[place - 1];
+        order[place] = group;
+    }
+}
+
+/* Among numbers and other names, comes_before can go in a circle: 9, 10, 1a. The first sort makes the result the same
+ * for any order of rows even then. */
+static void list_all_pairs(const request *req, analysis *study) {
+    size_t groups = study->groups->names.count, order[MAX_GROUPS_COMPARED_ALL] = {0};
+    for (size_t i = 0; i < groups; i++) order[i] = i;
+    if (is_given(req, FIELD(GROUP_BY))) {
+        insertion_sort(study, order, by_code_point);
+        insertion_sort(study, order, comes_before);
+    }
+    for (size_t i = 0; i < groups; i++)
+        for (size_t j = i + 1; j < groups; j++) add_comparison(study, order[j], order[i], counts_of(study, order[i]));
+}
+
+static bool list_against_rest(request *req, analysis *study) {
+    size_t groups = study->groups->names.count;
+    const bern_counts *counts = list_counts(req, study);
+    bern_counts *rest = arena_alloc(req->memory, groups * sizeof *rest);
+    if (!counts || !rest) return false;
+    if (bern_rest_of(counts, groups, rest) != BERN_OK)
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/compare",
+                      "compare is \"rest\", and the groups add up to over 2^53 - 1 = %" PRIu64
+                      " trials; name a baseline in its place",
+                      BERN_MAX_TRIALS);
+    for (size_t i = 0; i < groups; i++) add_comparison(study, i, NO_NAME, rest[i]);
+    return true;
 }
 
 static bool list_comparisons(request *req, analysis *study) {
@@ -132,15 +173,17 @@ static bool list_comparisons(request *req, analysis *study) {
     if (most == 0) return true;
     study->comparisons = arena_alloc(req->memory, most * sizeof *study->comparisons);
     if (!study->comparisons) return false;
-    if (study->baseline != NO_NAME) {
-        add_comparisons(study, study->baseline, 0);
-        return true;
-    }
-    for (size_t baseline = 0; baseline < groups; baseline++) add_comparisons(study, baseline, baseline + 1);
+    if (req->settings.compare == COMPARE_REST) return list_against_rest(req, study);
+    if (req->settings.compare == COMPARE_ALL)
+        list_all_pairs(req, study);
+    else
+        for (size_t i = 0; i < groups; i++)
+            add_comparison(study, i, study->baseline, counts_of(study, study->baseline));
     return true;
 }
 
 bool outline_analysis(request *req, analysis *study) {
-    return check_compare_all(req, study) && choose_baseline(req, study) && check_empty_groups(req, study) &&
-           check_margin(req, study) && check_paired(req, study) && list_comparisons(req, study);
+    return check_compare_all(req, study) && check_compare_rest(req, study) && choose_baseline(req, study) &&
+           check_empty_groups(req, study) && check_margin(req, study) && check_paired(req, study) &&
+           list_comparisons(req, study);
 }

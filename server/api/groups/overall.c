@@ -1,81 +1,75 @@
 #include "api/groups/overall.h"
 
 #include "aggregate/shared_units.h"
-#include "bernoulli/anytime.h"
+#include "api/groups/comparisons.h"
 
-#define SAMPLE_RATIO_ALARM 0.001
-
-/* The groups that have trials. */
 typedef struct {
-    size_t *indices;
     bern_counts *counts;
     const bern_clustered **fits; /* by units, where there are some */
     size_t count;
     bool any_is_clustered;
-} entrants;
+} nonempty_groups;
 
-static bool list_entrants(request *req, const analysis *study, entrants *list) {
+static bool list_nonempty(request *req, const analysis *study, nonempty_groups *list) {
     size_t groups = study->groups->names.count;
-    *list = (entrants){.indices = arena_alloc(req->memory, groups * sizeof *list->indices),
-                       .counts = arena_alloc(req->memory, groups * sizeof *list->counts),
-                       .fits = arena_alloc(req->memory, groups * sizeof(bern_clustered *))};
-    if (!list->indices || !list->counts || !list->fits) return false;
+    *list = (nonempty_groups){.counts = arena_alloc(req->memory, groups * sizeof *list->counts),
+                              .fits = arena_alloc(req->memory, groups * sizeof(bern_clustered *))};
+    if (!list->counts || !list->fits) return false;
     for (size_t i = 0; i < groups; i++) {
         if (is_empty(&study->groups->samples[i])) continue;
         const bern_clustered *fit = study->groups->samples[i].clusters;
         list->any_is_clustered |= fit && !fit->independent;
         list->fits[list->count] = fit;
-        list->indices[list->count] = i;
         list->counts[list->count++] = counts_of(study, i);
     }
     return true;
 }
 
 /* Pearson's test is for independent groups, at one look. With strata it would test the crude totals. */
-static bool test_homogeneity(request *req, analysis *study, const entrants *list) {
+static bool test_homogeneity(request *req, analysis *study, const nonempty_groups *list) {
     bool independent = !study->paired && !(study->units && any_unit_is_shared(study->units));
     study->has_homogeneity = list->count > 1 && independent && !study->strata && req->settings.method != BERN_ANYTIME;
     if (!study->has_homogeneity) return true;
     if (list->any_is_clustered)
         return request_check(req, bern_clustered_homogeneity(list->fits, list->count, &study->homogeneity));
-    if (!request_check(req, bern_homogeneity_of(list->counts, list->count, &study->homogeneity))) return false;
-    if (study->homogeneity.unreliable) warn(&req->warnings, WARNING_SMALL_EXPECTED_COUNTS);
-    return true;
+    return request_check(req, bern_homogeneity_of(list->counts, list->count, &study->homogeneity));
 }
 
-static bool test_allocation(request *req, analysis *study, const entrants *list) {
-    study->allocation = (bern_p_value){1, 0};
-    if (!study->shares || list->count < 2) return true;
-    uint64_t *sizes = arena_alloc(req->memory, list->count * sizeof *sizes);
-    double *shares = arena_alloc(req->memory, list->count * sizeof *shares);
-    if (!sizes || !shares) return false;
-    for (size_t i = 0; i < list->count; i++) {
-        sizes[i] = list->fits[i] ? list->fits[i]->units : list->counts[i].trials;
-        shares[i] = study->shares[list->indices[i]];
+static bool test_against_p0(request *req, analysis *study) {
+    if (!is_given(req, FIELD(P0))) return true;
+    const sample *samples = study->groups->samples;
+    size_t groups = study->groups->names.count, count = 0;
+    study->tests = arena_zeroed(req->memory, groups, sizeof *study->tests);
+    bern_p_value *holm = arena_alloc(req->memory, groups * sizeof *holm), *fdr = NULL;
+    if (!study->tests || !holm) return false;
+    for (size_t i = 0; i < groups; i++) {
+        if (is_empty(&samples[i])) continue;
+        if (!request_may_go_on(req) || !fit_test(req, &samples[i], &study->tests[i].own)) return false;
+        holm[count++] = study->tests[i].own.p_value;
     }
-    bern_status status = req->settings.method == BERN_ANYTIME
-                             ? bern_allocation_test_anytime(sizes, shares, list->count, &study->allocation)
-                             : bern_allocation_test(sizes, shares, list->count, &study->allocation);
-    if (!request_check(req, status)) return false;
-    if (study->allocation.value < SAMPLE_RATIO_ALARM) warn(&req->warnings, WARNING_SAMPLE_RATIO);
+    if (!adjust_p_values(req, holm, count, &fdr)) return false;
+    for (size_t i = 0, next = 0; i < groups; i++) {
+        if (is_empty(&samples[i])) continue;
+        study->tests[i].holm = holm[next];
+        study->tests[i].fdr = fdr[next++];
+    }
     return true;
 }
 
-static bool find_best(request *req, analysis *study, const entrants *list) {
+/* An empty group takes part with the prior. */
+static bool find_best(request *req, analysis *study) {
     if (!is_given(req, FIELD(PRIOR))) return true;
-    study->probability_best = arena_zeroed(req->memory, study->groups->names.count, sizeof *study->probability_best);
-    double *chances = arena_alloc(req->memory, list->count * sizeof *chances);
-    void *workspace = arena_alloc(req->memory, bern_probability_best_workspace(list->count));
-    if (!study->probability_best || !chances || !workspace) return false;
-    bern_prior prior = req->settings.prior;
-    if (!request_check(req, bern_probability_best(list->counts, list->count, prior, workspace, req->stop, chances)))
-        return false;
-    for (size_t i = 0; i < list->count; i++) study->probability_best[list->indices[i]] = chances[i];
-    return true;
+    size_t groups = study->groups->names.count;
+    const bern_counts *counts = list_counts(req, study);
+    void *workspace = arena_alloc(req->memory, bern_probability_best_workspace(groups));
+    study->probability_best = arena_alloc(req->memory, groups * sizeof *study->probability_best);
+    return counts && workspace && study->probability_best &&
+           request_check(req, bern_probability_best(counts, groups, req->settings.prior, workspace, req->stop,
+                                                    study->probability_best));
 }
 
 bool overall_work_out(request *req, analysis *study) {
-    entrants list;
-    return list_entrants(req, study, &list) && test_homogeneity(req, study, &list) &&
-           test_allocation(req, study, &list) && find_best(req, study, &list);
+    nonempty_groups list;
+    return list_nonempty(req, study, &list) && test_homogeneity(req, study, &list) && test_against_p0(req, study) &&
+           find_best(req, study);
 }

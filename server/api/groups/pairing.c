@@ -56,9 +56,9 @@ static void mark_paired_items(const analysis *study, size_t words, uint64_t *see
 }
 
 /* An outcome that is in no whole pair is left out of its group's own fit too, so that the figures of a reply agree. */
-static bool drop_unpaired(request *req, const analysis *study) {
+static bool drop_unpaired(request *req, const analysis *study, size_t items) {
     sample *samples = study->groups->samples;
-    size_t words = (sample_length(&samples[0]) + 63) / 64;
+    size_t words = (items + 63) / 64;
     uint64_t *paired = arena_zeroed(req->memory, words, sizeof *paired);
     uint64_t *gaps = arena_zeroed(req->memory, words, sizeof *gaps);
     if (!paired || !gaps) return false;
@@ -73,15 +73,17 @@ static bool drop_unpaired(request *req, const analysis *study) {
 
 bool pair_up(request *req, analysis *study) {
     const group_list *groups = study->groups;
+    if (count_empty(study) == groups->names.count) return true;
     size_t reference = study->baseline == NO_NAME ? 0 : study->baseline;
+    while (is_empty(&groups->samples[reference])) reference = (reference + 1) % groups->names.count;
     if (!check_pairable(req, groups, reference, reference)) return false;
     for (size_t i = 0; i < groups->names.count; i++)
-        if (!check_pairable(req, groups, i, reference)) return false;
+        if (!is_empty(&groups->samples[i]) && !check_pairable(req, groups, i, reference)) return false;
     bool all_whole = true;
     for (size_t i = 0; i < study->comparison_count; i++) {
         comparison *each = &study->comparisons[i];
         if (!count_pairs(req, groups, each)) return false;
         if (bern_pairs_first(each->pairs).trials < sample_length(&groups->samples[reference])) all_whole = false;
     }
-    return all_whole || drop_unpaired(req, study);
+    return all_whole || drop_unpaired(req, study, sample_length(&groups->samples[reference]));
 }

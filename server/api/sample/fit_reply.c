@@ -13,7 +13,13 @@
 /* Whether its interval and test must allow for clusters or weights. */
 static bool is_clustered(const sample *data) { return data->clusters && !data->clusters->independent; }
 
-static bool write_wald(request *req, const sample *data, warnings *raised) {
+/* Where Wald's is not the interval to report, only a gross failure is worth a warning, and only for one sample. */
+static bool warns_of_wald(const settings *asked, const bern_wald *wald, bool is_alone) {
+    if (asked->method == BERN_WALD) return wald->unreliable;
+    return is_alone && 1 - wald->coverage > 2 * (1 - asked->level);
+}
+
+static bool write_wald(request *req, const sample *data, bool is_alone, warnings *raised) {
     const settings *asked = &req->settings;
     writer *out = &req->out;
     bern_wald wald;
@@ -24,7 +30,7 @@ static bool write_wald(request *req, const sample *data, warnings *raised) {
         write_null(out, "wald");
         return true;
     }
-    if (wald.unreliable) warn(raised, WARNING_WALD_UNRELIABLE);
+    if (warns_of_wald(asked, &wald, is_alone)) warn(raised, WARNING_WALD_UNRELIABLE);
     write_object(out, "wald");
     write_bounds(out, wald.bounds);
     write_bool(out, "clipped", wald.clipped);
@@ -48,17 +54,25 @@ static bool write_interval(request *req, const sample *data) {
     return true;
 }
 
-static bool write_test(request *req, const sample *data) {
+bool fit_test(request *req, const sample *data, bern_test *test) {
     const settings *asked = &req->settings;
+    bern_status status = is_clustered(data)
+                             ? bern_clustered_test(asked->method, data->clusters, asked->p0, asked->alternative, test)
+                             : bern_test_of(asked->method, data->tally.counts, asked->p0, asked->alternative, test);
+    return request_check(req, status);
+}
+
+static bool write_test(request *req, const sample *data, const among_groups *context) {
     writer *out = &req->out;
     bern_test test;
-    bern_status status = is_clustered(data)
-                             ? bern_clustered_test(asked->method, data->clusters, asked->p0, asked->alternative, &test)
-                             : bern_test_of(asked->method, data->tally.counts, asked->p0, asked->alternative, &test);
-    if (!request_check(req, status)) return false;
+    if (context)
+        test = context->test->own;
+    else if (!fit_test(req, data, &test))
+        return false;
     write_object(out, "test");
-    write_number(out, "p0", asked->p0);
+    write_number(out, "p0", req->settings.p0);
     write_p_value(out, test.p_value);
+    if (context) write_adjusted_p_values(out, context->test->holm, context->test->fdr);
     if (!isnan(test.minlike.value)) {
         write_number(out, "p_value_minlike", test.minlike.value);
         write_number(out, "log_p_value_minlike", test.minlike.log);
@@ -104,7 +118,7 @@ static void write_diagnostics(writer *out, const sample *data, const bern_estima
     write_object_end(out);
 }
 
-static bool write_posterior(request *req, bern_counts counts, const double *probability_best) {
+static bool write_posterior(request *req, bern_counts counts, const among_groups *context) {
     const settings *asked = &req->settings;
     writer *out = &req->out;
     bern_posterior posterior;
@@ -115,29 +129,31 @@ static bool write_posterior(request *req, bern_counts counts, const double *prob
     write_number(out, "beta", posterior.beta);
     write_number(out, "mean", posterior.mean);
     write_bounds(out, posterior.bounds);
-    if (probability_best) write_number(out, "probability_best", *probability_best);
+    if (context) write_number(out, "probability_best", *context->probability_best);
     write_object_end(out);
     return true;
 }
 
-void fit_write_empty(request *req, const sample *data, warnings *raised) {
+static bool write_empty(request *req, const sample *data, const among_groups *context, warnings *raised) {
     static const char *const figures[] = {"p_hat", "std_error", "log_likelihood", "wald", "interval"};
     warn(raised, WARNING_EMPTY_GROUP);
     write_sample_size(&req->out, data, raised);
     for (size_t i = 0; i < COUNT_OF(figures); i++) write_null(&req->out, figures[i]);
     if (is_given(req, FIELD(P0))) write_null(&req->out, "test");
     unit_fits_write(req, NULL);
-    if (is_given(req, FIELD(PRIOR))) write_null(&req->out, "posterior");
+    if (is_given(req, FIELD(PRIOR)) && !write_posterior(req, data->tally.counts, context)) return false;
     write_null(&req->out, "diagnostics");
+    return true;
 }
 
 bool fit_write_sample(request *req, const sample *data, warnings *raised) {
     return fit_write_group(req, data, NULL, raised);
 }
 
-bool fit_write_group(request *req, const sample *data, const double *probability_best, warnings *raised) {
+bool fit_write_group(request *req, const sample *data, const among_groups *context, warnings *raised) {
     writer *out = &req->out;
     bern_counts counts = data->tally.counts;
+    if (counts.trials == 0) return write_empty(req, data, context, raised);
     bern_estimate estimate;
     if (data->clusters)
         estimate = bern_clustered_estimate(data->clusters);
@@ -147,10 +163,10 @@ bool fit_write_group(request *req, const sample *data, const double *probability
     write_number(out, "p_hat", estimate.p_hat);
     write_number(out, "std_error", estimate.std_error);
     write_number(out, "log_likelihood", estimate.log_likelihood);
-    if (!write_wald(req, data, raised) || !write_interval(req, data)) return false;
-    if (is_given(req, FIELD(P0)) && !write_test(req, data)) return false;
+    if (!write_wald(req, data, !context, raised) || !write_interval(req, data)) return false;
+    if (is_given(req, FIELD(P0)) && !write_test(req, data, context)) return false;
     if (!unit_fits_write(req, data->clusters)) return false;
-    if (is_given(req, FIELD(PRIOR)) && !write_posterior(req, counts, probability_best)) return false;
+    if (is_given(req, FIELD(PRIOR)) && !write_posterior(req, counts, context)) return false;
     write_diagnostics(out, data, &estimate, raised);
     return true;
 }

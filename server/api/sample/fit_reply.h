@@ -11,9 +11,22 @@
 bool fit_write_settings(request *req);
 /* Writes the members that describe one sample of at least one trial, and adds what it finds to `raised`. */
 bool fit_write_sample(request *req, const sample *data, warnings *raised);
-/* The same for one of several groups. `probability_best` is read only with `prior`. */
-bool fit_write_group(request *req, const sample *data, const double *probability_best, warnings *raised);
-/* The same members for a group with no trials, whose figures are null. */
-void fit_write_empty(request *req, const sample *data, warnings *raised);
+
+/* The test of one sample of at least one trial against `p0`. */
+bool fit_test(request *req, const sample *data, bern_test *test);
+
+typedef struct {
+    bern_test own;
+    bern_p_value holm, fdr; /* adjusted over all groups */
+} group_test;
+
+/* What a group's fit owes to the other groups. */
+typedef struct {
+    const double *probability_best; /* with `prior` */
+    const group_test *test;         /* with `p0` */
+} among_groups;
+
+/* As fit_write_sample, for one of several groups. It may have no trials; then all but its posterior is null. */
+bool fit_write_group(request *req, const sample *data, const among_groups *context, warnings *raised);
 
 #endif

@@ -1,0 +1,18 @@
+/* The tail of a sum of squares whose terms are too skewed for the plain chi-squared curve. */
+#ifndef BERNOULLI_COMPARE_THREE_CUMULANTS_H
+#define BERNOULLI_COMPARE_THREE_CUMULANTS_H
+
+#include "numeric/distributions.h"
+
+/* Pearson's three-moment approximation. For a chi-squared X on df, s (X - df) has mean 0, variance 2 s^2 df and third
+ * cumulant 8 s^3 df; s and df are chosen to match. `excess` is the statistic less its mean.
+ *
+ * Where most terms are of one or two trials, the allowance for fitted rates cancels the cumulants, and what is left is
+ * the approximation's own error. So a variance under 1/2 is no evidence, and s is at least 1/2. */
+static inline bern_p_value bern_three_cumulant_tail(double excess, double variance, double third_cumulant) {
+    if (!(variance >= 0.5) || !isfinite(third_cumulant + excess)) return BERN_CERTAIN;
+    double scale = fmax(third_cumulant / (4 * variance), 0.5), df = variance / (2 * scale * scale);
+    return bern_chi_squared_tail(fmax(0, df + excess / scale), df);
+}
+
+#endif
