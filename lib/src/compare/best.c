@@ -4,10 +4,11 @@
  * each rise in G, so one sweep over the log-odds serves them all. The sweep is by panels of Gauss and Legendre's rule.
  * The parts of a panel must add up to the rise of G across it, and that check finds a narrow variable which the nodes
  * have missed: such a panel is halved. */
+#include "compare/best.h"
+
 #include <float.h>
 
 #include "compare/contrasts.h"
-#include "compare/posterior.h"
 #include "numeric/beta_path.h"
 #include "numeric/roots.h"
 
@@ -26,6 +27,7 @@ static const struct {
 
 typedef struct {
     bern_beta beta;
+    double copies;
     double passed_at; /* from this log-odds on F is 1, and need not be worked out */
     double slope;     /* of log F, at the latest point */
     double part;      /* of the latest panel */
@@ -47,8 +49,8 @@ static bern_slope log_greatest(const contest *all, double t) {
         if (t >= each->passed_at) continue;
         double log_below = bern_path_log_below(&each->beta, &path, &at, &each->slope);
         if (log_below > -1e-20) each->passed_at = t;
-        sum.value += log_below;
-        sum.slope += each->slope;
+        sum.value += each->copies * log_below;
+        sum.slope += each->copies * each->slope;
     }
     return sum;
 }
@@ -111,27 +113,25 @@ static bern_status sweep(const contest *all, bern_stop stop, double *out) {
     return BERN_OK;
 }
 
-size_t bern_probability_best_workspace(size_t count) { return count * sizeof(contender); }
+size_t bern_best_workspace(size_t count) { return count * sizeof(contender); }
 
-bern_status bern_probability_best(const bern_counts *groups, size_t count, bern_prior prior, void *workspace,
-                                  bern_stop stop, double *out) {
-    if (count == 0 || !bern_is_prior(prior)) return BERN_EDOMAIN;
-    contest all = {workspace, count};
-    for (size_t i = 0; i < count; i++) {
-        if (!bern_is_sample(groups[i])) return BERN_EDOMAIN;
-        all.contenders[i] =
-            (contender){.beta = bern_beta_of(bern_posterior_shape(groups[i], prior)), .passed_at = INFINITY};
-    }
-    if (count == 1) {
-        out[0] = 1;
+bern_status bern_best_of(const bern_distinct *groups, const bern_split *shapes, void *workspace, bern_stop stop,
+                         double *out) {
+    if (groups->count == 1) {
+        out[0] = 1 / groups->items[0].copies;
         return BERN_OK;
     }
-    if (count == 2) { /* the very number that a comparison gives, with all the digits of a small chance */
-        bern_p_value first = bern_difference_tail(all.contenders[1].beta.shape, all.contenders[0].beta.shape, 0);
+    if (groups->groups == 2) { /* the very number that a comparison gives, with all the digits of a small chance */
+        bern_p_value first = bern_difference_tail(shapes[1], shapes[0], 0);
         out[0] = first.value;
         out[1] = 0 - expm1(first.log);
         return BERN_OK;
     }
-    for (size_t i = 0; i < count; i++) out[i] = 0;
+    contest all = {workspace, groups->count};
+    for (size_t i = 0; i < all.count; i++) {
+        all.contenders[i] =
+            (contender){.beta = bern_beta_of(shapes[i]), .copies = groups->items[i].copies, .passed_at = INFINITY};
+        out[i] = 0;
+    }
     return sweep(&all, stop, out);
 }
