@@ -1,7 +1,8 @@
 /* What a beta prior becomes after the data, for one probability and among independent groups. Nothing is sampled.
  *
- * Domain of every function here: that of bern_interval, though there may be no trials, and both shapes of the prior from
- * BERN_MIN_PRIOR to BERN_MAX_PRIOR. Two-sided bounds are equal-tailed; one side is as for a confidence interval. */
+ * Domain of every function here: that of bern_interval, though there may be no trials, and both shapes of the prior
+ * from BERN_MIN_PRIOR to BERN_MAX_PRIOR. Two-sided bounds are equal-tailed; one side is as for a confidence interval.
+ */
 #ifndef BERNOULLI_POSTERIOR_H
 #define BERNOULLI_POSTERIOR_H
 

@@ -6,6 +6,7 @@
 
 #define LEAST_DEPTH 13     /* nodes under exp(-13) of the whole cannot move a moment by 1e-3 */
 #define DEPTH_BELOW_TAIL 7 /* nor those this far below a tail its quantile by 1% */
+#define TINY_SHAPE 0.02
 
 /* The expectations of p, q = 1 - p, p q and (p - centre)^2. The centre is a first guess at the mean. */
 typedef struct {
@@ -70,6 +71,13 @@ static bern_status match_moments(const bern_quadrature *grid, const bern_distinc
     return BERN_OK;
 }
 
+/* With no events anywhere, a thin tail can carry all of a small group's variance. The matching shape is then so small
+ * that the upper bound falls below the mean, even to 0, which the true posterior does not warrant. */
+static void hold_the_mean(bern_posterior *posterior) {
+    if (posterior->alpha < TINY_SHAPE) posterior->bounds.upper = fmax(posterior->bounds.upper, posterior->mean);
+    if (posterior->beta < TINY_SHAPE) posterior->bounds.lower = fmin(posterior->bounds.lower, posterior->mean);
+}
+
 size_t bern_hierarchical_workspace(size_t count) {
     return bern_group_posteriors_workspace(count) + bern_quadrature_workspace() + count * sizeof(moments);
 }
@@ -89,7 +97,9 @@ bern_status bern_hierarchical_fit(const bern_counts *groups, size_t count, doubl
     if (status == BERN_OK) status = match_moments(&grid, &distinct, sums, stop, shapes);
     if (status != BERN_OK) return status;
     *population = bern_population_of(&grid, &confidence);
-    return bern_describe_posteriors(&distinct, shapes, &confidence, workspace, stop, out);
+    status = bern_describe_posteriors(&distinct, shapes, &confidence, workspace, stop, out);
+    for (size_t i = 0; i < count && status == BERN_OK; i++) hold_the_mean(&out[i].posterior);
+    return status;
 }
 
 double bern_hierarchical_work(size_t count) { return 2e6 + 8e3 * (double)count + bern_group_posteriors_work(count); }
