@@ -8,6 +8,7 @@
 #include "bernoulli/compare.h"
 #include "bernoulli/diagnostics.h"
 #include "bernoulli/estimate.h"
+#include "bernoulli/hierarchical.h"
 #include "bernoulli/interval.h"
 #include "bernoulli/likelihood.h"
 #include "bernoulli/logistic.h"

@@ -11,17 +11,18 @@
 
 #include "compare/contrasts.h"
 #include "numeric/beta_path.h"
+#include "numeric/kernel.h"
 #include "numeric/roots.h"
 
 #define LOG_NEGLIGIBLE (-25.0) /* of the chance that the greatest lies before the sweep, or after it */
-#define LOG_PASSED (-32.0)     /* of the chance of a variable's being higher, from which on its F is taken as 1 */
+#define LOG_PASSED (-29.0)     /* of the chance of a variable's being higher, from which on its F is taken as 1 */
 #define PANEL_ERROR 1e-10
 #define POLYNOMIAL_ERROR 1e-11
 #define MOST_SMOOTH_SHAPE 1e9 /* with both shapes above this, a log p + b log q cancels */
 #define GROWTH 1.5            /* of a panel over the one before */
 
 /* The points of a panel are its nodes and then its two ends. */
-enum { NODES = 12, END = NODES, START, POINTS };
+enum { NODES = 12, END = NODES, START, POINTS, PADDED_NODES = 2 * BERN_MAX_LANES };
 
 /* The rule on [-1, 1]; each stands for its negative too. */
 static const struct {
@@ -44,6 +45,7 @@ typedef struct {
 typedef struct {
     contender *contenders; /* those that are not yet passed */
     size_t count;
+    const bern_kernel *kernel;
     double points[POINTS];
     double integrals[NODES][POINTS]; /* from -1 to each point, of the polynomial that is 1 at one node only */
 } contest;
@@ -152,11 +154,10 @@ static bool integrate_density(const contest *all, const panel *over, contender *
     double curvature = half * half * shape.n * end.p * start.q;
     if (half > 2 || curvature > 9 || over->at[START].beyond != 0 || over->at[END].beyond != 0) return false;
     if (shape.x > MOST_SMOOTH_SHAPE && shape.y > MOST_SMOOTH_SHAPE) return false;
-    double densities[NODES], highest = 0, rises[POINTS] = {0};
-    for (int i = 0; i < NODES; i++) {
-        densities[i] = exp(log_density + shape.x * over->log_p[i] + shape.y * over->log_q[i]);
-        highest = densities[i] > highest ? densities[i] : highest;
-    }
+    double densities[PADDED_NODES] = {0}, highest = 0, rises[POINTS] = {0};
+    for (int i = 0; i < NODES; i++) densities[i] = log_density + shape.x * over->log_p[i] + shape.y * over->log_q[i];
+    all->kernel->exponentiate(densities, PADDED_NODES);
+    for (int i = 0; i < NODES; i++) highest = densities[i] > highest ? densities[i] : highest;
     double square = half * half * ((first > -last ? first * first : last * last) + 4) / 4 + 2 * curvature;
     double cube = square * square * square, error = 2 * cube * cube / 479001600 * highest * half;
     if (!(error * (double)each->copies < POLYNOMIAL_ERROR * each->below) || square > 400) return false;
@@ -254,7 +255,7 @@ bern_status bern_best_of(const bern_distinct *groups, const bern_split *shapes, 
         out[1] = 0 - expm1(first.log);
         return BERN_OK;
     }
-    contest all = {.contenders = workspace, .count = groups->count};
+    contest all = {.contenders = workspace, .count = groups->count, .kernel = bern_best_kernel()};
     set_integrals(&all);
     for (size_t i = 0; i < all.count; i++) {
         double copies = groups->items[i].copies;

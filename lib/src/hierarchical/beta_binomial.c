@@ -9,63 +9,54 @@
  * is the same, less the constant x log(x / n) + y log(y / n). Here g(r) = r - 1 - log r, and no term is large. */
 #include "hierarchical/beta_binomial.h"
 
-enum { SERIES_FROM = 8 }; /* three terms of Stirling's series are good to 3e-10 from here on */
+#include "numeric/distributions.h"
 
-/* S(shape + count) for whole counts. */
-typedef struct {
-    double shape, small[SERIES_FROM];
-} stirling_errors;
+enum { COLUMNS = 5 };
 
-static double stirling_series(double z) {
-    double r = 1 / z, w = r * r;
-    return r * (1. / 12 - w * (1. / 360 - w * (1. / 1260)));
+size_t bern_beta_binomial_workspace(size_t count) {
+    return COLUMNS * bern_round_up(count, BERN_MAX_LANES) * sizeof(double);
 }
 
-/* Below the series, S(z) = S(z + 1) + (z + 1/2) log(1 + 1 / z) - 1. */
-static void tabulate(double shape, stirling_errors *out) {
-    *out = (stirling_errors){.shape = shape};
-    if (shape >= SERIES_FROM) return;
-    double error = stirling_series(shape + SERIES_FROM);
-    for (int count = SERIES_FROM - 1; count >= 0; count--) {
+static void count_small(double copies_of[BERN_STIRLING_FROM], double count, double copies) {
+    if (count < BERN_STIRLING_FROM) copies_of[(int)count] += copies;
+}
+
+void bern_beta_binomial_of(const bern_distinct *groups, void **workspace, bern_beta_binomial *out) {
+    size_t length = bern_round_up(groups->count, BERN_MAX_LANES);
+    double *cells = bern_take(workspace, bern_beta_binomial_workspace(groups->count));
+    bern_count_columns columns = {cells, cells + length, cells + 2 * length, cells + 3 * length, cells + 4 * length,
+                                  length};
+    *out = (bern_beta_binomial){.kernel = bern_best_kernel(), .columns = columns, .groups = (double)groups->groups};
+    for (size_t i = 0; i < length; i++) {
+        bern_repeated each = i < groups->count ? groups->items[i] : (bern_repeated){.copies = 0};
+        columns.successes[i] = each.counts.x;
+        columns.failures[i] = each.counts.y;
+        columns.over_successes[i] = each.counts.x > 0 ? 1 / each.counts.x : 0;
+        columns.over_failures[i] = each.counts.y > 0 ? 1 / each.counts.y : 0;
+        columns.copies[i] = each.copies;
+        count_small(out->with_successes, each.counts.x, each.copies);
+        count_small(out->with_failures, each.counts.y, each.copies);
+        count_small(out->with_trials, each.counts.n, each.copies);
+    }
+}
+
+/* What the kernel leaves out for one shape: the groups' S(shape + count) where that is below the series, less S(shape)
+ * for each group. Below the series, S(z) = S(z + 1) + (z + 1/2) log(1 + 1 / z) - 1. */
+static double small_errors(double shape, const double copies_of[BERN_STIRLING_FROM], double groups) {
+    int count = 0;
+    while (shape + count < BERN_STIRLING_FROM) count++;
+    double error = bern_stirling_error(shape + count), sum = 0;
+    while (count-- > 0) {
         double z = shape + count;
         error += (z + 0.5) * log(1 + 1 / z) - 1;
-        out->small[count] = error;
+        sum += copies_of[count] * error;
     }
+    return sum - groups * error;
 }
 
-static double stirling_error(const stirling_errors *errors, double count) {
-    double z = errors->shape + count;
-    return z < SERIES_FROM ? errors->small[(int)count] : stirling_series(z);
-}
-
-/* g(ratio). `change` is ratio - 1, which keeps its digits near a ratio of 1, as `ratio` does near 0. */
-static double distance(double ratio, double change) {
-    if (fabs(change) > 1. / 256) return change - log(ratio);
-    return change * change * (1. / 2 - change * (1. / 3 - change * (1. / 4 - change * (1. / 5))));
-}
-
-double bern_beta_binomial_log_likelihood(const bern_distinct *groups, bern_split shape) {
-    stirling_errors of_a, of_b, of_total;
-    tabulate(shape.x, &of_a);
-    tabulate(shape.y, &of_b);
-    tabulate(shape.n, &of_total);
-    double prior_error = stirling_error(&of_a, 0) + stirling_error(&of_b, 0) - stirling_error(&of_total, 0);
-    bern_chance mu = bern_share(shape);
-    double over_mu = 1 / mu.p, over_rest = 1 / mu.q, over_size = 1 / shape.n, sum = 0;
-    for (size_t i = 0; i < groups->count; i++) {
-        bern_split seen = groups->items[i].counts;
-        double total = shape.n + seen.n, over_total = 1 / total;
-        double p = (shape.x + seen.x) * over_total, q = (shape.y + seen.y) * over_total;
-        double rise = (seen.x * mu.q - seen.y * mu.p) * over_total; /* p - mu */
-        double excess = rise * shape.n;                             /* x - n p */
-        double loss = shape.x * distance(p * over_mu, rise * over_mu);
-        loss += shape.y * distance(q * over_rest, -rise * over_rest);
-        loss += seen.x > 0 ? seen.x * distance(p * seen.n / seen.x, -excess / seen.x) : -excess;
-        loss += seen.y > 0 ? seen.y * distance(q * seen.n / seen.y, excess / seen.y) : excess;
-        loss += log(p * over_mu * q * over_rest * total * over_size) / 2;
-        double error =
-            stirling_error(&of_a, seen.x) + stirling_error(&of_b, seen.y) - stirling_error(&of_total, seen.n);
-        sum += groups->items[i].copies * (error - prior_error - loss);
-    }
-    return sum;
+double bern_beta_binomial_log_likelihood(const bern_beta_binomial *model, bern_split shape) {
+    return model->kernel->beta_binomial(&model->columns, shape.x, shape.y) +
+           small_errors(shape.x, model->with_successes, model->groups) +
+           small_errors(shape.y, model->with_failures, model->groups) -
+           small_errors(shape.n, model->with_trials, model->groups);
 }

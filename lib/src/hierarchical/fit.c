@@ -79,7 +79,7 @@ static void hold_the_mean(bern_posterior *posterior) {
 }
 
 size_t bern_hierarchical_workspace(size_t count) {
-    return bern_group_posteriors_workspace(count) + bern_quadrature_workspace() + count * sizeof(moments);
+    return bern_group_posteriors_workspace(count) + bern_quadrature_workspace(count) + count * sizeof(moments);
 }
 
 bern_status bern_hierarchical_fit(const bern_counts *groups, size_t count, double level, bern_alternative alternative,

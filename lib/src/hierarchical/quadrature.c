@@ -19,6 +19,7 @@
 #define MOST_SPACING 0.31 /* in u, and in logit mu below: these resolve a wall such as exp(-exp(t)) */
 #define MOST_STEP 0.6
 #define STEP_DEVIATIONS 1.2 /* a normal density is then summed to 2e-6 */
+#define PARABOLA_REACH 0.3  /* in logit mu: so far the curvature changes little */
 #define MOST_BEND 1.7       /* a second difference of log masses, which is (spacing / deviation)^2 */
 #define BEND_DEPTH 4        /* rows further below the best may bend as they like */
 
@@ -32,7 +33,7 @@ typedef struct {
 } row;
 
 typedef struct {
-    const bern_distinct *groups;
+    bern_beta_binomial model;
     bern_stop stop;
     bern_status status;
     bern_chance pooled;
@@ -50,15 +51,15 @@ static double log_density(const builder *grid, const row *at, double logit) {
     double tau = at->nodes.tau, z = tau / SPREAD_SCALE;
     bern_split shape = bern_population_shape(logit, tau);
     double log_prior = (log((tau * tau + grid->scale * grid->scale) / (tau * tau * shape.n)) - z * z) / 2;
-    return log_prior + bern_beta_binomial_log_likelihood(grid->groups, shape);
+    return log_prior + bern_beta_binomial_log_likelihood(&grid->model, shape);
 }
 
-/* log E (p - pooled)^2 for p from the population. The step stands for the doubt about mu within one node. */
+/* log E (p - pooled)^2 for p from the population. */
 static double log_second_moment(const builder *grid, const row *at, double logit) {
     bern_split shape = bern_population_shape(logit, at->nodes.tau);
     bern_chance mu = bern_share(shape);
-    double gap = mu.p * grid->pooled.q - mu.q * grid->pooled.p, blur = at->nodes.step * mu.p * mu.q;
-    return log(gap * gap + blur * blur + mu.p * mu.q / (shape.n + 1));
+    double gap = mu.p * grid->pooled.q - mu.q * grid->pooled.p;
+    return log(gap * gap + mu.p * mu.q / (shape.n + 1));
 }
 
 /* Newton's method on three points a step apart, inside a bracket. It leaves them in `three`, astride the mode and at
@@ -72,7 +73,8 @@ static bool find_mode(const builder *grid, row *at, double three[3]) {
         double move = step * slope / bend, gain = slope * slope / (2 * bend);
         double suited = 1 / hypot(sqrt(bend) / (step * STEP_DEVIATIONS), 1 / MOST_STEP);
         bool is_settled = fabs(move) <= step && step <= 1.1 * suited && (step >= 0.75 * suited || steps > 8);
-        bool is_negligible = three[1] + 4 * gain + 3 < grid->best[SECOND_MOMENT] - grid->depth && step < 30 * suited;
+        bool is_near = fabs(move) < PARABOLA_REACH && step < 30 * suited;
+        bool is_negligible = is_near && three[1] + 4 * gain + 3 < grid->best[SECOND_MOMENT] - grid->depth;
         if (!is_negligible && (is_settled || steps == MOST_SEARCH_STEPS)) return true;
 
         if (three[2] > three[1]) low = at->mode;
@@ -231,12 +233,12 @@ static void keep_rows_that_count(const builder *grid, bern_quadrature *out) {
 }
 
 /* The pooled rate, and the least standard error of any group's log odds, below which no group can tell tau from 0. */
-static void set_scales(builder *grid) {
+static void set_scales(builder *grid, const bern_distinct *groups) {
     bern_split all = {0.5, 0.5, 1};
     double information = 0, most_trials = 0;
-    for (size_t i = 0; i < grid->groups->count; i++) {
-        bern_split seen = grid->groups->items[i].counts;
-        double copies = grid->groups->items[i].copies;
+    for (size_t i = 0; i < groups->count; i++) {
+        bern_split seen = groups->items[i].counts;
+        double copies = groups->items[i].copies;
         all = (bern_split){all.x + copies * seen.x, all.y + copies * seen.y, all.n + copies * seen.n};
         information = fmax(information, seen.x * seen.y / (seen.n + 1));
         most_trials = seen.n;
@@ -245,19 +247,21 @@ static void set_scales(builder *grid) {
     grid->scale = 1 / sqrt(1 + fmax(information, most_trials * grid->pooled.p * grid->pooled.q));
 }
 
-size_t bern_quadrature_workspace(void) {
-    return BERN_MAX_QUADRATURE_ROWS * (sizeof(row) + sizeof(bern_quadrature_row)) +
+size_t bern_quadrature_workspace(size_t count) {
+    return bern_beta_binomial_workspace(count) +
+           BERN_MAX_QUADRATURE_ROWS * (sizeof(row) + sizeof(bern_quadrature_row)) +
            BERN_MAX_QUADRATURE_NODES * sizeof(double);
 }
 
 bern_status bern_quadrature_of(const bern_distinct *groups, double depth, void **workspace, bern_stop stop,
                                bern_quadrature *out) {
-    builder grid = {.groups = groups, .stop = stop, .depth = depth, .best = {-INFINITY, -INFINITY}};
+    builder grid = {.stop = stop, .depth = depth, .best = {-INFINITY, -INFINITY}};
     *out = (bern_quadrature){.rows = bern_take(workspace, BERN_MAX_QUADRATURE_ROWS * sizeof *out->rows)};
     grid.rows = bern_take(workspace, BERN_MAX_QUADRATURE_ROWS * sizeof *grid.rows);
     grid.free_node = bern_take(workspace, BERN_MAX_QUADRATURE_NODES * sizeof(double));
     grid.end_of_nodes = grid.free_node + BERN_MAX_QUADRATURE_NODES;
-    set_scales(&grid);
+    bern_beta_binomial_of(groups, workspace, &grid.model);
+    set_scales(&grid, groups);
     scan(&grid);
     while (grid.status == BERN_OK && refine(&grid)) {
     }

@@ -18,7 +18,7 @@ typedef struct {
     size_t count;
 } bern_quadrature;
 
-size_t bern_quadrature_workspace(void);
+size_t bern_quadrature_workspace(size_t count);
 
 /* Leaves out the nodes that weigh under about exp(-depth) of the whole. */
 bern_status bern_quadrature_of(const bern_distinct *groups, double depth, void **workspace, bern_stop stop,

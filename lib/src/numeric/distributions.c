@@ -11,6 +11,8 @@
  * logarithm can be wrong without notice, and it prints warnings. For large shapes it is slow, and rounds n p. */
 #define DEEP_TAIL_DROP 30
 #define SUMMED_BELOW_VARIANCE 100
+#define LEAST_COMPLEMENT 0.005 /* a tail this small is still good to 1e-12 as 1 less the other */
+#define COMPLEMENT_DROP 5      /* beyond this it is smaller */
 
 bern_p_value bern_p_from_log(double log_p) { return (bern_p_value){exp(log_p), log_p}; }
 
@@ -64,18 +66,23 @@ bern_p_value bern_chi_squared_tail(double statistic, double df) {
 
 /* ---- The binomial probability, split as in Loader's saddle-point form ---- */
 
-/* log k! less Stirling's (k + 1/2) log k - k + log sqrt(2 pi), to 1e-16 from k = 16 on. */
-static double stirling_error(double k) {
+static bool is_whole(double count) { return (double)(int64_t)count == count; }
+
+/* Stirling's series is good to 1e-16 from k = 16 on. */
+double bern_stirling_error(double k) {
+    int sign;
+    if (k < 16) return lgamma_r(k + 1, &sign) - (k + 0.5) * log(k) + k - M_LN_SQRT_2PI;
     double r = 1 / k, w = r * r;
     return r * (1. / 12 - w * (1. / 360 - w * (1. / 1260 - w * (1. / 1680 - w * (1. / 1188)))));
 }
 
-/* dbinom_raw takes the small counts, and is given the smaller one, since it loses digits for x near n. */
+/* dbinom_raw has a table for small whole counts. It is given the smaller one, since it loses digits for x near n. */
 double bern_binomial_log_peak(bern_split counts) {
-    if (counts.x >= 16 && counts.y >= 16)
-        return stirling_error(counts.n) - stirling_error(counts.x) - stirling_error(counts.y) -
+    bern_split ordered = counts.x > counts.y ? bern_swapped(counts) : counts;
+    if (ordered.x >= 16 || !is_whole(ordered.x))
+        return bern_stirling_error(counts.n) - bern_stirling_error(counts.x) - bern_stirling_error(counts.y) -
                log(M_2PI * counts.x * counts.y / counts.n) / 2;
-    if (counts.x > counts.y) counts = bern_swapped(counts);
+    counts = ordered;
     bern_chance share = bern_share(counts);
     return counts.x == 0 ? 0 : dbinom_raw(counts.x, counts.n, share.p, share.q, true);
 }
@@ -135,8 +142,6 @@ static double log_deep_tail(const bern_beta *beta, bern_chance chance, double dr
     return beta->log_peak - drop - log(fraction);
 }
 
-static bool is_whole(double count) { return (double)(int64_t)count == count; }
-
 /* For whole shapes, I_p(a, b) is the sum of the binomial probabilities of a, a + 1... in a + b - 1 trials. Each is
  * (b - j) p / ((a + j) q) times the one before, and the first is the density over a q. About 7 deviations' worth count.
  */
@@ -150,6 +155,20 @@ static bern_beta_point summed_tail(const bern_beta *beta, bern_chance chance, do
     return (bern_beta_point){density * sum / (a * chance.q), density};
 }
 
+/* For any shapes, I_p(a, b) is the density over a, times the hypergeometric series F(a + b, 1; a + 1; p), whose terms
+ * are positive. That is quick for p up to 1/2. Above that it gives the complement, and NaN if too few digits are left.
+ */
+static bern_beta_point hypergeometric_tail(const bern_beta *beta, bern_chance chance, double drop) {
+    bool is_mirrored = chance.p > chance.q;
+    double a = is_mirrored ? beta->shape.y : beta->shape.x, p = is_mirrored ? chance.q : chance.p, sum = 1, term = 1;
+    for (int j = 0; term > DBL_EPSILON / 4 * sum; j++) {
+        term *= (beta->shape.n + j) * p / (a + (j + 1));
+        sum += term;
+    }
+    double density = exp(beta->log_peak - drop), tail = density * sum / a;
+    return (bern_beta_point){!is_mirrored ? tail : tail < 1 - LEAST_COMPLEMENT ? 1 - tail : NAN, density};
+}
+
 /* The tail away from the mean, at a p that is at most the mean. The density is NaN unless it comes for free. */
 static bern_beta_point outer_tail(const bern_beta *beta, bern_chance chance, double drop) {
     bern_split shape = beta->shape;
@@ -157,6 +176,10 @@ static bern_beta_point outer_tail(const bern_beta *beta, bern_chance chance, dou
     if (shape.x * shape.y < SUMMED_BELOW_VARIANCE * shape.n && is_whole(shape.x) && is_whole(shape.y))
         return summed_tail(beta, chance, drop);
     if (bern_beta_series_applies(shape, drop)) return bern_beta_series(shape, drop);
+    if (chance.p <= chance.q || drop < COMPLEMENT_DROP) {
+        bern_beta_point summed = hypergeometric_tail(beta, chance, drop);
+        if (!isnan(summed.tail)) return summed;
+    }
     return (bern_beta_point){chance.p <= chance.q ? pbeta(chance.p, shape.x, shape.y, true, false)
                                                   : pbeta(chance.q, shape.y, shape.x, false, false),
                              NAN};

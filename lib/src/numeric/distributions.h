@@ -39,6 +39,9 @@ double bern_binomial_log_pmf(double x, double n, double p);
 bern_p_value bern_binomial_at_most(double x, double n, double p);
 bern_p_value bern_binomial_at_least(double x, double n, double p);
 
+/* log k! less Stirling's (k + 1/2) log k - k + log sqrt(2 pi), for any k > 0. */
+double bern_stirling_error(double k);
+
 /* log P(X = x) = peak - drop. The peak is its value at p = x / n, and the drop is the log of the likelihood ratio,
  * x log(x / np) + y log(y / nq). Each is of modest size where a sum of log-gammas would cancel. */
 double bern_binomial_log_pmf_at(bern_split counts, bern_chance chance);

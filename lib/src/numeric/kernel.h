@@ -1,4 +1,4 @@
-/* The loops over rows that regression and scoring spend their time in. kernel_body.h writes them once, and each
+/* The loops over rows that regression, scoring and priors spend their time in. kernel_body.h writes them once, and each
  * instruction set compiles its own copy. Copies differ in rounding only. */
 #ifndef BERNOULLI_NUMERIC_KERNEL_H
 #define BERNOULLI_NUMERIC_KERNEL_H
@@ -43,6 +43,14 @@ typedef struct {
     double trials, successes, log_likelihood, squared_error, out_of_range;
 } bern_score_sums;
 
+/* The counts of many groups, padded with zeros to BERN_MAX_LANES. The reciprocal of a count of 0 is 0. */
+typedef struct {
+    double *successes, *failures, *over_successes, *over_failures, *copies;
+    size_t count;
+} bern_count_columns;
+
+enum { BERN_STIRLING_FROM = 8 }; /* three terms of Stirling's series are good to 3e-10 from here on */
+
 typedef struct {
     const char *name;
     bool (*usable)(void);
@@ -78,6 +86,11 @@ typedef struct {
     /* Scores 64 outcomes a word, as bern_score_probabilities describes. */
     void (*score)(const uint64_t *outcomes, const uint64_t *missing, const double *probabilities, size_t words,
                   bern_score_sums *sums);
+
+    /* In place; `count` is a multiple of BERN_MAX_LANES. */
+    void (*exponentiate)(double *values, size_t count);
+    /* The sum in hierarchical/beta_binomial.c, without the prior's own S, nor any below BERN_STIRLING_FROM. */
+    double (*beta_binomial)(const bern_count_columns *groups, double alpha, double beta);
 } bern_kernel;
 
 extern const bern_kernel bern_kernel_avx512, bern_kernel_avx2, bern_kernel_baseline;

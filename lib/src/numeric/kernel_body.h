@@ -242,6 +242,8 @@ TARGET static void score(const uint64_t *outcomes, const uint64_t *missing, cons
     }
 }
 
+#include "numeric/kernel_beta_binomial.h"
+
 const bern_kernel KERNEL = {
     .name = NAME,
     .usable = usable,
@@ -259,4 +261,6 @@ const bern_kernel KERNEL = {
     .add_gram = add_gram,
     .link = link_rows,
     .score = score,
+    .exponentiate = exponentiate,
+    .beta_binomial = beta_binomial,
 };
