@@ -24,6 +24,8 @@ typedef struct cleanup {
 
 struct arena {
     budget_account account;
+    arena *whole; /* itself, unless it is a part: the one whose account and flags count */
+    arena *part;
     header *buffers;
     cleanup *cleanups;
     char *unused;
@@ -33,17 +35,35 @@ struct arena {
 };
 
 static void *give_up(arena *memory, size_t growth) {
+    memory = memory->whole;
     if (growth > memory->account.budget->limit - memory->account.held) memory->outgrown = true;
     memory->exhausted = true;
     return NULL;
 }
 
 /* Leaves only the arena itself. */
-static void release_all(budget_account *account) {
-    arena *memory = (arena *)account;
+static void empty(arena *memory) {
     for (const cleanup *due = memory->cleanups; due; due = due->next) due->release(due->thing);
     memory->cleanups = NULL;
     while (memory->buffers) arena_release(memory, memory->buffers + 1);
+}
+
+static void release_all(budget_account *account) {
+    arena *memory = (arena *)account;
+    if (memory->part) empty(memory->part);
+    memory->part = NULL;
+    empty(memory);
+}
+
+static arena *start(arena *memory, arena *whole) {
+    memory->whole = whole;
+    memory->part = NULL;
+    memory->buffers = NULL;
+    memory->cleanups = NULL;
+    memory->unused = memory->first_chunk;
+    memory->room = memory->chunk_size = FIRST_CHUNK;
+    memory->exhausted = memory->outgrown = false;
+    return memory;
 }
 
 arena *arena_create(memory_budget *budget) {
@@ -55,12 +75,15 @@ arena *arena_create(memory_budget *budget) {
         return NULL;
     }
     memory->account = account;
-    memory->buffers = NULL;
-    memory->cleanups = NULL;
-    memory->unused = memory->first_chunk;
-    memory->room = memory->chunk_size = FIRST_CHUNK;
-    memory->exhausted = memory->outgrown = false;
-    return memory;
+    return start(memory, memory);
+}
+
+arena *arena_next_part(arena *whole) {
+    if (whole->part)
+        empty(whole->part);
+    else
+        whole->part = arena_alloc(whole, sizeof(arena));
+    return whole->part ? start(whole->part, whole) : NULL;
 }
 
 void *arena_resize(arena *memory, void *buffer, size_t size) {
@@ -68,13 +91,13 @@ void *arena_resize(arena *memory, void *buffer, size_t size) {
     header *old = buffer ? (header *)buffer - 1 : NULL;
     size_t old_size = old ? old->size : 0, new_size = sizeof(header) + size;
     size_t growth = new_size > old_size ? new_size - old_size : 0;
-    if (!budget_charge(&memory->account, growth)) return give_up(memory, growth);
+    if (!budget_charge(&memory->whole->account, growth)) return give_up(memory, growth);
     header *block = realloc(old, new_size);
     if (!block) {
-        budget_refund(&memory->account, growth);
+        budget_refund(&memory->whole->account, growth);
         return give_up(memory, growth);
     }
-    if (new_size < old_size) budget_refund(&memory->account, old_size - new_size);
+    if (new_size < old_size) budget_refund(&memory->whole->account, old_size - new_size);
     if (!buffer) *block = (header){.next = memory->buffers, .link = &memory->buffers};
     block->size = new_size;
     *block->link = block;
@@ -99,7 +122,7 @@ void arena_release(arena *memory, void *buffer) {
     if (block->next) block->next->link = block->link;
     size_t size = block->size;
     free(block);
-    budget_refund(&memory->account, size);
+    budget_refund(&memory->whole->account, size);
 }
 
 void *arena_alloc(arena *memory, size_t size) {
@@ -161,8 +184,8 @@ bool arena_pause(arena *memory) { return budget_pause(&memory->account); }
 bool arena_resume(arena *memory) { return budget_resume(&memory->account); }
 bool arena_keep(arena *memory) { return budget_keep(&memory->account); }
 
-bool arena_exhausted(const arena *memory) { return memory->exhausted; }
-bool arena_outgrew_budget(const arena *memory) { return memory->outgrown; }
+bool arena_exhausted(const arena *memory) { return memory->whole->exhausted; }
+bool arena_outgrew_budget(const arena *memory) { return memory->whole->outgrown; }
 
 void arena_destroy(arena *memory) {
     if (!memory) return;

@@ -17,6 +17,10 @@ char *arena_text(arena *memory, const char *text, size_t length); /* a copy, end
 char *arena_format(arena *memory, const char *format, ...) __attribute__((format(printf, 2, 3)));
 char *arena_vformat(arena *memory, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
 
+/* Memory for one of a series of tasks, such as reading a file: an arena that the next call empties. It is counted, runs
+ * out and is destroyed with `whole`. */
+arena *arena_next_part(arena *whole);
+
 /* A buffer is an allocation that can change its size or be given back early. As with realloc, NULL starts one, and
  * failure leaves the old one in place. */
 void *arena_resize(arena *memory, void *buffer, size_t size);

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
+
 const char *phrase_from(arena *memory, const char *format, va_list arguments) {
     const char *text = arena_vformat(memory, format, arguments);
     return text ? text : "";
@@ -48,4 +50,16 @@ const char *quoted_first(arena *memory, const char *const *names, size_t count, 
 
 const char *quoted_list(arena *memory, const char *const *names, size_t count) {
     return quoted_first(memory, names, count, 20);
+}
+
+const char *readable_text(arena *memory, const char *bytes, size_t length) {
+    bool is_plain = is_plain_text(bytes, length);
+    char *text = arena_alloc(memory, (is_plain ? 1 : strlen("\ufffd")) * length + 1), *at = text;
+    if (!text) return "";
+    for (size_t i = 0; i < length; i++) {
+        bool is_kept = is_plain || (bytes[i] != '\0' && (unsigned char)bytes[i] < 0x80);
+        at = is_kept ? mempcpy(at, &bytes[i], 1) : stpcpy(at, "\ufffd");
+    }
+    *at = '\0';
+    return text;
 }

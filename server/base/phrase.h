@@ -10,6 +10,9 @@
 const char *phrase(arena *memory, const char *format, ...) __attribute__((format(printf, 2, 3)));
 const char *phrase_from(arena *memory, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
 
+/* Any bytes as UTF-8. If they are not that, or hold a NUL, all but ASCII is shown as U+FFFD. */
+const char *readable_text(arena *memory, const char *bytes, size_t length);
+
 const char *pointer_to_field(arena *memory, const char *name);
 const char *pointer_to_member(arena *memory, const char *parent, const char *name);
 const char *pointer_to_index(arena *memory, const char *parent, uint64_t index);

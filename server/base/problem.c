@@ -54,6 +54,10 @@ void problem_add_remedy(problem *fault, const remedy_field *fields) {
     remedies_add(&fault->remedies, fault->memory, fields);
 }
 
+void problem_add_alternatives(problem *fault, const remedy_field *alternatives) {
+    for (const remedy_field *each = alternatives; each && each->name; each++) problem_remedy(fault, *each);
+}
+
 void problem_withdraw(problem *fault) { *fault = (problem){.memory = fault->memory}; }
 
 void problem_write(const problem *fault, writer *out) {
@@ -76,5 +80,6 @@ void problem_write(const problem *fault, writer *out) {
     if (fault->field_count > 0) write_texts(out, "fields", fault->fields, fault->field_count);
     remedies_write(&fault->remedies, out);
     if (fault->columns.count > 0) write_texts(out, "columns", fault->columns.items, fault->columns.count);
+    if (fault->first_rows) first_rows_write(fault->first_rows, out);
     write_object_end(out);
 }

@@ -2,7 +2,7 @@
 #ifndef BASE_PROBLEM_H
 #define BASE_PROBLEM_H
 
-#include "base/lists.h"
+#include "base/first_rows.h"
 #include "base/phrase.h"
 #include "base/remedy.h"
 
@@ -47,6 +47,7 @@ typedef struct {
     const char *fields[4];      /* that could settle it, best first */
     size_t field_count;
     remedy_list remedies;
+    const first_rows *first_rows;
 } problem;
 
 /* Records a problem, unless there is one already. `pointer` is a JSON Pointer into the request, or NULL. The detail
@@ -67,6 +68,8 @@ void problem_settled_by(problem *fault, const char *field);
  *   problem_remedy(fault, SET_TEXT("cluster", "_row"), SET_TEXT("reduce", "any")); */
 #define problem_remedy(fault, ...) problem_add_remedy(fault, (const remedy_field[]){__VA_ARGS__, {0}})
 void problem_add_remedy(problem *fault, const remedy_field *fields) __attribute__((cold));
+/* Adds a remedy for each of the fields, which end with a NULL name. They may be NULL. */
+void problem_add_alternatives(problem *fault, const remedy_field *alternatives) __attribute__((cold));
 /* For one that has turned out not to be the first. */
 void problem_withdraw(problem *fault);
 

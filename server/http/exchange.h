@@ -2,7 +2,7 @@
 #ifndef HTTP_EXCHANGE_H
 #define HTTP_EXCHANGE_H
 
-#include "http/gzip.h"
+#include "formats/gzip.h"
 #include "http/headers.h"
 #include "http/service.h"
 #include "web/assets.h"

@@ -35,7 +35,7 @@ static bool deliver(exchange *ex, byte_span plain) {
 
 static bool inflate_some(exchange *ex, byte_span *piece) {
     if (ex->summary.received + piece->length > max_sent(ex)) return refuse_size(ex);
-    if (!ex->gzip) ex->gzip = gzip_begin(ex->memory);
+    if (!ex->gzip) ex->gzip = gzip_begin(ex->memory, "Content-Encoding is gzip, but the body");
     if (!ex->gzip) return false;
     /* The count runs on from piece to piece: one read from the socket may hold thousands of small chunks. */
     while (piece->length > 0 ? ex->inflated_this_turn < INFLATED_PER_TURN : gzip_has_more(ex->gzip)) {

@@ -46,7 +46,7 @@ held_table *read_json_table(recorded_rows *got, table_reading how, const char *t
     held_table *table = NULL;
     if (how.way == AS_RECORDS) {
         reader.tokens_before = 1;
-        reader.table = records_reader_new(&got->sink, "/data", fault->memory, fault);
+        reader.table = streamed_rows_reader(&got->sink, "/data", false, fault->memory, fault);
     } else {
         /* A lone value is no JSON body, so a lone column comes in an array of one. */
         reader.tokens_before = reader.outer_depth = how.way == AS_LONE_COLUMN;

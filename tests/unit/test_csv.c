@@ -180,7 +180,7 @@ TEST(faults_are_refused_with_their_line_after_the_rows_above) {
         {"y\n1,0\n0,0\n", 2, "has 2 cells", 0},
         {"a,b\n\"p\r\nq\",1\r\n\"r,0\n", 4, "never closed", 1},
         {"a,b\n\"p,1\nq,0\n\"r\",1\n", 2, "after its closing quote", 0},
-        {"a,b\nu,p,1\nv,\"q\\\" r, s\",0\n", 3, "after its closing quote", 1},
+        {"a,b\nu,p,1\nv,\"q\\\" r, s\",0\n", 3, "escaped by a backslash", 1},
         {"a,b,c\n\"p,\"q\",1\n", 2, "after its closing quote", 0},
         {"\"a\" \"b\"\n\"1\" 5 0\n", 1, "delimiter", 0},
         {"a\tb\n\"Hi\t1\nok\t0\n5\"\t1\n", 2, "swallow", 0},

@@ -4,7 +4,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "http/gzip.h"
+#include "formats/gzip.h"
 #include "support/check.h"
 
 enum { MOST_BYTES = 400 << 10 };
@@ -29,7 +29,7 @@ typedef enum { SAME, DIFFERENT, REFUSED } verdict;
 static verdict unpack(size_t packed_length, size_t piece, size_t plain_length) {
     memory_budget budget = {.limit = 1 << 20};
     problem fault = {.memory = arena_create(&budget)};
-    gzip_reader *reader = gzip_begin(fault.memory);
+    gzip_reader *reader = gzip_begin(fault.memory, "the body");
     size_t done = 0;
     bool taken = true, same = true;
     for (size_t at = 0; taken && at < packed_length; at += piece) {

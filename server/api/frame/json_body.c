@@ -76,7 +76,7 @@ static bool turn_to_records(json_body *body) {
     req->settings.stated &= ~FIELD(SAMPLES);
     req->settings.given &= ~FIELD(SAMPLES);
     row_sink *sink = table_open_records(req);
-    body->reader = sink ? records_reader_new(sink, "/data", req->memory, &req->fault) : NULL;
+    body->reader = sink ? streamed_rows_reader(sink, "/data", false, req->memory, &req->fault) : NULL;
     return body->reader != NULL;
 }
 

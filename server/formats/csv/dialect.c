@@ -23,10 +23,17 @@ static bool has_alternate_nuls(body_start start) {
 
 /* What is wrong with a body that is not text in an encoding that includes ASCII, or NULL. */
 static const line_complaint *foreign_format(body_start start) {
+    static const remedy_field marked[] = {SET_TEXT("charset", "utf-16"), {0}};
+    static const remedy_field big_endian[] = {SET_TEXT("charset", "utf-16be"), {0}};
     static const line_complaint wide = {
         PROBLEM_MALFORMED_BODY,
         "is UTF-16, not UTF-8; give charset=utf-16, or save the file as UTF-8 (in Excel, \"CSV UTF-8\")",
-        .settled_by = "charset"};
+        .alternatives = marked};
+    static const line_complaint wide_big_endian = {
+        PROBLEM_MALFORMED_BODY, "is UTF-16, not UTF-8; give charset=utf-16be, or save the file as UTF-8",
+        .alternatives = big_endian};
+    static const line_complaint gzip = {PROBLEM_MALFORMED_BODY,
+                                        .text = "is gzip, not UTF-8 text; unpack it, or end the file's name with .gz"};
     static const line_complaint workbook = {
         PROBLEM_MALFORMED_BODY, .text = "is a workbook or an archive, not UTF-8 text; save the sheet as \"CSV UTF-8\""};
     static const line_complaint parquet = {
@@ -34,14 +41,13 @@ static const line_complaint *foreign_format(body_start start) {
     static const struct {
         const char *signature;
         const line_complaint *complaint;
-    } formats[] = {{"\xff\xfe", &wide},
-                   {"\xfe\xff", &wide},
-                   {"PK\x03\x04", &workbook},
-                   {"\xd0\xcf\x11\xe0", &workbook},
-                   {"PAR1\x15", &parquet}};
+    } formats[] = {{"\xff\xfe", &wide},       {"\xfe\xff", &wide},
+                   {"PK\x03\x04", &workbook}, {"\xd0\xcf\x11\xe0", &workbook},
+                   {"PAR1\x15", &parquet},    {"\x1f\x8b", &gzip}};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (starts_with(start, formats[i].signature)) return formats[i].complaint;
-    return has_alternate_nuls(start) ? &wide : NULL;
+    if (!has_alternate_nuls(start)) return NULL;
+    return start.text[0] ? &wide : &wide_big_endian;
 }
 
 /* The length of a first line `sep=;`, which may be in quotes, without its line end; or 0. */
@@ -107,17 +113,15 @@ static bool would_name_outcome(body_start start, csv_delimiter delimiter, const 
 
 /* Bars and spaces stand in labels too often to be guessed. But where they split most rows alike or set the outcome's
  * name apart, and the delimiter in use does not, they are the likely cause of a refusal. */
-static const char *advise_delimiter(body_start start, const survey *seen, const table_dialect *asked, arena *memory) {
+static const char *likelier_delimiter(body_start start, const survey *seen, const table_dialect *asked, arena *memory) {
     static const struct {
         csv_delimiter delimiter;
-        const char *advice;
-    } others[] = {
-        {DELIMITER_TAB, ". The cells seem to be split by tabs: if so, give delimiter=tab"},
-        {DELIMITER_SEMICOLON, ". The cells seem to be split by semicolons: if so, give delimiter=semicolon"},
-        {DELIMITER_COMMA, ". The cells seem to be split by commas: if so, give delimiter=comma"},
-        {DELIMITER_BAR, ". The cells seem to be split by bars: if so, give delimiter=bar"},
-        {DELIMITER_SPACE, ". The cells seem to be split by spaces: if so, give delimiter=space"},
-    };
+        const char *name;
+    } others[] = {{DELIMITER_TAB, "tab"},
+                  {DELIMITER_SEMICOLON, "semicolon"},
+                  {DELIMITER_COMMA, "comma"},
+                  {DELIMITER_BAR, "bar"},
+                  {DELIMITER_SPACE, "space"}};
     size_t unsplit = 0;
     for (size_t i = 0; i < seen->count; i++)
         if (seen->rows[i].cells == 1 && !seen->rows[i].is_remark) unsplit++;
@@ -127,11 +131,20 @@ static const char *advise_delimiter(body_start start, const survey *seen, const 
     if (!mostly_unsplit && !lacks_outcome) return NULL;
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         size_t rows = agreement(start, others[i].delimiter, asked, memory);
-        if (mostly_unsplit && 2 * rows >= unsplit && rows > seen->count - unsplit) return others[i].advice;
+        if (mostly_unsplit && 2 * rows >= unsplit && rows > seen->count - unsplit) return others[i].name;
         if (lacks_outcome && 2 * rows > seen->count && would_name_outcome(start, others[i].delimiter, asked, memory))
-            return others[i].advice;
+            return others[i].name;
     }
     return NULL;
+}
+
+/* A spreadsheet writes that after it has read each line of a file into one cell. */
+static bool has_every_line_quoted(body_start start, const survey *seen) {
+    for (size_t i = 0; i < seen->count; i++)
+        if (seen->rows[i].extent != 1 || !seen->rows[i].starts_quoted) return false;
+    for (size_t i = 1; seen->count > 0 && i < start.length && !csv_ends_line(start.text[i]); i++)
+        if (memchr(",;\t", start.text[i], 3)) return true;
+    return false;
 }
 
 static const char *advise_type(body_start start) {
@@ -158,6 +171,12 @@ bool csv_find_dialect(body_start start, const table_dialect *asked, arena *memor
     found->rows_seen = seen.count;
     found->first_row = csv_find_first_row(&seen, asked, &found->first_line);
     found->advice = advise_type(start);
-    if (!found->advice) found->advice = advise_delimiter(start, &seen, asked, memory);
+    if (!found->advice && has_every_line_quoted(start, &seen))
+        found->advice = ". Every line of the file is in quotes, and so is one cell: export it again without them";
+    const char *likelier = found->advice ? NULL : likelier_delimiter(start, &seen, asked, memory);
+    if (likelier)
+        found->advice =
+            phrase(fault->memory, ". The cells seem to be split by %ss: if so, give delimiter=%s", likelier, likelier);
+    found->likelier_delimiter = likelier;
     return !arena_exhausted(memory);
 }

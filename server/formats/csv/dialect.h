@@ -9,7 +9,8 @@ typedef struct {
     csv_delimiter delimiter;
     uint64_t first_line; /* the rows above it are titles and comments */
     first_row_kind first_row;
-    const char *advice; /* NULL, or as in table_layout */
+    const char *advice;             /* NULL, or as in table_layout */
+    const char *likelier_delimiter; /* the one that the advice names, or NULL */
     size_t rows_seen;
 } csv_dialect;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "formats/csv/bulk.h"
+#include "formats/csv/preview.h"
 
 /* The dialect is found from a fixed amount of the body, so that it cannot depend on how that was cut. The longer look
  * is for rows so long that the first shows few of them. */
@@ -13,6 +14,7 @@ typedef struct {
     table_dialect asked;
     csv_table table;
     csv_bulk bulk;
+    first_rows *shown; /* NULL unless they are wanted */
     /* The start of the body, until the dialect is known. */
     char *held;
     size_t held_length, held_capacity;
@@ -35,6 +37,14 @@ static void describe(const csv_dialect *dialect, table_layout *layout) {
     layout->advice = dialect->advice;
 }
 
+static void show_start(const csv_body *self, body_start start) {
+    const csv_dialect *dialect = &self->table.dialect;
+    byte_span rows = {start.text + dialect->preamble, start.length - dialect->preamble};
+    csv_preview(rows, start.whole, dialect->delimiter, self->table.fault->memory, self->shown);
+    self->shown->header_line =
+        dialect->first_row == FIRST_ROW_DATA || self->shown->count == 0 ? 0 : dialect->first_line;
+}
+
 static bool look_at_start(csv_body *self, bool whole) {
     csv_table *table = &self->table;
     arena *memory = table->memory;
@@ -46,6 +56,7 @@ static bool look_at_start(csv_body *self, bool whole) {
     }
     self->look = 0;
     describe(&table->dialect, &table->block.sink->layout);
+    if (self->shown) show_start(self, start);
     table->splitter = csv_splitter_new(table->dialect.delimiter, memory);
     bool taken = read_rows(self, start.text + table->dialect.preamble, start.text + start.length);
     arena_release(memory, self->held);
@@ -91,7 +102,13 @@ row_reader *csv_reader_new(row_sink *sink, const table_dialect *dialect, arena *
                        .bulk.scan = kernel_in_use()->scan_csv,
                        .look = FIRST_LOOK};
     if (!count_list_sort(&self->asked.skip, memory)) return NULL;
-    self->table.skip = self->asked.skip;
+    self->table.all_skipped = self->table.skip = self->asked.skip;
     sink->layout.shape = SHAPE_CSV;
     return &self->reader;
+}
+
+void csv_reader_show_start(row_reader *reader, first_rows *shown) { ((csv_body *)reader)->shown = shown; }
+
+const char *csv_reader_likelier_delimiter(const row_reader *reader) {
+    return ((const csv_body *)reader)->table.dialect.likelier_delimiter;
 }

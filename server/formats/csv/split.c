@@ -157,7 +157,7 @@ static inline const char *pass_quoted_text(csv_splitter *self, const char *at, c
         uint64_t quotes = marks_of(at, '"'), returns = marks_of(at, '\r'), feeds = marks_of(at, '\n');
         uint64_t odd = quotes * EACH_BYTE & EACH_BYTE;
         bool has_tab = self->delimiter == DELIMITER_TAB && marks_of(at, '\t');
-        if (!(quotes | returns | feeds) || (odd & ~quotes) || has_tab) break;
+        if (!(quotes | returns | feeds) || (odd & ~quotes) || has_tab || marks_of(at, '\\')) break;
         if (returns | feeds) self->open_cell.has_line_end = true;
         self->line += count_marks(returns | (feeds & ~(returns << 8 | self->after_return)));
         self->after_return = returns >> 56;
@@ -196,13 +196,17 @@ static inline split_status before_cell(csv_splitter *self, const char **at, cons
 }
 
 static inline split_status in_quotes(csv_splitter *self, const char **at, const char *end) {
+    if (self->open_cell.after_backslash && **at == '"') self->row.has_escaped_quote = true;
     const char *start = pass_quoted_text(self, *at, end);
     if (self->open_cell.has_tab && self->open_cell.has_line_end) return SPLIT_SWALLOWED;
     const char *stop = find_stop(start, end, '"', self->delimiter == DELIMITER_TAB ? '\t' : '"');
     bool follows_return = self->after_return && stop == start;
     if (start < end) self->after_return = stop < end && *stop == '\r';
     *at = stop == end ? end : stop + 1;
+    bool follows_backslash = stop > start && stop[-1] == '\\';
+    self->open_cell.after_backslash = follows_backslash && stop == end;
     if (stop < end && *stop == '"') {
+        self->row.has_escaped_quote |= follows_backslash;
         add_text(self, start, stop);
         self->state = AFTER_QUOTE;
         return SPLIT_MORE;

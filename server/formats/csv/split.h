@@ -27,9 +27,10 @@ typedef struct {
     size_t cells;
     size_t extent; /* the cells up to the last that has more than blanks: 0 in an empty row */
     bool starts_quoted;
-    char opening[2]; /* the start of the first cell, and NUL where that is shorter */
-    bool misquoted;  /* a cell goes on after its closing quote: see CELL_MISQUOTED */
-    cell *kept;      /* the cells that are wanted, in order */
+    char opening[2];        /* the start of the first cell, and NUL where that is shorter */
+    bool misquoted;         /* a cell goes on after its closing quote: see CELL_MISQUOTED */
+    bool has_escaped_quote; /* inside quotes, one follows a backslash, which CSV gives no meaning */
+    cell *kept;             /* the cells that are wanted, in order */
     size_t kept_count;
     char *text; /* of those, one after another */
     size_t text_length;
@@ -64,7 +65,7 @@ typedef struct {
     bool after_return; /* so an LF that comes next is no new line */
     struct {
         size_t length;
-        bool wanted, quoted, misquoted, has_tab, has_line_end;
+        bool wanted, quoted, misquoted, has_tab, has_line_end, after_backslash;
     } open_cell;
     size_t kept_capacity, text_capacity;
 } csv_splitter;

@@ -18,6 +18,12 @@ _Static_assert(MAX_ROW_CELLS == 100000 && MAX_FIRST_ROW_BYTES == 8 << 20 && MAX_
 
 /* The rows above it come first, since one of them may have a fault of its own. */
 static bool refuse_row(csv_table *self, line_complaint complaint) {
+    static const line_complaint escaped = {
+        PROBLEM_MALFORMED_BODY,
+        .text =
+            "has a quote that is escaped by a backslash, which CSV takes as the end of the cell; write a quote twice "
+            "inside quotes, as Spark does with option(\"escape\", \"\\\"\")"};
+    if (complaint.code == PROBLEM_MALFORMED_BODY && self->splitter.row.has_escaped_quote) complaint = escaped;
     return csv_block_flush(&self->block) && refuse_line(self->fault, self->splitter.row.line, complaint);
 }
 
@@ -49,7 +55,9 @@ static bool refuse_ragged(csv_table *self, size_t cells) {
     const char *text = phrase(
         self->memory, "has %zu cell%s, but %s %zu; %s. To pass over a title or a note, give its line in skip", cells,
         cells == 1 ? "" : "s", model, cells >= self->named_width ? self->width : self->named_width, remedy);
-    return refuse_row(self, (line_complaint){PROBLEM_MALFORMED_BODY, text, .settled_by = "skip"});
+    count_list lines = count_list_plus(self->fault->memory, self->all_skipped, self->splitter.row.line);
+    const remedy_field skip[] = {SET_COUNTS("skip", lines), {0}};
+    return refuse_row(self, (line_complaint){PROBLEM_MALFORMED_BODY, text, .alternatives = skip});
 }
 
 /* ---- The first row ---- */
@@ -109,9 +117,10 @@ static bool take_first_row(csv_table *self, csv_row *row) {
                              "header=false or header=true to the query string",
         [FIRST_ROW_EITHER] = "could be data, or the names 0, 1... that pandas gives to columns; add header=false or "
                              "header=true to the query string"};
+    static const remedy_field either_way[] = {SET_FLAG("header", false), SET_FLAG("header", true), {0}};
     first_row_kind kind = self->dialect.first_row;
     if (doubts[kind])
-        return refuse_row(self, (line_complaint){PROBLEM_MISSING_FIELD, doubts[kind], "header", "/header"});
+        return refuse_row(self, (line_complaint){PROBLEM_MISSING_FIELD, doubts[kind], "header", "/header", either_way});
     size_t unheaded = kind == FIRST_ROW_SHORT_HEADER ? 1 : 0;
     self->width = row->cells + unheaded;
     self->named_width = row->extent + unheaded;

@@ -10,7 +10,7 @@ typedef struct {
     arena *memory;
     problem *fault;
     csv_dialect dialect;
-    count_list skip; /* sorted: the lines that are still to come */
+    count_list all_skipped, skip; /* sorted; the second has the lines that are still to come */
     csv_splitter splitter;
     csv_block block;
     /* From the first row on. */

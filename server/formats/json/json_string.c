@@ -68,7 +68,7 @@ static bool continue_escape(json_parser *json, char byte) {
 static bool refuse_bytes(json_parser *json) {
     if (!json->line)
         return json_refuse_syntax(json, json->token_offset, "this string is not UTF-8; save the file as UTF-8");
-    problem_settled_by(json->fault, "charset");
+    problem_remedy(json->fault, SET_TEXT("charset", "windows-1252"));
     return json_refuse_syntax(
         json, json->token_offset,
         "this string is not UTF-8; save the file as UTF-8, or name its `charset`, such as windows-1252");

@@ -1,4 +1,7 @@
-/* A table that is an array of rows: records, or a matrix. */
+/* A table that is an array of rows, which are records or a matrix; or an object of records, keyed by name. */
+#include <inttypes.h>
+#include <string.h>
+
 #include "base/number.h"
 #include "formats/json/json_runs.h"
 #include "formats/records/block_builder.h"
@@ -9,16 +12,19 @@
 typedef struct {
     value_reader base;
     arena *memory;
-    held_table *table;     /* NULL for a body that is records alone */
+    held_table *table;     /* NULL for rows that are streamed from the start */
     row_sink *early;       /* until it has been tried */
     block_builder *blocks; /* NULL while the rows are held */
-    bool is_matrix, ended;
+    bool is_matrix, is_keyed, ended;
+    size_t key_slot;    /* of the column _key */
     record_reader rows; /* a matrix shares its store, its count of rows and its reader of a cell */
 
     /* Of a matrix. */
     bool in_row;
     size_t width, column;
     const column_choice *choices; /* NULL while it is held, when a column's slot is its index */
+    column_choice *own_choices;   /* the same, where it is streamed from the start */
+    size_t choice_capacity;
 } rows_reader;
 
 static bool stream_if_large(rows_reader *self) {
@@ -57,8 +63,15 @@ static bool add_matrix_column(rows_reader *self) {
                       MAX_ROW_CELLS);
     char name[1 + NUMBER_TEXT_SIZE] = "x";
     column_offer column = {.name = name, .length = (size_t)(count_print(name + 1, ++self->width) - name)};
-    column_choice choice;
-    return self->rows.store->offer(self->rows.store, &column, NO_SLOT, &choice);
+    column_choice choice = {.slot = NO_SLOT};
+    if (!self->rows.store->offer(self->rows.store, &column, NO_SLOT, &choice)) return false;
+    if (self->table) return true;
+    column_choice *choices =
+        arena_reserve(self->memory, self->own_choices, &self->choice_capacity, self->width, sizeof *choices);
+    if (!choices) return false;
+    choices[self->width - 1] = choice;
+    self->choices = self->own_choices = choices;
+    return true;
 }
 
 static bool put_numbers(rows_reader *self, const double *numbers, size_t count) {
@@ -122,7 +135,7 @@ static bool take_in_matrix_row(rows_reader *self, json_parser *json) {
 /* Reads on in a record and, if it ends, through the ordinary ones that follow. */
 static bool take_records(rows_reader *self, json_parser *json) {
     if (!record_reader_take(&self->rows, json)) return false;
-    if (record_reader_is_busy(&self->rows)) return true;
+    if (record_reader_is_busy(&self->rows) || self->is_keyed) return true;
     size_t taken;
     do {
         json_text rest = json_rest_of_piece(json);
@@ -136,9 +149,14 @@ static bool take_records(rows_reader *self, json_parser *json) {
 
 static bool start_row(rows_reader *self, json_parser *json) {
     json_kind kind = json->token.kind;
+    if (self->is_keyed && kind != JSON_OBJECT)
+        return refuse(self->rows.fault, PROBLEM_INVALID_VALUE, "/records",
+                      "records leads to an object, so each of its members must be a record such as {\"x\": 1.5, \"y\": "
+                      "1}, but member %" PRIu64 " is %s",
+                      self->rows.rows + 1, json_describe(json));
     if (kind == JSON_ARRAY && self->rows.rows == 0) {
         self->is_matrix = true;
-        self->table->layout.shape = SHAPE_MATRIX;
+        (self->table ? &self->table->layout : &self->blocks->sink->layout)->shape = SHAPE_MATRIX;
     }
     if (kind != (self->is_matrix ? JSON_ARRAY : JSON_OBJECT))
         return refuse_row(&self->rows, self->rows.fault,
@@ -154,7 +172,11 @@ static bool start_row(rows_reader *self, json_parser *json) {
 static bool take_token(rows_reader *self, json_parser *json) {
     if (self->in_row) return take_in_matrix_row(self, json);
     if (record_reader_is_busy(&self->rows)) return take_records(self, json);
-    if (json->token.kind != JSON_ARRAY_END) return start_row(self, json);
+    const json_token *token = &json->token;
+    if (token->kind == JSON_KEY)
+        return store_cell(self->rows.store, self->key_slot,
+                          (cell){.text = token->text, .length = (uint32_t)token->length, .form = CELL_QUOTED});
+    if (token->kind != JSON_ARRAY_END && token->kind != JSON_OBJECT_END) return start_row(self, json);
     self->ended = true;
     if (self->table) self->table->rows = self->rows.rows;
     return true;
@@ -187,11 +209,16 @@ value_reader *held_rows_reader(held_table *table, row_sink *early) {
     return &self->base;
 }
 
-value_reader *records_reader_new(row_sink *sink, const char *pointer, arena *memory, problem *fault) {
+value_reader *streamed_rows_reader(row_sink *sink, const char *pointer, bool is_keyed, arena *memory, problem *fault) {
     sink->layout = (table_layout){.shape = SHAPE_RECORDS};
     block_builder *blocks = block_builder_new(sink, 0, memory, fault);
     rows_reader *self = blocks ? rows_reader_new(&blocks->store, pointer, memory, fault) : NULL;
     if (!self) return NULL;
     self->blocks = blocks;
+    self->is_keyed = is_keyed;
+    column_offer keys = {.name = "_key", .length = strlen("_key")};
+    column_choice choice = {.slot = NO_SLOT};
+    if (is_keyed && !blocks->store.offer(&blocks->store, &keys, NO_SLOT, &choice)) return NULL;
+    self->key_slot = choice.slot;
     return &self->base;
 }

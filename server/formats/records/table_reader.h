@@ -6,8 +6,9 @@
 #include "formats/json/json.h"
 #include "formats/records/held_table.h"
 
-/* Streams an array of records. Its first token is the JSON_OBJECT of the first record, and its last ends the array. */
-value_reader *records_reader_new(row_sink *sink, const char *pointer, arena *memory, problem *fault);
+/* Streams an array of records or a matrix, or with `is_keyed` an object of records, whose keys are the column _key. Its
+ * first token is the one after the opening bracket. It gives NULL after the sink has refused that column, too. */
+value_reader *streamed_rows_reader(row_sink *sink, const char *pointer, bool is_keyed, arena *memory, problem *fault);
 
 /* Holds a table of any shape: records, a matrix, or columns. A column is an array, an object keyed by row number, or a
  * lone value; a `lone_column` is the whole value, and is named x1. Its first token is the value's first.

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/sizes.h"
+#include "base/text.h"
 
 enum { OUTPUT_BYTES = 32 << 10, LONGEST_CHARACTER = 16, LONGEST_NAME = 40 };
 
@@ -16,6 +17,8 @@ typedef struct {
     problem *fault;
     const char *charset;
     iconv_t converter;
+    /* A byte order mark says UTF-8, whatever was declared. Bytes that may begin one wait in `partial`. */
+    enum { AT_START, CONVERTING, PASSING_ON } mode;
     uint64_t offset; /* of the next byte to convert */
     /* A character that the end of a piece has cut. */
     char partial[LONGEST_CHARACTER];
@@ -52,8 +55,21 @@ static bool convert_and_keep_rest(charset_reader *self, const char *text, size_t
     return true;
 }
 
+static bool end_start(charset_reader *self, bool has_mark) {
+    self->mode = has_mark ? PASSING_ON : CONVERTING;
+    if (!has_mark) return convert_and_keep_rest(self, self->partial, self->partial_length);
+    self->partial_length = 0;
+    return self->inner->feed(self->inner, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK));
+}
+
 static bool feed(row_reader *reader, const char *piece, size_t length) {
     charset_reader *self = (charset_reader *)reader;
+    for (; self->mode == AT_START && length > 0; length--) {
+        self->partial[self->partial_length++] = *piece++;
+        bool fits = memcmp(self->partial, BYTE_ORDER_MARK, self->partial_length) == 0;
+        if ((!fits || self->partial_length == strlen(BYTE_ORDER_MARK)) && !end_start(self, fits)) return false;
+    }
+    if (self->mode == PASSING_ON) return self->inner->feed(self->inner, piece, length);
     for (; self->partial_length > 0 && length > 0; length--) {
         self->partial[self->partial_length] = *piece++;
         if (!convert_and_keep_rest(self, self->partial, self->partial_length + 1)) return false;
@@ -63,6 +79,7 @@ static bool feed(row_reader *reader, const char *piece, size_t length) {
 
 static bool finish(row_reader *reader) {
     charset_reader *self = (charset_reader *)reader;
+    if (self->mode == AT_START && !end_start(self, false)) return false;
     if (self->partial_length > 0) return refuse_bytes(self);
     const char *no_text = NULL;
     size_t no_length = 0;
@@ -94,7 +111,7 @@ static row_reader *refuse_name(problem *fault) {
     problem_settled_by(fault, "charset");
     problem_record(fault, PROBLEM_UNSUPPORTED_ENCODING, NULL,
                    "charset is unknown; give a name such as utf-8, utf-16, windows-1252, "
-                   "iso-8859-1 or shift_jis");
+                   "iso-8859-1 or cp932");
     return NULL;
 }
 

@@ -1,6 +1,6 @@
 /* ISA-L inflates, since it is much the faster. zlib reads the header of each member, which isal_inflate cannot take in
  * pieces. */
-#include "http/gzip.h"
+#include "formats/gzip.h"
 
 #include <inttypes.h>
 #include <isa-l/igzip_lib.h>
@@ -15,7 +15,8 @@ typedef enum { IN_HEADER, IN_DATA, BETWEEN_MEMBERS } gzip_place;
 
 struct gzip_reader {
     gzip_place place;
-    uint64_t offset;
+    const char *claim;
+    uint64_t offset, member_end; /* the second is 0 until a member has ended */
     z_stream header;
     struct inflate_state data;
     char output[OUTPUT_SIZE];
@@ -28,20 +29,23 @@ static void leave_to_arena(void *memory, void *block) {
     (void)block;
 }
 
-gzip_reader *gzip_begin(arena *memory) {
+gzip_reader *gzip_begin(arena *memory, const char *claim) {
     gzip_reader *reader = arena_alloc(memory, sizeof *reader);
     if (!reader) return NULL;
     reader->place = IN_HEADER;
-    reader->offset = 0;
+    reader->claim = claim;
+    reader->offset = reader->member_end = 0;
     reader->header = (z_stream){.zalloc = allocate, .zfree = leave_to_arena, .opaque = memory};
     return inflateInit2(&reader->header, MAX_WBITS + GZIP_WRAPPER) == Z_OK ? reader : NULL;
 }
 
 static bool refuse_data(const gzip_reader *reader, problem *fault, const char *cause) {
-    problem_at_offset(fault, reader->offset);
-    return refuse(fault, PROBLEM_MALFORMED_BODY, NULL,
-                  "Content-Encoding is gzip, but the body is not valid gzip at byte %" PRIu64 ": %s", reader->offset,
-                  cause);
+    bool is_trailing = reader->place == IN_HEADER && reader->member_end > 0;
+    uint64_t offset = is_trailing ? reader->member_end : reader->offset;
+    problem_at_offset(fault, offset);
+    return refuse(
+        fault, PROBLEM_MALFORMED_BODY, NULL, "%s is not valid gzip at byte %" PRIu64 ": %s", reader->claim, offset,
+        is_trailing ? "other bytes follow after the end of its last member, such as a line end or padding" : cause);
 }
 
 static unsigned next_length(const byte_span *input) {
@@ -49,13 +53,16 @@ static unsigned next_length(const byte_span *input) {
 }
 
 static void take(gzip_reader *reader, byte_span *input, size_t length) {
-    *input = (byte_span){input->bytes + length, input->length - length};
+    span_take(input, length);
     reader->offset += length;
 }
 
 static bool read_header(gzip_reader *reader, byte_span *input, problem *fault) {
     z_stream *stream = &reader->header;
-    if (reader->place == BETWEEN_MEMBERS) inflateReset(stream);
+    if (reader->place == BETWEEN_MEMBERS) {
+        inflateReset(stream);
+        reader->member_end = reader->offset;
+    }
     reader->place = IN_HEADER;
     stream->next_in = (const Bytef *)input->bytes;
     stream->avail_in = next_length(input);
