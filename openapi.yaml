@@ -31,6 +31,7 @@ paths:
       - $ref: "#/components/parameters/alternative"
       - $ref: "#/components/parameters/p0"
       - $ref: "#/components/parameters/prior"
+      - $ref: "#/components/parameters/brief"
       - $ref: "#/components/parameters/pairs"
       - $ref: "#/components/parameters/baseline"
       - $ref: "#/components/parameters/paired"
@@ -474,9 +475,15 @@ components:
     prior:
       name: prior
       in: query
-      description: The shapes `alpha` and `beta` of a beta prior, in that order.
+      description: The shapes `alpha` and `beta` of a beta prior, in that order; or for groups `hierarchical`.
       explode: false
-      schema: {type: array, items: {type: number}, minItems: 2, maxItems: 2}
+      schema:
+        oneOf: [{type: array, items: {type: number}, minItems: 2, maxItems: 2}, {type: string, const: hierarchical}]
+    brief:
+      name: brief
+      in: query
+      description: Whether a sample has only its counts, `p_hat`, `interval` and what a field asked for.
+      schema: {type: boolean}
     baseline: {name: baseline, in: query, schema: {$ref: "#/components/schemas/Baseline"}}
     paired:
       name: paired
@@ -833,6 +840,13 @@ components:
       properties:
         alpha: {type: number, minimum: 1.0e-12, maximum: 1.0e+15}
         beta: {type: number, minimum: 1.0e-12, maximum: 1.0e+15}
+    GroupsPrior:
+      description: "`hierarchical` learns the prior from all the groups, and the reply then has `population` too."
+      oneOf: [{$ref: "#/components/schemas/Prior"}, {type: string, const: hierarchical}]
+    Brief:
+      description: Leaves out each sample's `std_error`, `log_likelihood`, `wald` and `diagnostics`, and their warnings.
+      type: boolean
+      default: false
     Margin:
       description: The difference, group minus baseline, to test against.
       type: number
@@ -972,6 +986,7 @@ components:
         alternative: {$ref: "#/components/schemas/Alternative"}
         p0: {$ref: "#/components/schemas/NullHypothesis"}
         prior: {$ref: "#/components/schemas/Prior"}
+        brief: {$ref: "#/components/schemas/Brief"}
         successes: {$ref: "#/components/schemas/Count"}
         trials: {$ref: "#/components/schemas/Count"}
         outcome: {$ref: "#/components/schemas/OutcomeColumn"}
@@ -1005,7 +1020,8 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         p0: {$ref: "#/components/schemas/NullHypothesis"}
-        prior: {$ref: "#/components/schemas/Prior"}
+        prior: {$ref: "#/components/schemas/GroupsPrior"}
+        brief: {$ref: "#/components/schemas/Brief"}
         groups: {$ref: "#/components/schemas/Groups"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     GroupedTableFitRequest:
@@ -1024,7 +1040,8 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         p0: {$ref: "#/components/schemas/NullHypothesis"}
-        prior: {$ref: "#/components/schemas/Prior"}
+        prior: {$ref: "#/components/schemas/GroupsPrior"}
+        brief: {$ref: "#/components/schemas/Brief"}
         group_by: {$ref: "#/components/schemas/ColumnNames"}
         strata: {$ref: "#/components/schemas/ColumnNames"}
         outcome: {$ref: "#/components/schemas/OutcomeColumn"}
@@ -1059,6 +1076,7 @@ components:
         alternative: {$ref: "#/components/schemas/Alternative"}
         p0: {$ref: "#/components/schemas/NullHypothesis"}
         prior: {$ref: "#/components/schemas/Prior"}
+        brief: {$ref: "#/components/schemas/Brief"}
         pairs: {$ref: "#/components/schemas/Pairs"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     LogisticFitRequest:
@@ -1259,8 +1277,7 @@ components:
     SampleFit:
       type: object
       additionalProperties: false
-      required: [model, level, alternative, trials, successes, missing, p_hat, std_error, log_likelihood, wald,
-                 interval, diagnostics, warnings]
+      required: [model, level, alternative, trials, successes, missing, p_hat, interval, warnings]
       properties:
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
@@ -1342,7 +1359,9 @@ components:
         lower: {$ref: "#/components/schemas/Probability"}
         upper: {$ref: "#/components/schemas/Probability"}
     Posterior:
-      description: "With `prior`: the beta posterior of p, and its equal-tailed interval."
+      description: >-
+        With `prior`: the beta posterior of p, and its equal-tailed interval. With `hierarchical`, it is the beta
+        distribution that has the true posterior's mean and variance.
       type: object
       additionalProperties: false
       required: [alpha, beta, mean, lower, upper]
@@ -1435,6 +1454,7 @@ components:
         paired: {type: boolean}
         margin: {type: number, description: Unless it is 0.}
         missing: {$ref: "#/components/schemas/Count", description: "Of all groups, and the rows that have no group."}
+        population: {$ref: "#/components/schemas/Population"}
         groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
         homogeneity:
           description: "That all groups share one p. Null for one group, shared units, `strata` and `anytime`."
@@ -1442,11 +1462,28 @@ components:
         allocation: {$ref: "#/components/schemas/AllocationTest"}
         comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
         warnings: {$ref: "#/components/schemas/Warnings"}
+    Population:
+      description: With `prior=hierarchical`, the distribution that the groups' rates come from.
+      type: object
+      additionalProperties: false
+      required: [mean, new_group]
+      properties:
+        mean: {$ref: "#/components/schemas/PopulationMean"}
+        new_group: {$ref: "#/components/schemas/Bounds", description: The range for a further group's rate.}
+    PopulationMean:
+      description: The posterior median and bounds of the mean rate, in which each group counts alike.
+      type: object
+      additionalProperties: false
+      required: [estimate, lower, upper]
+      properties:
+        estimate: {$ref: "#/components/schemas/Probability"}
+        lower: {$ref: "#/components/schemas/Probability"}
+        upper: {$ref: "#/components/schemas/Probability"}
     Group:
       description: One group, fitted as a sample on its own. With no trials, all figures but a posterior are null.
       type: object
       additionalProperties: false
-      required: [name, trials, successes, missing, p_hat, std_error, log_likelihood, wald, interval, diagnostics]
+      required: [name, trials, successes, missing, p_hat, interval]
       properties:
         name: {type: string}
         labels: {$ref: "#/components/schemas/Texts", description: With several columns in `group_by`.}

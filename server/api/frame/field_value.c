@@ -189,13 +189,15 @@ static bool check_member_names(place at, const cJSON *object) {
 }
 
 static bool read_record(place at, const cJSON *value, void *target) {
+    const char *word = at.field->word, *text = option_text(out_of_box(value));
+    if (word && text && strcmp(text, word) == 0) return *(bool *)target = true;
     int count = 0;
     while (at.field->members[count].name) count++;
     bool by_name = cJSON_IsObject(value);
     if (!by_name && cJSON_GetArraySize(value) != count)
-        return refuse_value(
-            at, value,
-            phrase(at.memory, "an object with %s, or in a query string those values in order", member_names(at)));
+        return refuse_value(at, out_of_box(value),
+                            phrase(at.memory, "%san object with %s, or in a query string those values in order",
+                                   word ? phrase(at.memory, "\"%s\", or ", word) : "", member_names(at)));
     if (by_name && !check_member_names(at, value)) return false;
     for (int i = 0; i < count; i++) {
         place member = {at.memory, at.fault, at.field, &at.field->members[i], NO_INDEX};

@@ -44,6 +44,7 @@ typedef struct field {
     bool has_default;                    /* so that stating it is the same as leaving the field out */
     const char *(*choice)(size_t index); /* NULL past the last */
     const struct field *members;         /* ends with a NULL name */
+    const char *word;                    /* may stand in place of a record, and sets the bool with which that begins */
 } field;
 
 /* Whether it is NULL, null, or a null boxed as R writes scalars. */

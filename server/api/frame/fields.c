@@ -33,8 +33,8 @@ static const field pairs_members[] = {
 };
 
 static const field prior_members[] = {
-    MEMBER(bern_prior, alpha, KIND_NUMBER),
-    MEMBER(bern_prior, beta, KIND_NUMBER),
+    MEMBER(prior_setting, alpha, KIND_NUMBER),
+    MEMBER(prior_setting, beta, KIND_NUMBER),
     {0},
 };
 
@@ -58,7 +58,7 @@ const field fields[FIELD_COUNT] = {
     [FIELD_METHOD] = SETTING(method, KIND_CHOICE, .choice = bern_method_name), /* a regression has another default */
     [FIELD_ALTERNATIVE] = SETTING(alternative, KIND_CHOICE, .choice = alternative_name, .has_default = true),
     [FIELD_P0] = SETTING(p0, KIND_PROBABILITY),
-    [FIELD_PRIOR] = SETTING(prior, KIND_RECORD, .members = prior_members),
+    [FIELD_PRIOR] = SETTING(prior, KIND_RECORD, .members = prior_members, .word = "hierarchical"),
 
     [FIELD_BASELINE] = SETTING(baseline, KIND_TEXT),
     [FIELD_PAIRED] = SETTING(paired, KIND_FLAG, .has_default = true),

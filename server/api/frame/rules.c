@@ -13,6 +13,7 @@ static bool is_likelihood(const settings *asked) { return asked->method == BERN_
 static bool is_other_method(const settings *asked) { return asked->method != BERN_WALD && !is_likelihood(asked); }
 static bool is_logistic(const settings *asked) { return asked->model == MODEL_LOGISTIC; }
 static bool compares_all(const settings *asked) { return asked->compare == COMPARE_ALL; }
+static bool is_hierarchical(const settings *asked) { return asked->prior.hierarchical; }
 static bool compares_rest(const settings *asked) { return asked->compare == COMPARE_REST; }
 
 static const struct {
@@ -26,6 +27,7 @@ static const struct {
     [WHEN_LOGISTIC] = {"model=logistic", FIELD_MODEL, is_logistic},
     [WHEN_COMPARE_ALL] = {"compare=all", FIELD_COMPARE, compares_all},
     [WHEN_COMPARE_REST] = {"compare=rest", FIELD_COMPARE, compares_rest},
+    [WHEN_HIERARCHICAL] = {"prior=hierarchical", FIELD_PRIOR, is_hierarchical},
 };
 
 /* ---- The rules ---- */
@@ -99,6 +101,9 @@ const field_rule field_rules[] = {
     RULE(FIELD(PRIOR), EXCLUDES, FIELD(PAIRED) | FIELD(PAIRS),
          "it takes the groups as independent, which pairs are not; leave it out, or fit as one sample the pairs that "
          "differ, with second_only as successes"),
+    RULE(WHEN(HIERARCHICAL), ONLY_WITH, FIELD(GROUP_BY) | FIELD(GROUPS),
+         "it is learnt from several groups, in a table or in \"groups\"; for one sample give its shapes, as in "
+         "prior=1,1"),
     RULE(WHEN(COMPARE_REST), EXCLUDES, FIELD(PAIRED) | FIELD(PAIRS),
          "it takes the groups as independent, which pairs are not; send compare=all"),
     RULE(WHEN(COMPARE_ALL) | WHEN(COMPARE_REST), EXCLUDES, FIELD(BASELINE),

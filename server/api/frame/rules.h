@@ -15,6 +15,7 @@ enum {
     WHEN_LOGISTIC,
     WHEN_COMPARE_ALL,
     WHEN_COMPARE_REST,
+    WHEN_HIERARCHICAL,
     CONDITION_COUNT
 };
 #define WHEN(name) ((field_set)1 << WHEN_##name)

@@ -103,6 +103,11 @@ typedef struct {
     uint64_t points;
 } grid_setting;
 
+typedef struct {
+    bool hierarchical; /* in place of the shapes */
+    double alpha, beta;
+} prior_setting;
+
 /* A choice holds its index, which is its enum value, and a list of choices a bit for each. A text is NULL unless given.
  */
 typedef struct {
@@ -112,7 +117,7 @@ typedef struct {
     unsigned model, method, alternative, compare, delimiter, decimal, reduce, penalty, include;
     bool paired, header, totals, intercept, brief, pretty;
     double level, p0;
-    bern_prior prior;
+    prior_setting prior;
 
     const char *baseline;
     bern_pairs pairs;
@@ -142,5 +147,9 @@ typedef struct {
     double half_width, power, p_baseline, trials_ratio, discordant, design_effect, cluster_size;
     uint64_t comparisons;
 } settings;
+
+static inline bern_prior given_prior(const settings *asked) {
+    return (bern_prior){asked->prior.alpha, asked->prior.beta};
+}
 
 #endif

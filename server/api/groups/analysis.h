@@ -8,7 +8,7 @@
 #include "aggregate/tallies.h"
 #include "api/frame/endpoint.h"
 #include "api/sample/fit_reply.h"
-#include "bernoulli/posterior.h"
+#include "bernoulli/hierarchical.h"
 #include "bernoulli/ranking.h"
 #include "bernoulli/strata.h"
 
@@ -81,9 +81,10 @@ typedef struct {
     bool has_homogeneity;
     bern_homogeneity homogeneity;
     bern_p_value allocation;
-    double *probability_best; /* for each group; NULL without `prior` */
-    group_test *tests;        /* for each group; NULL without `p0` */
-    bern_rank_bounds *ranks;  /* for each group; NULL without `compare=all`, or with `margin` */
+    bern_population population;       /* with `prior=hierarchical` */
+    bern_group_posterior *posteriors; /* for each group; NULL without `prior` */
+    group_test *tests;                /* for each group; NULL without `p0` */
+    bern_rank_bounds *ranks;          /* for each group; NULL without `compare=all`, or with `margin` */
 
     bern_p_value *holm, *fdr; /* for each comparison */
 } analysis;

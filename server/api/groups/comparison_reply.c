@@ -2,6 +2,7 @@
 
 #include "api/frame/reply_members.h"
 #include "api/groups/by_strata.h"
+#include "api/groups/posteriors.h"
 
 /* `std_error` may be NULL. */
 static void write_effect(writer *out, const char *key, bern_effect effect, const double *std_error) {
@@ -101,7 +102,7 @@ static void write_members(request *req, const analysis *study, size_t index) {
     write_effects(out, &each->found.effects, has_units || study->strata ? &each->std_error : NULL);
     write_adjusted_p_values(out, study->holm[index], study->fdr[index]);
     write_exact(out, each->found.exact);
-    if (is_given(req, FIELD(PRIOR))) write_posterior(out, &each->found.posterior);
+    if (has_comparison_posteriors(req)) write_posterior(out, &each->found.posterior);
     if (each->pass_at) write_pass_at(out, &req->settings.pass_at, each->pass_at);
     if (!each->pooled) return;
     write_number(out, "p_value_cmh", each->pooled->cmh.value);

@@ -5,11 +5,14 @@
 #include <string.h>
 
 #include "api/frame/work.h"
+#include "api/groups/posteriors.h"
 
-double comparisons_seconds(const request *req, size_t count) {
-    double posterior = is_given(req, FIELD(PRIOR)) ? bern_posterior_comparison_work(req->settings.prior) : 0;
+static double seconds_for(const request *req, const analysis *study, size_t count) {
+    double posterior = posterior_comparison_steps(req, study);
     return work_seconds(WORK_STEP, (double)count * (bern_comparison_work(req->settings.method) + posterior));
 }
+
+double comparisons_seconds(const request *req, size_t count) { return seconds_for(req, NULL, count); }
 
 bern_compare_options comparison_options(const settings *asked, const analysis *study, const comparison *each) {
     bern_compare_options options = {asked->method, asked->level, asked->alternative, asked->margin, 0};
@@ -37,9 +40,6 @@ bool compare_independent(request *req, bern_stratum counts, const bern_compare_o
     bern_status status = bern_compare_groups(group, baseline, options, &found->effects);
     if (status == BERN_OK && has_exact_test(asked))
         status = bern_fisher_test(group, baseline, asked->alternative, &found->exact);
-    if (status == BERN_OK && is_given(req, FIELD(PRIOR)))
-        status =
-            bern_compare_posteriors(group, baseline, asked->prior, asked->level, asked->alternative, &found->posterior);
     return request_check(req, status);
 }
 
@@ -47,7 +47,7 @@ static bool find(request *req, const analysis *study, comparison *each) {
     if (!request_may_go_on(req)) return false;
     if (each->kind == COMPARED_PAIRED) return request_check(req, compare_pairs(req, study, each));
     bern_compare_options options = comparison_options(&req->settings, study, each);
-    return compare_independent(req, each->counts, &options, &each->found);
+    return compare_independent(req, each->counts, &options, &each->found) && posteriors_compare(req, study, each);
 }
 
 /* A comparison under all that its findings depend on. */
@@ -80,7 +80,7 @@ static bool find_all(request *req, const analysis *study) {
     size_t different = 1;
     for (size_t i = 1; i < count; i++)
         if (by_data(&sorted[i - 1], &sorted[i]) != 0) different++;
-    if (!request_afford(req, comparisons_seconds(req, different), FEWER_GROUPS)) return false;
+    if (!request_afford(req, seconds_for(req, study, different), FEWER_GROUPS)) return false;
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && by_data(&sorted[i - 1], &sorted[i]) == 0)
             sorted[i].owner->found = sorted[i - 1].owner->found;

@@ -11,7 +11,7 @@ double comparisons_seconds(const request *req, size_t count);
 
 bern_compare_options comparison_options(const settings *asked, const analysis *study, const comparison *each);
 
-/* All that two independent groups' counts give. */
+/* All that two independent groups' counts give, but for a posterior. */
 bool compare_independent(request *req, bern_stratum counts, const bern_compare_options *options, findings *found);
 
 /* Turns `p_values` into Holm's, and lists Benjamini and Hochberg's in `fdr`. */

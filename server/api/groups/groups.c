@@ -16,6 +16,7 @@
 #include "api/groups/outline.h"
 #include "api/groups/overall.h"
 #include "api/groups/pairing.h"
+#include "api/groups/posteriors.h"
 #include "api/sample/fit_reply.h"
 #include "api/sample/sample_input.h"
 #include "base/limits.h"
@@ -43,8 +44,8 @@ static bool answer_for(request *req, table_tallies tallied, const bern_pairs *co
         return false;
     }
     if (study->strata && !by_strata_work_out(req, study)) return false;
-    return allocation_test(req, study) && overall_work_out(req, study) && comparisons_work_out(req, study) &&
-           groups_reply(req, study);
+    return allocation_test(req, study) && overall_work_out(req, study) && posteriors_work_out(req, study) &&
+           comparisons_work_out(req, study) && groups_reply(req, study);
 }
 
 /* `items` is the length of paired arrays. Comparisons with the same counts are worked out once, so whether there are
@@ -52,9 +53,8 @@ static bool answer_for(request *req, table_tallies tallied, const bern_pairs *co
 static double analysis_seconds(const request *req, size_t groups, double items) {
     size_t comparisons = most_comparisons(&req->settings, groups);
     double pairing = (double)comparisons * items * STEPS_A_PAIR;
-    double best = is_given(req, FIELD(PRIOR)) ? (double)groups * BERN_PROBABILITY_BEST_WORK : 0;
     double tests = is_given(req, FIELD(P0)) ? (double)groups * STEPS_A_TEST : 0;
-    return work_seconds(WORK_STEP, pairing + best + tests) +
+    return work_seconds(WORK_STEP, pairing + posteriors_steps(req, groups) + tests) +
            fmin(comparisons_seconds(req, comparisons), MAX_WORK_SECONDS / 2.0);
 }
 

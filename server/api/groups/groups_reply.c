@@ -2,6 +2,7 @@
 
 #include "api/frame/reply_members.h"
 #include "api/groups/comparison_reply.h"
+#include "api/groups/posteriors.h"
 #include "api/sample/fit_reply.h"
 
 enum { PIECE_BYTES = 64 << 10, MOST_NAMED = 5 };
@@ -52,7 +53,7 @@ static bool write_next_group(request *req, progress *done) {
     write_text(&req->out, "name", name_of(study, index));
     size_t width = study->groups->labels_a_group;
     if (width > 0) write_labels(&req->out, study->groups->labels + index * width, width);
-    among_groups context = {study->probability_best ? &study->probability_best[index] : NULL,
+    among_groups context = {study->posteriors ? &study->posteriors[index] : NULL,
                             study->tests ? &study->tests[index] : NULL};
     if (!fit_write_group(req, group, &context, &raised)) return false;
     if (req->settings.compare == COMPARE_ALL) write_rank(&req->out, study->ranks ? &study->ranks[index] : NULL);
@@ -109,6 +110,7 @@ bool groups_reply(request *req, const analysis *study) {
     write_bool(&req->out, "paired", study->paired);
     if (is_given(req, FIELD(MARGIN))) write_number(&req->out, "margin", req->settings.margin);
     write_missing(req, study->groups);
+    if (req->settings.prior.hierarchical) write_population(&req->out, &study->population);
     write_array(&req->out, "groups");
     req->stream = done;
     if (write_piece(req)) req->write_more = write_piece;

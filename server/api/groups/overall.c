@@ -56,20 +56,7 @@ static bool test_against_p0(request *req, analysis *study) {
     return true;
 }
 
-/* An empty group takes part with the prior. */
-static bool find_best(request *req, analysis *study) {
-    if (!is_given(req, FIELD(PRIOR))) return true;
-    size_t groups = study->groups->names.count;
-    const bern_counts *counts = list_counts(req, study);
-    void *workspace = arena_alloc(req->memory, bern_probability_best_workspace(groups));
-    study->probability_best = arena_alloc(req->memory, groups * sizeof *study->probability_best);
-    return counts && workspace && study->probability_best &&
-           request_check(req, bern_probability_best(counts, groups, req->settings.prior, workspace, req->stop,
-                                                    study->probability_best));
-}
-
 bool overall_work_out(request *req, analysis *study) {
     nonempty_groups list;
-    return list_nonempty(req, study, &list) && test_homogeneity(req, study, &list) && test_against_p0(req, study) &&
-           find_best(req, study);
+    return list_nonempty(req, study, &list) && test_homogeneity(req, study, &list) && test_against_p0(req, study);
 }

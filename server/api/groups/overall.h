@@ -4,7 +4,7 @@
 
 #include "api/groups/analysis.h"
 
-/* The test of homogeneity, the adjusted tests against `p0`, and each group's chance of being the best. */
+/* The test of homogeneity, and the adjusted tests against `p0`. */
 bool overall_work_out(request *req, analysis *study);
 
 #endif

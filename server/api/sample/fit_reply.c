@@ -19,13 +19,18 @@ static bool warns_of_wald(const settings *asked, const bern_wald *wald, bool is_
     return is_alone && 1 - wald->coverage > 2 * (1 - asked->level);
 }
 
+static bool find_wald(request *req, const sample *data, bern_wald *wald) {
+    const settings *asked = &req->settings;
+    return request_check(req, data->clusters
+                                  ? bern_clustered_wald(data->clusters, asked->level, asked->alternative, wald)
+                                  : bern_wald_of(data->tally.counts, asked->level, asked->alternative, wald));
+}
+
 static bool write_wald(request *req, const sample *data, bool is_alone, warnings *raised) {
     const settings *asked = &req->settings;
     writer *out = &req->out;
     bern_wald wald;
-    bern_status status = data->clusters ? bern_clustered_wald(data->clusters, asked->level, asked->alternative, &wald)
-                                        : bern_wald_of(data->tally.counts, asked->level, asked->alternative, &wald);
-    if (!request_check(req, status)) return false;
+    if (!find_wald(req, data, &wald)) return false;
     if (isnan(wald.bounds.lower)) {
         write_null(out, "wald");
         return true;
@@ -122,28 +127,59 @@ static bool write_posterior(request *req, bern_counts counts, const among_groups
     const settings *asked = &req->settings;
     writer *out = &req->out;
     bern_posterior posterior;
-    if (!request_check(req, bern_posterior_of(counts, asked->prior, asked->level, asked->alternative, &posterior)))
+    if (context)
+        posterior = context->posterior->posterior;
+    else if (!request_check(
+                 req, bern_posterior_of(counts, given_prior(asked), asked->level, asked->alternative, &posterior)))
         return false;
     write_object(out, "posterior");
     write_number(out, "alpha", posterior.alpha);
     write_number(out, "beta", posterior.beta);
     write_number(out, "mean", posterior.mean);
     write_bounds(out, posterior.bounds);
-    if (context) write_number(out, "probability_best", *context->probability_best);
+    if (context) write_number(out, "probability_best", context->posterior->probability_best);
     write_object_end(out);
     return true;
 }
 
 static bool write_empty(request *req, const sample *data, const among_groups *context, warnings *raised) {
-    static const char *const figures[] = {"p_hat", "std_error", "log_likelihood", "wald", "interval"};
+    static const char *const left_out_by_brief[] = {"std_error", "log_likelihood", "wald"};
+    bool brief = req->settings.brief;
     warn(raised, WARNING_EMPTY_GROUP);
     write_sample_size(&req->out, data, raised);
-    for (size_t i = 0; i < COUNT_OF(figures); i++) write_null(&req->out, figures[i]);
+    write_null(&req->out, "p_hat");
+    for (size_t i = 0; i < COUNT_OF(left_out_by_brief) && !brief; i++) write_null(&req->out, left_out_by_brief[i]);
+    write_null(&req->out, "interval");
     if (is_given(req, FIELD(P0))) write_null(&req->out, "test");
     unit_fits_write(req, NULL);
     if (is_given(req, FIELD(PRIOR)) && !write_posterior(req, data->tally.counts, context)) return false;
-    write_null(&req->out, "diagnostics");
+    if (!brief) write_null(&req->out, "diagnostics");
     return true;
+}
+
+/* The interval, and the members that a field asked for. */
+static bool write_findings(request *req, const sample *data, const among_groups *context) {
+    if (!write_interval(req, data)) return false;
+    if (is_given(req, FIELD(P0)) && !write_test(req, data, context)) return false;
+    if (!unit_fits_write(req, data->clusters)) return false;
+    return !is_given(req, FIELD(PRIOR)) || write_posterior(req, data->tally.counts, context);
+}
+
+/* Where the interval to report is Wald's, the warnings about it stay. */
+static bool write_brief(request *req, const sample *data, const among_groups *context, warnings *raised) {
+    bern_counts counts = data->tally.counts;
+    write_sample_size(&req->out, data, raised);
+    write_number(&req->out, "p_hat",
+                 data->clusters ? data->clusters->p_hat : (double)counts.successes / (double)counts.trials);
+    if (req->settings.method == BERN_WALD) {
+        bern_wald wald;
+        if (!find_wald(req, data, &wald)) return false;
+        if (isnan(wald.bounds.lower))
+            warn(raised, WARNING_BOUNDARY);
+        else if (wald.unreliable)
+            warn(raised, WARNING_WALD_UNRELIABLE);
+    }
+    return write_findings(req, data, context);
 }
 
 bool fit_write_sample(request *req, const sample *data, warnings *raised) {
@@ -152,21 +188,18 @@ bool fit_write_sample(request *req, const sample *data, warnings *raised) {
 
 bool fit_write_group(request *req, const sample *data, const among_groups *context, warnings *raised) {
     writer *out = &req->out;
-    bern_counts counts = data->tally.counts;
-    if (counts.trials == 0) return write_empty(req, data, context, raised);
+    if (data->tally.counts.trials == 0) return write_empty(req, data, context, raised);
+    if (req->settings.brief) return write_brief(req, data, context, raised);
     bern_estimate estimate;
     if (data->clusters)
         estimate = bern_clustered_estimate(data->clusters);
-    else if (!request_check(req, bern_estimate_of(counts, &estimate)))
+    else if (!request_check(req, bern_estimate_of(data->tally.counts, &estimate)))
         return false;
     write_sample_size(out, data, raised);
     write_number(out, "p_hat", estimate.p_hat);
     write_number(out, "std_error", estimate.std_error);
     write_number(out, "log_likelihood", estimate.log_likelihood);
-    if (!write_wald(req, data, !context, raised) || !write_interval(req, data)) return false;
-    if (is_given(req, FIELD(P0)) && !write_test(req, data, context)) return false;
-    if (!unit_fits_write(req, data->clusters)) return false;
-    if (is_given(req, FIELD(PRIOR)) && !write_posterior(req, counts, context)) return false;
+    if (!write_wald(req, data, !context, raised) || !write_findings(req, data, context)) return false;
     write_diagnostics(out, data, &estimate, raised);
     return true;
 }
@@ -179,8 +212,8 @@ static bool check_shape(request *req, const char *name, double shape) {
 }
 
 static bool check_prior(request *req) {
-    bern_prior prior = req->settings.prior;
-    return check_shape(req, "alpha", prior.alpha) && check_shape(req, "beta", prior.beta);
+    prior_setting prior = req->settings.prior;
+    return prior.hierarchical || (check_shape(req, "alpha", prior.alpha) && check_shape(req, "beta", prior.beta));
 }
 
 bool fit_write_settings(request *req) {

@@ -5,7 +5,8 @@
 #include "api/frame/endpoint.h"
 #include "bernoulli/posterior.h"
 
-#define INTERVAL_FIELDS (FIELD(MODEL) | FIELD(LEVEL) | FIELD(METHOD) | FIELD(ALTERNATIVE) | FIELD(P0) | FIELD(PRIOR))
+#define INTERVAL_FIELDS                                                                                                \
+    (FIELD(MODEL) | FIELD(LEVEL) | FIELD(METHOD) | FIELD(ALTERNATIVE) | FIELD(P0) | FIELD(PRIOR) | FIELD(BRIEF))
 
 /* Checks `level` against `alternative`, and `prior`. Writes `model`, `level` and `alternative`. */
 bool fit_write_settings(request *req);
@@ -22,8 +23,8 @@ typedef struct {
 
 /* What a group's fit owes to the other groups. */
 typedef struct {
-    const double *probability_best; /* with `prior` */
-    const group_test *test;         /* with `p0` */
+    const bern_group_posterior *posterior; /* with `prior` */
+    const group_test *test;                /* with `p0` */
 } among_groups;
 
 /* As fit_write_sample, for one of several groups. It may have no trials; then all but its posterior is null. */
