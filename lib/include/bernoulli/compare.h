@@ -48,6 +48,10 @@ double bern_comparison_work(bern_method method);
 bern_status bern_compare_groups(bern_counts group, bern_counts baseline, const bern_compare_options *options,
                                 bern_comparison *out);
 
+/* The difference and the p-value of bern_compare_groups, for about a third of the work. */
+bern_status bern_compare_difference(bern_counts group, bern_counts baseline, const bern_compare_options *options,
+                                    bern_effect *difference, bern_p_value *p_value);
+
 /* The p-value of bern_compare_groups, for a small part of the work. */
 bern_status bern_test_groups(bern_counts group, bern_counts baseline, const bern_compare_options *options,
                              bern_p_value *out);

@@ -24,6 +24,7 @@ const bern_comparison_row bern_anytime_comparison = {
     .groups_name = "anytime",
     .pairs_name = "anytime",
     .groups_lower = bern_anytime_groups_lower,
+    .groups_difference_lower = bern_anytime_difference_lower,
     .groups_tail = bern_anytime_groups_tail,
     .pairs_lower = bern_anytime_pairs_lower,
     .pairs_tail = bern_anytime_pairs_tail,

@@ -43,6 +43,7 @@ static inline bern_p_value bern_evidence_p_value(double log_evidence) {
 double bern_log_mixture(const double *logs, double *weights, size_t count);
 
 bern_groups_lower bern_anytime_groups_lower;
+bern_groups_difference_lower bern_anytime_difference_lower;
 bern_groups_tail bern_anytime_groups_tail;
 bern_pairs_lower bern_anytime_pairs_lower;
 bern_pairs_tail bern_anytime_pairs_tail;

@@ -186,7 +186,7 @@ static double against_log_ratio(double log_ratio, void *context) {
 
 static double rough_variance(bern_split counts) { return (counts.x + 1) * (counts.y + 1) / pow(counts.n + 1, 3); }
 
-static double difference_lower(bern_two_groups groups, const bern_confidence *confidence) {
+double bern_anytime_difference_lower(bern_two_groups groups, const bern_confidence *confidence) {
     evidence self;
     start_evidence(&self, groups);
     bern_evidence_curve curve = bern_difference_curve(against_difference, &self, bern_difference(groups),
@@ -207,7 +207,8 @@ bern_lower_bounds bern_anytime_groups_lower(bern_two_groups groups, const bern_c
     bern_two_groups mirrored = {bern_swapped(groups.baseline), bern_swapped(groups.group),
                                 bern_opposite(groups.planned)};
     double ratio = ratio_lower(groups, confidence);
-    return (bern_lower_bounds){difference_lower(groups, confidence), ratio, ratio * ratio_lower(mirrored, confidence)};
+    return (bern_lower_bounds){bern_anytime_difference_lower(groups, confidence), ratio,
+                               ratio * ratio_lower(mirrored, confidence)};
 }
 
 /* At the estimates no likelihood ratio is above 1. By convexity, evidence above 1 on the margin's segment therefore

@@ -28,15 +28,18 @@ static bern_effect effect_of(double estimate, double lower, double upper) {
     return (bern_effect){estimate, {fmin(lower, estimate), fmax(upper, estimate)}};
 }
 
+static bern_effect difference_of(bern_two_groups groups, double lower, double exchanged) {
+    return effect_of(bern_difference(groups), fmax(-1, lower), fmin(1, 0 - exchanged)); /* never -0 */
+}
+
 /* `exchanged` are the lower bounds of the baseline against the group. */
 static bern_comparison comparison_of(bern_two_groups groups, bern_lower_bounds lower, bern_lower_bounds exchanged,
                                      bern_p_value p_value) {
     bern_split group = groups.group, baseline = groups.baseline;
     double ratio = group.x * baseline.n / (baseline.x * group.n);
     double odds_ratio = group.x * baseline.y / (baseline.x * group.y);
-    double most = 0 - exchanged.difference; /* never -0 */
     return (bern_comparison){
-        .difference = effect_of(bern_difference(groups), fmax(-1, lower.difference), fmin(1, most)),
+        .difference = difference_of(groups, lower.difference, exchanged.difference),
         .ratio = effect_of(ratio, lower.ratio, 1 / exchanged.ratio),
         .odds_ratio = effect_of(odds_ratio, lower.odds_ratio, 1 / exchanged.odds_ratio),
         .p_value = p_value,
@@ -114,6 +117,20 @@ bern_status bern_compare_groups(bern_counts group, bern_counts baseline, const b
         return BERN_EDOMAIN;
     *out = bern_groups_comparison(bern_comparison_row_of(options->method), groups_of(group, baseline, options),
                                   options->margin, &confidence);
+    return BERN_OK;
+}
+
+bern_status bern_compare_difference(bern_counts group, bern_counts baseline, const bern_compare_options *options,
+                                    bern_effect *difference, bern_p_value *p_value) {
+    bern_confidence confidence;
+    if (!bern_confidence_of(options->level, options->alternative, &confidence)) return BERN_EDOMAIN;
+    bern_status status = bern_test_groups(group, baseline, options, p_value);
+    if (status != BERN_OK) return status;
+    bern_groups_difference_lower *lower_of = bern_comparison_row_of(options->method)->groups_difference_lower;
+    bern_two_groups groups = groups_of(group, baseline, options);
+    double lower = options->alternative == BERN_LESS ? -1 : lower_of(groups, &confidence);
+    double exchanged = options->alternative == BERN_GREATER ? -1 : lower_of(bern_groups_exchanged(groups), &confidence);
+    *difference = difference_of(groups, lower, exchanged);
     return BERN_OK;
 }
 

@@ -43,19 +43,28 @@ static bern_p_value groups_tail(bern_two_groups groups, double margin) {
     return bern_difference_tail(lower_shape(group), upper_shape(baseline), margin);
 }
 
+static bool is_above(bern_two_groups groups, const bern_confidence *confidence) {
+    return bern_difference(groups) > 0 && is_significant(groups_tail(groups, 0), confidence);
+}
+
+static double difference_lower(bern_two_groups groups, const bern_confidence *confidence) {
+    bern_split group = groups.group, baseline = groups.baseline;
+    if (group.x == 0) return -bern_chance_value(exact_upper(baseline, confidence));
+    if (baseline.y == 0) return -exact_lower(group, confidence).q;
+    double bound = bern_difference_lower(lower_shape(group), upper_shape(baseline), confidence);
+    return bern_on_the_side(bound, 0, is_above(groups, confidence));
+}
+
 static bern_lower_bounds groups_lower(bern_two_groups groups, const bern_confidence *confidence) {
     bern_split group = groups.group, baseline = groups.baseline;
-    if (group.x == 0) return (bern_lower_bounds){-bern_chance_value(exact_upper(baseline, confidence)), 0, 0};
-    if (baseline.y == 0) {
-        bern_chance least = exact_lower(group, confidence);
-        return (bern_lower_bounds){-least.q, bern_chance_value(least), 0};
-    }
+    double difference = difference_lower(groups, confidence);
+    if (group.x == 0) return (bern_lower_bounds){difference, 0, 0};
+    if (baseline.y == 0) return (bern_lower_bounds){difference, bern_chance_value(exact_lower(group, confidence)), 0};
     bern_split x = lower_shape(group), y = upper_shape(baseline);
-    bool above = bern_difference(groups) > 0 && is_significant(groups_tail(groups, 0), confidence);
     return (bern_lower_bounds){
-        .difference = bern_on_the_side(bern_difference_lower(x, y, confidence), 0, above),
-        .ratio = bern_on_the_side(bern_ratio_lower(x, y, confidence), 1, above),
-        .odds_ratio = bern_on_the_side(bern_odds_ratio_lower(x, y, confidence), 1, above),
+        .difference = difference,
+        .ratio = bern_on_the_side(bern_ratio_lower(x, y, confidence), 1, difference > 0),
+        .odds_ratio = bern_on_the_side(bern_odds_ratio_lower(x, y, confidence), 1, difference > 0),
     };
 }
 
@@ -97,6 +106,7 @@ const bern_comparison_row bern_melded_comparison = {
     .groups_name = "melded",
     .pairs_name = "melded",
     .groups_lower = groups_lower,
+    .groups_difference_lower = difference_lower,
     .groups_tail = groups_tail,
     .pairs_lower = pairs_lower,
     .pairs_tail = pairs_tail,

@@ -90,6 +90,7 @@ typedef struct {
 
 /* A tail is the p-value against a difference greater than `margin`. That of two sides is twice the smaller. */
 typedef bern_lower_bounds bern_groups_lower(bern_two_groups groups, const bern_confidence *confidence);
+typedef double bern_groups_difference_lower(bern_two_groups groups, const bern_confidence *confidence);
 typedef bern_p_value bern_groups_tail(bern_two_groups groups, double margin);
 typedef bern_lower_bounds bern_pairs_lower(bern_changes pairs, const bern_confidence *confidence);
 typedef bern_p_value bern_pairs_tail(bern_changes pairs, double margin);
@@ -97,6 +98,7 @@ typedef bern_p_value bern_pairs_tail(bern_changes pairs, double margin);
 typedef struct {
     const char *groups_name, *pairs_name;
     bern_groups_lower *groups_lower;
+    bern_groups_difference_lower *groups_difference_lower; /* one of those bounds alone */
     bern_groups_tail *groups_tail;
     bern_pairs_lower *pairs_lower;
     bern_pairs_tail *pairs_tail;

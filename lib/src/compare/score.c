@@ -178,10 +178,15 @@ static double odds_ratio_lower(bern_split group, bern_split baseline, double tar
     }
 }
 
+static double difference_lower(bern_two_groups groups, const bern_confidence *confidence) {
+    double target = target_of(confidence) * inflation_of(groups);
+    return bern_difference(groups) - difference_reach(groups.group, groups.baseline, target);
+}
+
 static bern_lower_bounds score_lower(bern_two_groups groups, const bern_confidence *confidence) {
     double target = target_of(confidence) * inflation_of(groups);
     return (bern_lower_bounds){
-        .difference = bern_difference(groups) - difference_reach(groups.group, groups.baseline, target),
+        .difference = difference_lower(groups, confidence),
         .ratio = ratio_lower(groups.group, groups.baseline, target),
         .odds_ratio = odds_ratio_lower(groups.group, groups.baseline, target),
     };
@@ -217,6 +222,7 @@ const bern_comparison_row bern_score_comparison = {
     .groups_name = "miettinen-nurminen",
     .pairs_name = "tango",
     .groups_lower = score_lower,
+    .groups_difference_lower = difference_lower,
     .groups_tail = score_tail,
     .pairs_lower = tango_lower,
     .pairs_tail = tango_tail,

@@ -11,6 +11,7 @@
 #define MOST_DEVIATION 1.0  /* a wider hump is a plateau, with edges of about this width */
 #define STRETCH 0.4         /* times the deviation: how fast the nodes spread out */
 #define ROUGHNESS 5e-4      /* the relative error allowed of every third node; that of them all is its cube or less */
+#define NEARLY_NORMAL 1000  /* from these shapes on, the skewness is under 0.07 */
 #define FAR_LOG_TAIL (-1e9) /* below this, rounding hides the shape of the hump, and its height is enough */
 
 typedef struct {
@@ -19,13 +20,22 @@ typedef struct {
     double negligible_slope; /* the same for the derivative, whose terms fall more slowly by a small shape */
     int most_halvings;
     double last_z_gap; /* of a search for a quantile. Newton's last step squares it. */
+    double narrow;     /* the three-node rule is used where a deviation of Y is under this share of the scale of F_X */
 } precision;
 
 /* A quantile is first sought roughly, with a third of the nodes, so that one fine integral usually settles it. */
-static const precision rough = {
-    .first_step = 0.9, .negligible = 1e-6, .negligible_slope = 1e-3, .most_halvings = 0, .last_z_gap = 1e-2};
-static const precision fine = {
-    .first_step = 0.48, .negligible = 1e-12, .negligible_slope = 1e-6, .most_halvings = 8, .last_z_gap = 2e-5};
+static const precision rough = {.first_step = 0.9,
+                                .negligible = 1e-6,
+                                .negligible_slope = 1e-3,
+                                .most_halvings = 0,
+                                .last_z_gap = 1e-2,
+                                .narrow = 0.2};
+static const precision fine = {.first_step = 0.48,
+                               .negligible = 1e-12,
+                               .negligible_slope = 1e-6,
+                               .most_halvings = 8,
+                               .last_z_gap = 2e-5,
+                               .narrow = 0.06};
 
 /* ---- The likeliest point ---- */
 
@@ -55,6 +65,7 @@ static bern_slope imbalance(double t, const void *context) {
 typedef struct {
     double centre, deviation;
     bool x_is_narrower, mode_is_below;
+    double narrowness; /* the narrower variable's deviation over the other's */
 } hump;
 
 /* How many deviations the variable's mean lies above the path. */
@@ -72,7 +83,8 @@ static hump hump_of(const bern_curve *curve) {
     double curvature = (x.down_slope - x.up_slope) + (y.down_slope - y.up_slope);
     curvature = fmax(curvature, x.information + y.information);
     return (hump){t, fmin(MOST_DEVIATION, 1 / sqrt(curvature)), x.information > y.information,
-                  height_above(&curve->x, t) < height_above(&curve->y, t)};
+                  height_above(&curve->x, t) < height_above(&curve->y, t),
+                  sqrt(fmin(x.information, y.information) / fmax(x.information, y.information))};
 }
 
 /* ---- The integral ---- */
@@ -162,6 +174,47 @@ static log_tail integrate(const bern_curve *curve, const precision *wanted, doub
     return (log_tail){peak.log + log(total_of(&sum) * step * deviation), sum.slope / total_of(&sum)};
 }
 
+/* ---- A narrow Y, such as that of a thousand groups together ---- */
+
+/* The time at which the path reaches this chance; not finite if it never does. */
+static double time_of(const bern_path *path, bern_chance chance) {
+    double gone = chance.p - path->before, left = chance.q - path->after;
+    return log(chance.p < chance.q ? gone / (path->width - gone) : (path->width - left) / left) - path->lead;
+}
+
+/* The mean of F_X by the rule of three nodes that has the first four moments of Y. With skewness g and kurtosis k, one
+ * node is the mean, and the others lie at u and v = g / 2 +- sqrt(k - 3 g^2 / 4) deviations, with the weights
+ * 1 / (u (u - v)) and 1 / (v (v - u)). Where a deviation of Y is the share r of the scale on which F_X changes, the
+ * relative error is about (r^6 + 4 g r^5) / 120. False if r is over `narrow`. */
+static bool integrate_narrow(const bern_curve *curve, double narrow, log_tail *out) {
+    const bern_coordinate *x = &curve->x, *y = &curve->y;
+    bern_split shape = y->beta.shape;
+    if (fmin(shape.x, shape.y) < NEARLY_NORMAL) return false;
+    bern_chance mean = bern_share(shape);
+    double n = shape.n, pq = mean.p * mean.q, deviation = sqrt(pq / (n + 1));
+    double g = 2 * (mean.q - mean.p) * deviation * (n + 1) / (pq * (n + 2)),
+           k = (3 * (n + 1) + 1.5 * g * g * (n + 2)) / (n + 3);
+    double u = g / 2 + sqrt(k - 0.75 * g * g), v = g - u;
+    const double nodes[] = {0, u, v}, weights[] = {1 + 1 / (u * v), 1 / (u * (u - v)), 1 / (v * (v - u))};
+    double log_unit = 0, total = 0, total_slope = 0;
+    for (int i = 0; i < 3; i++) {
+        double t = time_of(&y->path, (bern_chance){mean.p + nodes[i] * deviation, mean.q - nodes[i] * deviation});
+        if (!isfinite(t)) return false;
+        bern_position at_x = bern_path_at(&x->path, t), at_y = bern_path_at(&y->path, t);
+        double slope, log_below = bern_path_log_below(&x->beta, &x->path, &at_x, &slope);
+        if (i == 0) {
+            double steepness = 1 + at_x.rate * fmax(slope, sqrt(x->beta.shape.n * at_x.chance.p * at_x.chance.q));
+            if (!(steepness * deviation < narrow * pq * at_y.rate && log_below > FAR_LOG_TAIL)) return false;
+            log_unit = log_below;
+        }
+        double term = weights[i] * exp(log_below - log_unit);
+        total += term;
+        total_slope += term * slope * (drift_at(x, &at_x) + drift_at(y, &at_y) * at_x.rate / at_y.rate);
+    }
+    *out = (log_tail){log_unit + log(total), total_slope / total};
+    return true;
+}
+
 /* ---- The two sides ---- */
 
 /* 1 - the variable, with time reversed. */
@@ -186,14 +239,18 @@ static log_tail outer_tail(const bern_curve *given, const precision *wanted, boo
         peak.centre = -peak.centre;
     }
     *is_above = peak.mode_is_below;
-    log_tail along = integrate(&curve, wanted, peak.centre, peak.deviation);
+    log_tail along;
+    if (!(peak.narrowness < wanted->narrow && integrate_narrow(&curve, wanted->narrow, &along)))
+        along = integrate(&curve, wanted, peak.centre, peak.deviation);
     double log_all = bern_p_sum(bern_p_from_log(fmin(0, along.log)), past_the_end(&curve.y)).log;
     return (log_tail){log_all, along.slope * exp(along.log - log_all)};
 }
 
 bern_p_value bern_curve_tail(const bern_curve *curve) {
     bool is_above;
-    bern_p_value outer = bern_p_from_log(outer_tail(curve, &fine, &is_above).log);
+    precision finest = fine;
+    finest.narrow = 0;
+    bern_p_value outer = bern_p_from_log(outer_tail(curve, &finest, &is_above).log);
     return is_above ? bern_p_complement(outer.value) : outer;
 }
 
