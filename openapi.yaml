@@ -1340,13 +1340,14 @@ components:
       description: With `cluster` or `weight`.
       type: object
       additionalProperties: false
-      required: [count, design_effect, effective_trials]
+      required: [count, design_effect, effective_trials, df]
       properties:
         count: {$ref: "#/components/schemas/Count", description: Of units.}
         design_effect: {type: [number, "null"], description: "The variance, over that of as many independent trials."}
         effective_trials:
-          description: The independent trials that the interval takes the sample to be worth.
+          description: The trials over the design effect, but no more than there are.
           type: number
+        df: {type: number, description: "The degrees of freedom of the variance, at most `count` - 1."}
     PassAt:
       description: The mean over units of the chance that one of k tries succeeds.
       type: object

@@ -67,6 +67,52 @@ TEST(groups_may_share_some_units_and_have_weights) {
                   (0.5 + 0.5 + 8. / 3 + 0.3) / 8.5, 1e-13);
 }
 
+TEST(five_batches_give_about_the_t_interval) {
+    const reply *got = CSV(COUNTS "&cluster=_row", "x,n\n280,1000\n310,1000\n335,1000\n290,1000\n305,1000\n");
+    expect_like(got, JSON({"clusters": {"df": 4}, "interval": {"lower": 0.2777336260071, "upper": 0.3312557151565}}),
+                1e-9);
+    expect_json(got, "/warnings", "[]");
+}
+
+TEST(weights_far_apart_are_answered_with_wide_intervals) {
+    const char *table = "g,y,w\nA,1,1e100\nA,1,1e100\nA,1,1\nA,1,1\nA,1,1\nA,1,1\nA,1,1\nA,1,1\n"
+                        "A,0,1\nA,0,1\nA,0,1\nA,0,1\nB,0,1\n";
+    const reply *got = CSV("outcome=y&group_by=g&weight=w", table);
+    expect_like(got, JSON({"groups": [{"p_hat": 1, "clusters": {"df": 1}}, {"p_hat": 0}]}), 1e-12);
+    assert_true(number_at(got, "/groups/0/clusters/effective_trials") <= 12);
+    assert_true(number_at(got, "/comparisons/0/p_value") > 0.5);
+}
+
+static const char *message_of(const reply *got, const char *code) {
+    expect_warning(got, code);
+    size_t i = 0;
+    while (strcmp(text_at(got, formatted("/warnings/%zu/code", i)), code) != 0) i++;
+    return text_at(got, formatted("/warnings/%zu/message", i));
+}
+
+TEST(few_degrees_of_freedom_are_pointed_out) {
+    expect_warning(CSV(COUNTS "&cluster=_row", "x,n\n28,100\n31,100\n35,100\n20,100\n"), "few_clusters");
+    const char *one_large = repeated("x,n\n2800,10000\n", "3,10\n5,10\n", 20, "");
+    expect_warning(CSV(COUNTS "&cluster=_row", one_large), "few_clusters");
+    expect_no_warning(CSV("outcome=y&cluster=_row", "y\n1\n0\n1\n"), "few_clusters");
+    assert_non_null(strstr(message_of(CSV(COUNTS "&group_by=arm&cluster=site", SITES), "few_clusters"), "`strata`"));
+}
+
+TEST(units_that_only_one_group_has_are_counted) {
+    assert_non_null(strstr(message_of(CSV(BY_UNIT, CELLS), "partly_paired"),
+                           "units in both groups 3, only in \"a\" 2, only in \"b\" 1"));
+    expect_no_warning(CSV(BY_USER, VISITS), "partly_paired");
+    expect_no_warning(CSV(BY_UNIT, CELLS "u0,b,1,2,1\nu1,b,1,2,1\nu5,a,1,2,1\n"), "partly_paired");
+}
+
+TEST(units_that_vary_too_little_are_pointed_out) {
+    const char *views_and_clicks = "x,n,users\n0,1,240\n1,2,93\n";
+    expect_warning(CSV(COUNTS "&cluster=_row&frequency=users", views_and_clicks), "underdispersed");
+    expect_no_warning(CSV(COUNTS "&cluster=_row&frequency=users&reduce=any", views_and_clicks), "underdispersed");
+    expect_warning(CSV(COUNTS "&cluster=_row", repeated("x,n\n", "50,100\n51,100\n", 5, "")), "underdispersed");
+    expect_no_warning(CSV(COUNTS "&cluster=_row", "x,n\n5,10\n5,10\n5,10\n"), "underdispersed");
+}
+
 TEST(every_pair_of_groups_has_its_own_shared_units) {
     const char *three = CELLS "u0,c,1,4,1\nu5,c,2,4,1\nu6,c,4,4,1\nu4,c,0,4,1\nu7,d,,4,1\n";
     const reply *all = CSV(BY_UNIT "&compare=all&pass_at=2", three);
@@ -272,6 +318,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_sample_has_the_linearised_error),
         cmocka_unit_test(groups_may_share_some_units_and_have_weights),
+        cmocka_unit_test(five_batches_give_about_the_t_interval),
+        cmocka_unit_test(weights_far_apart_are_answered_with_wide_intervals),
+        cmocka_unit_test(few_degrees_of_freedom_are_pointed_out),
+        cmocka_unit_test(units_that_only_one_group_has_are_counted),
+        cmocka_unit_test(units_that_vary_too_little_are_pointed_out),
         cmocka_unit_test(every_pair_of_groups_has_its_own_shared_units),
         cmocka_unit_test(a_long_table_is_paired_by_its_ids),
         cmocka_unit_test(reduce_makes_each_unit_a_plain_trial),

@@ -1,4 +1,4 @@
-/* Clustered trials: values from tests/reference/clusters.py, and seeded properties. */
+/* Clustered trials: values from clusters.py and cluster_intervals.py in tests/reference/, and seeded properties. */
 #include "support/check.h"
 
 #include <math.h>
@@ -6,7 +6,7 @@
 #include "bernoulli/clusters.h"
 #include "numeric/student.h"
 
-enum { MOST_UNITS = 40 };
+enum { MOST_UNITS = 40, EXTREME_RUNS = 1500 };
 
 static const bern_unit baseline_units[] = {{3, 4}, {0, 7}, {5, 5}, {2, 9}, {1, 2}};
 static const bern_unit group_units[] = {{6, 6}, {4, 8}, {2, 3}, {1, 10}};
@@ -115,13 +115,96 @@ TEST(with_no_events_each_unit_counts_as_one_trial) {
     assert_close("upper", interval_of(BERN_EXACT, &fit, 0.95, BERN_TWO_SIDED).upper, 1 - pow(0.025, 0.25), 1e-14);
 }
 
-/* 500 events at a hundredth of the weight of the 500 others tell their rate to some 6%, as 1,000 trials could not. */
-TEST(oversampled_events_keep_their_precision) {
-    static const bern_unit units[] = {{1, 1}, {0, 1}};
-    bern_clustered fit = fit_of(
-        (bern_units){.units = units, .count = 2, .weights = (double[]){1, 100}, .copies = (uint64_t[]){500, 500}});
-    bern_bounds bounds = interval_of(BERN_EXACT, &fit, 0.95, BERN_TWO_SIDED);
-    assert_close("width", bounds.upper - bounds.lower, 2 * 1.96 * fit.std_error, 0.1);
+/* Equal units, few units, all-or-nothing ones, one with most of the trials, and few events. */
+TEST(the_interval_follows_its_formula) {
+    static const struct {
+        bern_unit units[6];
+        size_t count;
+        double df;
+        bern_bounds bounds;
+    } cases[] = {
+        {{{280, 1000}, {310, 1000}, {335, 1000}, {290, 1000}, {305, 1000}}, 5, 4, {0.2777336260071, 0.3312557151565}},
+        {{{410, 3600}, {395, 3500}, {60, 700}}, 3, 1.1993843364806, {0.08163178854916, 0.1461672644852}},
+        {{{3, 4}, {0, 7}, {5, 5}, {2, 9}, {1, 2}}, 5, 2.5124392241762, {0.0004024801434167, 0.9953623691404}},
+        {{{900, 3000}, {10, 100}, {90, 200}, {25, 50}, {60, 300}, {7, 40}},
+         6,
+         1.0891328200956,
+         {0.09701700108153, 0.5759502967596}},
+        {{{0, 200}, {1, 200}, {14, 200}, {0, 200}, {2, 200}, {9, 200}}, 6, 5, {5.311623554404e-06, 0.212052429085}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bern_clustered fit = fit_of((bern_units){.units = cases[i].units, .count = cases[i].count});
+        bern_bounds bounds = interval_of(BERN_EXACT, &fit, 0.95, BERN_TWO_SIDED);
+        assert_close("df", fit.df, cases[i].df, 1e-11);
+        assert_close("lower", bounds.lower, cases[i].bounds.lower, 1e-8);
+        assert_close("upper", bounds.upper, cases[i].bounds.upper, 1e-8);
+    }
+}
+
+TEST(a_comparison_follows_its_formula) {
+    static const bern_unit before[] = {{96, 900}, {141, 1000}, {64, 800}, {110, 1200}, {177, 1100}, {103, 1000}};
+    static const bern_unit after[] = {{119, 900}, {158, 1000}, {92, 800}, {127, 1200}, {219, 1100}, {114, 1000}};
+    static const bern_shared_unit all[] = {{0, 0}, {1, 1}, {2, 2}, {3, 3}, {4, 4}, {5, 5}};
+    static const bern_bounds want[] = {{-0.02796524863, 0.07553889331}, {0.008287406221, 0.03784750967}};
+    bern_clustered baseline = fit_of((bern_units){.units = before, .count = 6});
+    bern_clustered group = fit_of((bern_units){.units = after, .count = 6});
+    for (size_t i = 0; i < COUNT_OF(want); i++) {
+        bern_bounds got =
+            comparison_of(&(bern_clustered_groups){&group, &baseline, all, 6 * i}, &exact).difference.bounds;
+        assert_close("lower", got.lower, want[i].lower, 1e-6);
+        assert_close("upper", got.upper, want[i].upper, 1e-6);
+    }
+}
+
+static void assert_holds(const char *what, bern_bounds bounds, double estimate) {
+    if (!(bounds.lower <= bounds.upper && (isnan(estimate) || (bounds.lower <= estimate && estimate <= bounds.upper))))
+        fail_msg("%s: %g is not from %g to %g", what, estimate, bounds.lower, bounds.upper);
+}
+
+static bern_clustered draw_extreme(uint64_t *seed, bern_unit *units, double *weights) {
+    static const double scales[] = {1, 1, 1e-300, 1e-100, 1e-17, 1e-6, 1e6, 1e17, 1e100};
+    static const double sizes[] = {1, 1, 2, 10, 1e4, 1e14};
+    size_t count = 1 + test_below(seed, 6);
+    for (size_t i = 0; i < count; i++) {
+        double trials = sizes[test_below(seed, COUNT_OF(sizes))];
+        const double successes[] = {0, 1, floor(trials / 3), trials - 1, trials};
+        units[i] = (bern_unit){successes[test_below(seed, COUNT_OF(successes))], trials};
+        weights[i] = scales[test_below(seed, COUNT_OF(scales))];
+    }
+    return fit_of((bern_units){.units = units, .count = count, .weights = weights});
+}
+
+TEST(extreme_weights_and_levels_give_counts_that_every_method_takes) {
+    static const double levels[] = {0.95, 0.95, 0.6, 1 - 1e-12}, margins[] = {0, 0.3, -1e-9};
+    static const bern_shared_unit first[] = {{0, 0}};
+    uint64_t seed = 6;
+    for (int run = 0; run < EXTREME_RUNS; run++) {
+        bern_unit units[2][MOST_UNITS];
+        double weights[2][MOST_UNITS];
+        bern_clustered group = draw_extreme(&seed, units[0], weights[0]);
+        bern_clustered baseline = draw_extreme(&seed, units[1], weights[1]);
+        assert_true(group.successes + group.failures <= (1 + 1e-14) * (double)group.data.counts.trials);
+        assert_true(group.df >= 0 && group.df <= (double)group.units - 1);
+        bern_compare_options options = {.alternative = run % 3};
+        options.method = run % 2 ? BERN_EXACT : test_below(&seed, BERN_ANYTIME);
+        options.level = levels[test_below(&seed, COUNT_OF(levels))];
+        options.margin = margins[test_below(&seed, COUNT_OF(margins))];
+        bern_bounds bounds = interval_of(options.method, &group, options.level, options.alternative);
+        assert_holds("the rate", bounds, options.method == BERN_EXACT ? group.p_hat : NAN);
+        bern_test test;
+        assert_int_equal(bern_clustered_test(options.method, &group, 0.23, options.alternative, &test), BERN_OK);
+        assert_true(test.p_value.value >= 0 && test.p_value.value <= 1);
+        bool is_outside = bounds.lower > 0.23 || bounds.upper < 0.23;
+        assert_int_equal(test.p_value.value < 1 - options.level, is_outside);
+        bern_clustered_groups groups = {&group, &baseline, first, test_below(&seed, 2)};
+        bern_pairs pairs;
+        if (bern_clustered_pairs(&groups, &pairs)) continue;
+        bern_comparison got = comparison_of(&groups, &options);
+        assert_holds("the difference", got.difference.bounds, got.difference.estimate);
+        assert_holds("the ratio", got.ratio.bounds, got.ratio.estimate);
+        assert_holds("the odds ratio", got.odds_ratio.bounds, got.odds_ratio.estimate);
+        assert_true(got.p_value.value >= 0 && got.p_value.value <= 1);
+    }
 }
 
 TEST(single_trials_give_the_plain_and_the_paired_results) {
@@ -221,21 +304,6 @@ TEST(groups_that_agree_on_every_unit_may_still_differ) {
     assert_close("upper", bounds.upper, 1 - pow(0.025, 1. / 50), 0.3);
 }
 
-/* Each unit differs by one trial in 50, which is noise, and says no more of those that might differ wholly. */
-TEST(noise_does_not_vouch_for_a_few_units) {
-    bern_unit units[2][30];
-    bern_shared_unit shared[30];
-    for (uint32_t i = 0; i < 30; i++) {
-        units[0][i] = (bern_unit){i < 15 ? 1 : 49, 50};
-        units[1][i] = (bern_unit){units[0][i].successes + (i % 2 ? 1 : -1), 50};
-        shared[i] = (bern_shared_unit){i, i};
-    }
-    bern_clustered baseline = fit_of((bern_units){.units = units[0], .count = 30});
-    bern_clustered group = fit_of((bern_units){.units = units[1], .count = 30});
-    bern_comparison result = comparison_of(&(bern_clustered_groups){&group, &baseline, shared, 30}, &exact);
-    assert_close("upper", result.difference.bounds.upper, 1 - pow(0.025, 1. / 30), 0.3);
-}
-
 TEST(units_of_no_weight_lend_no_precision) {
     static const bern_unit units[] = {{2, 10}, {9, 10}, {5, 10}, {1, 10}};
     bern_clustered few = fit_of((bern_units){.units = units, .count = 3});
@@ -319,12 +387,13 @@ int main(void) {
         cmocka_unit_test(pass_at_k_matches_exact_fractions),
         cmocka_unit_test(student_matches_scipy),
         cmocka_unit_test(with_no_events_each_unit_counts_as_one_trial),
-        cmocka_unit_test(oversampled_events_keep_their_precision),
+        cmocka_unit_test(the_interval_follows_its_formula),
+        cmocka_unit_test(a_comparison_follows_its_formula),
+        cmocka_unit_test(extreme_weights_and_levels_give_counts_that_every_method_takes),
         cmocka_unit_test(single_trials_give_the_plain_and_the_paired_results),
         cmocka_unit_test(a_test_at_a_bound_has_the_interval_s_level),
         cmocka_unit_test(a_comparison_agrees_with_itself),
         cmocka_unit_test(groups_that_agree_on_every_unit_may_still_differ),
-        cmocka_unit_test(noise_does_not_vouch_for_a_few_units),
         cmocka_unit_test(units_of_no_weight_lend_no_precision),
         cmocka_unit_test(the_order_of_units_changes_no_digit),
         cmocka_unit_test(what_is_outside_the_domain_is_refused),

@@ -41,12 +41,14 @@ typedef struct {
     double std_error;        /* the root of m / (m - 1) sum(a^2); NaN for one unit, and if all outcomes are alike */
     double design_effect;    /* std_error^2 / (p_hat (1 - p_hat) / trials) */
     double effective_trials; /* trials / design_effect, but no more than there are; never NaN */
+    double df;               /* the degrees of freedom of the variance, by Imbens and Kolesar; at most units - 1 */
     bool independent;        /* each unit is one trial and all weigh the same, so the plain methods apply */
 
     /* The rest is for the functions below. */
     bern_unit total;
-    double squares, fourths;        /* the sums of a^2 and a^4 */
-    double successes, failures, df; /* the cautious counts that intervals rest on, and their degrees of freedom */
+    double squares, fourths;    /* the sums of a^2 and a^4 */
+    double successes, failures; /* the effective counts that intervals rest on */
+    bool has_variance;          /* whether those come from an estimated variance, so that `df` applies */
 } bern_clustered;
 
 /* `out` points to the same arrays as `data`. Takes about BERN_STEPS_A_UNIT steps of a nanosecond for each unit.
@@ -57,8 +59,8 @@ bern_status bern_clustered_of(const bern_units *data, bern_clustered *out);
 
 enum { BERN_STEPS_A_UNIT = 30 };
 
-/* The method's interval and test on the cautious counts, with Student's t in place of the normal distribution. They
- * agree as those of interval.h do. `minlike` is NaN unless the trials are independent. */
+/* The method's interval and test on the effective counts, times (z / t)^2 for Student's t on `df` (Korn and
+ * Graubard). They agree as those of interval.h do. `minlike` is NaN unless the trials are independent. */
 bern_status bern_clustered_interval(bern_method method, const bern_clustered *sample, double level,
                                     bern_alternative alternative, bern_bounds *out);
 bern_status bern_clustered_test(bern_method method, const bern_clustered *sample, double p0,
@@ -105,9 +107,16 @@ bern_status bern_test_clustered(const bern_clustered_groups *groups, const bern_
  */
 bern_status bern_clustered_std_error(const bern_clustered_groups *groups, double *out);
 
-/* ---- Many groups, which share none ---- */
+/* The degrees of freedom of the comparison, by Welch; infinite where it estimates no variance. */
+double bern_clustered_df(const bern_clustered_groups *groups);
 
-/* Pearson's test on the cautious counts. Domain: 2 <= count <= BERN_MAX_GROUPS. */
+/* ---- Many groups ---- */
+
+/* Whether units vary less, within their groups, than independent trials would. The p-value errs on the large side.
+ * Domain: fits without `pass_at`, whose units are whole counts, with no weights within them. */
+bern_p_value bern_underdispersion_test(const bern_clustered *const *groups, size_t count);
+
+/* Pearson's test on the effective counts of groups that share no unit. Domain: 2 <= count <= BERN_MAX_GROUPS. */
 bern_status bern_clustered_homogeneity(const bern_clustered *const *groups, size_t count, bern_homogeneity *out);
 
 /* ---- Rows of counts that vary more than their probabilities allow ---- */

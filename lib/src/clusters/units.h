@@ -3,10 +3,14 @@
 #define BERNOULLI_CLUSTERS_UNITS_H
 
 #include "bernoulli/clusters.h"
-#include "interval/methods.h"
+#include "clusters/effective.h"
 
 /* bern_pass_at, unchecked. */
 double bern_pass_chance(bern_split counts, double k);
+
+static inline double bern_copies_at(const bern_units *data, size_t i) {
+    return data->copies ? (double)data->copies[i] : 1;
+}
 
 /* Unit i as the estimate sees it: with its weight, and for pass@k as one trial with a fraction of a success. */
 static inline bern_unit bern_unit_at(const bern_units *data, size_t i) {
@@ -23,22 +27,9 @@ static inline double bern_error_part(bern_unit unit, bern_unit total) {
     return (unit.successes / unit.trials - total.successes / total.trials) * (unit.trials / total.trials);
 }
 
-/* How many units carry a variance, from the sums of the squares and the fourth powers of their parts in it. */
-static inline double bern_carriers(double squares, double fourths) { return squares * squares / fourths; }
-
-/* How far to doubt an estimated variance: 1 with no carriers, and soon next to 0 past `carriers_for_half`. */
-static inline double bern_doubt(double carriers, double carriers_for_half) {
-    double relative = carriers / carriers_for_half;
-    return 1 / (1 + relative * relative);
+static inline bern_effective bern_effective_of(const bern_clustered *sample) {
+    return (bern_effective){{sample->successes, sample->failures, sample->successes + sample->failures},
+                            sample->has_variance ? sample->df : INFINITY};
 }
-
-static inline bern_split bern_cautious_counts(const bern_clustered *sample) {
-    return (bern_split){sample->successes, sample->failures, sample->successes + sample->failures};
-}
-
-/* A method that takes its counts as known is made to allow for estimated ones by reading its normal deviates as
- * Student's. These two are inverses, so an interval and its test still agree. The first is false outside the domain. */
-bool bern_student_confidence(double level, bern_alternative alternative, double df, bern_confidence *out);
-bern_p_value bern_student_p_value(bern_p_value normal, bern_alternative alternative, double df);
 
 #endif

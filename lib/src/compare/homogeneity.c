@@ -10,12 +10,13 @@
  *     second = (1 - 1/k) (sum (2 + (1 - 6s) / v) - b k t)
  *     third  = (1 - 1/k) sum (8 + (22 - 112s) / v + (1 - 30s + 120s^2) / v^2
  *                             - 3bt (8 + (1 - 12s) / v) + 3b^2 (1 - 6s + 2v) - b^3 t v) */
-static bern_p_value rare_event_tail(const bern_counts *groups, size_t count, bern_split total, double statistic) {
+bern_p_value bern_rare_event_tail(bern_trials_of *trials_of, const void *groups, size_t count, bern_split total,
+                                  double statistic) {
     bern_chance pooled = bern_share(total);
     double k = (double)count, s = pooled.p * pooled.q, t = pooled.q - pooled.p, b = k * t / (total.n * s);
     bern_exact_sum second = {0}, third = {0};
     for (size_t i = 0; i < count; i++) {
-        double v = (double)groups[i].trials * s;
+        double v = trials_of(groups, i) * s;
         bern_exact_add(&second, 2 + (1 - 6 * s) / v - b * t);
         bern_exact_add(&third, 8 + (22 - 112 * s) / v + (1 - 30 * s + 120 * s * s) / (v * v) -
                                    3 * b * t * (8 + (1 - 12 * s) / v) + 3 * b * b * (1 - 6 * s + 2 * v) -
@@ -24,6 +25,8 @@ static bern_p_value rare_event_tail(const bern_counts *groups, size_t count, ber
     return bern_three_cumulant_tail(statistic - (k - 1), (1 - 1 / k) * bern_exact_total(&second),
                                     (1 - 1 / k) * bern_exact_total(&third));
 }
+
+static double counted_trials(const void *groups, size_t i) { return (double)((const bern_counts *)groups)[i].trials; }
 
 /* The sum of (x - n p)^2 / (n p q) at the pooled p = X / N. With 128-bit integers x N - n X is exact, and the statistic
  * is the sum of (x N - n X)^2 / n, over X (N - X). */
@@ -48,7 +51,8 @@ bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_ho
     out->df = (double)(count - 1);
     out->least_expected = (double)fewest_trials * fmin(total.x, total.y) / total.n;
     out->unreliable = out->least_expected < BERN_ENOUGH_EXPECTED;
-    out->p_value = out->unreliable && out->least_expected > 0 ? rare_event_tail(groups, count, total, out->statistic)
-                                                              : bern_chi_squared_tail(out->statistic, out->df);
+    out->p_value = out->unreliable && out->least_expected > 0
+                       ? bern_rare_event_tail(counted_trials, groups, count, total, out->statistic)
+                       : bern_chi_squared_tail(out->statistic, out->df);
     return BERN_OK;
 }

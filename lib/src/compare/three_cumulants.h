@@ -15,4 +15,9 @@ static inline bern_p_value bern_three_cumulant_tail(double excess, double varian
     return bern_chi_squared_tail(fmax(0, df + excess / scale), df);
 }
 
+/* The tail of Pearson's statistic for homogeneity, by its own cumulants. The groups' trials may be fractions. */
+typedef double bern_trials_of(const void *groups, size_t i);
+bern_p_value bern_rare_event_tail(bern_trials_of *trials_of, const void *groups, size_t count, bern_split total,
+                                  double statistic);
+
 #endif

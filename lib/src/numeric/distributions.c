@@ -66,7 +66,7 @@ bern_p_value bern_chi_squared_tail(double statistic, double df) {
 
 /* ---- The binomial probability, split as in Loader's saddle-point form ---- */
 
-static bool is_whole(double count) { return (double)(int64_t)count == count; }
+static bool is_whole(double count) { return count < 0x1p63 && (double)(int64_t)count == count; }
 
 /* Stirling's series is good to 1e-16 from k = 16 on. */
 double bern_stirling_error(double k) {

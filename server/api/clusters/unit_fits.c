@@ -4,7 +4,9 @@
 
 #include "api/frame/reply_members.h"
 
-#define OVERDISPERSION_ALARM 0.001
+#define DISPERSION_ALARM 0.001
+
+enum { MOST_NAMED = 5 };
 
 enum { MAX_PASS_AT = 100, STEPS_A_PASS_AT = 4 * BERN_STEPS_A_UNIT };
 
@@ -67,6 +69,49 @@ static bool check_several_units(request *req, const group_list *groups, size_t c
                   cause, count > 1 ? " in each group" : "", cause);
 }
 
+/* ---- Warnings ---- */
+
+static bool has_few_df(const request *req, const bern_clustered *fits) {
+    for (size_t i = 0; fits && i <= req->settings.pass_at.count; i++)
+        if (!fits[i].independent && fits[i].df < BERN_FEW_DF) return true;
+    return false;
+}
+
+static void warn_of_few_units(request *req, const group_list *groups, size_t count) {
+    const char *names[MOST_NAMED];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!has_few_df(req, groups->samples[i].clusters)) continue;
+        if (found < MOST_NAMED && groups->names.count > 0) names[found] = groups->names.names[i];
+        found++;
+    }
+    if (found == 0) return;
+    const char *subject = NULL;
+    if (groups->names.count > 0)
+        subject = phrase(req->memory, "group%s %s", found > 1 ? "s" : "",
+                         quoted_first(req->memory, names, found, MOST_NAMED));
+    warn_about(&req->warnings, WARNING_FEW_CLUSTERS, subject);
+}
+
+/* Sums of weights say nothing of how counts should vary. The test takes a pass over the units, so it is run only if
+ * some design effect is under 1. */
+static bool warn_of_underdispersion(request *req, const unit_tallies *units, const group_list *groups) {
+    if (is_given(req, FIELD(WEIGHT)) && !units->keeps_weights) return true;
+    const bern_clustered **fits = arena_alloc(req->memory, units->group_count * sizeof(bern_clustered *));
+    if (!fits) return false;
+    size_t count = 0;
+    bool is_suspect = false;
+    for (size_t i = 0; i < units->group_count; i++) {
+        const bern_clustered *fit = groups->samples[i].clusters;
+        if (!fit) continue;
+        fits[count++] = fit;
+        is_suspect |= fit->design_effect < 1;
+    }
+    if (is_suspect && bern_underdispersion_test(fits, count).value < DISPERSION_ALARM)
+        warn(&req->warnings, WARNING_UNDERDISPERSED);
+    return true;
+}
+
 /* ---- `reduce` ---- */
 
 static void add_unit(bern_counts *counts, bool success, uint64_t copies) {
@@ -119,12 +164,13 @@ static bool fit_groups(request *req, unit_tallies *units, strata_tallies *strata
             return false;
         if (!fit_group(req, own, group)) return false;
     }
-    return check_several_units(req, groups, units->group_count);
+    warn_of_few_units(req, groups, units->group_count);
+    return check_several_units(req, groups, units->group_count) && warn_of_underdispersion(req, units, groups);
 }
 
 bool units_fit(request *req, const table_tallies *table) {
     if (table->units) return fit_groups(req, table->units, table->strata, table->groups);
-    if (table->strata && strata_dispersion(table->strata).value < OVERDISPERSION_ALARM)
+    if (table->strata && strata_dispersion(table->strata).value < DISPERSION_ALARM)
         warn(&req->warnings, WARNING_OVERDISPERSED);
     return true;
 }
@@ -158,6 +204,7 @@ bool unit_fits_write(request *req, const bern_clustered *fits) {
     write_count(out, "count", fits->units);
     write_number(out, "design_effect", fits->design_effect);
     write_number(out, "effective_trials", fits->effective_trials);
+    write_number(out, "df", fits->df);
     write_object_end(out);
     if (ks == 0) return true;
     write_array(out, "pass_at");

@@ -1,15 +1,14 @@
 #include "api/groups/by_units.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "aggregate/shared_units.h"
 #include "api/clusters/unit_fits.h"
 #include "api/frame/work.h"
 #include "api/groups/comparisons.h"
 #include "base/limits.h"
-
-/* The difference, the ratio and the odds ratio of groups that share units each have counts of their own. */
-enum { MEASURES = 3 };
 
 bool units_are_pairs(const analysis *study) {
     size_t nonempty = 0;
@@ -24,10 +23,8 @@ bool units_are_pairs(const analysis *study) {
 /* A comparison goes twice through its group's units, for the error and for the intervals. */
 double by_units_seconds(const request *req, const unit_tallies *units, size_t comparisons) {
     double passes = 1, each = 1 + (double)req->settings.pass_at.count;
-    if (any_unit_is_shared(units) && comparisons > 0) {
+    if (any_unit_is_shared(units) && comparisons > 0)
         passes += req->settings.compare == COMPARE_ALL ? (double)units->group_count : 2;
-        each *= MEASURES;
-    }
     return work_seconds(WORK_STEP, passes * unit_steps(&req->settings, units)) +
            fmin((each - 1) * comparisons_seconds(req, comparisons), MAX_WORK_SECONDS / 4.0);
 }
@@ -51,6 +48,46 @@ static bool refuse_anytime(request *req, const analysis *study, const comparison
                   "method \"anytime\" needs groups that share all their units or none, and \"%s\" and \"%s\" share "
                   "%zu; take those units out of the table, or leave out method, and look once",
                   name_of(study, each->baseline), name_of(study, each->group), each->shared_units);
+}
+
+/* ---- Warnings ---- */
+
+static uint64_t unshared_units(const analysis *study, const comparison *each, size_t group) {
+    return study->groups->samples[group].clusters->units - each->shared_units;
+}
+
+static uint64_t all_unshared_units(const analysis *study, const comparison *each) {
+    return unshared_units(study, each, each->group) + unshared_units(study, each, each->baseline);
+}
+
+/* By the units that are not shared, and then by name. */
+static bool is_less_paired(const analysis *study, const comparison *one, const comparison *other) {
+    if (all_unshared_units(study, one) != all_unshared_units(study, other))
+        return all_unshared_units(study, one) > all_unshared_units(study, other);
+    int order = strcmp(name_of(study, one->baseline), name_of(study, other->baseline));
+    return (order != 0 ? order : strcmp(name_of(study, one->group), name_of(study, other->group))) < 0;
+}
+
+static void warn_of_partial_pairing(request *req, const analysis *study) {
+    const comparison *worst = NULL;
+    size_t count = 0;
+    for (const comparison *each = study->comparisons; each < study->comparisons + study->comparison_count; each++) {
+        if (each->shared_units == 0 || all_unshared_units(study, each) == 0) continue;
+        if (!worst || is_less_paired(study, each, worst)) worst = each;
+        count++;
+    }
+    if (!worst) return;
+    const char *others = count > 1 ? phrase(req->memory, " (the worst of %zu such comparisons)", count) : "";
+    warn_about(&req->warnings, WARNING_PARTLY_PAIRED,
+               phrase(req->memory, "units in both groups %zu, only in \"%s\" %" PRIu64 ", only in \"%s\" %" PRIu64 "%s",
+                      worst->shared_units, name_of(study, worst->baseline),
+                      unshared_units(study, worst, worst->baseline), name_of(study, worst->group),
+                      unshared_units(study, worst, worst->group), others));
+}
+
+/* Shared units can leave a comparison fewer degrees of freedom than either of its groups has. */
+static void warn_of_few_df(request *req, const bern_clustered_groups *groups) {
+    if (bern_clustered_df(groups) < BERN_FEW_DF) warn(&req->warnings, WARNING_FEW_CLUSTERS);
 }
 
 /* ---- One comparison ---- */
@@ -78,6 +115,7 @@ static bool compare_pass_at(request *req, bern_clustered_groups groups, const be
         if (!request_check(req, bern_clustered_std_error(&groups, &found->std_error)) ||
             !request_check(req, bern_compare_clustered(&groups, options, &effects)))
             return false;
+        warn_of_few_df(req, &groups);
         found->difference = effects.difference;
         found->p_value = effects.p_value;
     }
@@ -95,6 +133,7 @@ static bool compare_units(request *req, const analysis *study, shared_search *se
     if (each->kind == COMPARED_CLUSTERED) {
         if (options.method == BERN_ANYTIME) return refuse_anytime(req, study, each);
         if (!request_check(req, bern_compare_clustered(&groups, &options, &each->found.effects))) return false;
+        warn_of_few_df(req, &groups);
     }
     return compare_pass_at(req, groups, &options, each);
 }
@@ -103,7 +142,6 @@ bool by_units_work_out(request *req, analysis *study) {
     if (!check_sharing(req, study)) return false;
     if (study->comparison_count == 0 || req->settings.compare == COMPARE_REST) return true;
     size_t analyses = study->comparison_count * (1 + req->settings.pass_at.count);
-    if (any_unit_is_shared(study->units)) analyses *= MEASURES;
     shared_search search;
     if (!request_afford(req, comparisons_seconds(req, analyses), FEWER_GROUPS) ||
         !shared_search_start(&search, req->memory, study->units))
@@ -112,5 +150,6 @@ bool by_units_work_out(request *req, analysis *study) {
         if (!request_may_go_on(req)) return false;
         if (!compare_units(req, study, &search, &study->comparisons[i])) return false;
     }
+    warn_of_partial_pairing(req, study);
     return true;
 }
