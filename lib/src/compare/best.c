@@ -17,9 +17,9 @@
 #define LOG_NEGLIGIBLE (-25.0) /* of the chance that the greatest lies before the sweep, or after it */
 #define LOG_PASSED (-29.0)     /* of the chance of a variable's being higher, from which on its F is taken as 1 */
 #define PANEL_ERROR 1e-10
-#define POLYNOMIAL_ERROR 1e-11
+#define POLYNOMIAL_ERROR 1e-9
 #define MOST_SMOOTH_SHAPE 1e9 /* with both shapes above this, a log p + b log q cancels */
-#define GROWTH 1.5            /* of a panel over the one before */
+#define GROWTH 1.25           /* of a panel over the one before */
 
 /* The points of a panel are its nodes and then its two ends. */
 enum { NODES = 12, END = NODES, START, POINTS, PADDED_NODES = 2 * BERN_MAX_LANES };
