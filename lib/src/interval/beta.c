@@ -14,20 +14,31 @@ typedef struct {
     double log_tail;
 } beta_equation;
 
+/* The curvature at which Halley's step is the root of log I_p's Taylor series to the fourth power, so that a fair start
+ * needs no second tail. With the excess e = a - n p and v = n p q, the slope s has s' = s (e - s), and e' = -v. The
+ * step y solves y + A y^2 + B y^3 + C y^4 = Newton's step, and Newton's over y is a power series in Newton's. */
+static double effective_curvature(bern_split shape, bern_chance chance, double slope, double newton) {
+    double v = shape.n * chance.p * chance.q, u = bern_excess(shape, chance) - slope;
+    double du = -v - slope * u, second = u * u + du, ddu = -v * (chance.q - chance.p) - slope * second;
+    double A = u / 2, B = second / 6, C = (u * (second + 2 * du) + ddu) / 24;
+    if (!(newton * newton * (v + u * u) < 0.01)) return slope * u;
+    return 2 * slope * (A + newton * (B - A * A + newton * (C + A * (2 * A * A - 3 * B))));
+}
+
 /* The log of the left side over the right, against the log-odds. Derivatives are taken relative to I_p. */
 static bern_slope beta_gap(double shift, const void *context) {
     const beta_equation *equation = context;
     bern_split shape = equation->beta.shape;
     bern_chance chance = bern_shifted(shape, shift);
     double slope, log_tail = bern_beta_below(&equation->beta, chance, &slope).log;
+    double gap = log_tail - equation->log_tail;
+    if (equation->discount == 0)
+        return (bern_slope){gap, slope, effective_curvature(shape, chance, slope, -gap / slope)};
     double excess = bern_excess(shape, chance), bend = slope * excess;
-    if (equation->discount > 0) {
-        double cut = equation->discount * slope / (shape.x * chance.q), score = excess + chance.p;
-        log_tail += log1p(-fmin(cut, equation->discount));
-        slope = (slope - cut * score) / (1 - cut);
-        bend = (bend - cut * (score * score - (shape.n - 1) * chance.p * chance.q)) / (1 - cut);
-    }
-    return (bern_slope){log_tail - equation->log_tail, slope, bend - slope * slope};
+    double cut = equation->discount * slope / (shape.x * chance.q), score = excess + chance.p;
+    slope = (slope - cut * score) / (1 - cut);
+    bend = (bend - cut * (score * score - (shape.n - 1) * chance.p * chance.q)) / (1 - cut);
+    return (bern_slope){gap + log1p(-fmin(cut, equation->discount)), slope, bend - slope * slope};
 }
 
 /* The Cornish-Fisher expansion of the log-odds of a beta variable, z deviations below its centre. */
@@ -42,7 +53,7 @@ static bern_chance beta_lower(bern_split shape, double discount, const bern_conf
     beta_equation equation = {bern_beta_of(shape), discount, confidence->log_twice_tail - M_LN2};
     double start = approximate_shift(a + discount, b - discount, confidence->z);
     if (discount > 0) start += log((a + discount) / (b - discount) * (b / a));
-    double last_step = 5e-5 / sqrt(fmax(information, 0.25));
+    double last_step = (discount > 0 ? 5e-5 : 4e-3) / sqrt(fmax(information, discount > 0 ? 0.25 : 1));
     double shift = bern_root_until(beta_gap, &equation, -FARTHEST_SHIFT, FARTHEST_SHIFT, start, last_step);
     if (fabs(shift) > FARTHEST_SHIFT - 1) return bern_chance_of(shift > 0 ? 1 : 0);
     return bern_shifted(shape, shift);

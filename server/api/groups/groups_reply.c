@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const analysis *study;
+    interval_memory intervals;
     size_t groups_written, parts_written;
     concerned by_warning[WARNING_CODE_COUNT];
 } progress;
@@ -54,7 +55,7 @@ static bool write_next_group(request *req, progress *done) {
     size_t width = study->groups->labels_a_group;
     if (width > 0) write_labels(&req->out, study->groups->labels + index * width, width);
     among_groups context = {study->posteriors ? &study->posteriors[index] : NULL,
-                            study->tests ? &study->tests[index] : NULL};
+                            study->tests ? &study->tests[index] : NULL, done->intervals};
     if (!fit_write_group(req, group, &context, &raised)) return false;
     if (req->settings.compare == COMPARE_ALL) write_rank(&req->out, study->ranks ? &study->ranks[index] : NULL);
     write_object_end(&req->out);
@@ -104,7 +105,7 @@ static void write_missing(request *req, const group_list *groups) {
 
 bool groups_reply(request *req, const analysis *study) {
     progress *done = arena_zeroed(req->memory, 1, sizeof *done);
-    if (!done) return false;
+    if (!done || !interval_memory_start(req, study->groups->names.count, &done->intervals)) return false;
     done->study = study;
     write_baseline(&req->out, study, study->baseline);
     write_bool(&req->out, "paired", study->paired);

@@ -44,14 +44,39 @@ static bool write_wald(request *req, const sample *data, bool is_alone, warnings
     return true;
 }
 
-static bool write_interval(request *req, const sample *data) {
+static bool find_interval(request *req, const sample *data, bern_bounds *bounds) {
     const settings *asked = &req->settings;
+    return request_check(
+        req, is_clustered(data)
+                 ? bern_clustered_interval(asked->method, data->clusters, asked->level, asked->alternative, bounds)
+                 : bern_interval(asked->method, data->tally.counts, asked->level, asked->alternative, bounds));
+}
+
+/* The place for these counts, which may hold others. NULL where the interval depends on more than the counts. */
+static known_interval *place_of(const sample *data, const among_groups *context) {
+    if (!context || is_clustered(data)) return NULL;
+    bern_counts counts = data->tally.counts;
+    return &context->intervals.places[(counts.trials * 83 + counts.successes) & (context->intervals.count - 1)];
+}
+
+bool interval_memory_start(request *req, size_t groups, interval_memory *out) {
+    enum { MOST_PLACES = 1 << 15 };
+    out->count = 1;
+    while (out->count < groups && out->count < MOST_PLACES) out->count *= 2;
+    out->places = arena_zeroed(req->memory, out->count, sizeof *out->places);
+    return out->places != NULL;
+}
+
+static bool write_interval(request *req, const sample *data, const among_groups *context) {
+    const settings *asked = &req->settings;
+    bern_counts counts = data->tally.counts;
+    known_interval *known = place_of(data, context);
     bern_bounds bounds;
-    bern_status status =
-        is_clustered(data)
-            ? bern_clustered_interval(asked->method, data->clusters, asked->level, asked->alternative, &bounds)
-            : bern_interval(asked->method, data->tally.counts, asked->level, asked->alternative, &bounds);
-    if (!request_check(req, status)) return false;
+    if (known && known->counts.trials == counts.trials && known->counts.successes == counts.successes)
+        bounds = known->bounds;
+    else if (!find_interval(req, data, &bounds))
+        return false;
+    if (known) *known = (known_interval){counts, bounds};
     write_object(&req->out, "interval");
     write_text(&req->out, "method", bern_method_name(asked->method));
     write_bounds(&req->out, bounds);
@@ -159,7 +184,7 @@ static bool write_empty(request *req, const sample *data, const among_groups *co
 
 /* The interval, and the members that a field asked for. */
 static bool write_findings(request *req, const sample *data, const among_groups *context) {
-    if (!write_interval(req, data)) return false;
+    if (!write_interval(req, data, context)) return false;
     if (is_given(req, FIELD(P0)) && !write_test(req, data, context)) return false;
     if (!unit_fits_write(req, data->clusters)) return false;
     return !is_given(req, FIELD(PRIOR)) || write_posterior(req, data->tally.counts, context);

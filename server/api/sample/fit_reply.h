@@ -21,10 +21,24 @@ typedef struct {
     bern_p_value holm, fdr; /* adjusted over all groups */
 } group_test;
 
+typedef struct {
+    bern_counts counts;
+    bern_bounds bounds;
+} known_interval;
+
+/* Where groups are many most are small, and their counts recur. This keeps the latest intervals of one reply. */
+typedef struct {
+    known_interval *places;
+    size_t count; /* a power of 2 */
+} interval_memory;
+
+bool interval_memory_start(request *req, size_t groups, interval_memory *out);
+
 /* What a group's fit owes to the other groups. */
 typedef struct {
     const bern_group_posterior *posterior; /* with `prior` */
     const group_test *test;                /* with `p0` */
+    interval_memory intervals;
 } among_groups;
 
 /* As fit_write_sample, for one of several groups. It may have no trials; then all but its posterior is null. */
