@@ -90,6 +90,21 @@ TEST(the_best_of_groups_of_very_unequal_sizes_matches_references) {
     for (size_t i = 0; i < COUNT_OF(groups); i++) assert_near("best", got[i], want[i], 1e-9);
 }
 
+/* Beta(a, 1) again: thousands of different variables, many of them repeated, and one that is only the prior. */
+TEST(the_best_of_thousands_has_its_closed_form) {
+    enum { COUNT = 5000 };
+    static bern_counts groups[COUNT];
+    static double got[COUNT];
+    uint64_t seed = 1;
+    double total = 0.5;
+    for (size_t i = 1; i < COUNT; i++) {
+        groups[i].successes = groups[i].trials = (uint64_t)exp(9 * test_uniform(&seed));
+        total += (double)groups[i].trials + 0.5;
+    }
+    assert_int_equal(find_best(groups, COUNT, (bern_prior){0.5, 1}, (bern_stop){0}, got), BERN_OK);
+    for (size_t i = 0; i < COUNT; i++) assert_close("best", got[i], ((double)groups[i].trials + 0.5) / total, 1e-7);
+}
+
 static bool always(void *context) { return context == NULL; }
 
 TEST(thousands_of_equal_groups_share_the_chance) {
@@ -120,6 +135,7 @@ int main(void) {
         cmocka_unit_test(a_prior_near_zero_loses_no_mass),
         cmocka_unit_test(a_prior_near_zero_has_precise_bounds),
         cmocka_unit_test(the_best_of_groups_of_very_unequal_sizes_matches_references),
+        cmocka_unit_test(the_best_of_thousands_has_its_closed_form),
         cmocka_unit_test(thousands_of_equal_groups_share_the_chance),
         cmocka_unit_test(one_sample_has_the_sides_that_are_asked_for),
     };
