@@ -1,8 +1,8 @@
-"""Prints the expected values of test_strata.c and test_homogeneity.c. Needs NumPy, SciPy and statsmodels."""
+"""Prints the expected values of test_strata.c and test_strata_and_ranks.c. Needs NumPy, SciPy and statsmodels."""
 
 import numpy as np
 import statsmodels.api as sm
-from scipy import optimize, stats
+from scipy import integrate, optimize, stats
 
 Stratum = tuple[int, int, int, int]  # the group's successes and trials, and the baseline's
 
@@ -44,12 +44,65 @@ def pooled(strata: list[Stratum]) -> sm.stats.StratifiedTable:
     return sm.stats.StratifiedTable([np.array([[x1, n1 - x1], [x0, n0 - x0]]) for x1, n1, x0, n0 in strata])
 
 
+def three_cumulant_tail(excess: float, second: float, third: float) -> float:
+    df = 8 * second**3 / third**2
+    return float(stats.chi2.sf(df + excess * np.sqrt(2 * df / second), df))
+
+
+def cumulants(cells: list[tuple[np.ndarray, np.ndarray]]) -> tuple[float, float, float]:
+    """For each cell's deviations r and their chances: the slope of r^2 / v on r, and the cumulants of what is left."""
+    variances = [chances @ r**2 for r, chances in cells]
+    slope = sum(chances @ r**3 / v for (r, chances), v in zip(cells, variances, strict=True)) / sum(variances)
+    left = [(r**2 / v - 1 - slope * r, chances) for (r, chances), v in zip(cells, variances, strict=True)]
+    return slope, sum(chances @ u**2 for u, chances in left), sum(chances @ u**3 for u, chances in left)
+
+
+def heterogeneity(strata: list[Stratum]) -> float:
+    odds, k = pooled(strata).oddsratio_pooled, len(strata)
+    laws = [stats.nchypergeom_fisher(n1 + n0, x1 + x0, n1, odds) for x1, n1, x0, n0 in strata]
+    counts = np.arange(max(stratum[1] for stratum in strata) + 1)
+    slope, second, third = cumulants([(counts - law.mean(), law.pmf(counts)) for law in laws])
+    r = np.array([stratum[0] - law.mean() for stratum, law in zip(strata, laws, strict=True)])
+    v = np.array([law.var() for law in laws])
+    excess = np.sum(r**2 / v - 1 - slope * r) - r.sum() ** 2 / v.sum() + min(1, second / (2 * k))
+    return three_cumulant_tail(excess, second * (1 - 1 / k), third * (1 - 1 / k))
+
+
+def homogeneity(successes: list[int], trials: list[int]) -> float:
+    p, k, counts = sum(successes) / sum(trials), len(trials), np.arange(200)
+    _, second, third = cumulants([(counts - n * p, stats.binom.pmf(counts, n, p)) for n in trials])
+    statistic = stats.chi2_contingency([successes, np.subtract(trials, successes)]).statistic
+    return three_cumulant_tail(statistic - k + 1, second * (1 - 1 / k), third * (1 - 1 / k))
+
+
+def melded_lower(x1: int, n1: int, x0: int, n0: int) -> float:
+    """Of the difference, for a large baseline."""
+    group, baseline = stats.beta(x1, n1 - x1 + 1), stats.beta(x0 + 1, n0 - x0)
+    ends = baseline.ppf([1e-15, 1 - 1e-15])
+
+    def gap(difference: float) -> float:
+        return integrate.quad(lambda p: group.cdf(p + difference) * baseline.pdf(p), *ends, epsabs=1e-14)[0] - 0.025
+
+    return float(optimize.brentq(gap, -0.9, 0.9, xtol=1e-15))
+
+
 def main() -> None:
     print("bounds", bounds(STRATA), "p", 2 * stats.norm.sf(abs(deviate(STRATA, 0))))
     print("p against a margin of -0.05", stats.norm.sf(deviate(STRATA, -0.05)))
     print("CMH", pooled(STRATA).test_null_odds().pvalue)
     print("no events", bounds([(0, 30, 0, 30), (0, 20, 0, 20)]))
     print("rare events", bounds([(3, 10**12, 1, 10**12), (0, 10**11, 4, 3 * 10**12)]))
+    print(
+        "heterogeneity",
+        heterogeneity(STRATA),
+        "of many",
+        heterogeneity([(12, 20, 8, 20), (8, 20, 12, 20), (10, 20, 10, 20)] * 50),
+    )
+    print("homogeneity", homogeneity([9, 2, 0, 1], [8000, 120, 40, 300]))
+    print("against the rest", melded_lower(30, 150, 400_061, 4_000_200))
+    print("one part of two", 4 * stats.binomtest(470, 2015).pvalue)
+    own = [stats.binomtest(x, 50, 0.2, "greater").pvalue for x in (18, 9, 15)]
+    print("against p0", [sm.stats.multipletests(own, method=method)[1].tolist() for method in ("holm", "fdr_bh")])
 
 
 if __name__ == "__main__":

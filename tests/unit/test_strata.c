@@ -69,6 +69,50 @@ TEST(no_events_do_not_give_an_interval_of_no_width) {
     assert_true(isinf(ratio.estimate) && ratio.bounds.lower > 1 && ratio.bounds.lower < 16);
 }
 
+TEST(rare_events_keep_their_digits) {
+    const bern_stratum rare[] = {{{3, 1000000000000}, {1, 1000000000000}}, {{0, 100000000000}, {4, 3000000000000}}};
+    bern_bounds got = pooled_of(rare, 2, &exact).comparison.difference.bounds;
+    assert_close("lower", got.lower, -2.329160491666614e-12, 1e-9);
+    assert_close("upper", got.upper, 6.32294113609279e-12, 1e-9);
+}
+
+/* Breslow and Day's statistic is 160 on 149 degrees of freedom, for which the chi-squared curve gives 0.25. */
+TEST(heterogeneity_allows_for_the_bias_of_many_strata) {
+    const bern_stratum kinds[] = {{{12, 20}, {8, 20}}, {{8, 20}, {12, 20}}, {{10, 20}, {10, 20}}};
+    bern_stratum many[150];
+    for (size_t i = 0; i < COUNT_OF(many); i++) many[i] = kinds[i % 3];
+    assert_close("p", pooled_of(many, COUNT_OF(many), &exact).heterogeneity.p_value.value, 0.32993265235172325, 1e-9);
+}
+
+static bern_counts any_counts(uint64_t *seed) {
+    uint64_t trials = 1 + test_below(seed, UINT64_C(1) << test_below(seed, test_below(seed, 4) ? 8 : 50));
+    uint64_t few = test_below(seed, trials < 3 ? trials + 1 : 3);
+    const uint64_t choices[] = {0, trials, few, trials - few, test_below(seed, trials + 1)};
+    return (bern_counts){choices[test_below(seed, COUNT_OF(choices))], trials};
+}
+
+TEST(bounds_agree_with_the_test_at_any_counts) {
+    uint64_t seed = 1;
+    for (int run = 0; run < 10000; run++) {
+        bern_stratum strata[4];
+        size_t count = 1 + test_below(&seed, COUNT_OF(strata));
+        for (size_t i = 0; i < count; i++) {
+            strata[i].group = any_counts(&seed);
+            strata[i].baseline = any_counts(&seed);
+        }
+        bern_compare_options options = {
+            .method = BERN_WILSON, .level = run % 5 ? 0.95 : 1 - 1e-9, .alternative = (bern_alternative)(run % 3)};
+        if (run % 2) options.margin = 2 * test_uniform(&seed) - 1;
+        bern_pooled pooled = pooled_of(strata, count, &options);
+        bern_effect got = pooled.comparison.difference;
+        assert_true(-1 <= got.bounds.lower && got.bounds.lower <= got.estimate);
+        assert_true(got.estimate <= got.bounds.upper && got.bounds.upper <= 1);
+        bool is_excluded = options.margin < got.bounds.lower || options.margin > got.bounds.upper;
+        assert_true(is_excluded == (pooled.comparison.p_value.value < 1 - options.level));
+        assert_true(isfinite(pooled.comparison.p_value.log) && !isinf(pooled.heterogeneity.p_value.log));
+    }
+}
+
 TEST(groups_that_meet_in_no_stratum_are_refused) {
     const bern_stratum apart[] = {{{1, 5}, {0, 0}}, {{0, 0}, {2, 5}}};
     bern_pooled pooled;
@@ -82,6 +126,9 @@ int main(void) {
         cmocka_unit_test(the_order_of_strata_changes_no_digit),
         cmocka_unit_test(simpson_s_paradox_is_a_reversal),
         cmocka_unit_test(no_events_do_not_give_an_interval_of_no_width),
+        cmocka_unit_test(rare_events_keep_their_digits),
+        cmocka_unit_test(heterogeneity_allows_for_the_bias_of_many_strata),
+        cmocka_unit_test(bounds_agree_with_the_test_at_any_counts),
         cmocka_unit_test(groups_that_meet_in_no_stratum_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

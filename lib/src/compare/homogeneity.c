@@ -4,6 +4,8 @@
 #include "numeric/exact_sum.h"
 #include "numeric/integers.h"
 
+#define FEW_TRIALS_A_GROUP 10
+
 /* The cumulants of Pearson's sum over k groups, given the total: those of its terms, less their regression on the
  * total, whose slope is b. With s = p q, t = q - p, v = n s for each group, and b = k t / sum v:
  *
@@ -13,7 +15,10 @@
 bern_p_value bern_rare_event_tail(bern_trials_of *trials_of, const void *groups, size_t count, bern_split total,
                                   double statistic) {
     bern_chance pooled = bern_share(total);
-    double k = (double)count, s = pooled.p * pooled.q, t = pooled.q - pooled.p, b = k * t / (total.n * s);
+    bern_exact_sum trials = {0};
+    for (size_t i = 0; i < count; i++) bern_exact_add(&trials, trials_of(groups, i));
+    double k = (double)count, s = pooled.p * pooled.q, t = pooled.q - pooled.p,
+           b = k * t / (bern_exact_total(&trials) * s);
     bern_exact_sum second = {0}, third = {0};
     for (size_t i = 0; i < count; i++) {
         double v = trials_of(groups, i) * s;
@@ -28,17 +33,27 @@ bern_p_value bern_rare_event_tail(bern_trials_of *trials_of, const void *groups,
 
 static double counted_trials(const void *groups, size_t i) { return (double)((const bern_counts *)groups)[i].trials; }
 
+/* The mean of Pearson's sum exceeds k - 1 by (k - 1) / (N - 1), and the sum moves in steps of about 2 / (n p q). Both
+ * matter only where groups have a few trials each. There this is taken off: the first, and half of the largest group's
+ * step as a continuity correction. */
+static double small_groups_correction(size_t count, bern_split total, uint64_t most_trials) {
+    double k = (double)count;
+    if (total.n >= FEW_TRIALS_A_GROUP * k) return 0;
+    return (k - 1) / (total.n - 1) + total.n * total.n / ((double)most_trials * total.x * total.y);
+}
+
 /* The sum of (x - n p)^2 / (n p q) at the pooled p = X / N. With 128-bit integers x N - n X is exact, and the statistic
  * is the sum of (x N - n X)^2 / n, over X (N - X). */
 bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_homogeneity *out) {
     if (count < 2 || count > BERN_MAX_GROUPS) return BERN_EDOMAIN;
     bern_wide successes = 0, trials = 0;
-    uint64_t fewest_trials = BERN_MAX_TRIALS;
+    uint64_t fewest_trials = BERN_MAX_TRIALS, most_trials = 0;
     for (size_t i = 0; i < count; i++) {
         if (!bern_is_sample(groups[i])) return BERN_EDOMAIN;
         successes += groups[i].successes;
         trials += groups[i].trials;
         if (groups[i].trials < fewest_trials) fewest_trials = groups[i].trials;
+        if (groups[i].trials > most_trials) most_trials = groups[i].trials;
     }
     bern_split total = {(double)successes, (double)(trials - successes), (double)trials};
     bern_exact_sum squares = {0};
@@ -52,7 +67,8 @@ bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_ho
     out->least_expected = (double)fewest_trials * fmin(total.x, total.y) / total.n;
     out->unreliable = out->least_expected < BERN_ENOUGH_EXPECTED;
     out->p_value = out->unreliable && out->least_expected > 0
-                       ? bern_rare_event_tail(counted_trials, groups, count, total, out->statistic)
+                       ? bern_rare_event_tail(counted_trials, groups, count, total,
+                                              out->statistic - small_groups_correction(count, total, most_trials))
                        : bern_chi_squared_tail(out->statistic, out->df);
     return BERN_OK;
 }

@@ -29,9 +29,11 @@ static bool refuse_nothing_to_pool(request *req, const analysis *study) {
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/strata",
                       "strata pool a comparison of groups, and there is only one; to fit each stratum, name its column "
                       "in group_by");
+    if (names->count <= MAX_GROUPS_COMPARED_ALL && req->settings.alternative == BERN_TWO_SIDED)
+        problem_remedy(&req->fault, SET_TEXT("compare", "all"));
     return refuse(&req->fault, PROBLEM_MISSING_FIELD, "/baseline",
                   "strata need a baseline to compare with, or compare=all; the groups are %s",
-                  quoted_list(req->memory, names->names, names->count));
+                  offer_baselines(req, study));
 }
 
 static bool check_size(request *req, const analysis *study) {

@@ -14,11 +14,17 @@ size_t most_comparisons(const settings *asked, size_t groups) {
     return asked->baseline || groups == 2 ? groups - 1 : 0;
 }
 
-static const char *all_names(request *req, const analysis *study) {
-    return quoted_list(req->memory, study->groups->names.names, study->groups->names.count);
-}
-
 /* ---- The baseline ---- */
+
+const char *offer_baselines(request *req, const analysis *study) {
+    const name_set *names = &study->groups->names;
+    for (size_t i = 0, offered = 0; i < names->count && offered < MAX_REMEDIES; i++) {
+        if (is_empty(&study->groups->samples[i])) continue;
+        problem_remedy(&req->fault, SET_TEXT("baseline", name_of(study, i)));
+        offered++;
+    }
+    return quoted_list(req->memory, names->names, names->count);
+}
 
 /* NaN for a name that is no number. */
 static double number_in(const char *name) {
@@ -45,12 +51,12 @@ static bool choose_baseline(request *req, analysis *study) {
     study->baseline = name ? names_find(&study->groups->names, name, strlen(name)) : default_baseline(req, study);
     if (name && study->baseline == NO_NAME)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/baseline", "baseline is \"%s\"; the groups are %s", name,
-                      all_names(req, study));
+                      offer_baselines(req, study));
     /* Many clients reorder keys, and the first group would then decide which way the question is asked. */
     bool by_default = !name && study->baseline != NO_NAME && !is_given(req, FIELD(PAIRS));
     if (by_default && req->settings.alternative != BERN_TWO_SIDED)
         return refuse(&req->fault, PROBLEM_MISSING_FIELD, "/baseline",
-                      "a one-sided comparison must name its baseline: one of %s", all_names(req, study));
+                      "a one-sided comparison must name its baseline: one of %s", offer_baselines(req, study));
     return true;
 }
 
@@ -100,7 +106,7 @@ static bool check_margin(request *req, const analysis *study) {
             &req->fault, PROBLEM_INVALID_VALUE, "/margin",
             "margin is a difference between groups, and there is only one; to test it against a rate, send p0");
     return refuse(&req->fault, PROBLEM_MISSING_FIELD, "/baseline",
-                  "margin needs a baseline to take the difference from: one of %s", all_names(req, study));
+                  "margin needs a baseline to take the difference from: one of %s", offer_baselines(req, study));
 }
 
 static bool check_paired(request *req, const analysis *study) {

@@ -2,6 +2,7 @@
  * baseline, and N = n1 + n0 trials. */
 #include "bernoulli/strata.h"
 
+#include "compare/heterogeneity.h"
 #include "compare/stratified_score.h"
 #include "numeric/distributions.h"
 #include "numeric/exact_sum.h"
@@ -110,59 +111,6 @@ static void pool(const bern_stratum *strata, size_t count, const double sum[SUM_
     result->odds_ratio = ratio_of(r / s, odds_variance, result->odds_ratio.bounds, confidence);
 }
 
-/* ---- Heterogeneity ---- */
-
-/* The cell e of a table with these margins and this odds ratio: e (rest + e) = odds (row - e) (column - e), where
- * `rest` is the opposite cell less this one. Each cell is found so, since a small one would be lost in a difference. */
-static double fitted_cell(double row, double column, double rest, double odds) {
-    double linear = rest + odds * (row + column), constant = odds * row * column;
-    double across = odds * (row - column), crossed = row * (column + rest) + column * (row + rest);
-    double radical = sqrt(rest * rest + across * across + 2 * odds * crossed);
-    return linear > 0 ? 2 * constant / (linear + radical) : (radical - linear) / (2 * (1 - odds));
-}
-
-typedef struct {
-    double residual, variance, least_cell;
-} fitted_table;
-
-static fitted_table fit_table(bern_split group, bern_split baseline, double odds) {
-    double a = group.x, b = group.y, c = baseline.x, d = baseline.y;
-    const double seen[] = {a, b, c, d}, signs[] = {1, -1, -1, 1};
-    const double cells[] = {fitted_cell(a + b, a + c, d - a, odds), fitted_cell(a + b, b + d, c - b, 1 / odds),
-                            fitted_cell(c + d, a + c, b - c, 1 / odds), fitted_cell(c + d, b + d, a - d, odds)};
-    double information = 0;
-    int least = 0;
-    for (int i = 0; i < 4; i++) {
-        information += 1 / cells[i];
-        if (cells[i] < cells[least]) least = i;
-    }
-    return (fitted_table){signs[least] * (seen[least] - cells[least]), 1 / information, cells[least]};
-}
-
-/* The sum of r^2 / v, less Tarone's (sum r)^2 / sum v, for each stratum's residual r and its variance v. */
-static bern_homogeneity heterogeneity_of(const bern_stratum *strata, size_t count, double odds) {
-    bern_homogeneity none = {NAN, NAN, {NAN, NAN}, NAN, false};
-    if (!(odds > 0 && isfinite(odds))) return none;
-    bern_exact_sum squares = {0}, residuals = {0}, variances = {0};
-    double df = -1, least_cell = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        bern_split group = bern_split_of(strata[i].group), baseline = bern_split_of(strata[i].baseline);
-        if (!bern_has_both_groups(strata[i]) || group.x + baseline.x == 0 || group.y + baseline.y == 0) continue;
-        fitted_table fitted = fit_table(group, baseline, odds);
-        bern_exact_add(&squares, fitted.residual * fitted.residual / fitted.variance);
-        bern_exact_add(&residuals, fitted.residual);
-        bern_exact_add(&variances, fitted.variance);
-        least_cell = fmin(least_cell, fitted.least_cell);
-        df++;
-    }
-    if (df < 1) return none;
-    double residual = bern_exact_total(&residuals);
-    double statistic = fmax(0, bern_exact_total(&squares) - residual * residual / bern_exact_total(&variances));
-    bool is_sparse = least_cell < BERN_ENOUGH_EXPECTED;
-    return (bern_homogeneity){statistic, df, is_sparse ? none.p_value : bern_chi_squared_tail(statistic, df),
-                              least_cell, is_sparse};
-}
-
 /* ---- The whole ---- */
 
 bern_status bern_compare_strata(const bern_stratum *strata, size_t count, const bern_compare_options *options,
@@ -182,7 +130,7 @@ bern_status bern_compare_strata(const bern_stratum *strata, size_t count, const 
         !bern_confidence_of(options->level, options->alternative, &confidence))
         return BERN_EDOMAIN;
     pool(strata, count, sum, options, &confidence, out);
-    out->heterogeneity = heterogeneity_of(strata, count, out->comparison.odds_ratio.estimate);
+    out->heterogeneity = bern_heterogeneity(strata, count, out->comparison.odds_ratio.estimate);
     out->trials = matched;
     bool has_sign = fabs(sum[EXCESS]) > ROUNDING * sum[SATO_BASE];
     out->reversal = has_sign && sum[EXCESS] * bern_cross(bern_split_of(crude.group), bern_split_of(crude.baseline)) < 0;
