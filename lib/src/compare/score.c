@@ -89,9 +89,15 @@ static double multiplier_of(const pull_equation *equation) {
     return bern_root(pull_gap, equation, 0, most, distance / variance);
 }
 
-static bern_chance pulled_rate(shares group, double multiplier) {
-    double slope = 0, e = pull(group, multiplier, &slope);
-    return (bern_chance){fmax(0, group.p - e), fmin(1, group.q + e)};
+/* That of the quadratic in pull(). Where it is near 0, the rounding of the multiplier is magnified in e. */
+static double discriminant(shares group, double multiplier) {
+    double t = multiplier / group.n, linear = 1 - t * (group.p - group.q);
+    return linear * linear + 4 * t * t * group.p * group.q;
+}
+
+static bern_chance lowered(shares group, double by) {
+    by = fmin(group.p, fmax(0, by));
+    return (bern_chance){group.p - by, group.q + by};
 }
 
 bern_two_rates bern_likeliest_rates(bern_two_groups groups, double difference) {
@@ -105,9 +111,13 @@ bern_two_rates bern_likeliest_rates(bern_two_groups groups, double difference) {
     bool group_falls = distance > 0;
     pull_equation equation = {shares_of(group_falls ? group : baseline),
                               shares_of(bern_swapped(group_falls ? baseline : group)), fabs(distance)};
-    double multiplier = multiplier_of(&equation);
-    bern_chance fallen = pulled_rate(equation.falling, multiplier);
-    bern_chance risen = bern_opposite(pulled_rate(equation.rising, multiplier));
+    double multiplier = multiplier_of(&equation), slope = 0;
+    /* The two moves add up to the distance, so only the more accurate one is worked out. */
+    bool by_fall = discriminant(equation.falling, multiplier) > discriminant(equation.rising, multiplier);
+    double move = pull(by_fall ? equation.falling : equation.rising, multiplier, &slope),
+           other = equation.distance - move;
+    bern_chance fallen = lowered(equation.falling, by_fall ? move : other);
+    bern_chance risen = bern_opposite(lowered(equation.rising, by_fall ? other : move));
     return group_falls ? (bern_two_rates){fallen, risen} : (bern_two_rates){risen, fallen};
 }
 
