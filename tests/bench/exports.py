@@ -10,6 +10,7 @@ import polars as pl
 from workloads import MILLION, Request
 
 BY_ARM = "/fit?outcome=converted&group_by=arm"
+BY_HOUR = "/fit?outcome=converted&time=time&period=hour"
 TYPES = {"csv": "text/csv", "jsonl": "application/x-ndjson", "json": "application/json"}
 
 
@@ -75,6 +76,20 @@ def events(suffix: str, more_fields: str = "") -> Request:
 def gzipped_events() -> Request:
     plain = events("csv")
     return replace(plain, body=gzip.compress(plain.body, compresslevel=4), gzipped=True)
+
+
+def events_by_hour(spelling: str = "", more_fields: str = "") -> Request:
+    """The log, with its times written in another format of strftime."""
+    times = pl.col("time").str.to_datetime("%Y-%m-%dT%H:%M:%SZ").dt.strftime(spelling) if spelling else pl.col("time")
+    return saved(event_log().with_columns(times), "csv", BY_HOUR + more_fields)
+
+
+def noisy_periods(count: int) -> Request:
+    """A steady series, which gives a search for changes the least to discard."""
+    generator = np.random.default_rng(10)
+    successes = generator.binomial(5000, generator.beta(100, 900, count))
+    table = pl.DataFrame({"batch": np.arange(count), "x": successes, "n": np.full(count, 5000)})
+    return saved(table, "csv", "/fit?outcome=x&trials_column=n&time=batch")
 
 
 def two_columns() -> Request:

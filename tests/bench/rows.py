@@ -50,6 +50,11 @@ def beside_plain(name: str, fields: str, goal: float) -> Row:
     return growth(f"field-{name}", work, partial(e.events, "csv", f"&{fields}"), csv_log, goal)
 
 
+def time_spelling(name: str, spelling: str, more_fields: str = "") -> Row:
+    work = f"the log by the hour, with times as `{spelling}`, against ISO 8601"
+    return growth(f"time-{name}", work, partial(e.events_by_hour, spelling, more_fields), e.events_by_hour, 3)
+
+
 def factors(name: str, number_count: int, level_counts: tuple[int, ...]) -> list[Row]:
     work = f"logistic `/fit`, 300,000 rows of CSV, {number_count} numbers and {sum(level_counts)} levels"
     workload = partial(e.with_factors, number_count, level_counts)
@@ -111,6 +116,15 @@ ROWS = [
     export("strata", "`strata`, the log by country, CSV", partial(e.events, "csv", "&strata=country"), "country"),
     growth("export-records", "the log as an array of records, against JSON Lines", partial(e.events, "json"),
            partial(e.events, "jsonl"), 1.5),
+    against_engines("time-hours", "`time`, the log by the hour, CSV", e.events_by_hour, 2.5, ["Polars", "DuckDB"],
+                    "hour"),
+    memory("time-memory", "peak memory, the log by the hour", e.events_by_hour, 20, "MB", 1e6),
+    time_spelling("database", "%F %T%.6f+01"),
+    time_spelling("slashes", "%-m/%-d/%Y %-I:%M:%S %p"),
+    time_spelling("names", "%b %-d, %Y %H:%M"),
+    time_spelling("seconds", "%s", "&time_format=seconds"),
+    time_spelling("stated", "%d/%b/%Y:%T +0000", "&time_format=%25d/%25b/%25Y:%25T%20%25z"),
+    deadline("time-changes", "`time`, the changes among 10,000 periods", partial(e.noisy_periods, 10_000), 0.25),
     beside_plain("where", "where=country:DE", 1.5),
     beside_plain("groups", "group_by=country", 2),
     beside_plain("weight", "weight=seconds", 3),

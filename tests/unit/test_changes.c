@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bernoulli/changes.h"
 #include "numeric/binomial_sampler.h"
@@ -272,6 +273,64 @@ TEST(a_step_a_burst_and_one_bad_day_are_found_in_nine_runs_of_ten) {
     }
 }
 
+/* ---- A request each day, with the last 60 days. docs/over-time.md has the figures of BERNOULLI_FULL_GRID=1. ---- */
+
+enum { WINDOW = 60, YEAR = 365 };
+static bern_counts all_days[WINDOW + YEAR];
+
+static void simulate_days(uint64_t *seed, const scenario *design) {
+    simulate(seed, design);
+    memcpy(all_days, periods, design->count * sizeof *periods);
+}
+
+/* Whether the window that starts on this day has a change in its last week. */
+static bool alarms_on(size_t day) {
+    memcpy(periods, all_days + day, WINDOW * sizeof *periods);
+    return firsts[segments(WINDOW, 1) - 1] >= WINDOW - 7;
+}
+
+TEST(a_daily_request_alarms_falsely_less_than_once_a_year) {
+    static const scenario steady[] = {
+        {"1% of 1,000", WINDOW + YEAR, 1, 1000, 0.3, .p = 0.01},
+        {"10% of 20,000, noisy", WINDOW + YEAR, 1, 20000, 0.3, .p = 0.1, .noise = 0.1},
+    };
+    int years = getenv("BERNOULLI_FULL_GRID") ? 200 : 5;
+    uint64_t seed = 6;
+    for (const scenario *design = steady; design < steady + COUNT_OF(steady); design++) {
+        int alarms = 0, years_with_one = 0;
+        for (int year = 0; year < years; year++) {
+            simulate_days(&seed, design);
+            int before = alarms;
+            bool yesterday = false;
+            for (size_t day = 0; day < YEAR; day++) {
+                bool today = alarms_on(day);
+                alarms += today && !yesterday;
+                yesterday = today;
+            }
+            years_with_one += alarms > before;
+        }
+        print_message("%s: %d runs of days with an alarm, in %d of %d years\n", design->label, alarms, years_with_one,
+                      years);
+        assert_true(alarms < years);
+    }
+}
+
+TEST(a_daily_request_mostly_sees_a_doubled_rate_in_three_days) {
+    static const scenario doubled = {"1% to 2% of 1,000", WINDOW + 14, 1, 1000, 0.3, 0.01, 0, WINDOW, WINDOW + 14, 2};
+    int runs = getenv("BERNOULLI_FULL_GRID") ? 2000 : 100, in_three_days = 0, in_a_week = 0;
+    uint64_t seed = 7;
+    for (int run = 0; run < runs; run++) {
+        simulate_days(&seed, &doubled);
+        size_t day = 1;
+        while (day <= 7 && !alarms_on(day)) day++;
+        in_three_days += day <= 3;
+        in_a_week += day <= 7;
+    }
+    print_message("%s: seen in %d of %d runs in three days, and %d in a week\n", doubled.label, in_three_days, runs,
+                  in_a_week);
+    assert_true(2 * in_three_days > runs && 10 * in_a_week > 9 * runs);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_noisy_step_matches_the_reference),
@@ -284,6 +343,8 @@ int main(void) {
         cmocka_unit_test(a_long_steady_series_keeps_few_pieces_and_can_be_stopped),
         cmocka_unit_test(steady_series_raise_under_5_percent_false_alarms),
         cmocka_unit_test(a_step_a_burst_and_one_bad_day_are_found_in_nine_runs_of_ten),
+        cmocka_unit_test(a_daily_request_alarms_falsely_less_than_once_a_year),
+        cmocka_unit_test(a_daily_request_mostly_sees_a_doubled_rate_in_three_days),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

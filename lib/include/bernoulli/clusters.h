@@ -137,6 +137,9 @@ typedef struct {
 /* `copies` rows with these counts. A row with no trials adds nothing. */
 void bern_count_rows_add(bern_count_rows *rows, bern_counts row, uint64_t copies);
 
+/* Adds the rows of another summary. */
+void bern_count_rows_merge(bern_count_rows *rows, const bern_count_rows *more);
+
 /* Adds a group of rows, whose probability is estimated from them. */
 void bern_dispersion_add_group(bern_dispersion *evidence, const bern_count_rows *rows);
 

@@ -29,7 +29,7 @@ static size_t most_pieces(size_t count) { return 2 * count + 3; }
 
 size_t bern_segments_workspace(size_t count) { return 2 * most_pieces(count) * sizeof(piece); }
 
-double bern_changes_work(size_t count) { return 3000 + (double)count * (1000 + 150 * log2((double)count + 1)); }
+double bern_changes_work(size_t count) { return 3000 + (double)count * (600 + 50 * log2((double)count + 1)); }
 
 static bool is_below(bern_chance a, bern_chance b) { return a.p * b.q < b.p * a.q; }
 

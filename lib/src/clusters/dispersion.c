@@ -8,18 +8,28 @@
 #include "compare/three_cumulants.h"
 
 /* Welford's update, since the sum of x^2 / n would cancel for long rows. */
-void bern_count_rows_add(bern_count_rows *rows, bern_counts row, uint64_t copies) {
-    if (row.trials == 0 || copies == 0) return;
-    double times = (double)copies, n = (double)row.trials, share = (double)row.successes / n;
-    double before = rows->trials, step = share - rows->mean;
-    rows->rows += times;
-    rows->trials += times * n;
-    double weight = times * n / rows->trials;
+void bern_count_rows_merge(bern_count_rows *rows, const bern_count_rows *more) {
+    if (more->trials == 0) return;
+    double before = rows->trials, step = more->mean - rows->mean;
+    rows->rows += more->rows;
+    rows->trials += more->trials;
+    double weight = more->trials / rows->trials;
     rows->mean += step * weight;
-    rows->spread += step * step * weight * before;
-    rows->shares += times * share;
-    rows->inverses += times / n;
-    rows->inverse_squares += times / (n * n);
+    rows->spread += more->spread + step * step * weight * before;
+    rows->shares += more->shares;
+    rows->inverses += more->inverses;
+    rows->inverse_squares += more->inverse_squares;
+}
+
+void bern_count_rows_add(bern_count_rows *rows, bern_counts row, uint64_t copies) {
+    if (row.trials == 0) return;
+    double times = (double)copies, n = (double)row.trials, share = (double)row.successes / n;
+    bern_count_rows_merge(rows, &(bern_count_rows){.rows = times,
+                                                   .trials = times * n,
+                                                   .mean = share,
+                                                   .shares = times * share,
+                                                   .inverses = times / n,
+                                                   .inverse_squares = times / (n * n)});
 }
 
 /* `rows->mean` is the probability, and `rows->spread` is taken about it. */

@@ -1,7 +1,8 @@
 """Prints the best seconds of a data engine on a file, on one thread. Usage: python engines.py ENGINE FILE [KEY...]
 
-Polars and DuckDB count the outcomes by the keys and then by the first key; glum fits a regression, with its standard
-errors. The file is in the page cache and there is no HTTP, which favours this side.
+Polars and DuckDB count the outcomes by the keys and then by the first key, or with the key `hour` by the hour of
+their time; glum fits a regression, with its standard errors. The file is in the page cache and there is no HTTP, which
+favours this side.
 """
 
 import os
@@ -20,17 +21,23 @@ Job = Callable[[], object]
 
 def polars_jobs(file: str, keys: list[str]) -> list[Job]:
     rows = pl.scan_ndjson(file) if file.endswith(".jsonl") else pl.scan_csv(file)
-    by_keys = rows.group_by(keys).agg(pl.col("converted").sum(), pl.len())
-    query = by_keys.group_by(keys[0]).agg(pl.col("converted", "len").sum())
+    counts = pl.col("converted").sum(), pl.len()
+    if keys == ["hour"]:
+        times = pl.col("time").str.to_datetime("%Y-%m-%dT%H:%M:%SZ")
+        query = rows.group_by(hour=times.dt.truncate("1h")).agg(*counts).sort("hour")
+    else:
+        query = rows.group_by(keys).agg(*counts).group_by(keys[0]).agg(pl.col("converted", "len").sum())
     return [partial(query.collect, engine="in-memory"), partial(query.collect, engine="streaming")]
 
 
 def duckdb_jobs(file: str, keys: list[str]) -> list[Job]:
     connection = duckdb.connect(config={"threads": 1})
-    by_keys = f"SELECT {', '.join(keys)}, sum(converted::INT) AS hits, count(*) AS rows FROM '{file}' GROUP BY ALL"
-    return [
-        lambda: connection.execute(f"SELECT {keys[0]}, sum(hits), sum(rows) FROM ({by_keys}) GROUP BY 1").fetchall()
-    ]
+    counts = f"sum(converted::INT) AS hits, count(*) AS rows FROM '{file}' GROUP BY ALL"
+    if keys == ["hour"]:
+        query = f"SELECT date_trunc('hour', time::TIMESTAMP), {counts} ORDER BY 1"
+    else:
+        query = f"SELECT {keys[0]}, sum(hits), sum(rows) FROM (SELECT {', '.join(keys)}, {counts}) GROUP BY 1"
+    return [lambda: connection.execute(query).fetchall()]
 
 
 def glum_jobs(file: str, _: list[str]) -> list[Job]:
