@@ -1,5 +1,10 @@
 /* /fit with a prior that is learnt, and with brief replies. Figures are from tests/reference/hierarchical.py. */
+#include "api/frame/work.h"
 #include "support/client.h"
+#include "support/direct_call.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #define THREE                                                                                                          \
     JSON({                                                                                                             \
@@ -76,6 +81,23 @@ TEST(a_learnt_prior_needs_independent_groups) {
     expect_detail(misspelt, "\"hierarchical\"");
 }
 
+static bool is_answered_on_the_spot(const char *query) {
+    char *text = call_directly((direct_call){.content_type = "application/json",
+                                             .query = query,
+                                             .query_length = strlen(query),
+                                             .body = THREE,
+                                             .body_length = strlen(THREE),
+                                             .most_seconds = CHEAP_SECONDS});
+    bool is_answered = strstr(text, "posterior") != NULL;
+    free(text);
+    return is_answered;
+}
+
+TEST(a_learnt_prior_is_left_to_a_worker) {
+    assert_true(is_answered_on_the_spot("prior=1,1"));
+    assert_false(is_answered_on_the_spot("prior=hierarchical"));
+}
+
 TEST(a_brief_sample_has_only_what_was_asked_for) {
     expect_members(GET("/fit?successes=8&trials=10&brief")->json,
                    "model level alternative trials successes missing p_hat interval warnings");
@@ -119,6 +141,7 @@ int main(void) {
         cmocka_unit_test(comparisons_follow_from_the_learnt_posteriors),
         cmocka_unit_test(an_empty_group_takes_its_posterior_from_the_others),
         cmocka_unit_test(a_learnt_prior_needs_independent_groups),
+        cmocka_unit_test(a_learnt_prior_is_left_to_a_worker),
         cmocka_unit_test(a_brief_sample_has_only_what_was_asked_for),
         cmocka_unit_test(a_brief_sample_keeps_its_weights),
         cmocka_unit_test(what_is_left_out_raises_no_warning),

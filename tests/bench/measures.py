@@ -94,6 +94,19 @@ def in_library(name: str, work: str, goal: float, *arguments: str) -> Row:
     return Row(f"library-{name}", f"library, {work}", lambda rig: within(rig.library_seconds(*arguments), goal))
 
 
+def learnt_prior(count: int, goal: float) -> Row:
+    """The peer is a script, so it pays nothing for HTTP."""
+    workload = partial(w.sellers, count, prior="hierarchical", brief="true")
+
+    def measure(rig: Rig) -> Result:
+        from peers.shrinkage import shrink_rates
+
+        theirs = min(timeit.repeat(partial(shrink_rates, rig.request_of(workload).body), number=1, repeat=5))
+        return speed_up(rig.seconds(("ours",), workload)["ours"], theirs, "pandas, SciPy", goal)
+
+    return Row(f"groups-learnt-{count}", f"`prior=hierarchical`, {count:,} groups from CSV, `brief`", measure)
+
+
 def logistic_in_library(rows: int, columns: int, goal: float) -> Row:
     def measure(rig: Rig) -> Result:
         from peers.peer import fit_logistic  # takes seconds to import

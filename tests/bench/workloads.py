@@ -72,12 +72,21 @@ def csv_column() -> Request:
     return table_request(pd.DataFrame({"clicked": outcomes(MILLION)}), "CSV", outcome="clicked")
 
 
-def groups_of_counts(count: int) -> Request:
+def sellers(count: int, **fields: str) -> Request:
+    """Rows of counts, of very unequal sizes."""
+    generator = np.random.default_rng(1)
+    sold = np.ceil(generator.lognormal(4, 1.8, count)).astype(int)
+    returned = generator.binomial(sold, generator.beta(3, 40, count))
+    table = pd.DataFrame({"seller": [f"s{i}" for i in range(count)], "returned": returned, "sold": sold})
+    return table_request(table, "CSV", outcome="returned", trials_column="sold", group_by="seller", **fields)
+
+
+def groups_of_counts(count: int, **fields: Any) -> Request:
     generator = np.random.default_rng(1)
     trials = generator.integers(20, 5000, count)
     successes = generator.binomial(trials, generator.uniform(0.02, 0.6, count))
     groups = {f"page-{i}": {"successes": successes[i], "trials": trials[i]} for i in range(count)}
-    return post("/fit", groups=groups)
+    return post("/fit", **fields, groups=groups)
 
 
 def anytime_comparison() -> Request:
