@@ -10,9 +10,6 @@
 #include "bernoulli/estimate.h"
 #include "bernoulli/interval.h"
 
-/* Whether its interval and test must allow for clusters or weights. */
-static bool is_clustered(const sample *data) { return data->clusters && !data->clusters->independent; }
-
 /* Where Wald's is not the interval to report, only a gross failure is worth a warning, and only for one sample. */
 static bool warns_of_wald(const settings *asked, const bern_wald *wald, bool is_alone) {
     if (asked->method == BERN_WALD) return wald->unreliable;
@@ -44,39 +41,10 @@ static bool write_wald(request *req, const sample *data, bool is_alone, warnings
     return true;
 }
 
-static bool find_interval(request *req, const sample *data, bern_bounds *bounds) {
-    const settings *asked = &req->settings;
-    return request_check(
-        req, is_clustered(data)
-                 ? bern_clustered_interval(asked->method, data->clusters, asked->level, asked->alternative, bounds)
-                 : bern_interval(asked->method, data->tally.counts, asked->level, asked->alternative, bounds));
-}
-
-/* The place for these counts, which may hold others. NULL where the interval depends on more than the counts. */
-static known_interval *place_of(const sample *data, const among_groups *context) {
-    if (!context || is_clustered(data)) return NULL;
-    bern_counts counts = data->tally.counts;
-    return &context->intervals.places[(counts.trials * 83 + counts.successes) & (context->intervals.count - 1)];
-}
-
-bool interval_memory_start(request *req, size_t groups, interval_memory *out) {
-    enum { MOST_PLACES = 1 << 15 };
-    out->count = 1;
-    while (out->count < groups && out->count < MOST_PLACES) out->count *= 2;
-    out->places = arena_zeroed(req->memory, out->count, sizeof *out->places);
-    return out->places != NULL;
-}
-
 static bool write_interval(request *req, const sample *data, const among_groups *context) {
     const settings *asked = &req->settings;
-    bern_counts counts = data->tally.counts;
-    known_interval *known = place_of(data, context);
     bern_bounds bounds;
-    if (known && known->counts.trials == counts.trials && known->counts.successes == counts.successes)
-        bounds = known->bounds;
-    else if (!find_interval(req, data, &bounds))
-        return false;
-    if (known) *known = (known_interval){counts, bounds};
+    if (!sample_interval(req, data, context ? &context->intervals : NULL, &bounds)) return false;
     write_object(&req->out, "interval");
     write_text(&req->out, "method", bern_method_name(asked->method));
     write_bounds(&req->out, bounds);

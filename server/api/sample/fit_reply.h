@@ -3,6 +3,7 @@
 #define API_SAMPLE_FIT_REPLY_H
 
 #include "api/frame/endpoint.h"
+#include "api/sample/intervals.h"
 #include "bernoulli/posterior.h"
 
 #define INTERVAL_FIELDS                                                                                                \
@@ -20,19 +21,6 @@ typedef struct {
     bern_test own;
     bern_p_value holm, fdr; /* adjusted over all groups */
 } group_test;
-
-typedef struct {
-    bern_counts counts;
-    bern_bounds bounds;
-} known_interval;
-
-/* Where groups are many most are small, and their counts recur. This keeps the latest intervals of one reply. */
-typedef struct {
-    known_interval *places;
-    size_t count; /* a power of 2 */
-} interval_memory;
-
-bool interval_memory_start(request *req, size_t groups, interval_memory *out);
 
 /* What a group's fit owes to the other groups. */
 typedef struct {
