@@ -134,6 +134,7 @@ ROWS = [
          libraries="statsmodels"),
     race("groups-counts-brief", "10,000 groups of counts, `brief`, the peer printing only intervals",
          partial(many_groups, brief=True), 3, libraries="statsmodels"),
+    deadline("groups-rest", "`compare=rest`, 10,000 groups of counts", partial(many_groups, compare="rest"), 0.3),
     growth("groups-prior", "100,000 groups of counts with `prior`, against them without",
            partial(w.groups_of_counts, 100_000, prior={"alpha": 1, "beta": 1}),
            partial(w.groups_of_counts, 100_000), 2),

@@ -116,7 +116,8 @@ TEST(a_replay_holds_the_replicates_that_were_summarised) {
         e.method = BERN_WILSON;
         check_replay_against_summary(e);
     }
-    check_replay_against_summary(experiment_of(0.5, 20000, 10000, 1)); /* a chain with bins of several counts */
+    check_replay_against_summary(
+        experiment_of(0.5, 20000, 10000, 1)); /* a multinomial draw with bins of several counts */
 }
 
 /* With few trials the extremes tie often, and with few replicates they are most of the draws. */
@@ -227,12 +228,12 @@ TEST(no_estimate_equals_a_p_between_counts) {
 static bool third_time(void *asked) { return ++*(int *)asked == 3; }
 
 TEST(long_work_is_foreseen_and_can_be_stopped) {
-    bern_experiment by_chain = experiment_of(0.5, 9e15, 1e12, 1), singly = experiment_of(0.5, 9e15, 1e9, 1);
+    bern_experiment by_multinomial = experiment_of(0.5, 9e15, 1e12, 1), singly = experiment_of(0.5, 9e15, 1e9, 1);
     bern_experiment quick = experiment_of(0.5, 10, 1e12, 1);
-    assert_true(bern_simulate_work(&by_chain) > 1e9 && bern_simulate_work(&singly) > 1e9);
+    assert_true(bern_simulate_work(&by_multinomial) > 1e9 && bern_simulate_work(&singly) > 1e9);
     assert_true(bern_simulate_work(&quick) < 1e5);
     bern_simulation s;
-    assert_int_equal(bern_simulate(&by_chain, (bern_stop){third_time, &(int){0}}, &s), BERN_ESTOPPED);
+    assert_int_equal(bern_simulate(&by_multinomial, (bern_stop){third_time, &(int){0}}, &s), BERN_ESTOPPED);
     assert_int_equal(bern_simulate(&singly, (bern_stop){third_time, &(int){0}}, &s), BERN_ESTOPPED);
 }
 

@@ -6,7 +6,7 @@
 #include "numeric/roots.h"
 
 #define USUAL_REACH 3.6   /* standard errors from an estimate to its bound */
-#define SPARE 5e-9        /* of the log of the evidence at a bound, give or take a half */
+#define SPARE 5e-9        /* a bound has this much more log evidence than it needs, give or take half of it */
 #define NEGLIGIBLE (-40)  /* the log of a term, against the largest */
 #define MAX_LOG_RATIO 200 /* beyond any bound: the farthest is near 2 log(n) - log(1 - level) */
 
@@ -74,7 +74,7 @@ static double spare_evidence(const bound_equation *equation, double reach) {
     return curve->log_evidence(effect, curve->context) - equation->enough;
 }
 
-/* Beyond the bound the log of the evidence grows about as a square, which the root straightens. */
+/* Beyond the bound the log of the evidence grows about as a square, so the search works on its square root. */
 static bern_slope gap_at(double reach, const void *equation) {
     double gap = spare_evidence(equation, reach) - SPARE;
     if (fabs(gap) < SPARE / 2) return (bern_slope){.value = 0};

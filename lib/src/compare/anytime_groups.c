@@ -12,7 +12,7 @@
 
 #define UNIFORM_WEIGHT 0.015 /* of each of the three */
 #define MAX_LOG_ODDS 200     /* of a place on a segment */
-#define SLACK 1e-10          /* how much of the log of the evidence a search may leave unproven */
+#define SLACK 1e-10          /* by how much a search may underestimate the log of the evidence */
 
 enum { GROUP, BASELINE, ARMS };
 enum { TILTS = 2 * BERN_TILT_COUNT, UNIFORM_OF_ARM = TILTS, UNIFORM_OF_BOTH = UNIFORM_OF_ARM + ARMS, TERMS };
@@ -36,8 +36,8 @@ static multiplier multiplier_of(double gain) { return (multiplier){gain, -gain /
 static multiplier inverse_of(multiplier m) { return (multiplier){m.inverse_gain, m.gain, -m.log}; }
 
 /* A tilt is shared between the groups so that, at the planned split, it keeps the expected total of rare successes. Its
- * ratio is then the same all along a difference's segment, and no point there is a weak spot. A twin of it does that
- * for rare failures. */
+ * ratio is then the same all along a difference's segment, so the evidence is as strong at every point of it. A second
+ * tilt of the same size does that for rare failures. */
 static void start_evidence(evidence *self, bern_two_groups groups) {
     self->counts[GROUP] = groups.group;
     self->counts[BASELINE] = groups.baseline;

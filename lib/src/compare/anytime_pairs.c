@@ -1,8 +1,8 @@
 /* The anytime comparison of pairs.
  *
- * Each pair gives a payoff of at least -1 whose mean is 0 if the effect is the one under test. A gambler who stakes the
- * same share of a fortune on every pair multiplies it by 1 + stake * payoff, which is a martingale however the two
- * outcomes depend on each other. The evidence is the average fortune over several stakes. */
+ * Testing by betting. Each pair gives a payoff of at least -1 whose mean is 0 if the effect is the one under test. The
+ * wealth, the product over pairs of 1 + stake * payoff, is then a martingale however the two outcomes depend on each
+ * other. The evidence is the mean wealth over several stakes. */
 #include "compare/anytime.h"
 
 /* The payoffs of each kind of pair. That of a loss is always -1. */
@@ -11,7 +11,7 @@ typedef struct {
 } payoffs;
 
 /* With no difference, a stake of tanh(t / 2) tilts the log odds of a gain against a loss by t. */
-static double log_fortune(const bern_changes *pairs, payoffs paid) {
+static double log_wealth(const bern_changes *pairs, payoffs paid) {
     double logs[BERN_TILT_COUNT], weights[BERN_TILT_COUNT];
     for (size_t i = 0; i < BERN_TILT_COUNT; i++) {
         double stake = tanh(bern_tilts[i].size / 2);
@@ -25,12 +25,12 @@ static double log_fortune(const bern_changes *pairs, payoffs paid) {
 /* For outcomes y1 and y0, the payoff is (y1 - y0 - difference) / (1 + difference). */
 static double against_difference(double difference, void *pairs) {
     double tie = -difference / (1 + difference);
-    return log_fortune(pairs, (payoffs){.gain = (1 - difference) / (1 + difference), .both = tie, .neither = tie});
+    return log_wealth(pairs, (payoffs){.gain = (1 - difference) / (1 + difference), .both = tie, .neither = tie});
 }
 
 /* The payoff is y1 / ratio - y0. */
 static double against_log_ratio(double log_ratio, void *pairs) {
-    return log_fortune(pairs, (payoffs){.gain = exp(-log_ratio), .both = expm1(-log_ratio), .neither = 0});
+    return log_wealth(pairs, (payoffs){.gain = exp(-log_ratio), .both = expm1(-log_ratio), .neither = 0});
 }
 
 bern_lower_bounds bern_anytime_pairs_lower(bern_changes pairs, const bern_confidence *confidence) {

@@ -26,7 +26,7 @@ enum {
     CONCORDANT_ON,
     MIXED,
     DISCORDANT_OFF,
-    /* The squares of the weight, over each group's trials. */
+    /* The squares of the weight over each group's trials: the variance of its weighted rate, but for p q. */
     GROUP_VARIANCE,
     BASELINE_VARIANCE,
     SUM_COUNT
@@ -79,7 +79,8 @@ static bern_bounds normal_bounds(double estimate, double std_error, const bern_c
                          confidence->alternative == BERN_GREATER ? INFINITY : estimate + margin};
 }
 
-/* `otherwise` stands in for a variance of the logarithm that is 0 or infinite, as far as it holds the estimate. */
+/* Wald's bounds on the logarithm. Where its variance is 0 or infinite they are `otherwise`, widened to hold the
+ * estimate. */
 static bern_effect ratio_of(double estimate, double variance, bern_bounds otherwise,
                             const bern_confidence *confidence) {
     if (!(variance > 0 && isfinite(variance)))

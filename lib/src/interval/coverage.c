@@ -26,13 +26,13 @@ static bool reaches_down_to_p(double count, const void *context) {
 }
 
 /* The greatest count whose lower bound is at most p. Wald's condition, (k - n p)^2 <= z^2 k (n - k) / n, is Wilson's
- * with the roles of k / n and p exchanged. That solves it for Wald, unless rounding leaves a doubt, and is a good
- * guess for the others. */
+ * with the roles of k / n and p exchanged. That solves it for Wald, unless the root is within rounding of a whole
+ * number, and is a good guess for the others. */
 static double last_count(bern_lower_bound *lower, double n, bern_chance p, const bern_confidence *confidence) {
     reach_search search = {lower, confidence, n, p, slack_for_ties(n, p)};
     double guess = n * bern_wilson_lower((bern_split){n * p.q, n * p.p, n}, confidence).q;
-    double fraction = guess - floor(guess), doubt = 1e-13 * guess;
-    if (lower == bern_wald_lower && fraction > doubt && fraction < 1 - doubt) return guess - fraction;
+    double fraction = guess - floor(guess), rounding = 1e-13 * guess;
+    if (lower == bern_wald_lower && fraction > rounding && fraction < 1 - rounding) return guess - fraction;
     return bern_last_passing(reaches_down_to_p, &search, 0, n, guess);
 }
 

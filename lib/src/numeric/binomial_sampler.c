@@ -31,7 +31,8 @@ bern_binomial_sampler bern_binomial_sampler_of(uint64_t n, double p) {
     return s;
 }
 
-/* Subtracts f(0), f(1), ... from a uniform until it is spent. f(0) goes through log1p, as 1 - p loses a small p. */
+/* Subtracts f(0), f(1), ... from a uniform until nothing is left (inversion). f(0) goes through log1p, as 1 - p loses a
+ * small p. */
 static double draw_by_inversion(const bern_binomial_sampler *s, bern_random *random) {
     for (;;) {
         double u = bern_random_uniform(random);

@@ -1,5 +1,5 @@
 /* The replicates one by one: drawn again from the same seed, since the summary kept none. */
-#include "simulate/chain.h"
+#include "simulate/multinomial.h"
 #include "simulate/singles.h"
 
 #include <string.h>
@@ -8,11 +8,12 @@ enum { DENSITY_BITS = 6 };
 
 struct bern_replay {
     uint64_t trials;
-    bool by_chain;
+    bool by_multinomial;
     bern_singles singles;
     bern_random order, outcomes;
-    /* A chain gives only a histogram, so its replicates are drawn from an urn without replacement. The urn is a binary
-     * tree over the counts from `lowest`: node i has the children 2i and 2i + 1, and holds what is left under 2i. */
+    /* A multinomial draw gives only a histogram, so its replicates are drawn from an urn without replacement. The urn
+     * is a binary tree over the counts from `lowest`: node i has the children 2i and 2i + 1, and holds what is left
+     * under 2i. */
     uint64_t lowest, leaves, replicates_left;
     uint64_t urn[];
 };
@@ -40,40 +41,41 @@ static uint64_t take_from_urn(bern_replay *replay) {
 }
 
 static bern_status fill_urn(bern_replay *replay, const bern_experiment *experiment, bern_stop stop) {
-    bern_chain chain;
-    if (bern_chain_start(&chain, experiment, stop) != BERN_OK) return BERN_ESTOPPED;
-    if (chain.lowest.successes != replay->lowest || chain.highest.successes - replay->lowest >= replay->leaves)
+    bern_multinomial draw;
+    if (bern_multinomial_start(&draw, experiment, stop) != BERN_OK) return BERN_ESTOPPED;
+    if (draw.lowest.successes != replay->lowest || draw.highest.successes - replay->lowest >= replay->leaves)
         return BERN_EDOMAIN; /* the simulation is not this experiment's */
     memset(replay->urn, 0, replay->leaves * sizeof *replay->urn);
-    put_in_urn(replay, chain.lowest);
-    put_in_urn(replay, chain.highest);
-    for (uint64_t step = 0; chain.replicates_left > 0; step++) {
+    put_in_urn(replay, draw.lowest);
+    put_in_urn(replay, draw.highest);
+    for (uint64_t step = 0; draw.replicates_left > 0; step++) {
         if (bern_stops_at(stop, step)) return BERN_ESTOPPED;
-        put_in_urn(replay, bern_chain_next(&chain));
+        put_in_urn(replay, bern_multinomial_next(&draw));
     }
     return BERN_OK;
 }
 
 size_t bern_replay_size(const bern_experiment *experiment, const bern_simulation *simulation) {
-    return sizeof(bern_replay) + (bern_plan_of(experiment).by_chain ? leaves_for(simulation) * sizeof(uint64_t) : 0);
+    return sizeof(bern_replay) +
+           (bern_strategy_of(experiment).by_multinomial ? leaves_for(simulation) * sizeof(uint64_t) : 0);
 }
 
 bern_status bern_replay_start(bern_replay *replay, const bern_experiment *experiment, const bern_simulation *simulation,
                               bern_stop stop) {
     *replay = (bern_replay){.trials = experiment->trials,
-                            .by_chain = bern_plan_of(experiment).by_chain,
+                            .by_multinomial = bern_strategy_of(experiment).by_multinomial,
                             .lowest = simulation->lowest,
                             .leaves = leaves_for(simulation),
                             .replicates_left = experiment->replicates};
     bern_random_start(&replay->order, experiment->seed, BERN_STREAM_ORDER);
     bern_random_start(&replay->outcomes, experiment->seed, BERN_STREAM_OUTCOMES);
-    if (replay->by_chain) return fill_urn(replay, experiment, stop);
+    if (replay->by_multinomial) return fill_urn(replay, experiment, stop);
     bern_singles_start(&replay->singles, experiment);
     return BERN_OK;
 }
 
 uint64_t bern_replay_next(bern_replay *replay) {
-    return replay->by_chain ? take_from_urn(replay) : bern_singles_next(&replay->singles);
+    return replay->by_multinomial ? take_from_urn(replay) : bern_singles_next(&replay->singles);
 }
 
 /* 64 independent bits, each set with chance density / 2^DENSITY_BITS. From the lowest digit of that fraction up, an

@@ -29,7 +29,7 @@ static bern_extreme extreme_at(const bern_experiment *experiment, tail_function 
 }
 
 void bern_singles_start(bern_singles *singles, const bern_experiment *experiment) {
-    bern_plan plan = bern_plan_of(experiment);
+    bern_strategy strategy = bern_strategy_of(experiment);
     bern_random *random = &singles->random;
     uint64_t replicates = experiment->replicates;
     bern_random_start(random, experiment->seed, BERN_STREAM_COUNTS);
@@ -37,14 +37,15 @@ void bern_singles_start(bern_singles *singles, const bern_experiment *experiment
     singles->position = singles->batch_used = singles->batch_size = 0;
 
     double below = least_of_uniforms(random, replicates);
-    bern_extreme lowest = extreme_at(experiment, bern_binomial_at_most, below, (int64_t)plan.first, (int64_t)plan.last);
+    bern_extreme lowest =
+        extreme_at(experiment, bern_binomial_at_most, below, (int64_t)strategy.first, (int64_t)strategy.last);
     lowest.position = bern_random_below(random, replicates);
     singles->lowest = singles->highest = lowest;
     if (replicates == 1) return;
 
     double above = (1 - below) * least_of_uniforms(random, replicates - 1);
     singles->highest =
-        extreme_at(experiment, bern_binomial_at_least, above, (int64_t)plan.last, (int64_t)lowest.successes);
+        extreme_at(experiment, bern_binomial_at_least, above, (int64_t)strategy.last, (int64_t)lowest.successes);
     singles->highest.position = (lowest.position + 1 + bern_random_below(random, replicates - 1)) % replicates;
 }
 

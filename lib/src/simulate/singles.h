@@ -4,12 +4,12 @@
 #define BERNOULLI_SIMULATE_SINGLES_H
 
 #include "numeric/binomial_sampler.h"
-#include "simulate/plan.h"
+#include "simulate/strategy.h"
 
 typedef struct {
     uint64_t successes;
     uint64_t position; /* among the replicates */
-    double tie_chance; /* that another draw of this count lies inside the extreme, and stands */
+    double tie_chance; /* that another draw of the same count is less extreme, and so is kept */
 } bern_extreme;
 
 typedef struct {

@@ -1,11 +1,11 @@
 /* The histogram of the counts as one multinomial draw. Each count in turn takes a binomial share of the replicates
  * that are left, with chance f(count) / (the mass of the counts that are left). The cost follows the number of likely
  * counts, whatever the number of replicates. */
-#ifndef BERNOULLI_SIMULATE_CHAIN_H
-#define BERNOULLI_SIMULATE_CHAIN_H
+#ifndef BERNOULLI_SIMULATE_MULTINOMIAL_H
+#define BERNOULLI_SIMULATE_MULTINOMIAL_H
 
 #include "numeric/random.h"
-#include "simulate/plan.h"
+#include "simulate/strategy.h"
 
 /* `times` replicates had this many successes. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     int64_t count;
     double weight;
-} bern_chain_end;
+} bern_multinomial_end;
 
 typedef struct {
     bern_frequency lowest, highest; /* if all replicates share one count, highest.times is 0 */
@@ -24,15 +24,15 @@ typedef struct {
 
     double n, odds;
     int64_t mode;
-    bern_chain_end low, high;  /* of the counts that are left */
-    double mass, mass_residue; /* their weight, as a compensated sum */
+    bern_multinomial_end low, high; /* of the counts that are left */
+    double mass, mass_residue;      /* their weight, as a compensated sum */
     bern_random random;
-} bern_chain;
+} bern_multinomial;
 
 /* Draws `lowest` and `highest`. */
-bern_status bern_chain_start(bern_chain *chain, const bern_experiment *experiment, bern_stop stop);
+bern_status bern_multinomial_start(bern_multinomial *draw, const bern_experiment *experiment, bern_stop stop);
 
 /* One of the counts between those two, perhaps with no replicates. Call it while replicates are left. */
-bern_frequency bern_chain_next(bern_chain *chain);
+bern_frequency bern_multinomial_next(bern_multinomial *draw);
 
 #endif

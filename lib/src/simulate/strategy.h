@@ -1,7 +1,7 @@
-/* How an experiment's replicates are drawn: all at once as a histogram (chain.h), or one by one (singles.h).
+/* How an experiment's replicates are drawn: all at once as a histogram (multinomial.h), or one by one (singles.h).
  * Either way the lowest and the highest draw come first. They fix the bins, so no draw has to be kept. */
-#ifndef BERNOULLI_SIMULATE_PLAN_H
-#define BERNOULLI_SIMULATE_PLAN_H
+#ifndef BERNOULLI_SIMULATE_STRATEGY_H
+#define BERNOULLI_SIMULATE_STRATEGY_H
 
 #include "bernoulli/simulate.h"
 
@@ -10,11 +10,11 @@ enum { BERN_STREAM_COUNTS, BERN_STREAM_ORDER, BERN_STREAM_OUTCOMES };
 
 typedef struct {
     uint64_t first, mode, last; /* a count outside first..last has a chance under 1e-30 */
-    bool by_chain;
+    bool by_multinomial;
     double work; /* in steps */
-} bern_plan;
+} bern_strategy;
 
-bern_plan bern_plan_of(const bern_experiment *experiment);
+bern_strategy bern_strategy_of(const bern_experiment *experiment);
 
 /* For every step of a long loop: asks once in 65,536. */
 static inline bool bern_stops_at(bern_stop stop, uint64_t step) { return step % 65536 == 0 && bern_stop_asked(stop); }
