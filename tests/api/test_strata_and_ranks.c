@@ -138,6 +138,8 @@ TEST(the_order_of_rows_changes_no_pair_and_no_digit) {
     const reply *other = CSV(query, HEAD "p,9,2,13\np,1a,9,31\np,10,5,77\np,x,1,9\n");
     expect_same_at(got, other, "/comparisons");
     expect_same_at(got, other, "/allocation");
+    expect_same_at(CSV("", HEAD "p,a,1,2\nq,a,0,2\nr,a,1,100000000000000\np,b,1,2\nq,b,1,100000\n"),
+                   CSV("", HEAD "r,a,1,100000000000000\np,a,1,2\nq,a,0,2\np,b,1,2\nq,b,1,100000\n"), "/warnings");
     expect_like(
         CSV("compare=all", HEAD "p,x,1,9\np,10,5,77\np,9,2,13\n"), JSON({
             "comparisons":

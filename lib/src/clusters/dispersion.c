@@ -14,7 +14,7 @@ void bern_count_rows_merge(bern_count_rows *rows, const bern_count_rows *more) {
     rows->rows += more->rows;
     rows->trials += more->trials;
     double weight = more->trials / rows->trials;
-    rows->mean += step * weight;
+    rows->mean = (before * rows->mean + more->trials * more->mean) / rows->trials; /* a step could cancel it */
     rows->spread += more->spread + step * step * weight * before;
     rows->shares += more->shares;
     rows->inverses += more->inverses;
