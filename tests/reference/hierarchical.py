@@ -16,6 +16,7 @@ from scipy.special import betainc, expit, gammaln, logsumexp
 Array: TypeAlias = NDArray[Any]
 Groups: TypeAlias = list[list[int]]  # successes, trials and copies
 DEPTH, COARSE, ROWS, NODES = 50, 41, 241, 401
+LEAST_SHAPE = 0.02
 
 
 def log_rising(shape: Array, count: int) -> Array:
@@ -80,7 +81,8 @@ class Posterior:
         p, q = (self.alpha + x) / size, (self.beta + (n - x)) / size
         mean, rest = (self.weights * p).sum(), (self.weights * q).sum()
         variance = (self.weights * (p * q / (size + 1) + (p - mean if mean < rest else q - rest) ** 2)).sum()
-        return mean * (mean * rest / variance - 1), rest * (mean * rest / variance - 1)
+        total = max(mean * rest / variance - 1, LEAST_SHAPE / min(mean, rest))
+        return mean * total, rest * total
 
     def mean_below(self, logit: float) -> float:
         steps = self.logits[:, 1:2] - self.logits[:, :1]

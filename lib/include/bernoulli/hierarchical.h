@@ -23,8 +23,8 @@ typedef struct {
 size_t bern_hierarchical_workspace(size_t count);
 
 /* Fills `out` for each of `count` groups. A group's posterior is the beta distribution that has the mean and variance
- * of the true one, to 1e-3 of themselves; `probability_best` takes those distributions as independent. Where a shape is
- * under 0.02, a bound that would fall short of the mean is moved to it. Domain: that of bern_group_posteriors. */
+ * of the true one, to 1e-3 of themselves, except that the variance is cut where a shape would be under 0.02.
+ * `probability_best` takes those distributions as independent. Domain: that of bern_group_posteriors. */
 bern_status bern_hierarchical_fit(const bern_counts *groups, size_t count, double level, bern_alternative alternative,
                                   void *workspace, bern_stop stop, bern_group_posterior *out,
                                   bern_population *population);

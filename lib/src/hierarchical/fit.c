@@ -6,7 +6,7 @@
 
 #define LEAST_DEPTH 13     /* nodes under exp(-13) of the whole cannot move a moment by 1e-3 */
 #define DEPTH_BELOW_TAIL 7 /* nor those this far below a tail its quantile by 1% */
-#define TINY_SHAPE 0.02
+#define LEAST_SHAPE 0.02
 
 /* The expectations of p, q = 1 - p, p q and (p - centre)^2. The centre is a first guess at the mean. */
 typedef struct {
@@ -49,12 +49,16 @@ static void add_node(const bern_distinct *groups, bern_split shape, double weigh
     }
 }
 
-/* For a beta distribution, alpha + beta = E(p q) / Var(p). */
+/* For a beta distribution, alpha + beta = E(p q) / Var(p).
+ *
+ * With no events in the large groups, a far tail of next to no mass can carry all of a small group's variance. The
+ * matching shape is then near 0, which would put the upper bound at 0, below the mean, and make that group surely the
+ * lowest. So the shapes are raised together until both reach LEAST_SHAPE, which keeps the mean. */
 static bern_split matching_shape(moments of) {
     double total = of.mean.p + of.mean.q;
     bern_chance mean = {of.mean.p / total, of.mean.q / total};
     double bias = difference(mean, of.centre), size = of.product / (of.squared_distance - total * bias * bias);
-    size = fmax(size, BERN_MIN_PRIOR / fmin(mean.p, mean.q));
+    size = fmax(size, LEAST_SHAPE / fmin(mean.p, mean.q));
     return (bern_split){size * mean.p, size * mean.q, size * mean.p + size * mean.q};
 }
 
@@ -69,13 +73,6 @@ static bern_status match_moments(const bern_quadrature *grid, const bern_distinc
     }
     for (size_t i = 0; i < groups->count; i++) out[i] = matching_shape(sums[i]);
     return BERN_OK;
-}
-
-/* With no events anywhere, a thin tail can carry all of a small group's variance. The matching shape is then so small
- * that the upper bound falls below the mean, even to 0, which the true posterior does not warrant. */
-static void hold_the_mean(bern_posterior *posterior) {
-    if (posterior->alpha < TINY_SHAPE) posterior->bounds.upper = fmax(posterior->bounds.upper, posterior->mean);
-    if (posterior->beta < TINY_SHAPE) posterior->bounds.lower = fmin(posterior->bounds.lower, posterior->mean);
 }
 
 size_t bern_hierarchical_workspace(size_t count) {
@@ -97,9 +94,7 @@ bern_status bern_hierarchical_fit(const bern_counts *groups, size_t count, doubl
     if (status == BERN_OK) status = match_moments(&grid, &distinct, sums, stop, shapes);
     if (status != BERN_OK) return status;
     *population = bern_population_of(&grid, &confidence);
-    status = bern_describe_posteriors(&distinct, shapes, &confidence, workspace, stop, out);
-    for (size_t i = 0; i < count && status == BERN_OK; i++) hold_the_mean(&out[i].posterior);
-    return status;
+    return bern_describe_posteriors(&distinct, shapes, &confidence, workspace, stop, out);
 }
 
 double bern_hierarchical_work(size_t count) { return 2e6 + 8e3 * (double)count + bern_group_posteriors_work(count); }
