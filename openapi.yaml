@@ -188,6 +188,7 @@ paths:
       - $ref: "#/components/parameters/trials_ratio"
       - $ref: "#/components/parameters/discordant"
       - $ref: "#/components/parameters/design_effect"
+      - $ref: "#/components/parameters/cluster_size"
       - $ref: "#/components/parameters/comparisons"
       - $ref: "#/components/parameters/level"
       - $ref: "#/components/parameters/method"
@@ -619,6 +620,7 @@ components:
       in: query
       description: Multiplies the trials, for clusters. 1 unless given.
       schema: {type: number}
+    cluster_size: {name: cluster_size, in: query, schema: {$ref: "#/components/schemas/ClusterSize"}}
     comparisons:
       name: comparisons
       in: query
@@ -964,6 +966,11 @@ components:
       maximum: 1000000
       default: 1
     Discordant: {description: The share of pairs whose two outcomes differ., type: number, minimum: 0, maximum: 1}
+    ClusterSize:
+      description: The mean trials of a unit. The plan then allows for the degrees of freedom, in whole units.
+      type: number
+      minimum: 1
+      maximum: 1000000000
     DesignEffect:
       description: Multiplies the trials. Take it from `clusters.design_effect` in a fit of earlier data.
       type: number
@@ -1124,6 +1131,7 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        cluster_size: {$ref: "#/components/schemas/ClusterSize"}
         comparisons: {$ref: "#/components/schemas/ComparisonCount"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     DemonstrationPlanRequest:
@@ -1140,6 +1148,7 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        cluster_size: {$ref: "#/components/schemas/ClusterSize"}
         comparisons: {$ref: "#/components/schemas/ComparisonCount"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     TargetPlanRequest:
@@ -1156,6 +1165,7 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        cluster_size: {$ref: "#/components/schemas/ClusterSize"}
         comparisons: {$ref: "#/components/schemas/ComparisonCount"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     GroupsPlanRequest:
@@ -1174,6 +1184,7 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        cluster_size: {$ref: "#/components/schemas/ClusterSize"}
         comparisons: {$ref: "#/components/schemas/ComparisonCount"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     PairsPlanRequest:
@@ -1192,6 +1203,7 @@ components:
         method: {$ref: "#/components/schemas/Method"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         design_effect: {$ref: "#/components/schemas/DesignEffect"}
+        cluster_size: {$ref: "#/components/schemas/ClusterSize"}
         comparisons: {$ref: "#/components/schemas/ComparisonCount"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     CurveRequest:
@@ -1668,6 +1680,8 @@ components:
         level: {$ref: "#/components/schemas/Level"}
         alternative: {$ref: "#/components/schemas/Alternative"}
         design_effect: {type: number}
+        cluster_size: {type: number}
+        clusters: {$ref: "#/components/schemas/Count", description: "With `cluster_size`, the units in `trials`."}
         comparisons: {$ref: "#/components/schemas/Count"}
         curve: {type: array, items: {$ref: "#/components/schemas/PlanPoint"}}
         warnings: {$ref: "#/components/schemas/Warnings"}

@@ -79,6 +79,22 @@ TEST(factors_scale_the_trials_and_the_level) {
                 JSON({"group_trials": 51, "total_trials": 152}), 0);
 }
 
+/* tests/unit/test_cluster_plans.c holds these powers to simulated fits. */
+TEST(a_cluster_size_plans_whole_units) {
+    const char *study = "p_baseline=0.1&p=0.145&design_effect=2";
+    const reply *got = plan(formatted("%s&cluster_size=200", study));
+    expect_like(got, JSON({"trials": 2200, "clusters": 11, "group_trials": 2200, "cluster_size": 200}), 0);
+    assert_true(trials_of(study) < 2000);
+    expect_json(plan(study), "/clusters", NULL);
+    expect_number(plan(formatted("%s&cluster_size=200&trials=2399", study)), "/power", number_at(got, "/power"), 0);
+    expect_like(plan("p0=0.01&successes=0&alternative=less&cluster_size=2.5"), JSON({"clusters": 299, "trials": 748}),
+                0);
+    expect_like(plan("half_width=0.03&cluster_size=1"), JSON({"trials": 1097, "clusters": 1097}), 0);
+    expect_problem(plan(formatted("%s&cluster_size=0.5", study)), 422, "invalid_value", "/cluster_size");
+    expect_detail(plan(formatted("%s&cluster_size=200&trials=399", study)), "two units");
+    expect_detail(plan(formatted("%s&cluster_size=200&method=anytime", study)), "independent trials");
+}
+
 TEST(rates_at_the_ends_of_what_discordant_allows_are_planned) {
     expect_status(plan("p_baseline=0.7&p=0.74&discordant=0.04"), 200);
     expect_status(plan("p_baseline=0.7&p=0.74&discordant=0.56"), 200);
@@ -197,6 +213,7 @@ int main(void) {
         cmocka_unit_test(a_body_and_stated_defaults_change_nothing),
         cmocka_unit_test(the_curve_runs_to_twice_the_answer),
         cmocka_unit_test(factors_scale_the_trials_and_the_level),
+        cmocka_unit_test(a_cluster_size_plans_whole_units),
         cmocka_unit_test(rates_at_the_ends_of_what_discordant_allows_are_planned),
         cmocka_unit_test(wald_is_warned_of_where_events_are_few),
         cmocka_unit_test(bad_input_is_refused_with_what_would_do),

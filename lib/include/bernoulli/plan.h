@@ -2,7 +2,10 @@
  *
  * A power is that of the very test in interval.h or compare.h, summed over the outcomes. For a comparison whose sum
  * would be long it is good to 1e-3, and usually to 1e-4. `trials` are those of the baseline for groups, and the pairs
- * for pairs. Every function here takes bounded time. */
+ * for pairs. Every function here takes bounded time.
+ *
+ * With `cluster_size` the test is that of clusters.h, on units of equal size. The power then rests on a model of how
+ * units vary, and is good to a few points. Sizes are whole numbers of units. */
 #ifndef BERNOULLI_PLAN_H
 #define BERNOULLI_PLAN_H
 
@@ -23,8 +26,9 @@ typedef enum {
 } bern_study_kind;
 
 #define BERN_MAX_TRIALS_RATIO 1e6
+#define BERN_MAX_CLUSTER_SIZE 1e9
 
-/* A kind ignores the members that it has no use for. In the last three, 0 stands for 1. */
+/* A kind ignores the members that it has no use for. In the last four, 0 stands for 1, or for no clusters. */
 typedef struct {
     bern_study_kind kind;
     bern_method method;
@@ -39,6 +43,7 @@ typedef struct {
     double trials_ratio;  /* the group's trials over the baseline's; within BERN_MAX_TRIALS_RATIO either way */
     double design_effect; /* at least 1: this many trials are worth one independent trial */
     uint64_t comparisons; /* divides 1 - level */
+    double cluster_size;  /* the mean trials of a unit, from 1 to BERN_MAX_CLUSTER_SIZE; not with BERN_ANYTIME */
 } bern_study;
 
 /* Whether it is of groups or of pairs. */
@@ -53,8 +58,8 @@ double bern_study_null(const bern_study *study);
 /* The shares of differing pairs that two rates allow. Each end has room for rounding. */
 bern_bounds bern_discordant_range(double p, double p_baseline);
 
-/* The range of `trials` in the functions below: each group has an independent trial, and at most BERN_MAX_TRIALS. There
- * are none if least > most. */
+/* The range of `trials` in the functions below: each group has an independent trial or two units, and at most
+ * BERN_MAX_TRIALS. There are none if least > most. */
 typedef struct {
     uint64_t least, most;
 } bern_trials_range;
@@ -63,6 +68,9 @@ bern_trials_range bern_study_trials_range(const bern_study *study);
 
 /* For groups, the group's trials beside `trials` of the baseline. */
 uint64_t bern_study_group_trials(const bern_study *study, uint64_t trials);
+
+/* The whole units that `trials` make. */
+uint64_t bern_study_clusters(const bern_study *study, uint64_t trials);
 
 /* ---- Answers ---- */
 
@@ -100,7 +108,8 @@ typedef struct {
 /* Even steps up to twice `trials`, one of which is bern_plan_at's point. The others' powers are good to 1e-3. */
 bern_status bern_plan_curve_of(const bern_study *study, uint64_t trials, bern_stop stop, bern_plan_curve *out);
 
-/* The usual steps, of a few operations each, that a search and a curve take together. The most is ten times that. */
+/* The usual steps, of a few operations each, that a search and a curve take together. The most is ten times that,
+ * or with clusters fifty. */
 double bern_plan_work(bern_study_kind kind, bern_method method);
 
 #ifdef __cplusplus

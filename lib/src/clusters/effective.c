@@ -15,12 +15,13 @@
 #define LEAST_DEVIATE 1e-3 /* z / t is 0 / 0 at a level of 0, and constant to 7 digits below this */
 #define LAST_STEP 1e-7     /* of the search for a t statistic, relative to it; the error left is about its square */
 
-/* n (K / n)^g, with g = min(1, 1.5 / (n p q)). A sample with few events may have missed the units that are full of
- * them, so its worth moves towards that of K units which are all or nothing. */
-double bern_guarded_trials(double trials, double effective_units, bern_chance rate) {
-    if (trials <= effective_units) return trials;
-    double events = trials * rate.p * rate.q;
-    return events <= GUARD_EVENTS ? effective_units : trials * pow(effective_units / trials, GUARD_EVENTS / events);
+/* A sample is worth at least one trial, and no more than it has. One with few events may have missed the units that are
+ * full of them, so its worth n moves towards that of K units which are all or nothing: it is n (K / n)^g, with
+ * g = min(1, 1.5 / (n p q)). */
+double bern_effective_trials(double trials, double design_effect, double effective_units, bern_chance rate) {
+    double n = fmax(1, trials / fmax(1, design_effect)), events = n * rate.p * rate.q;
+    if (n <= effective_units) return n;
+    return events <= GUARD_EVENTS ? effective_units : n * pow(effective_units / n, GUARD_EVENTS / events);
 }
 
 /* A count that is too small is 0 if it is also a negligible share of the trials. */

@@ -22,9 +22,9 @@ static inline bern_split bern_split_times(bern_chance rate, double trials) {
 
 /* ---- One sample ---- */
 
-/* Korn and Graubard's effective trials after the guard for few events. `effective_units` is Kish's 1 / sum(s^2), over
+/* Korn and Graubard's effective trials, after the guard for few events. `effective_units` is Kish's 1 / sum(s^2), over
  * the units' shares s of the trials. */
-double bern_guarded_trials(double trials, double effective_units, bern_chance rate);
+double bern_effective_trials(double trials, double design_effect, double effective_units, bern_chance rate);
 
 bern_bounds bern_effective_bounds(const bern_method_row *method, bern_effective sample,
                                   const bern_confidence *confidence);

@@ -179,8 +179,8 @@ bern_status bern_clustered_of(const bern_units *data, bern_clustered *out) {
         if (!single_trials) out->effective_trials = fmin(trials, one_trial / linearised);
     }
     double worth = effective_units;
-    if (out->has_variance) /* any sample is worth one trial, and none more than it has */
-        worth = bern_guarded_trials(fmax(1, fmin(trials, one_trial / parts.variance)), effective_units, rate);
+    if (out->has_variance)
+        worth = bern_effective_trials(trials, parts.variance / one_trial * trials, effective_units, rate);
     out->successes = single_trials ? round(worth * rate.p) : worth * rate.p;
     out->failures = single_trials ? worth - out->successes : worth * rate.q;
     return BERN_OK;

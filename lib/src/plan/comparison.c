@@ -2,6 +2,8 @@
  * edge. */
 #include "numeric/distributions.h"
 #include "plan/edge.h"
+#include "plan/kinds.h"
+#include "plan/search.h"
 
 #define MOST_CORNER_ROWS 64
 #define LEAST_Z_FOR_BOUND 0.5 /* below this, half a critical value is too little room for skew */
@@ -9,12 +11,12 @@
 
 typedef struct {
     double reach;      /* of the rows, in standard deviations */
-    double negligible; /* a doubt about the power that is not worth a test */
+    double negligible; /* an error in the power that is not worth a test */
 } accuracy;
 
 static const accuracy in_full = {.reach = BERN_FULL_REACH, .negligible = 1e-9};
 static const accuracy long_sum = {.reach = BERN_FULL_REACH, .negligible = 1e-4};
-static const accuracy sketched = {.reach = 4, .negligible = 2e-4};
+static const accuracy rough = {.reach = 4, .negligible = 2e-4};
 
 static double chance_past(const bern_edge *edge, double row, double crossing) {
     double n = bern_grid_place_trials(edge->grid, row), first = floor(crossing) + 1;
@@ -23,15 +25,15 @@ static double chance_past(const bern_edge *edge, double row, double crossing) {
     return bern_binomial_tail(bern_swapped(bern_split_at(-first, n)), bern_opposite(chance)).value;
 }
 
-/* The chance to reject in a row, to within `negligible`. Doubts that each of many rows would have add up, so those get
- * less room. */
+/* The chance to reject in a row, to within `negligible`. The errors of many uncertain rows add up, so each of
+ * those is allowed less. */
 static double power_in_row(bern_edge *edge, double row, double negligible, double row_count) {
-    bern_foretold crossing = bern_edge_foretold(edge, row);
+    bern_crossing_range crossing = bern_edge_interpolate(edge, row);
     double most = chance_past(edge, row, crossing.least);
     if (floor(crossing.least) == floor(crossing.most)) return most;
     double least = chance_past(edge, row, crossing.most);
-    double rows_in_doubt = fmax(1, row_count * fmin(1, crossing.most - crossing.least));
-    if ((most - least) * rows_in_doubt > negligible)
+    double uncertain_rows = fmax(1, row_count * fmin(1, crossing.most - crossing.least));
+    if ((most - least) * uncertain_rows > negligible)
         return chance_past(edge, row, bern_edge_settle(edge, row, crossing));
     return fmin(most, fmax(least, chance_past(edge, row, crossing.likely)));
 }
@@ -74,7 +76,7 @@ static bern_count_range rows_of(const bern_grid *grid, double reach) {
 }
 
 static accuracy accuracy_for(const bern_grid *grid) {
-    if (grid->planner->sketch) return sketched;
+    if (grid->planner->is_rough) return rough;
     bern_count_range rows = rows_of(grid, in_full.reach);
     return rows.last - rows.first < MOST_FULL_ROWS ? in_full : long_sum;
 }

@@ -1,7 +1,8 @@
 /* A demonstration that a rate is at most p0: it passes if the upper bound is. */
 #include "numeric/distributions.h"
 #include "numeric/roots.h"
-#include "plan/planner.h"
+#include "plan/kinds.h"
+#include "plan/search.h"
 
 static double upper_bound(const bern_planner *planner, double x, double n) {
     if (x >= n) return 1;
@@ -21,7 +22,7 @@ static bool passes(double x, const void *context) {
 }
 
 double bern_demonstration_power(const bern_planner *planner, double n) {
-    double expected = n * planner->study.p0, guess = expected - bern_usual_reach(planner) * sqrt(expected);
+    double expected = n * planner->study.p0, guess = expected - bern_critical_guess(planner) * sqrt(expected);
     double allowed = bern_last_passing(passes, &(demonstration){planner, n}, -1, n, guess);
     return allowed < 0 ? 0 : bern_binomial_at_most(allowed, n, planner->study.p).value;
 }

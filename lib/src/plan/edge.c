@@ -4,7 +4,7 @@
 
 #define LEAST_GAP 1e-6  /* keeps a crossing off a whole count, and on the side that the p-value says */
 #define MOST_GAP 100    /* stands for a p-value of 0 */
-#define FEWEST_ROWS 10  /* that are worth foretelling */
+#define FEWEST_ROWS 10  /* that are worth interpolating between */
 #define WIDE_SPREAD 1e4 /* from here on a crossing is sought only to a share of the spread */
 
 /* The position at which the difference equals the margin. */
@@ -21,12 +21,12 @@ static double usual_crossing(const bern_edge *edge, double row) { return centre_
 /* The gaps at two neighbouring positions, which a search asks for again and again. */
 typedef struct {
     double position, gap, next_gap;
-} cell;
+} neighbours;
 
 typedef struct {
     const bern_edge *edge;
     double row, first, last;
-    cell *seen;
+    neighbours *seen;
 } row_search;
 
 /* The root of -2 log p, which is nearly straight in the position, less its threshold. Positive if the test rejects.
@@ -46,7 +46,7 @@ static double gap_at(const row_search *search, double position) {
 
 static bern_slope gap_between_positions(double x, const void *context) {
     const row_search *search = context;
-    cell before = *search->seen, *now = search->seen;
+    neighbours before = *search->seen, *now = search->seen;
     double position = floor(x);
     if (position != before.position) {
         now->position = position;
@@ -57,7 +57,7 @@ static bern_slope gap_between_positions(double x, const void *context) {
     return (bern_slope){.value = now->gap + (x - position) * rise, .slope = rise > 0 ? rise : 1 / search->edge->spread};
 }
 
-static row_search search_of(const bern_edge *edge, double row, cell *seen) {
+static row_search search_of(const bern_edge *edge, double row, neighbours *seen) {
     double end = edge->direction * bern_grid_place_trials(edge->grid, row);
     return (row_search){edge, row, fmin(end, 0), fmax(end, 0), seen};
 }
@@ -71,7 +71,7 @@ static double crossing_near(const row_search *search, double guess) {
 /* With next to no events in an arm far larger than the other, BERN_ANYTIME's evidence can turn back. So the end of a
  * row speaks for the whole of it only if the likeliest position agrees. */
 static double find_crossing(bern_edge *edge, double row, double guess) {
-    cell seen = {.position = NAN};
+    neighbours seen = {.position = NAN};
     row_search search = search_of(edge, row, &seen);
     double crossing = crossing_near(&search, guess);
     if (edge->grid->planner->study.method == BERN_ANYTIME && (crossing < search.first || crossing > search.last)) {
@@ -83,17 +83,18 @@ static double find_crossing(bern_edge *edge, double row, double guess) {
     return crossing > search.last ? INFINITY : crossing;
 }
 
-/* Where just one place is in doubt, one test settles it. */
-double bern_edge_settle(bern_edge *edge, double row, bern_foretold foretold) {
-    double doubtful = floor(foretold.most);
-    if (isinf(doubtful) || doubtful > floor(foretold.least) + 1) return find_crossing(edge, row, foretold.likely);
+/* Where just one place is undecided, one test settles it. */
+double bern_edge_settle(bern_edge *edge, double row, bern_crossing_range range) {
+    double undecided = floor(range.most);
+    if (isinf(undecided) || undecided > floor(range.least) + 1) return find_crossing(edge, row, range.likely);
     row_search search = search_of(edge, row, NULL);
-    return gap_at(&search, doubtful) > 0 ? doubtful - 1 : doubtful;
+    return gap_at(&search, undecided) > 0 ? undecided - 1 : undecided;
 }
 
 /* ---- The curve through the crossings ---- */
 
-/* How far through the rows each node lies. The middle comes first, since each foretells the next. */
+/* How far through the rows each node lies. The middle comes first, since the search for each starts from those before.
+ */
 enum { LAST_ROW = 3, FIRST_ROW };
 static const double node_shares[BERN_EDGE_NODES] = {0.5, 0.28, 0.72, [LAST_ROW] = 1, [FIRST_ROW] = 0};
 
@@ -106,11 +107,11 @@ static double abscissa_of(const bern_edge *edge, double row) {
  * those nodes, come with it. */
 typedef struct {
     double crossing, last_term, product;
-} interpolated;
+} curve_point;
 
-static interpolated interpolate(const bern_edge *edge, int count, double row) {
+static curve_point interpolate(const bern_edge *edge, int count, double row) {
     double abscissa = abscissa_of(edge, row);
-    interpolated result = {.crossing = centre_of(edge, row), .product = 1};
+    curve_point result = {.crossing = centre_of(edge, row), .product = 1};
     for (int i = 0; i < count; i++) {
         result.last_term = edge->nodes[i].coefficient * result.product;
         result.crossing += result.last_term;
@@ -120,7 +121,7 @@ static interpolated interpolate(const bern_edge *edge, int count, double row) {
 }
 
 static void add_node(bern_edge *edge, int index, double row) {
-    interpolated so_far = interpolate(edge, index, row);
+    curve_point so_far = interpolate(edge, index, row);
     double guess = index > 0 && edge->is_smooth ? so_far.crossing : usual_crossing(edge, row);
     double crossing = find_crossing(edge, row, guess);
     if (isinf(crossing)) edge->is_smooth = false;
@@ -135,10 +136,10 @@ bern_edge bern_edge_of(const bern_grid *grid, bern_alternative side, bern_count_
                       .side = side,
                       .direction = (grid->places.step > 0) == (side == BERN_GREATER) ? 1 : -1,
                       .spread = fmax(1, grid->error / fabs(grid->places.step)),
-                      .foretells = rows.last - rows.first >= FEWEST_ROWS,
+                      .interpolates = rows.last - rows.first >= FEWEST_ROWS,
                       .is_smooth = true};
-    edge.reach = bern_usual_reach(grid->planner) * edge.spread;
-    for (int i = 0; i < BERN_EDGE_NODES && edge.foretells; i++)
+    edge.reach = bern_critical_guess(grid->planner) * edge.spread;
+    for (int i = 0; i < BERN_EDGE_NODES && edge.interpolates; i++)
         add_node(&edge, i, rows.first + round(node_shares[i] * (rows.last - rows.first)));
     return edge;
 }
@@ -149,7 +150,7 @@ bool bern_edge_has_corner(const bern_edge *edge) {
 
 /* Where the edge leaves the grid it has a corner, but it still runs one way: a row's crossing lies between those of the
  * nodes around it. A row of pairs is one place shorter than the one before, which can set a crossing back as much. */
-static bern_foretold between_nodes(const bern_edge *edge, double row) {
+static bern_crossing_range between_nodes(const bern_edge *edge, double row) {
     int before = FIRST_ROW, after = LAST_ROW;
     for (int i = 0; i < BERN_EDGE_NODES; i++) {
         double at = edge->nodes[i].row;
@@ -159,8 +160,8 @@ static bern_foretold between_nodes(const bern_edge *edge, double row) {
     double one = edge->nodes[before].crossing, other = edge->nodes[after].crossing;
     double shortening = bern_grid_place_trials(edge->grid, edge->nodes[before].row) -
                         bern_grid_place_trials(edge->grid, edge->nodes[after].row);
-    return (bern_foretold){floor(fmin(one, other)) - shortening, usual_crossing(edge, row),
-                           fmax(one, other) + shortening};
+    return (bern_crossing_range){floor(fmin(one, other)) - shortening, usual_crossing(edge, row),
+                                 fmax(one, other) + shortening};
 }
 
 /* What the curve may miss even where its last term is small: the error of a straight line between two places, and the
@@ -173,10 +174,10 @@ static double roughness_of(const bern_edge *edge) {
     return 0.005 + 0.25 / edge->spread + of_few_events * edge->spread;
 }
 
-bern_foretold bern_edge_foretold(const bern_edge *edge, double row) {
-    if (!edge->foretells) return (bern_foretold){-INFINITY, usual_crossing(edge, row), INFINITY};
+bern_crossing_range bern_edge_interpolate(const bern_edge *edge, double row) {
+    if (!edge->interpolates) return (bern_crossing_range){-INFINITY, usual_crossing(edge, row), INFINITY};
     if (!edge->is_smooth) return between_nodes(edge, row);
-    interpolated curve = interpolate(edge, BERN_EDGE_NODES, row);
-    double doubt = 2 * fabs(curve.last_term) + roughness_of(edge);
-    return (bern_foretold){curve.crossing - doubt, curve.crossing, curve.crossing + doubt};
+    curve_point curve = interpolate(edge, BERN_EDGE_NODES, row);
+    double error = 2 * fabs(curve.last_term) + roughness_of(edge);
+    return (bern_crossing_range){curve.crossing - error, curve.crossing, curve.crossing + error};
 }

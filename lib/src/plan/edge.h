@@ -1,8 +1,8 @@
 /* The edge of the region of a grid in which a test rejects, on one side of the margin.
  *
  * Between the last place of a row that keeps the margin and the first that rejects it, the test's evidence crosses its
- * threshold at a fractional place. Those crossings lie on a smooth curve. So five rows foretell the others, and only a
- * row whose crossing is too near a whole count to call need be tested itself. */
+ * threshold at a fractional place. Those crossings lie on a smooth curve. So five rows are searched and the others are
+ * interpolated. A row is tested itself only if its crossing is too near a whole count to tell the side. */
 #ifndef BERNOULLI_PLAN_EDGE_H
 #define BERNOULLI_PLAN_EDGE_H
 
@@ -17,7 +17,7 @@ typedef struct {
     double direction;
     double spread; /* the standard error of the difference, in places */
     double reach;  /* from the margin's position to the crossing, in the row that was last searched */
-    bool foretells, is_smooth;
+    bool interpolates, is_smooth;
     struct {
         double row, crossing;
         double abscissa, coefficient; /* of Newton's form of the curve */
@@ -33,12 +33,12 @@ bool bern_edge_has_corner(const bern_edge *edge);
 /* Where the crossing of a row lies, without a test: from `least` to `most`, and about at `likely`. */
 typedef struct {
     double least, likely, most;
-} bern_foretold;
+} bern_crossing_range;
 
-bern_foretold bern_edge_foretold(const bern_edge *edge, double row);
+bern_crossing_range bern_edge_interpolate(const bern_edge *edge, double row);
 
 /* The crossing by the test itself, or another between the same two places. It is minus infinity if the whole row
  * rejects, and infinity if none of it does. */
-double bern_edge_settle(bern_edge *edge, double row, bern_foretold foretold);
+double bern_edge_settle(bern_edge *edge, double row, bern_crossing_range range);
 
 #endif

@@ -1,7 +1,8 @@
 /* A study of precision: the half-width of the interval, summed over the counts. */
 #include "numeric/distributions.h"
 #include "numeric/roots.h"
-#include "plan/planner.h"
+#include "plan/kinds.h"
+#include "plan/search.h"
 
 #define MOST_SUMMED 8 /* the deviation from which on the likely counts stay clear of 0 and n */
 
@@ -26,9 +27,7 @@ static samples samples_of(const bern_planner *planner, double n) {
 static double half_width_at(const samples *all, double x) {
     bool clipped;
     bern_bounds bounds = bern_bounds_of(all->lower, bern_split_at(x, all->n), &all->confidence, &clipped);
-    if (all->confidence.alternative == BERN_LESS) return bounds.upper - x / all->n;
-    if (all->confidence.alternative == BERN_GREATER) return x / all->n - bounds.lower;
-    return (bounds.upper - bounds.lower) / 2;
+    return bern_half_width(bounds, x / all->n, all->confidence.alternative);
 }
 
 double bern_expected_half_width(const bern_planner *planner, double n) {
@@ -71,7 +70,7 @@ static double spare_width(const bern_planner *planner, double n) {
 
 /* The guess is Wald's size, plus what the bound needs when no event is seen. */
 double bern_precision_size(bern_planner *planner) {
-    double p = planner->study.p, z = bern_usual_reach(planner), half_width = planner->study.half_width;
+    double p = planner->study.p, z = bern_critical_guess(planner), half_width = planner->study.half_width;
     double guess = z * z * p * (1 - p) / (half_width * half_width) + 1 / half_width;
     return bern_size_with_surplus(planner, spare_width, -1, guess);
 }

@@ -1,19 +1,15 @@
 /* Searches for a size or a rate. The normal quantile of a power is nearly straight in the effect and in the root of the
  * size, so a few secant steps on that scale come close. */
+#include "plan/search.h"
+
 #include "numeric/distributions.h"
 #include "numeric/roots.h"
-#include "plan/planner.h"
 
 #define EXTREME_POWER 1e-15 /* keeps a quantile finite */
-#define SKETCHED_SIZES 1e6  /* up to here a sketch finds the size to within a few trials */
+#define ROUGH_SIZES 1e6     /* up to here a rough power finds the size to within a few trials */
 #define RATE_SURPLUS 1e-9   /* a rate is found once its surplus is from 0 to this */
 
-bern_count_range bern_likely_counts(double n, bern_chance chance, double reach, double most_summed) {
-    double mean = n * chance.p, deviation = sqrt(mean * chance.q), rare_tail = reach * reach / 5;
-    double below = reach * deviation + rare_tail * chance.p, above = reach * deviation + rare_tail * chance.q;
-    return (bern_count_range){fmax(0, floor(mean - below)), fmin(n, ceil(mean + above)),
-                              deviation > most_summed ? 2 * floor(deviation / 6) + 1 : 1};
-}
+enum { NEARER_RATES = 12 };
 
 static double quantile_of(double power) {
     return bern_critical_z(fmin(fmax(power, EXTREME_POWER), 1 - EXTREME_POWER), BERN_GREATER);
@@ -26,7 +22,7 @@ static double power_surplus(const bern_planner *planner, double power) {
 
 /* About the surplus where there is no effect. A search needs it to be clearly negative. */
 static double surplus_at_null(const bern_planner *planner) {
-    return fmin(-bern_usual_reach(planner) - quantile_of(planner->power), -0.1);
+    return fmin(-bern_critical_guess(planner) - quantile_of(planner->power), -0.1);
 }
 
 /* Once this is true, every surplus is taken as 0, which ends a search at once. */
@@ -84,14 +80,14 @@ static double root_of_size(size_search search, double at_zero, double start) {
     return bern_root_until(surplus_at_root, &search, 0.5, farthest, fmin(start, farthest), 0.5 / start);
 }
 
-/* Sketches of the power come close, and the full sum has the last word. */
+/* Rough powers bring the search close, and the full sum decides the last steps. */
 static double find_size(size_search search, double at_zero, double guess) {
     bern_planner *planner = search.planner;
     if (falls_short(planner->most_n, &search)) return INFINITY;
-    planner->sketch = true;
+    planner->is_rough = true;
     double root = root_of_size(search, at_zero, sqrt(fmax(1, fmin(guess, planner->most_n / 2))));
-    planner->sketch = false;
-    if (root * root > SKETCHED_SIZES) root = root_of_size(search, at_zero, root);
+    planner->is_rough = false;
+    if (root * root > ROUGH_SIZES) root = root_of_size(search, at_zero, root);
     return bern_last_passing(falls_short, &search, 0, planner->most_n - 1, size_of(planner, root) - 1) + 1;
 }
 
@@ -131,14 +127,26 @@ static bern_slope surplus_at_distance(double distance, const void *context) {
     return chord_to(search->last, distance, surplus - RATE_SURPLUS / 2);
 }
 
+/* Clusters with no events are worth little, so the power may fall again towards the farthest rate. */
+static double rate_with_enough_power(const rate_search *search, double farthest) {
+    int tries = bern_has_clusters(&search->planner->study) ? NEARER_RATES : 1;
+    for (; tries > 0; tries--) {
+        if (surplus_of_rate(search, farthest) >= 0) return farthest;
+        farthest -= (farthest - search->nearest) / 4;
+    }
+    return NAN;
+}
+
 double bern_rate_with_power(bern_planner *planner, bern_function_of_size *power, double n, double nearest,
                             double farthest) {
-    double best = farthest, span = fabs(farthest - nearest);
+    double best;
     chord last;
     rate_search search = {planner, power, n, nearest, farthest > nearest ? 1 : -1, &last, &best};
     double at_nearest = surplus_of_rate(&search, nearest);
     if (at_nearest >= 0) return nearest;
-    if (surplus_of_rate(&search, farthest) < 0) return NAN;
+    best = rate_with_enough_power(&search, farthest);
+    if (isnan(best)) return NAN;
+    double span = fabs(best - nearest);
     last = chord_from(fmax(at_nearest, surplus_at_null(planner)));
     double guess = -last.at_zero * sqrt((nearest * (1 - nearest) + 1 / n) / n);
     bern_root(surplus_at_distance, &search, 0, span, fmin(guess, span / 2));

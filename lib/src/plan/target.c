@@ -3,7 +3,8 @@
  * That power is saw-toothed in n: it drops each time an end of the range moves. The size sought lies past the last
  * tooth that dips too low. */
 #include "numeric/distributions.h"
-#include "plan/planner.h"
+#include "plan/kinds.h"
+#include "plan/search.h"
 
 #define MOST_RANGES 4000 /* worked out in a search among the teeth */
 #define FINE_TEETH 2000  /* from this deviation of the count on, teeth are under 2e-4 high and are not searched */

@@ -92,6 +92,9 @@ const field_rule field_rules[] = {
     RULE(NEEDS_INDEPENDENT_TRIALS, EXCLUDES, FIELD(WEIGHT), EQUAL_WEIGHTS),
     RULE(NEEDS_INDEPENDENT_TRIALS, EXCLUDES, FIELD(CLUSTER), ONE_TRIAL_A_UNIT, .unless = FIELD(REDUCE),
          .alternatives = reductions),
+    RULE(WHEN(ANYTIME), EXCLUDES, FIELD(CLUSTER_SIZE),
+         "it needs independent trials, and those of a cluster are not; plan for units that count as one trial each, "
+         "and leave out cluster_size and design_effect"),
 
     /* Comparisons */
     RULE(FIELD(PAIRED), ONLY_WITH, FIELD(CLUSTER),

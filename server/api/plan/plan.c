@@ -64,6 +64,7 @@ static void write_settings(writer *out, const bern_study *study) {
     write_number(out, "level", study->level);
     write_text(out, "alternative", fields[FIELD_ALTERNATIVE].choice(study->alternative));
     write_number(out, "design_effect", study->design_effect);
+    if (study->cluster_size > 0) write_number(out, "cluster_size", study->cluster_size);
     write_count(out, "comparisons", study->comparisons);
 }
 
@@ -104,6 +105,7 @@ static bool answer(request *req, bern_study_kind kind) {
     write_text(out, "kind", kinds[study->kind].name);
     write_text(out, "solved", fields[question.unknown].name);
     write_count(out, "trials", question.trials);
+    if (study->cluster_size > 0) write_count(out, "clusters", bern_study_clusters(study, question.trials));
     write_number(out, "power", point->power);
     write_number(out, "p", study->p);
     kinds[study->kind].write(out, study, point);
@@ -132,7 +134,7 @@ static double comparison_seconds(const request *req) {
 /* Some kinds have no use for `trials` or `p0`, and study.c says why. */
 #define COMMON_FIELDS                                                                                                  \
     (FIELD(TRIALS) | FIELD(POWER) | FIELD(P) | FIELD(P0) | FIELD(LEVEL) | FIELD(METHOD) | FIELD(ALTERNATIVE) |         \
-     FIELD(DESIGN_EFFECT) | FIELD(COMPARISONS))
+     FIELD(DESIGN_EFFECT) | FIELD(CLUSTER_SIZE) | FIELD(COMPARISONS))
 
 static const form pairs_form = {
     .description = "a plan for pairs",

@@ -9,7 +9,8 @@
 /* ---- The trials ---- */
 
 static bool refuse_demonstration(request *req, const bern_study *study, uint64_t most) {
-    uint64_t independent = (uint64_t)((double)most / study->design_effect);
+    uint64_t independent =
+        study->cluster_size > 1 ? bern_study_clusters(study, most) : (uint64_t)((double)most / study->design_effect);
     if (study->successes >= independent)
         return refuse_value(req, "/successes", "successes is %" PRIu64 "; it must be under %" PRIu64, study->successes,
                             independent);

@@ -33,6 +33,10 @@ static bool check_ranges(request *req) {
         return refuse_value(req, "/design_effect",
                             "design_effect is %g; it must be from 1, for independent trials, to %g",
                             asked->design_effect, MAX_DESIGN_EFFECT);
+    if (is_given(req, FIELD(CLUSTER_SIZE)) &&
+        !(asked->cluster_size >= 1 && asked->cluster_size <= BERN_MAX_CLUSTER_SIZE))
+        return refuse_value(req, "/cluster_size", "cluster_size is %g; it is the mean trials of a unit, from 1 to %g",
+                            asked->cluster_size, BERN_MAX_CLUSTER_SIZE);
     return true;
 }
 
@@ -106,8 +110,9 @@ static bool check_trials(request *req, const plan_question *question) {
     bern_trials_range range = bern_study_trials_range(&question->study);
     if (!is_given(req, FIELD(TRIALS)) || (question->trials >= range.least && question->trials <= range.most))
         return true;
-    return refuse_value(req, "/trials", "trials is %" PRIu64 "; here it must be from %" PRIu64 " to %" PRIu64,
-                        question->trials, range.least, range.most);
+    return refuse_value(req, "/trials", "trials is %" PRIu64 "; here it must be from %" PRIu64 " to %" PRIu64 "%s",
+                        question->trials, range.least, range.most,
+                        question->study.cluster_size > 1 ? ", so that each group has two units or more" : "");
 }
 
 static bool check_power(request *req, const plan_question *question) {
@@ -180,7 +185,8 @@ bool plan_question_of(request *req, bern_study_kind kind, plan_question *out) {
                   .discordant = asked->discordant,
                   .trials_ratio = asked->trials_ratio,
                   .design_effect = asked->design_effect,
-                  .comparisons = asked->comparisons},
+                  .comparisons = asked->comparisons,
+                  .cluster_size = asked->cluster_size},
         .trials = asked->trials,
         .power = is_given(req, FIELD(POWER)) ? asked->power : DEFAULT_POWER,
     };
