@@ -115,6 +115,16 @@ def units(count: int) -> Request:
     return saved(table, "csv", BY_ARM + "&cluster=user_id")
 
 
+def leaderboard(more_fields: str = "") -> Request:
+    """200 models, each with ten tries at the same 1,000 tasks."""
+    generator = np.random.default_rng(10)
+    logits = generator.normal(0, 0.7, (200, 1)) + generator.normal(0, 1.5, 1000)
+    passed = generator.binomial(10, 1 / (1 + np.exp(-logits)))
+    model, task = np.indices(passed.shape)
+    table = pl.DataFrame({"model": model.ravel(), "task": task.ravel(), "passed": passed.ravel(), "tries": 10})
+    return saved(table, "csv", "/fit?outcome=passed&trials_column=tries&group_by=model&compare=all" + more_fields)
+
+
 def with_factors(number_count: int, level_counts: tuple[int, ...], rows: int = 300_000) -> Request:
     generator = np.random.default_rng(9)
     numbers = np.round(generator.standard_normal((number_count, rows)), 3)
