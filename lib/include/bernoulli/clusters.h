@@ -107,8 +107,15 @@ bern_status bern_test_clustered(const bern_clustered_groups *groups, const bern_
  */
 bern_status bern_clustered_std_error(const bern_clustered_groups *groups, double *out);
 
-/* The degrees of freedom of the comparison, by Welch; infinite where it estimates no variance. */
-double bern_clustered_df(const bern_clustered_groups *groups);
+typedef struct {
+    bern_comparison effects;
+    double std_error;
+    double df; /* Welch's; infinite where the comparison estimates no variance */
+} bern_clustered_comparison;
+
+/* bern_compare_clustered and bern_clustered_std_error, in one pass over the shared units. */
+bern_status bern_clustered_comparison_of(const bern_clustered_groups *groups, const bern_compare_options *options,
+                                         bern_clustered_comparison *out);
 
 /* ---- Many groups ---- */
 

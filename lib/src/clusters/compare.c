@@ -21,7 +21,7 @@ static void add_powers(power_sums *sums, double part) {
     bern_exact_add(&sums->fourths, square * square);
 }
 
-static double part_of(const bern_clustered *sample, size_t unit) {
+static inline double part_of(const bern_clustered *sample, size_t unit) {
     return bern_error_part(bern_unit_at(&sample->data, unit), sample->total);
 }
 
@@ -48,14 +48,10 @@ static powers difference_powers(const bern_clustered_groups *groups) {
 
 /* ---- Shared units ---- */
 
-static double overlap_of(const bern_clustered_groups *groups) {
-    return 2 * (double)groups->shared_count / (double)(groups->group->units + groups->baseline->units);
-}
-
 static bern_pairing pairing_of(const bern_clustered_groups *groups, powers difference) {
     const bern_clustered *group = groups->group, *baseline = groups->baseline;
     bern_pairing pairing = BERN_UNPAIRED;
-    pairing.overlap = overlap_of(groups);
+    pairing.overlap = 2 * (double)groups->shared_count / (double)(group->units + baseline->units);
     if (groups->shared_count == 0 || group->squares == 0 || baseline->squares == 0) return pairing;
     pairing.variance_ratio = difference.squares / (group->squares + baseline->squares);
     if (difference.fourths > 0)
@@ -140,15 +136,33 @@ static bool is_test(const bern_clustered_groups *groups, const bern_compare_opti
            options->alternative <= BERN_GREATER && fabs(options->margin) < 1 && has_its_shared_units(groups);
 }
 
+static double std_error_of(const bern_clustered_groups *groups, powers difference) {
+    double units = (double)(groups->group->units + groups->baseline->units - groups->shared_count);
+    bool has_spread = groups->group->units > 1 && groups->baseline->units > 1;
+    return has_spread ? sqrt(difference.squares * units / (units - 1)) : NAN;
+}
+
+bern_status bern_clustered_comparison_of(const bern_clustered_groups *groups, const bern_compare_options *options,
+                                         bern_clustered_comparison *out) {
+    bern_pairs pairs;
+    bern_confidence confidence;
+    if (!is_test(groups, options) || !bern_confidence_of(options->level, options->alternative, &confidence))
+        return BERN_EDOMAIN;
+    powers difference = difference_powers(groups);
+    *out = (bern_clustered_comparison){.std_error = std_error_of(groups, difference), .df = INFINITY};
+    if (bern_clustered_pairs(groups, &pairs)) return bern_compare_paired(pairs, options, &out->effects);
+    bern_pairing pairing = pairing_of(groups, difference);
+    out->effects = compare_units(groups, pairing, options, &confidence);
+    out->df = effective_groups_of(groups, pairing).df;
+    return BERN_OK;
+}
+
 bern_status bern_compare_clustered(const bern_clustered_groups *groups, const bern_compare_options *options,
                                    bern_comparison *out) {
-    bern_pairs pairs;
-    if (!is_test(groups, options)) return BERN_EDOMAIN;
-    if (bern_clustered_pairs(groups, &pairs)) return bern_compare_paired(pairs, options, out);
-    bern_confidence confidence;
-    if (!bern_confidence_of(options->level, options->alternative, &confidence)) return BERN_EDOMAIN;
-    *out = compare_units(groups, pairing_of(groups, difference_powers(groups)), options, &confidence);
-    return BERN_OK;
+    bern_clustered_comparison whole;
+    bern_status status = bern_clustered_comparison_of(groups, options, &whole);
+    if (status == BERN_OK) *out = whole.effects;
+    return status;
 }
 
 bern_status bern_test_clustered(const bern_clustered_groups *groups, const bern_compare_options *options,
@@ -164,15 +178,6 @@ bern_status bern_test_clustered(const bern_clustered_groups *groups, const bern_
 
 bern_status bern_clustered_std_error(const bern_clustered_groups *groups, double *out) {
     if (!has_its_shared_units(groups)) return BERN_EDOMAIN;
-    powers difference = difference_powers(groups);
-    double units = (double)(groups->group->units + groups->baseline->units - groups->shared_count);
-    bool has_spread = groups->group->units > 1 && groups->baseline->units > 1;
-    *out = has_spread ? sqrt(difference.squares * units / (units - 1)) : NAN;
+    *out = std_error_of(groups, difference_powers(groups));
     return BERN_OK;
-}
-
-double bern_clustered_df(const bern_clustered_groups *groups) {
-    bern_pairs pairs;
-    if (bern_clustered_pairs(groups, &pairs)) return INFINITY;
-    return effective_groups_of(groups, (bern_pairing){overlap_of(groups), 1, 1}).df;
 }

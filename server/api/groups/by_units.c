@@ -20,7 +20,7 @@ bool units_are_pairs(const analysis *study) {
     return nonempty > 1;
 }
 
-/* A comparison goes twice through its group's units, for the error and for the intervals. */
+/* A comparison goes through the units that its groups share. */
 double by_units_seconds(const request *req, const unit_tallies *units, size_t comparisons) {
     double passes = 1, each = 1 + (double)req->settings.pass_at.count;
     if (any_unit_is_shared(units) && comparisons > 0)
@@ -85,17 +85,20 @@ static void warn_of_partial_pairing(request *req, const analysis *study) {
                       unshared_units(study, worst, worst->group), others));
 }
 
-/* Shared units can leave a comparison fewer degrees of freedom than either of its groups has. */
-static void warn_of_few_df(request *req, const bern_clustered_groups *groups) {
-    if (bern_clustered_df(groups) < BERN_FEW_DF) warn(&req->warnings, WARNING_FEW_CLUSTERS);
-}
-
 /* ---- One comparison ---- */
 
 static comparison_kind kind_of(const bern_clustered_groups *groups, bern_pairs *pairs) {
     if (bern_clustered_pairs(groups, pairs)) return COMPARED_PAIRED;
     bool is_plain = groups->shared_count == 0 && groups->group->independent && groups->baseline->independent;
     return is_plain ? COMPARED_INDEPENDENT : COMPARED_CLUSTERED;
+}
+
+/* Shared units can leave a comparison fewer degrees of freedom than either of its groups has. */
+static bool compare_fits(request *req, const bern_clustered_groups *groups, const bern_compare_options *options,
+                         bern_clustered_comparison *found) {
+    if (!request_check(req, bern_clustered_comparison_of(groups, options, found))) return false;
+    if (found->df < BERN_FEW_DF) warn(&req->warnings, WARNING_FEW_CLUSTERS);
+    return true;
 }
 
 /* The fits for the values of k follow each group's first. */
@@ -107,17 +110,11 @@ static bool compare_pass_at(request *req, bern_clustered_groups groups, const be
     if (!all) return false;
     each->pass_at = all;
     for (size_t i = 0; i < ks; i++) {
-        bern_comparison effects;
-        pass_at_findings *found = &all[i];
+        bern_clustered_comparison found;
         groups.group++;
         groups.baseline++;
-        if (!request_may_go_on(req)) return false;
-        if (!request_check(req, bern_clustered_std_error(&groups, &found->std_error)) ||
-            !request_check(req, bern_compare_clustered(&groups, options, &effects)))
-            return false;
-        warn_of_few_df(req, &groups);
-        found->difference = effects.difference;
-        found->p_value = effects.p_value;
+        if (!request_may_go_on(req) || !compare_fits(req, &groups, options, &found)) return false;
+        all[i] = (pass_at_findings){found.effects.difference, found.std_error, found.effects.p_value};
     }
     return true;
 }
@@ -129,11 +126,14 @@ static bool compare_units(request *req, const analysis *study, shared_search *se
                                     each->shared_units};
     bern_compare_options options = comparison_options(&req->settings, study, each);
     each->kind = kind_of(&groups, &each->pairs);
-    if (!request_check(req, bern_clustered_std_error(&groups, &each->std_error))) return false;
     if (each->kind == COMPARED_CLUSTERED) {
+        bern_clustered_comparison found;
         if (options.method == BERN_ANYTIME) return refuse_anytime(req, study, each);
-        if (!request_check(req, bern_compare_clustered(&groups, &options, &each->found.effects))) return false;
-        warn_of_few_df(req, &groups);
+        if (!compare_fits(req, &groups, &options, &found)) return false;
+        each->found.effects = found.effects;
+        each->std_error = found.std_error;
+    } else if (!request_check(req, bern_clustered_std_error(&groups, &each->std_error))) {
+        return false;
     }
     return compare_pass_at(req, groups, &options, each);
 }
