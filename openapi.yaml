@@ -61,6 +61,8 @@ paths:
         - $ref: "#/components/parameters/success"
         - $ref: "#/components/parameters/failure"
         - $ref: "#/components/parameters/na"
+        - $ref: "#/components/parameters/missing"
+        - $ref: "#/components/parameters/case"
         - $ref: "#/components/parameters/trials_column"
         - $ref: "#/components/parameters/frequency"
         - $ref: "#/components/parameters/where"
@@ -272,6 +274,8 @@ paths:
         - $ref: "#/components/parameters/success"
         - $ref: "#/components/parameters/failure"
         - $ref: "#/components/parameters/na"
+        - $ref: "#/components/parameters/missing"
+        - $ref: "#/components/parameters/case"
         - $ref: "#/components/parameters/trials_column"
         - $ref: "#/components/parameters/frequency"
         - $ref: "#/components/parameters/where"
@@ -528,12 +532,14 @@ components:
       in: query
       description: The texts that mean a missing value, in place of the usual ones.
       schema: {$ref: "#/components/schemas/Texts"}
+    missing: {name: missing, in: query, schema: {$ref: "#/components/schemas/MissingOutcomes"}}
+    case: {name: case, in: query, schema: {$ref: "#/components/schemas/LetterCase"}}
     trials_column: {name: trials_column, in: query, schema: {$ref: "#/components/schemas/TrialsColumn"}}
     frequency: {name: frequency, in: query, schema: {$ref: "#/components/schemas/FrequencyColumn"}}
     group_by:
       name: group_by
       in: query
-      description: The columns that name each row's group.
+      description: The columns that name each row's group. `_row` makes each row a group.
       schema: {$ref: "#/components/schemas/Texts"}
     where:
       name: where
@@ -558,12 +564,12 @@ components:
       description: Lines of CSV or JSON Lines to pass over, counted from 1.
       explode: false
       schema: {type: array, items: {$ref: "#/components/schemas/Count"}}
-    totals:
-      name: totals
+    totals: {name: totals, in: query, schema: {$ref: "#/components/schemas/Totals"}}
+    cluster:
+      name: cluster
       in: query
-      description: "`false` says that a CSV file has no row of totals."
-      schema: {type: boolean}
-    cluster: {name: cluster, in: query, schema: {$ref: "#/components/schemas/ClusterColumn"}}
+      description: The columns that together name each row's unit, or `_row`.
+      schema: {$ref: "#/components/schemas/Texts"}
     reduce: {name: reduce, in: query, schema: {$ref: "#/components/schemas/Reduce"}}
     pass_at: {name: pass_at, in: query, explode: false, schema: {$ref: "#/components/schemas/Tries"}}
     weight: {name: weight, in: query, schema: {$ref: "#/components/schemas/WeightColumn"}}
@@ -885,9 +891,20 @@ components:
       type: string
       enum: [comma, semicolon, tab, bar, space]
     DecimalMark: {description: Of numbers in text. Guessed unless given., type: string, enum: [point, comma]}
-    ClusterColumn:
-      description: The column that names each row's unit, such as a user or a question. `_row` makes each row a unit.
+    ClusterColumns:
+      description: The columns that together name each row's unit, such as a user. `_row` makes each row a unit.
+      anyOf: [{type: string}, {$ref: "#/components/schemas/Texts"}]
+    MissingOutcomes:
+      description: Whether a row with no outcome is left out, which is the default, or counts as 0.
       type: string
+      enum: [drop, failure]
+    LetterCase:
+      description: Whether labels that differ only by case are one, which is the default.
+      type: string
+      enum: [fold, exact]
+    Totals:
+      description: "`false` says that no row of the table is a total."
+      type: boolean
     Reduce:
       description: Counts each cluster as one trial, a success if any or all of its trials are.
       type: string
@@ -1000,11 +1017,14 @@ components:
         success: {$ref: "#/components/schemas/Labels"}
         failure: {$ref: "#/components/schemas/Labels"}
         na: {$ref: "#/components/schemas/Labels"}
+        missing: {$ref: "#/components/schemas/MissingOutcomes"}
+        case: {$ref: "#/components/schemas/LetterCase"}
         trials_column: {$ref: "#/components/schemas/TrialsColumn"}
         frequency: {$ref: "#/components/schemas/FrequencyColumn"}
         where: {$ref: "#/components/schemas/Where"}
+        totals: {$ref: "#/components/schemas/Totals"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
-        cluster: {$ref: "#/components/schemas/ClusterColumn"}
+        cluster: {$ref: "#/components/schemas/ClusterColumns"}
         reduce: {$ref: "#/components/schemas/Reduce"}
         pass_at: {$ref: "#/components/schemas/Tries"}
         weight: {$ref: "#/components/schemas/WeightColumn"}
@@ -1055,11 +1075,14 @@ components:
         success: {$ref: "#/components/schemas/Labels"}
         failure: {$ref: "#/components/schemas/Labels"}
         na: {$ref: "#/components/schemas/Labels"}
+        missing: {$ref: "#/components/schemas/MissingOutcomes"}
+        case: {$ref: "#/components/schemas/LetterCase"}
         trials_column: {$ref: "#/components/schemas/TrialsColumn"}
         frequency: {$ref: "#/components/schemas/FrequencyColumn"}
         where: {$ref: "#/components/schemas/Where"}
+        totals: {$ref: "#/components/schemas/Totals"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
-        cluster: {$ref: "#/components/schemas/ClusterColumn"}
+        cluster: {$ref: "#/components/schemas/ClusterColumns"}
         reduce: {$ref: "#/components/schemas/Reduce"}
         pass_at: {$ref: "#/components/schemas/Tries"}
         weight: {$ref: "#/components/schemas/WeightColumn"}
@@ -1108,11 +1131,14 @@ components:
         success: {$ref: "#/components/schemas/Labels"}
         failure: {$ref: "#/components/schemas/Labels"}
         na: {$ref: "#/components/schemas/Labels"}
+        missing: {$ref: "#/components/schemas/MissingOutcomes"}
+        case: {$ref: "#/components/schemas/LetterCase"}
         trials_column: {$ref: "#/components/schemas/TrialsColumn"}
         frequency: {$ref: "#/components/schemas/FrequencyColumn"}
         where: {$ref: "#/components/schemas/Where"}
+        totals: {$ref: "#/components/schemas/Totals"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
-        cluster: {$ref: "#/components/schemas/ClusterColumn"}
+        cluster: {$ref: "#/components/schemas/ClusterColumns"}
         weight: {$ref: "#/components/schemas/WeightColumn"}
         samples: {$ref: "#/components/schemas/Samples"}
         data: {$ref: "#/components/schemas/Table"}
@@ -1221,11 +1247,14 @@ components:
         success: {$ref: "#/components/schemas/Labels"}
         failure: {$ref: "#/components/schemas/Labels"}
         na: {$ref: "#/components/schemas/Labels"}
+        missing: {$ref: "#/components/schemas/MissingOutcomes"}
+        case: {$ref: "#/components/schemas/LetterCase"}
         trials_column: {$ref: "#/components/schemas/TrialsColumn"}
         frequency: {$ref: "#/components/schemas/FrequencyColumn"}
         where: {$ref: "#/components/schemas/Where"}
+        totals: {$ref: "#/components/schemas/Totals"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
-        cluster: {$ref: "#/components/schemas/ClusterColumn"}
+        cluster: {$ref: "#/components/schemas/ClusterColumns"}
         reduce: {$ref: "#/components/schemas/Reduce"}
         pass_at: {$ref: "#/components/schemas/Tries"}
         weight: {$ref: "#/components/schemas/WeightColumn"}
@@ -1261,11 +1290,14 @@ components:
         success: {$ref: "#/components/schemas/Labels"}
         failure: {$ref: "#/components/schemas/Labels"}
         na: {$ref: "#/components/schemas/Labels"}
+        missing: {$ref: "#/components/schemas/MissingOutcomes"}
+        case: {$ref: "#/components/schemas/LetterCase"}
         trials_column: {$ref: "#/components/schemas/TrialsColumn"}
         frequency: {$ref: "#/components/schemas/FrequencyColumn"}
         where: {$ref: "#/components/schemas/Where"}
+        totals: {$ref: "#/components/schemas/Totals"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
-        cluster: {$ref: "#/components/schemas/ClusterColumn"}
+        cluster: {$ref: "#/components/schemas/ClusterColumns"}
         weight: {$ref: "#/components/schemas/WeightColumn"}
         samples: {$ref: "#/components/schemas/Samples"}
         data: {$ref: "#/components/schemas/Table"}
@@ -1407,6 +1439,22 @@ components:
         failure:
           oneOf: [{$ref: "#/components/schemas/Texts"}, {type: "null"}]
         left_out: {type: array, items: {$ref: "#/components/schemas/LeftOut"}}
+        merged:
+          description: With the warning `merged_labels`, the groups, strata and levels that have several spellings.
+          type: array
+          items: {$ref: "#/components/schemas/ColumnLabel"}
+        not_found:
+          description: With the warning `label_not_found`, the labels of `success` and `where` that match no cell.
+          type: array
+          items: {$ref: "#/components/schemas/ColumnLabel"}
+    ColumnLabel:
+      type: object
+      additionalProperties: false
+      required: [column, label]
+      properties:
+        column: {type: string}
+        label: {type: string}
+        spellings: {$ref: "#/components/schemas/Texts"}
     LeftOut:
       description: The rows in which one column has one missing value.
       type: object
@@ -1991,6 +2039,7 @@ components:
         - few_clusters
         - partly_paired
         - underdispersed
+        - merged_labels
     Problem:
       description: An RFC 9457 problem document.
       type: object

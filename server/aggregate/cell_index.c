@@ -19,6 +19,13 @@ void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key) 
     *key = (cell_key){(uint32_t)hash.low64, (uint32_t)(hash.low64 >> 32) + salt, check};
 }
 
+/* A polynomial in an odd number, so that the order of the parts counts and no bit of a part is lost. */
+void key_extend(cell_key *key, const cell_key *part) {
+    const uint32_t odd = 0x9E3779BB;
+    *key = (cell_key){key->hash * odd + part->hash, key->unit * odd + part->unit,
+                      1 + (key->check * 2 + part->check) % MOST_CHECK};
+}
+
 /* Multiples of an odd number all differ, so the hash alone tells one unit's groups apart. */
 void key_in_group(uint32_t first_cell, uint32_t group, cell_key *key) {
     const uint32_t odd_stride = 0x9E3779B9;

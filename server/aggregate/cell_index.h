@@ -19,6 +19,8 @@ typedef struct {
 
 /* Keys with different salts differ. They are not returned, since twelve bytes in registers stall the processor. */
 void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key);
+/* Makes the key of a name into that of a combination, which has this next part too. */
+void key_extend(cell_key *key, const cell_key *part);
 void key_in_group(uint32_t first_cell, uint32_t group, cell_key *key);
 
 enum { CHECK_BITS = 15, GROUP_BITS = 17 };

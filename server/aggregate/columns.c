@@ -1,7 +1,7 @@
 #include "aggregate/columns.h"
 
 #include "aggregate/row_store.h"
-#include "api/frame/endpoint.h"
+#include "aggregate/unit_keys.h"
 #include "table/numbers.h"
 
 typedef struct {
@@ -9,13 +9,31 @@ typedef struct {
     table_source *source;
     const role_columns *roles;
     table_column *offset;
-    key_reader clusters;
+    column_list unit_columns;
+    cell_index units;
     row_store store;
     double occurrences; /* of all rows so far, by their frequencies */
     typed_table typed;
 } columns;
 
 /* ---- A batch ---- */
+
+/* A row that is left out gets no unit. */
+static void read_units(columns *self, row_batch *batch, double *units) {
+    cell_key keys[BLOCK_ROWS];
+    uint32_t numbers[BLOCK_ROWS];
+    unit_keys_as_spelled(self->unit_columns, batch, keys);
+    cells_find(&self->units, keys, batch->count, numbers);
+    for (size_t row = 0; row < batch->count; row++) {
+        if (numbers[row] == NO_CELL && unit_key_decoded(self->unit_columns, batch, row, &keys[row])) {
+            numbers[row] = cell_find(&self->units, &keys[row]);
+            if (numbers[row] == NO_CELL && !cell_add(&self->units, self->source->memory, &keys[row], 0, 0))
+                batch_stop_at(batch, row);
+            if (numbers[row] == NO_CELL) numbers[row] = (uint32_t)self->units.count - 1;
+        }
+        units[row] = numbers[row];
+    }
+}
 
 static void take(trial_sink *sink, const trial_rows *rows) {
     static const number_rule of_offsets = {-1e100, 1e100,
@@ -29,13 +47,10 @@ static void take(trial_sink *sink, const trial_rows *rows) {
     }
     double offsets[BLOCK_ROWS], clusters[BLOCK_ROWS];
     if (self->offset) column_read_numbers(self->offset, batch, &of_offsets, offsets, NULL);
-    if (store->has_series[CLUSTERS]) {
-        int32_t keys[BLOCK_ROWS];
-        keys_read(&self->clusters, batch, keys);
-        for (size_t row = 0; row < batch->count; row++) clusters[row] = keys[row];
-    }
+    if (store->has_series[CLUSTERS]) read_units(self, batch, clusters);
     for (size_t i = 0; i < store->features.count; i++)
-        if (!store->features.items[i].dormant) feature_cells_read(&store->features.items[i].read, batch, store->rows);
+        if (!store->features.items[i].is_pending)
+            feature_cells_read(&store->features.items[i].read, batch, store->rows);
     const double *series[SERIES_COUNT] = {rows->successes, rows->trials, rows->frequencies,
                                           rows->weights,   offsets,      clusters};
     for (size_t i = 0; i < SERIES_COUNT; i++)
@@ -46,11 +61,6 @@ static void take(trial_sink *sink, const trial_rows *rows) {
     else
         store->rows += batch->count;
     self->base.stored_cells = store->rows * (store->features.count + 1);
-}
-
-static void forget_successes(trial_sink *sink) {
-    row_store *store = &((columns *)sink)->store;
-    for (size_t row = 0; row < store->rows; row++) store->series[SUCCESSES][row] = 0;
 }
 
 /* ---- The table's end ---- */
@@ -89,7 +99,7 @@ static bool drop_empty_rows(columns *self) {
     if (count == store->rows)
         return refuse(source->fault, PROBLEM_NO_DATA, "/weight",
                       "every trial in use has weight 0; at least one needs more");
-    if (count == 0 || source->asked->given & FIELD(COEFFICIENTS)) return true;
+    if (count == 0 || source->spec->keeps_empty_rows) return true;
     row_store_close_up(store, 0, store->rows, is_empty);
     self->typed.empty_rows = count;
     self->occurrences -= occurrences;
@@ -136,8 +146,10 @@ static void add_up_rows(columns *self) {
 static bool number_clusters(columns *self) {
     const row_store *store = &self->store;
     arena *memory = self->source->memory;
+    cell_index_close(&self->units, memory);
+    cell_index_release(&self->units, memory);
     uint32_t *codes = arena_alloc(memory, store->rows * sizeof *codes);
-    uint32_t *numbers = arena_zeroed(memory, self->clusters.names.count, sizeof *numbers); /* from 1 */
+    uint32_t *numbers = arena_zeroed(memory, self->units.count, sizeof *numbers); /* from 1 */
     if (!codes || !numbers) return false;
     for (size_t row = 0; row < store->rows; row++) {
         uint32_t *number = &numbers[(size_t)store->series[CLUSTERS][row]];
@@ -170,21 +182,20 @@ static bool finish(trial_sink *sink) {
 
 trial_sink *columns_new(table_reading *reading) {
     const role_columns *roles = &reading->roles;
-    const table_column *cluster = role_column(roles, ROLE_CLUSTER);
     columns *self = arena_alloc(reading->source.memory, sizeof *self);
     if (!self) return NULL;
-    *self = (columns){.base = {.take = take, .forget_successes = forget_successes, .finish = finish},
+    *self = (columns){.base = {.take = take, .finish = finish},
                       .source = &reading->source,
                       .roles = roles,
                       .offset = role_column(roles, ROLE_OFFSET),
-                      .clusters = {.columns = roles->of[ROLE_CLUSTER], .most = INT32_MAX, .what = "clusters"}};
+                      .unit_columns = unit_columns(roles)};
     self->store = (row_store){.reading = reading,
                               .has_series = {[SUCCESSES] = true,
                                              [TRIALS] = roles->of[ROLE_TRIALS].count > 0,
                                              [FREQUENCIES] = roles->of[ROLE_FREQUENCY].count > 0,
                                              [WEIGHTS] = roles->of[ROLE_WEIGHT].count > 0,
                                              [OFFSETS] = roles->of[ROLE_OFFSET].count > 0,
-                                             [CLUSTERS] = cluster && !is_row_as_unit(cluster)}};
+                                             [CLUSTERS] = self->unit_columns.count > 0}};
     return feature_list_start(&self->store.features, reading) ? &self->base : NULL;
 }
 

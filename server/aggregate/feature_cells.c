@@ -19,23 +19,22 @@ static bool is_padded_code(const cell_text *seen, const numeral *number) {
 }
 
 static text_meaning meaning_of(feature_cells *self, const cell_text *seen, uint64_t position, bool *keeps_spelling) {
-    text_meaning meaning = {TEXT_WORD, NAN, position};
+    text_meaning meaning = {TEXT_WORD, NAN, source_place(self->column->source, position)};
     outcome word = outcome_of_word(seen->text, seen->length);
     numeral number;
     *keeps_spelling = true;
     if (seen->marker != NOT_MISSING) {
         meaning.kind = TEXT_MARKER;
     } else if (column_numeral(self->column, seen, position, &number)) {
-        bool in_json_quotes = seen->form == CELL_QUOTED && !source_is_csv(self->column->source);
-        bool dressed = number.dressed || (number.doubtful && number.mark == MARK_COMMA);
-        meaning.kind = dressed ? TEXT_DRESSED : TEXT_NUMERAL;
+        bool in_json_quotes = seen->form == CELL_QUOTED && !source_is_text(self->column->source);
+        bool formatted = number.formatted || (number.ambiguous && number.mark == MARK_COMMA);
+        meaning.kind = formatted ? TEXT_FORMATTED : TEXT_NUMERAL;
         meaning.stands_for =
-            number.doubtful ? boxed(BOXED_DOUBTFUL_POINT + number.mark, number.as_thousands) : number.value;
-        self->has_currency |= number.currency;
-        bool may_be_label = number.dressed || is_padded_code(seen, &number) || (dressed && in_json_quotes);
+            number.ambiguous ? boxed(BOXED_AMBIGUOUS_POINT + number.mark, number.as_thousands) : number.value;
+        bool may_be_label = number.formatted || is_padded_code(seen, &number) || (formatted && in_json_quotes);
         *keeps_spelling =
-            may_be_label ? self->texts.count < MOST_SPELLED_NUMBERS || (in_json_quotes && !dressed) : in_json_quotes;
-    } else if (word <= OUTCOME_ONE) {
+            may_be_label ? self->texts.count < MOST_SPELLED_NUMBERS || (in_json_quotes && !formatted) : in_json_quotes;
+    } else if (word <= OUTCOME_ONE && !is_outcome_letter(seen->text, seen->length)) {
         meaning.kind = seen->length <= strlen("yes") ? TEXT_YES_NO : TEXT_TRUE_FALSE;
         meaning.stands_for = word;
     }
@@ -57,7 +56,9 @@ static int32_t add_text(feature_cells *self, row_batch *batch, size_t row, const
                          "takes the column past %d different texts, the limit for a column in use; name a column of "
                          "identifiers in exclude, and send numbers without quotes",
                          MAX_COLUMN_TEXTS));
-    problem_settled_by(self->column->source->fault, "exclude");
+    const table_source *source = self->column->source;
+    problem_remedy(source->fault, SET_TEXTS("exclude", text_list_plus(memory, source->spec->roles[ROLE_EXCLUDED].names,
+                                                                      column_name(self->column))));
     return MEANING_REFUSED;
 }
 
@@ -104,14 +105,17 @@ static bool read_cells(feature_cells *self, row_batch *batch, size_t row, size_t
     table_column *column = self->column;
     const cell *cells = column_cells(column, batch);
     const missing_markers *markers = &column->source->markers;
-    bool is_csv = source_is_csv(column->source);
+    bool is_text = source_is_text(column->source);
     char mark = column_known_mark(column);
     for (; row < end; row++) {
         const cell *value = &cells[row];
-        bool is_bare = is_csv && value->length > 0 && !has_leading_zero(value->text);
+        bool is_bare = is_text && value->length > 0 && !has_leading_zero(value->text);
         bool is_number = (is_bare || value->form == CELL_NUMBER) && column_plain_number(value, mark, &stored[row]);
         if (!is_number && is_bare && mark == '.') is_number = read_with_exponent(value, &stored[row]);
-        if (is_number && !may_be_marker(markers, stored[row])) continue;
+        if (is_number && !may_be_marker(markers, stored[row])) {
+            column->signs.has_no_percent = true;
+            continue;
+        }
         int32_t meaning;
         if (spelling_recall(&column->spellings, value, &meaning))
             store_meaning(self, batch, row, meaning, &stored[row]);
@@ -142,18 +146,22 @@ static size_t copy_numbers(const cell *cells, size_t count, double *numbers) {
 /* Runs of decimals go to the vector scan. Each start of that has its price, so after a few it is given up. */
 void feature_cells_read(feature_cells *self, row_batch *batch, size_t first) {
     enum { MOST_RUNS = 8 };
-    const table_column *column = self->column;
+    table_column *column = self->column;
     double *stored = self->cells + first;
     size_t row = 0, count = batch->count;
-    if (!source_is_csv(column->source)) {
+    if (!source_is_text(column->source)) {
         size_t numbers = copy_numbers(column_cells(column, batch), count, stored);
         row = count_unmarked(&column->source->markers, stored, numbers);
+        column->signs.has_no_percent |= row > 0;
     }
     decimal_runs runs;
-    if (source_is_csv(column->source) && column_known_mark(column) == '.' &&
+    if (source_is_text(column->source) && column_known_mark(column) == '.' &&
         decimal_runs_start(&runs, column_cells(column, batch), count)) {
         for (int run = 0; run < MOST_RUNS && row < count; run++, row++) {
-            row += count_unmarked(&column->source->markers, stored + row, decimal_runs_read(&runs, row, stored + row));
+            size_t plain =
+                count_unmarked(&column->source->markers, stored + row, decimal_runs_read(&runs, row, stored + row));
+            column->signs.has_no_percent |= plain > 0;
+            row += plain;
             if (row < count && !read_cells(self, batch, row, row + 1, stored)) return;
         }
     }

@@ -8,7 +8,7 @@
 
 /* A cell is stored as a double, so that a column of numbers goes to the library as it is. A quiet NaN with one of these
  * in its top 16 bits carries an integer in its low 32: the number of a text, or the thousands in 1.234 or 1,234. */
-enum { BOXED_TEXT = 0x7ffc, BOXED_DOUBTFUL_POINT, BOXED_DOUBTFUL_COMMA };
+enum { BOXED_TEXT = 0x7ffc, BOXED_AMBIGUOUS_POINT, BOXED_AMBIGUOUS_COMMA };
 
 static inline uint64_t stored_bits(double stored) {
     uint64_t bits;
@@ -20,9 +20,9 @@ static inline int32_t box_content(double stored) { return (int32_t)(uint32_t)sto
 
 typedef enum {
     TEXT_WORD,
-    TEXT_MARKER,  /* in quotes: a level of a factor, and missing among numbers */
-    TEXT_NUMERAL, /* in JSON's quotes, or a code such as 007 */
-    TEXT_DRESSED, /* a number such as $5 or 8.9% */
+    TEXT_MARKER,    /* in quotes: a level of a factor, and missing among numbers */
+    TEXT_NUMERAL,   /* in JSON's quotes, or a code such as 007 */
+    TEXT_FORMATTED, /* a number such as $5 or 8.9% */
     TEXT_TRUE_FALSE,
     TEXT_YES_NO,
     TEXT_KIND_COUNT
@@ -31,7 +31,7 @@ typedef enum {
 typedef struct {
     text_kind kind;
     double stands_for; /* a stored cell that is no text; NaN for a word and a marker */
-    uint64_t position; /* of its first row */
+    row_place place;   /* of its first row */
 } text_meaning;
 
 /* Set `column`, and zero the rest. */
@@ -41,7 +41,7 @@ typedef struct {
     name_set texts;
     text_meaning *meanings;
     size_t meaning_capacity;
-    bool has_boxes, has_currency;
+    bool has_boxes;
 } feature_cells;
 
 /* Writes the batch's cells from `first` on, and leaves out the rows that are missing whatever the column becomes. */

@@ -1,26 +1,21 @@
 #include "aggregate/feature_list.h"
 
-#include "api/frame/endpoint.h"
 #include "bernoulli/logistic.h"
 
-static bool is_default(const feature_list *self) { return !(self->source->asked->given & FIELD(FEATURES)); }
-
-static bool has_role(const role_columns *roles, const found_column *column, column_role role) {
-    return role_place_of(roles, role, column) < roles->of[role].count;
-}
+static bool is_default(const feature_list *self) { return !spec_has(self->source->spec, ROLE_FEATURE); }
 
 bool feature_has_role(const feature_list *self, const listed_feature *each, column_role role) {
-    return has_role(self->roles, each->read.column->found, role);
+    return column_has_role(self->roles, each->read.column->found, role);
 }
 
 /* ---- As the table arrives ---- */
 
-static bool add_feature(feature_list *self, table_column *column, bool dormant) {
+static bool add_feature(feature_list *self, table_column *column, bool is_pending) {
     listed_feature *items =
         arena_reserve(self->source->memory, self->items, &self->capacity, self->count + 1, sizeof *items);
     if (!items || !column) return false;
     self->items = items;
-    items[self->count++] = (listed_feature){.read.column = column, .dormant = dormant};
+    items[self->count++] = (listed_feature){.read.column = column, .is_pending = is_pending};
     return true;
 }
 
@@ -34,22 +29,33 @@ bool feature_list_start(feature_list *self, table_reading *reading) {
 
 static bool has_another_role(const role_columns *roles, const found_column *column) {
     for (column_role role = ROLE_NONE; role < ROLE_COUNT; role++)
-        if (role != ROLE_FACTOR && has_role(roles, column, role)) return true;
+        if (role != ROLE_FACTOR && column_has_role(roles, column, role)) return true;
     return false;
+}
+
+static bool refuse_late_column(const table_source *source, const found_column *column) {
+    source->fault->file = source->first_file;
+    problem_remedy(
+        source->fault,
+        SET_TEXTS("exclude", text_list_plus(source->memory, source->spec->roles[ROLE_EXCLUDED].names, column->name)));
+    return refuse(source->fault, PROBLEM_INVALID_VALUE, "/features",
+                  "%s has the column \"%s\", and %s has not; name it in exclude, or the others in features",
+                  source->file, column->name, source->first_file);
 }
 
 bool feature_list_extend(feature_list *self) {
     if (!is_default(self)) return true;
-    for (; self->plain_seen < self->source->plain_kept; self->plain_seen++) {
-        const found_column *plain = self->source->plain[self->plain_seen];
-        if (!has_another_role(self->roles, plain) &&
-            !add_feature(self, column_new(self->source, plain, "features", "/features"), true))
-            return false;
+    table_source *source = self->source;
+    for (; self->leading_seen < source->leading_count; self->leading_seen++) {
+        const found_column *column = source->leading[self->leading_seen];
+        if (column->holds_row_labels || has_another_role(self->roles, column)) continue;
+        if (column->is_late && !column->unnamed) return refuse_late_column(source, column);
+        if (!add_feature(self, column_new(source, column, "features", "/features"), true)) return false;
     }
     return true;
 }
 
-bool feature_wakes_in(const listed_feature *each, const row_batch *batch) {
+bool feature_begins_in(const listed_feature *each, const row_batch *batch) {
     if (!each->read.column->found->unnamed) return true;
     const cell *cells = column_cells(each->read.column, batch);
     for (size_t row = 0; row < batch->count; row++)
@@ -62,24 +68,27 @@ bool feature_wakes_in(const listed_feature *each, const row_batch *batch) {
 static bool check_count(const feature_list *self) {
     const table_source *source = self->source;
     size_t count = self->count;
-    if (is_default(self) && source->plain_count > source->plain_kept) count += source->plain_count - source->plain_kept;
+    if (is_default(self) && source->plain_count > source->leading_count)
+        count += source->plain_count - source->leading_count;
     return count <= BERN_MAX_TERMS ||
            refuse(source->fault, PROBLEM_TOO_LARGE, "/features",
                   "the model would have %zu terms, and the limit is %d; name fewer columns in features",
-                  count + source->asked->intercept, BERN_MAX_TERMS);
+                  count + source->spec->has_intercept, BERN_MAX_TERMS);
 }
 
 static bool check_default_feature(const table_source *source, const found_column *column, name_set *names) {
     size_t known = names->count, number = names_add(names, source->memory, column->name, strlen(column->name));
     if (column->miscoded) {
-        problem_settled_by(source->fault, "charset");
+        problem_remedy(source->fault, SET_TEXT("charset", "windows-1252"));
         return refuse(source->fault, PROBLEM_MALFORMED_BODY, source->pointer,
                       "the name of column \"%s\" is not UTF-8; give the file's charset, such as charset=windows-1252 "
                       "for Excel's plain CSV",
                       column->name);
     }
-    return number == known || refuse(source->fault, PROBLEM_INVALID_VALUE, source->pointer,
-                                     "the header has two columns named \"%s\"; rename or remove one", column->name);
+    return number == known ||
+           refuse(source->fault, PROBLEM_INVALID_VALUE, source->pointer,
+                  "the header has two columns named \"%s\"; tell them apart in features or exclude, as %s#1 and %s#2",
+                  column->name, column->name, column->name);
 }
 
 static bool check_not_excluded(const feature_list *self, const listed_feature *each) {
@@ -91,17 +100,17 @@ static bool check_not_excluded(const feature_list *self, const listed_feature *e
 
 static bool check_factor(const feature_list *self, const table_column *factor) {
     for (size_t i = 0; i < self->count; i++)
-        if (self->items[i].read.column->found->slot == factor->found->slot) return true;
+        if (is_same_column(self->items[i].read.column->found, factor->found)) return true;
     return refuse(self->source->fault, PROBLEM_INVALID_VALUE, factor->pointer,
                   "column \"%s\" is in factors, but is no feature; name it in features too, or take it out of factors",
                   column_name(factor));
 }
 
 bool feature_list_finish(feature_list *self) {
-    size_t awake = 0;
+    size_t begun = 0;
     for (size_t i = 0; i < self->count; i++)
-        if (!self->items[i].dormant) self->items[awake++] = self->items[i];
-    self->count = awake;
+        if (!self->items[i].is_pending) self->items[begun++] = self->items[i];
+    self->count = begun;
     if (!check_count(self)) return false;
 
     name_set names = {0};

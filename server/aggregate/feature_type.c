@@ -46,23 +46,31 @@ static bool take_census(const feature_cells *self, size_t rows, census *seen) {
 
 /* JSON says which cells are text. */
 static bool is_all_quoted(const feature_cells *self, const census *seen) {
-    return !source_is_csv(self->column->source) && seen->numbers == 0;
+    return !source_is_text(self->column->source) && seen->numbers == 0;
 }
 
 static bool is_factor(const feature_cells *self, const census *seen) {
     const size_t *texts = seen->texts;
     size_t flags = texts[TEXT_YES_NO] + texts[TEXT_TRUE_FALSE],
-           numbers = seen->numbers + texts[TEXT_NUMERAL] + texts[TEXT_DRESSED];
+           numbers = seen->numbers + texts[TEXT_NUMERAL] + texts[TEXT_FORMATTED];
     if (texts[TEXT_WORD] > 0)
         return is_all_quoted(self, seen) || (texts[TEXT_WORD] + flags > numbers && !seen->fractions);
-    if (numbers > 0) return is_all_quoted(self, seen) && flags + texts[TEXT_DRESSED] == 0;
-    return texts[TEXT_TRUE_FALSE] == 0 && seen->spellings[0] == 1 && seen->spellings[1] == 1;
+    if (numbers > 0) return is_all_quoted(self, seen) && flags + texts[TEXT_FORMATTED] == 0;
+    size_t most_spellings = self->column->exact ? 1 : SIZE_MAX;
+    return texts[TEXT_TRUE_FALSE] == 0 && seen->spellings[0] - 1 < most_spellings &&
+           seen->spellings[1] - 1 < most_spellings;
 }
 
 static bool spells_infinity(const char *word) {
     const char *end = word + strlen(word);
     double number = 0;
     return decimal_parse(word, end, '.', &number) == end && isinf(number);
+}
+
+static void remedy_by_factors(const table_column *column) {
+    const table_source *source = column->source;
+    text_list factors = source->spec->roles[ROLE_FACTOR].names;
+    problem_remedy(source->fault, SET_TEXTS("factors", text_list_plus(source->memory, factors, column_name(column))));
 }
 
 static bool refuse_stray_word(const feature_cells *self, int32_t text) {
@@ -72,11 +80,11 @@ static bool refuse_stray_word(const feature_cells *self, int32_t text) {
                              ? "a value must be finite: correct it, or list it in na to make it missing"
                              : "the rest of the column is numbers. Write it as a number with no unit, or list it in na "
                                "to make it missing. If the column is categories, name it in factors";
-    column_refuse_at(self->column, self->meanings[text].position, PROBLEM_INVALID_VALUE,
+    column_refuse_in(self->column, self->meanings[text].place, PROBLEM_INVALID_VALUE,
                      phrase(source->memory, "is \"%s\"; %s", word, remedy));
     source->fault->value = word;
-    problem_settled_by(source->fault, "na");
-    problem_settled_by(source->fault, "factors");
+    source_remedy_na(source, word);
+    remedy_by_factors(self->column);
     return false;
 }
 
@@ -88,28 +96,28 @@ bool typed_column_is_binary(const typed_column *column, size_t rows) {
     return true;
 }
 
-/* Beside 950, the mark in 1.250 may well set off thousands. Beside 1 and 3, it says nothing. */
 static bool has_large_integers(const feature_cells *self, size_t rows) {
     for (size_t row = 0; row < rows; row++) {
         double stored = self->cells[row],
                number = is_text(stored) ? self->meanings[box_content(stored)].stands_for : stored;
-        if (number == floor(number) && fabs(number) >= 100) return true;
+        if (number == floor(number) && fabs(number) >= LARGE_INTEGER) return true;
     }
     return false;
 }
 
 static void settle(double *stored, const double divisors[MARK_NONE]) {
     unsigned kind = box_kind(*stored);
-    if (kind == BOXED_DOUBTFUL_POINT || kind == BOXED_DOUBTFUL_COMMA)
-        *stored = box_content(*stored) / divisors[kind - BOXED_DOUBTFUL_POINT];
+    if (kind == BOXED_AMBIGUOUS_POINT || kind == BOXED_AMBIGUOUS_COMMA)
+        *stored = box_content(*stored) / divisors[kind - BOXED_AMBIGUOUS_POINT];
 }
 
 static bool settle_marks(feature_cells *self, size_t rows) {
     double divisors[MARK_NONE] = {0};
     for (decimal_mark mark = MARK_POINT; mark < MARK_NONE; mark++) {
         bool is_decimal = false;
-        if (!self->column->doubtful[mark].text) continue;
-        if (!column_settle_mark(self->column, mark, self->has_currency || has_large_integers(self, rows), &is_decimal))
+        if (!self->column->marks.ambiguous[mark].text) continue;
+        if (!column_settle_mark(self->column, mark, self->column->signs.currency || has_large_integers(self, rows),
+                                &is_decimal))
             return false;
         divisors[mark] = is_decimal ? 1000 : 1;
     }
@@ -130,7 +138,8 @@ static bool make_numbers(feature_cells *self, size_t rows, const census *seen, b
         if (self->meanings[text].kind != TEXT_MARKER) continue;
         const char *marker = self->texts.names[text];
         int32_t meaning = column_missing_meaning(
-            self->column, marker_of(&self->column->source->markers, marker, strlen(marker)), marker, strlen(marker));
+            self->column, marker_of(&self->column->source->markers, marker, strlen(marker), self->column->exact),
+            marker, strlen(marker));
         if (meaning == MEANING_REFUSED) return false;
         column_count_missing(self->column, meaning, 1);
         left_out[row] = true;
@@ -142,12 +151,15 @@ bool feature_decide(feature_cells *cells, size_t rows, bool named_as_factor, boo
     *typed = (typed_column){
         .name = column_name(cells->column), .is_factor = named_as_factor, .named_as_factor = named_as_factor};
     census seen;
-    if (!cells->has_boxes) return true;
-    if (!settle_marks(cells, rows)) return false;
-    if (named_as_factor || cells->texts.count == 0) return true;
-    if (!take_census(cells, rows, &seen)) return false;
-    typed->is_factor = is_factor(cells, &seen);
-    return typed->is_factor || make_numbers(cells, rows, &seen, left_out);
+    if (cells->has_boxes && !settle_marks(cells, rows)) return false;
+    if (!named_as_factor && cells->texts.count > 0) {
+        if (!take_census(cells, rows, &seen)) return false;
+        typed->is_factor = is_factor(cells, &seen);
+        if (!typed->is_factor && !make_numbers(cells, rows, &seen, left_out)) return false;
+    }
+    if (typed->is_factor || column_check_signs(cells->column)) return true;
+    remedy_by_factors(cells->column);
+    return false;
 }
 
 /* ---- Factors ---- */
@@ -159,14 +171,14 @@ typedef struct {
 } level;
 
 typedef struct {
-    name_set labels;
+    label_set *labels;
     level *levels;
     size_t capacity, numerals;
     spelling_map known;
 } level_list;
 
 static int by_label(const void *first, const void *second) {
-    return strcmp(((const level *)first)->label, ((const level *)second)->label);
+    return label_compare(((const level *)first)->label, ((const level *)second)->label, false);
 }
 
 static int by_number(const void *first, const void *second) {
@@ -194,7 +206,7 @@ static int32_t code_of(const feature_cells *self, level_list *found, double stor
     const text_meaning *meaning = is_text(stored) ? &self->meanings[box_content(stored)] : NULL;
     printed_number printed = number_text(stored);
     const char *label = meaning ? self->texts.names[box_content(stored)] : printed.text;
-    size_t known = found->labels.count, code = names_add(&found->labels, memory, label, strlen(label));
+    size_t known = found->labels->keys.count, code = label_set_add(found->labels, memory, label, strlen(label));
     if (code != known) return code == NO_NAME ? MEANING_REFUSED : (int32_t)code;
     if (code == MAX_COLUMN_TEXTS)
         return refuse_levels(self,
@@ -203,9 +215,9 @@ static int32_t code_of(const feature_cells *self, level_list *found, double stor
     if (!levels) return MEANING_REFUSED;
     found->levels = levels;
     double number = meaning ? meaning->stands_for : stored;
-    bool is_numeral = !meaning || meaning->kind == TEXT_NUMERAL || meaning->kind == TEXT_DRESSED;
+    bool is_numeral = !meaning || meaning->kind == TEXT_NUMERAL || meaning->kind == TEXT_FORMATTED;
     found->numerals += is_numeral;
-    levels[code] = (level){found->labels.names[code], is_numeral ? number : NAN, (uint32_t)code};
+    levels[code] = (level){NULL, is_numeral ? number : NAN, (uint32_t)code};
     return (int32_t)code;
 }
 
@@ -226,33 +238,34 @@ static bool find_codes(const feature_cells *self, size_t rows, level_list *found
 /* Text that is really measurements would make a factor with a level for each. */
 static bool check_levels(const feature_cells *self, size_t rows, const level_list *found) {
     enum { MOST_DOSES = 10 };
-    size_t count = found->labels.count;
+    size_t count = found->labels->keys.count;
     census seen;
     if (2 * found->numerals < count) return true;
     if (!take_census(self, rows, &seen)) return false;
     size_t words = seen.texts[TEXT_WORD];
-    if (words > 0 && (!is_all_quoted(self, &seen) || seen.texts[TEXT_DRESSED] > 0))
+    if (words > 0 && (!is_all_quoted(self, &seen) || seen.texts[TEXT_FORMATTED] > 0))
         return refuse_stray_word(self, seen.first[TEXT_WORD]);
     bool mostly_differ = 2 * count > rows;
     if (2 * found->numerals == count) return true;
     if (words == 1 && (seen.fractions || mostly_differ)) return refuse_stray_word(self, seen.first[TEXT_WORD]);
     if (!mostly_differ && !(seen.fractions && count > MOST_DOSES)) return true;
     arena *memory = self->column->source->memory;
-    problem_settled_by(self->column->source->fault, "factors");
+    remedy_by_factors(self->column);
     refuse_levels(
         self, phrase(memory,
                      "holds numbers in quotes, such as \"%s\"%s. Text is a factor, and this would have %zu levels; "
                      "send numbers without quotes, or name the column in factors",
-                     found->labels.names[0],
+                     found->labels->spellings[0],
                      words > 0 ? phrase(memory, ", and \"%s\"", self->texts.names[seen.first[TEXT_WORD]]) : "", count));
     return false;
 }
 
 static bool sort_levels(arena *memory, level_list *found, size_t rows, uint32_t *codes, typed_column *typed) {
-    size_t count = found->labels.count;
+    size_t count = found->labels->keys.count;
     const char **labels = arena_alloc(memory, count * sizeof *labels);
     uint32_t *ranks = arena_alloc(memory, count * sizeof *ranks);
     if (!labels || !ranks) return false;
+    for (size_t code = 0; code < count; code++) found->levels[code].label = found->labels->spellings[code];
     qsort(found->levels, count, sizeof *found->levels, typed->named_as_factor ? by_number : by_label);
     for (size_t rank = 0; rank < count; rank++) {
         labels[rank] = found->levels[rank].label;
@@ -262,7 +275,14 @@ static bool sort_levels(arena *memory, level_list *found, size_t rows, uint32_t 
     typed->codes = codes;
     typed->levels = labels;
     typed->level_count = count;
+    typed->labels = found->labels;
+    typed->level_of_label = ranks;
     return true;
+}
+
+size_t typed_column_level(const typed_column *column, const char *text, size_t length) {
+    size_t label = column->is_factor ? label_set_find(column->labels, text, length) : NO_NAME;
+    return label == NO_NAME ? NO_NAME : column->level_of_label[label];
 }
 
 bool feature_complete(feature_cells *cells, size_t rows, typed_column *typed) {
@@ -271,7 +291,10 @@ bool feature_complete(feature_cells *cells, size_t rows, typed_column *typed) {
         typed->numbers = cells->cells;
         return true;
     }
-    level_list found = {0};
+    level_list found = {.labels = arena_alloc(memory, sizeof *found.labels)};
+    if (!found.labels) return false;
+    *found.labels = (label_set){.exact = cells->column->exact};
+    cells->column->labels = found.labels;
     uint32_t *codes = arena_alloc(memory, rows * sizeof *codes);
     if (!codes || !find_codes(cells, rows, &found, codes) ||
         !(typed->named_as_factor || check_levels(cells, rows, &found)))

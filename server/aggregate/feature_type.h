@@ -11,11 +11,16 @@ typedef struct {
     /* Those of the rows in use, by Unicode code point; where `factors` named it, numbers first and in their order. */
     const char *const *levels;
     size_t level_count;
+    const label_set *labels; /* of the levels, in the order of their first rows */
+    const uint32_t *level_of_label;
     bool is_factor, named_as_factor;
 } typed_column;
 
 /* Whether a column of numbers has only 0 and 1. */
 bool typed_column_is_binary(const typed_column *column, size_t rows);
+
+/* The level of a factor that has this label, or NO_NAME. */
+size_t typed_column_level(const typed_column *column, const char *text, size_t length);
 
 /* These give false after refusing the request. */
 

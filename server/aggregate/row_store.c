@@ -1,12 +1,10 @@
 #include "aggregate/row_store.h"
 
-#include "api/frame/endpoint.h"
-
 /* The arrays in turn, of which those not in use are NULL. */
 static double **array_at(row_store *self, size_t index) {
     if (index < SERIES_COUNT) return self->has_series[index] ? &self->series[index] : NULL;
     listed_feature *each = &self->features.items[index - SERIES_COUNT];
-    return each->dormant ? NULL : &each->read.cells;
+    return each->is_pending ? NULL : &each->read.cells;
 }
 
 static bool resize(row_store *self, double **array) {
@@ -19,9 +17,8 @@ static bool resize(row_store *self, double **array) {
  * it will have, they get that room at once. */
 static size_t capacity_for(const row_store *self, size_t rows) {
     const double believable = 8, spare = 1.02;
-    const body_progress *body = self->reading->progress;
     if (rows <= self->reading->expected_rows) return self->reading->expected_rows;
-    double growth = (double)body->expected / fmax((double)body->read, 1);
+    double growth = (double)*self->reading->bytes_expected / fmax((double)*self->reading->bytes_read, 1);
     if (growth > 1 && growth <= believable) return (size_t)((double)rows * growth * spare);
     return rows + self->capacity / 2;
 }
@@ -49,8 +46,8 @@ void row_store_close_up(row_store *self, size_t first, size_t count, const bool 
 }
 
 /* All the rows before its first value lack this feature, so they are left out. */
-static bool wake(row_store *self, listed_feature *each, uint64_t rows_before) {
-    each->dormant = false;
+static bool begin_feature(row_store *self, listed_feature *each, uint64_t rows_before) {
+    each->is_pending = false;
     self->rows = 0;
     int32_t absent = rows_before > 0 ? column_missing_meaning(each->read.column, MARKER_EMPTY, "", 0) : 0;
     if (absent == MEANING_REFUSED) return false;
@@ -62,7 +59,8 @@ bool row_store_prepare(row_store *self, const row_batch *batch) {
     if (!make_room(self, self->rows + batch->count) || !feature_list_extend(&self->features)) return false;
     for (size_t i = 0; i < self->features.count; i++) {
         listed_feature *each = &self->features.items[i];
-        if (each->dormant && feature_wakes_in(each, batch) && !wake(self, each, batch->rows_before)) return false;
+        if (each->is_pending && feature_begins_in(each, batch) && !begin_feature(self, each, batch->rows_before))
+            return false;
     }
     return true;
 }

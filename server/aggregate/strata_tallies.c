@@ -1,6 +1,6 @@
 #include "aggregate/strata_tallies.h"
 
-#include "aggregate/growth.h"
+#include "base/growth.h"
 
 strata_tallies *strata_tallies_new(const table_reading *reading) {
     strata_tallies *self = arena_alloc(reading->source.memory, sizeof *self);
@@ -13,12 +13,8 @@ strata_tallies *strata_tallies_new(const table_reading *reading) {
 }
 
 void strata_read(strata_tallies *self, row_batch *batch, size_t group_count, int32_t *strata) {
-    if (self->keys.columns.count == 0) {
-        memset(strata, 0, batch->count * sizeof *strata);
-        return;
-    }
     keys_read(&self->keys, batch, strata);
-    if (group_count * self->keys.names.count <= MAX_GROUPS_TIMES_STRATA) return;
+    if (group_count * self->keys.count <= MAX_GROUPS_TIMES_STRATA) return;
     problem_record(self->source->fault, PROBLEM_TOO_LARGE, "/strata",
                    "the groups times the strata come to over %d, the most that a request may have; name fewer columns "
                    "in strata or group_by, or pick some rows with where",
@@ -40,10 +36,10 @@ stratum_tally *stratum_tally_of(strata_tallies *self, size_t group, size_t strat
     return &tallies[stratum];
 }
 
-void strata_take(strata_tallies *self, const trial_rows *rows, const int32_t *groups, const int32_t *strata) {
+void strata_take(strata_tallies *self, const trial_rows *rows, const int32_t *strata) {
     for (size_t row = 0; row < rows->batch->count; row++) {
         if (rows->batch->left_out[row]) continue;
-        stratum_tally *tally = stratum_tally_of(self, (size_t)groups[row], (size_t)strata[row]);
+        stratum_tally *tally = stratum_tally_of(self, (size_t)rows->groups[row], (size_t)strata[row]);
         if (!tally) {
             batch_stop_at(rows->batch, row);
             return;
@@ -54,11 +50,6 @@ void strata_take(strata_tallies *self, const trial_rows *rows, const int32_t *gr
         tally->counts.trials += frequency * counts.trials;
         if (rows->trials) bern_count_rows_add(&tally->rows, counts, frequency);
     }
-}
-
-void strata_forget_successes(strata_tallies *self) {
-    for (size_t group = 0; group < self->group_count; group++)
-        for (size_t i = 0; i < self->groups[group].count; i++) self->groups[group].tallies[i].counts.successes = 0;
 }
 
 bern_counts stratum_counts(const strata_tallies *self, size_t group, size_t stratum) {

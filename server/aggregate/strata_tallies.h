@@ -27,8 +27,7 @@ strata_tallies *strata_tallies_new(const table_reading *reading);
 
 /* Numbers each row's stratum, and leaves out a row that has none. `group_count` is that of all rows so far. */
 void strata_read(strata_tallies *self, row_batch *batch, size_t group_count, int32_t *strata);
-void strata_take(strata_tallies *self, const trial_rows *rows, const int32_t *groups, const int32_t *strata);
-void strata_forget_successes(strata_tallies *self);
+void strata_take(strata_tallies *self, const trial_rows *rows, const int32_t *strata);
 
 /* The tally to add to; NULL when out of memory. */
 stratum_tally *stratum_tally_of(strata_tallies *self, size_t group, size_t stratum);

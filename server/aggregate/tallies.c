@@ -1,11 +1,8 @@
 #include "aggregate/tallies.h"
 
-#include "base/limits.h"
-
 typedef struct {
     trial_sink base;
     const table_reading *reading;
-    key_reader keys;
     group_list groups;
     table_tallies kept;
     struct waiting {
@@ -33,7 +30,8 @@ static __attribute__((noinline)) void flush(tallies *self, size_t group) {
 }
 
 /* The outcomes wait until they fill a word, since a tally takes 64 in the time of one. */
-static void add_outcomes(tallies *self, const trial_rows *rows, const int32_t *groups) {
+static void add_outcomes(tallies *self, const trial_rows *rows) {
+    const int32_t *groups = rows->groups;
     const row_batch *batch = rows->batch;
     struct waiting *all = self->waiting;
     for (size_t row = 0, count = batch->count; row < count; row++) {
@@ -44,7 +42,8 @@ static void add_outcomes(tallies *self, const trial_rows *rows, const int32_t *g
     }
 }
 
-static void add_counts(tallies *self, const trial_rows *rows, const int32_t *groups) {
+static void add_counts(tallies *self, const trial_rows *rows) {
+    const int32_t *groups = rows->groups;
     for (size_t row = 0; row < rows->batch->count; row++) {
         if (rows->batch->left_out[row]) continue;
         bern_counts *counts = &self->groups.samples[groups[row]].tally.counts;
@@ -54,7 +53,8 @@ static void add_counts(tallies *self, const trial_rows *rows, const int32_t *gro
     }
 }
 
-static void count_missing(tallies *self, const trial_rows *rows, const int32_t *groups) {
+static void count_missing(tallies *self, const trial_rows *rows) {
+    const int32_t *groups = rows->groups;
     for (size_t row = 0; row < rows->batch->count; row++) {
         if (!rows->batch->left_out[row]) continue;
         uint64_t *missing = groups[row] < 0 ? &self->groups.ungrouped : &self->groups.samples[groups[row]].missing;
@@ -63,51 +63,40 @@ static void count_missing(tallies *self, const trial_rows *rows, const int32_t *
     }
 }
 
-/* The column of units comes last, since a unit is added as soon as it is read. */
-static void take_by_keys(const table_tallies *kept, const trial_rows *rows, const int32_t *groups, size_t group_count) {
+/* The columns of units come last, since a unit is added as soon as it is read. */
+static void take_by_keys(const table_tallies *kept, const trial_rows *rows, size_t group_count) {
     int32_t strata[BLOCK_ROWS];
     if (kept->strata) strata_read(kept->strata, rows->batch, group_count, strata);
     if (kept->units)
-        units_take(kept->units, rows, groups, strata);
+        units_take(kept->units, rows, strata);
     else if (kept->strata)
-        strata_take(kept->strata, rows, groups, strata);
+        strata_take(kept->strata, rows, strata);
 }
 
 static void take(trial_sink *sink, const trial_rows *rows) {
     tallies *self = (tallies *)sink;
-    int32_t groups[BLOCK_ROWS];
-    bool grouped = self->keys.columns.count > 0;
-    if (grouped)
-        keys_read(&self->keys, rows->batch, groups);
-    else
-        memset(groups, 0, sizeof groups);
-    if (!add_groups(self, grouped ? self->keys.names.count : 1)) batch_stop_at(rows->batch, 0);
-    take_by_keys(&self->kept, rows, groups, self->count);
+    if (!add_groups(self, self->reading->groups.count)) batch_stop_at(rows->batch, 0);
+    take_by_keys(&self->kept, rows, self->count);
     self->base.rows_used += rows->batch->count;
-    if (rows->batch->any_left_out) count_missing(self, rows, groups);
+    if (rows->batch->any_left_out) count_missing(self, rows);
     if (rows->trials || rows->frequencies)
-        add_counts(self, rows, groups);
+        add_counts(self, rows);
     else
-        add_outcomes(self, rows, groups);
-}
-
-static void forget_successes(trial_sink *sink) {
-    tallies *self = (tallies *)sink;
-    for (size_t i = 0; i < self->count; i++) {
-        bern_tally *tally = &self->groups.samples[i].tally;
-        *tally = (bern_tally){.counts.trials = tally->counts.trials, .runs = tally->counts.trials > 0};
-        self->waiting[i].outcomes = 0;
-    }
-    if (self->kept.units) units_forget_successes(self->kept.units);
-    if (self->kept.strata) strata_forget_successes(self->kept.strata);
+        add_outcomes(self, rows);
 }
 
 static bool finish(trial_sink *sink) {
     tallies *self = (tallies *)sink;
     const table_reading *reading = self->reading;
     const table_source *source = &reading->source;
-    bool listed = !source->asked->trials_column && !source->asked->frequency;
-    bool in_order = !source->sink.layout.unordered && (!reading->samples || reading->samples->ordered);
+    const key_reader *keys = &reading->groups;
+    if (self->count == 0)
+        return refuse(source->fault, PROBLEM_NO_DATA, "/group_by",
+                      "every row has a missing value in group_by, such as in column \"%s\"; name a column that gives "
+                      "each row's group",
+                      column_name(keys->columns.items[0]));
+    bool listed = !spec_has_counts(source->spec);
+    bool in_order = !reading->has_unordered_file && (!reading->samples || reading->samples->ordered);
     /* Rows that are sorted by unit or by stratum would fail the checks of order for that alone. */
     bool order_tells = in_order && !self->kept.units && !self->kept.strata;
     for (size_t i = 0; i < self->count; i++) {
@@ -115,27 +104,22 @@ static bool finish(trial_sink *sink) {
         self->groups.samples[i].listed = listed;
         self->groups.samples[i].ordered = listed && order_tells;
     }
-    self->groups.names = self->keys.names;
-    self->groups.labels = key_labels(&self->keys);
-    self->groups.labels_a_group = self->keys.columns.count;
-    if (self->kept.units && !units_finish(self->kept.units, self->count)) return false;
-    return self->count > 0 || refuse(source->fault, PROBLEM_NO_DATA, "/group_by",
-                                     "every row has a missing value in group_by, such as in column \"%s\"; name a "
-                                     "column that gives each row's group",
-                                     column_name(self->keys.columns.items[0]));
+    self->groups.names = keys->names;
+    self->groups.labels = key_labels(keys);
+    self->groups.labels_a_group = keys->columns.count;
+    return (!self->kept.strata || keys_finish(&self->kept.strata->keys)) &&
+           (!self->kept.units || units_finish(self->kept.units, self->count));
 }
 
 trial_sink *tallies_new(table_reading *reading) {
     tallies *self = arena_alloc(reading->source.memory, sizeof *self);
     if (!self) return NULL;
-    *self = (tallies){.base = {.take = take, .forget_successes = forget_successes, .finish = finish},
-                      .reading = reading,
-                      .keys = {.columns = reading->roles.of[ROLE_GROUP], .most = MAX_GROUPS, .what = "groups"}};
-    const settings *asked = reading->source.asked;
-    bool has_units = asked->cluster || asked->weight;
+    *self = (tallies){.base = {.take = take, .finish = finish}, .reading = reading};
+    const table_spec *spec = reading->source.spec;
+    bool has_units = spec_has(spec, ROLE_CLUSTER) || spec_has(spec, ROLE_WEIGHT);
     self->kept.groups = &self->groups;
     if (has_units) self->kept.units = unit_tallies_new(reading);
-    if (asked->strata.count > 0 || (asked->trials_column && !has_units))
+    if (reading->roles.of[ROLE_STRATUM].count > 0 || (spec_has(spec, ROLE_TRIALS) && !has_units))
         self->kept.strata = strata_tallies_new(reading);
     return arena_exhausted(reading->source.memory) ? NULL : &self->base;
 }

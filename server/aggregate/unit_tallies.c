@@ -3,32 +3,28 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "aggregate/growth.h"
+#include "aggregate/unit_keys.h"
+#include "base/growth.h"
 
 enum { FIRST_UNITS = 4, MANY_UNITS = 1 << 20 };
 
-/* In quotes, a marker such as "NA" is a name. It is salted, so that the bare marker does not find it. */
-enum { SALT_ORDINARY, SALT_MARKER };
-
 unit_tallies *unit_tallies_new(const table_reading *reading) {
-    const settings *asked = reading->source.asked;
-    table_column *column = role_column(&reading->roles, ROLE_CLUSTER);
-    if (column && is_row_as_unit(column)) column = NULL;
-    bool needs_counts = asked->given & (FIELD(REDUCE) | FIELD(PASS_AT));
+    const table_spec *spec = reading->source.spec;
+    column_list columns = unit_columns(&reading->roles);
+    bool are_named = columns.count > 0, needs_counts = spec->reduces || spec->largest_k > 0;
     unit_tallies *self = arena_alloc(reading->source.memory, sizeof *self);
     if (!self) return NULL;
     *self = (unit_tallies){
         .source = &reading->source,
-        .column = column,
-        .keeps_weights = asked->weight && needs_counts,
-        .keeps_copies = !column && asked->frequency,
-        .keeps_strata = asked->strata.count > 0 && (asked->given & FIELD(REDUCE)),
-        .keeps_roundings = column && asked->weight && !needs_counts,
-        .keeps_names = column && asked->pass_at.count > 0,
+        .columns = columns,
         .outcomes = role_column(&reading->roles, ROLE_OUTCOME),
+        .largest_k = spec->largest_k,
+        .keeps_weights = spec_has(spec, ROLE_WEIGHT) && needs_counts,
+        .keeps_copies = !are_named && spec_has(spec, ROLE_FREQUENCY),
+        .keeps_strata = spec_has(spec, ROLE_STRATUM) && spec->reduces,
+        .keeps_roundings = are_named && spec_has(spec, ROLE_WEIGHT) && !needs_counts,
+        .keeps_names = are_named && spec->largest_k > 0,
     };
-    for (size_t i = 0; i < asked->pass_at.count; i++)
-        if (asked->pass_at.items[i] > self->largest_k) self->largest_k = asked->pass_at.items[i];
     return self;
 }
 
@@ -162,7 +158,7 @@ const char *unit_name(const unit_tallies *self, uint32_t first_cell) {
 static uint32_t add_cell(unit_tallies *self, const keyed_rows *keyed, size_t row, const cell_key *key) {
     row_batch *batch = keyed->rows->batch;
     if (self->index.count == MOST_CELLS) {
-        column_refuse(self->column, batch, row, PROBLEM_TOO_LARGE,
+        column_refuse(self->columns.items[0], batch, row, PROBLEM_TOO_LARGE,
                       "takes the units past a billion, the most that a request may have");
         return NO_CELL;
     }
@@ -174,35 +170,16 @@ static uint32_t add_cell(unit_tallies *self, const keyed_rows *keyed, size_t row
     return NO_CELL;
 }
 
-/* Of the text as it stands, which finds a unit only if it is a name that has been accepted before. */
-static void key_as_spelled(const cell *value, cell_key *key) {
-    if (value->form == CELL_NUMBER) {
-        printed_number printed = number_text(value->number);
-        key_of_name(printed.text, strlen(printed.text), SALT_ORDINARY, key);
-    } else {
-        key_of_name(value->length > 0 ? value->text : "", value->length, SALT_ORDINARY, key);
-    }
-}
-
 /* For a row whose text found no unit: its unit's first cell. NO_CELL if the row is not used, or was refused. */
 static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t row) {
     row_batch *batch = keyed->rows->batch;
-    cell_text seen;
-    if (!column_look(self->column, batch, row, &seen)) return NO_CELL;
-    if (label_is_missing(self->column, &seen)) {
-        int32_t meaning = column_missing_meaning(self->column, seen.marker, seen.text, seen.length);
-        if (meaning == MEANING_REFUSED)
-            batch_stop_at(batch, row);
-        else
-            column_leave_out(self->column, batch, row, meaning);
-        return NO_CELL;
-    }
-    if (!label_check(self->column, batch, row, &seen) || !is_used(self, keyed->rows, row)) return NO_CELL;
     cell_key key;
-    key_of_name(seen.text, seen.length, seen.marker == NOT_MISSING ? SALT_ORDINARY : SALT_MARKER, &key);
+    if (!unit_key_decoded(self->columns, batch, row, &key) || !is_used(self, keyed->rows, row)) return NO_CELL;
     uint32_t number = cell_find(&self->index, &key);
     if (number != NO_CELL) return number;
-    if (self->keeps_names && !unit_names_add(&self->names, self->source->memory, seen.text, seen.length)) {
+    char name[UNIT_NAME_BYTES];
+    if (self->keeps_names &&
+        !unit_names_add(&self->names, self->source->memory, name, unit_name_in(self->columns, batch, row, name))) {
         batch_stop_at(batch, row);
         return NO_CELL;
     }
@@ -213,9 +190,8 @@ static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t 
 /* Gives each row the first cell of its unit, or NO_CELL if it is not used. */
 static void find_units(unit_tallies *self, const keyed_rows *keyed, uint32_t *numbers) {
     const row_batch *batch = keyed->rows->batch;
-    const cell *cells = column_cells(self->column, batch);
     cell_key keys[BLOCK_ROWS];
-    for (size_t row = 0; row < batch->count; row++) key_as_spelled(&cells[row], &keys[row]);
+    unit_keys_as_spelled(self->columns, batch, keys);
     cells_find(&self->index, keys, batch->count, numbers);
     for (size_t row = 0; row < batch->count; row++) {
         if (numbers[row] == NO_CELL)
@@ -246,10 +222,10 @@ static void find_further_cells(unit_tallies *self, const keyed_rows *keyed, uint
 }
 
 static bool refuse_unit(const unit_tallies *self, row_batch *batch, size_t row, const char *complaint) {
-    cell_text seen;
-    return column_look(self->column, batch, row, &seen) &&
-           column_refuse(self->column, batch, row, PROBLEM_INVALID_VALUE,
-                         phrase(self->source->memory, "is %s, %s", cell_shown(self->column, &seen), complaint));
+    char name[UNIT_NAME_BYTES];
+    size_t length = unit_name_in(self->columns, batch, row, name);
+    return column_refuse(self->columns.items[0], batch, row, PROBLEM_INVALID_VALUE,
+                         phrase(self->source->memory, "is \"%.*s\", %s", (int)length, name, complaint));
 }
 
 /* A unit that counts as one trial has one weight, and lies in one stratum of one group. */
@@ -296,22 +272,12 @@ static void take_named(unit_tallies *self, const keyed_rows *keyed) {
 
 /* ---- Both ---- */
 
-void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *groups, const int32_t *strata) {
-    keyed_rows keyed = {rows, groups, strata};
-    if (self->column)
+void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *strata) {
+    keyed_rows keyed = {rows, rows->groups, strata};
+    if (self->columns.count > 0)
         take_named(self, &keyed);
     else
         take_rows(self, &keyed);
-}
-
-void units_forget_successes(unit_tallies *self) {
-    for (size_t group = 0; group < self->group_count; group++) {
-        group_units *own = &self->groups[group];
-        for (size_t i = 0; i < own->count; i++) {
-            own->units[i].successes = 0;
-            if (own->roundings) own->roundings[i].successes = 0;
-        }
-    }
 }
 
 bool units_finish(unit_tallies *self, size_t group_count) {

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const table_source *source;
-    table_column *column; /* NULL where each row is a unit */
+    column_list columns; /* none where each row is a unit */
     const table_column *outcomes;
     uint64_t largest_k; /* of `pass_at` */
     bool keeps_weights, keeps_copies, keeps_strata, keeps_roundings, keeps_names;
@@ -34,8 +34,7 @@ typedef struct {
 unit_tallies *unit_tallies_new(const table_reading *reading);
 
 /* Decodes the column of units, which may leave out more rows or cut the batch short, and adds the rest. */
-void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *groups, const int32_t *strata);
-void units_forget_successes(unit_tallies *self);
+void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *strata);
 /* At the table's end: makes room for groups that have no units. False when out of memory. */
 bool units_finish(unit_tallies *self, size_t group_count);
 /* Before the group's sums are read: makes them the same in any order of the rows. */

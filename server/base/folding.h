@@ -13,7 +13,8 @@ typedef struct {
     size_t length;
 } folded_text;
 
-/* False for a text that is too long. */
+/* Both give Unicode's normal form C, or false for a text that is too long. */
+bool normalise(const char *text, size_t length, folded_text *normal);
 bool fold_case(const char *text, size_t length, folded_text *folded);
 
 #endif

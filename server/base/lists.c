@@ -46,7 +46,7 @@ text_list text_parts(arena *memory, const char *text) {
 
 text_list text_list_split(arena *memory, text_list list, bool (*is_name)(const void *names, const char *text),
                           const void *names) {
-    if (!list.unsplit) return list;
+    if (!list.from_query) return list;
     size_t most = 0;
     for (size_t i = 0; i < list.count; i++) most += count_parts(list.items[i]);
     const char **items = arena_alloc(memory, most * sizeof *items), **next = items;

@@ -17,22 +17,22 @@ typedef struct {
 } count_list;
 
 /* Names of columns, or labels. In a query string a comma may part two of them or belong to one, which only the data can
- * tell. So such items are `unsplit`: one that is exactly a name is that name, and any other stands for its parts. */
+ * tell. So there a column's name that is exactly one stays whole, and a label stands for itself and its parts. */
 typedef struct {
     const char *const *items;
     size_t count;
-    bool unsplit;
+    bool from_query;
 } text_list;
 
 typedef struct {
     const char *name, *value;
 } map_entry;
 
-/* A name with several values has an entry for each. The values of a query string are `unsplit`, as in a text_list. */
+/* A name with several values has an entry for each. `from_query` is as in a text_list. */
 typedef struct {
     const map_entry *entries;
     size_t count;
-    bool unsplit;
+    bool from_query;
 } text_map;
 
 /* The order of two uint64_t, for qsort and bsearch. */
@@ -50,7 +50,7 @@ static inline uint64_t count_list_next(count_list *sorted, uint64_t least) {
 /* The parts of a text between its commas, without the spaces around them. Empty when out of memory. */
 text_list text_parts(arena *memory, const char *text);
 
-/* The list with each unsplit item replaced by its parts, unless `is_name` says that it is one name. */
+/* The list with each item from a query string replaced by its parts, unless `is_name` says that it is one name. */
 text_list text_list_split(arena *memory, text_list list, bool (*is_name)(const void *names, const char *text),
                           const void *names);
 

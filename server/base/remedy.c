@@ -16,7 +16,7 @@ text_list text_list_plus(arena *memory, text_list list, const char *item) {
     if (!items) return (text_list){0};
     for (size_t i = 0; i < list.count; i++) items[i] = list.items[i];
     items[list.count] = item;
-    return (text_list){items, list.count + 1, list.unsplit};
+    return (text_list){items, list.count + 1, list.from_query};
 }
 
 count_list count_list_plus(arena *memory, count_list list, uint64_t item) {

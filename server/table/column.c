@@ -18,18 +18,12 @@ bool batch_stop_at(row_batch *batch, size_t row) {
 table_column *column_new(table_source *source, const found_column *found, const char *role, const char *pointer) {
     table_column *column = found ? arena_alloc(source->memory, sizeof *column) : NULL;
     if (!column) return NULL;
-    *column = (table_column){.source = source, .found = found, .role = role, .pointer = pointer};
-    if (source->asked->given & FIELD(DECIMAL)) column->marks_seen[source->asked->decimal] = true;
+    *column = (table_column){
+        .source = source, .found = found, .role = role, .pointer = pointer, .exact = source->spec->exact_case};
+    if (source->spec->decimal != MARK_NONE) column->marks.decimal[source->spec->decimal] = true;
     *source->last_in_use = column;
     source->last_in_use = &column->next_in_use;
     return column;
-}
-
-const cell *column_cells(const table_column *column, const row_batch *batch) {
-    _Static_assert(CELL_ABSENT == 0, "zeroed cells are absent");
-    static const cell absent[BLOCK_ROWS];
-    size_t slot = column->found->slot;
-    return slot < batch->block->width ? batch->block->columns[slot] : absent;
 }
 
 /* ---- One cell ---- */
@@ -40,7 +34,8 @@ static bool refuse_form(const table_column *column, row_batch *batch, size_t row
                              "is a text of over 1 KiB, the limit for a column in use");
     if (form == CELL_MISQUOTED)
         return column_refuse(column, batch, row, PROBLEM_MALFORMED_BODY,
-                             "goes on after its closing quote; is a quote missing? Inside quotes, write a quote twice");
+                             "goes on after its closing quote; is a quote missing? Inside quotes, write a quote twice, "
+                             "and not after a backslash");
     if (form == CELL_ARRAY)
         return column_refuse(column, batch, row, PROBLEM_INVALID_VALUE,
                              "is an array; a cell holds one number, text or boolean");
@@ -53,13 +48,13 @@ static bool refuse_form(const table_column *column, row_batch *batch, size_t row
 static bool refuse_bytes(const table_column *column, row_batch *batch, size_t row, cell value) {
     if (memchr(value.text, '\0', value.length))
         return column_refuse(column, batch, row, PROBLEM_MALFORMED_BODY,
-                             source_is_csv(column->source)
+                             source_is_text(column->source)
                                  ? "holds a NUL, which a cell in use may not; if the file is UTF-16, give its charset"
                                  : "holds \\u0000, which a cell in use may not");
     column_refuse(column, batch, row, PROBLEM_MALFORMED_BODY,
                   "is not UTF-8 text; give the file's charset, such as charset=windows-1252 for Excel's plain CSV, or "
                   "save it as UTF-8");
-    problem_settled_by(column->source->fault, "charset");
+    problem_remedy(column->source->fault, SET_TEXT("charset", "windows-1252"));
     return false;
 }
 
@@ -76,7 +71,7 @@ bool column_look(table_column *column, row_batch *batch, size_t row, cell_text *
         seen->length = value.length;
     }
     if (!is_plain_text(seen->text, seen->length)) return refuse_bytes(column, batch, row, value);
-    seen->marker = marker_of(&column->source->markers, seen->text, seen->length);
+    seen->marker = marker_of(&column->source->markers, seen->text, seen->length, column->exact);
     return true;
 }
 
@@ -94,17 +89,20 @@ const char *cell_shown(const table_column *column, const cell_text *seen) {
 
 int32_t column_missing_meaning(table_column *column, int marker, const char *text, size_t length) {
     arena *memory = column->source->memory;
-    if (!column->missing)
-        column->missing = arena_zeroed(memory, marker_count(&column->source->markers) + 1, sizeof *column->missing);
+    missing_markers *markers = &column->source->markers;
+    if (!column->missing) column->missing = arena_zeroed(memory, marker_count(markers), sizeof *column->missing);
     if (!column->missing) return MEANING_REFUSED;
+    if (marker >= FIRST_STATED_MARKER)
+        markers->lists[column->exact].labels[marker - FIRST_STATED_MARKER].matched = true;
     missing_count *count = &column->missing[marker];
-    if (!count->value) count->value = arena_text(memory, text, length);
+    if (!count->value || spelling_compare(text, length, count->value) < 0)
+        count->value = arena_text(memory, text, length);
     return count->value ? -1 - marker : MEANING_REFUSED;
 }
 
 uint64_t column_missing_rows(const table_column *column) {
     uint64_t rows = 0;
-    for (size_t marker = 0; column->missing && marker <= marker_count(&column->source->markers); marker++)
+    for (size_t marker = 0; column->missing && marker < marker_count(&column->source->markers); marker++)
         rows += column->missing[marker].rows;
     return rows;
 }
@@ -114,31 +112,6 @@ const table_column *source_most_missing(const table_source *source) {
     for (const table_column *column = source->first_in_use; column; column = column->next_in_use)
         if (column_missing_rows(column) > (worst ? column_missing_rows(worst) : 0)) worst = column;
     return worst;
-}
-
-static bool has_left_out(const table_source *source, const char *text) {
-    int marker = marker_of(&source->markers, text, strlen(text));
-    for (const table_column *column = source->first_in_use; column; column = column->next_in_use)
-        if (marker > MARKER_EMPTY && column->missing && column->missing[marker].rows > 0) return true;
-    return false;
-}
-
-/* The rows of the parts are gone by the time that the whole shows them to be labels. */
-bool source_check_markers(const table_source *source) {
-    text_list na = source->asked->na;
-    for (size_t i = 0; na.unsplit && i < na.count; i++) {
-        if (!marker_has_parts(na.items[i]) || !has_left_out(source, na.items[i])) continue;
-        text_list parts = text_parts(source->memory, na.items[i]);
-        for (size_t j = 0; j < parts.count; j++) {
-            if (!has_left_out(source, parts.items[j])) continue;
-            problem_settled_by(source->fault, "na");
-            return refuse(source->fault, PROBLEM_INVALID_VALUE, "/na",
-                          "the table has both \"%s\" and its part \"%s\"; to make only the first missing, put it in "
-                          "double quotes in na",
-                          na.items[i], parts.items[j]);
-        }
-    }
-    return true;
 }
 
 /* ---- Columns whose spellings repeat ---- */
@@ -182,15 +155,16 @@ static const char *pointer_to_key(arena *memory, const char *record, const found
     }
 }
 
-static const char *pointer_to_cell(const table_column *column, uint64_t row) {
+static const char *pointer_to_cell(const table_column *column, row_place place) {
     const table_source *source = column->source;
     arena *memory = source->memory;
-    const char *to_row = pointer_to_index(memory, source->pointer, row);
-    switch (source->sink.layout.shape) {
+    const char *table = source->sink.layout.pointer ? source->sink.layout.pointer : source->pointer;
+    const char *to_row = pointer_to_index(memory, table, place.position);
+    switch (place.shape) {
     case SHAPE_RECORDS:
         return pointer_to_key(memory, to_row, column->found);
     case SHAPE_COLUMNS:
-        return pointer_to_index(memory, pointer_to_member(memory, source->pointer, column_name(column)), row);
+        return pointer_to_index(memory, pointer_to_member(memory, table, column_name(column)), place.position);
     case SHAPE_MATRIX:
         return pointer_to_index(memory, to_row, column->found->index);
     case SHAPE_LONE_COLUMN:
@@ -200,22 +174,25 @@ static const char *pointer_to_cell(const table_column *column, uint64_t row) {
     }
 }
 
-bool column_refuse_at(const table_column *column, uint64_t position, problem_code code, const char *complaint) {
+bool column_refuse_in(const table_column *column, row_place place, problem_code code, const char *complaint) {
     const table_source *source = column->source;
     problem *fault = source->fault;
-    const char *pointer = pointer_to_cell(column, position), *name = column_name(column);
-    problem_withdraw(fault);
-    if (source->sink.layout.shape == SHAPE_LONE_COLUMN)
+    const char *pointer = pointer_to_cell(column, place), *name = column_name(column);
+    uint64_t position = place.position;
+    problem_withdraw(fault); /* that of another column, in a later row of the batch */
+    fault->file = place.file;
+    if (place.shape == SHAPE_LONE_COLUMN)
         return refuse(fault, code, pointer, "%s[%" PRIu64 "] %s", source->field, position, complaint);
-    if (source_has_lines(source)) {
-        problem_record(fault, code, pointer, "line %" PRIu64 " of column \"%s\" %s", position, name, complaint);
-        problem_at_line(fault, position);
-    } else {
-        problem_record(fault, code, pointer, "in %s, row %" PRIu64 " of column \"%s\" %s", source->field, position,
-                       name, complaint);
-    }
     fault->column = name;
-    return false;
+    if (!shape_has_lines(place.shape))
+        return refuse(fault, code, pointer, "in %s, row %" PRIu64 " of column \"%s\" %s", source->field, position, name,
+                      complaint);
+    problem_at_line(fault, position);
+    return refuse(fault, code, pointer, "line %" PRIu64 " of column \"%s\" %s", position, name, complaint);
+}
+
+bool column_refuse_at(const table_column *column, uint64_t position, problem_code code, const char *complaint) {
+    return column_refuse_in(column, source_place(column->source, position), code, complaint);
 }
 
 bool column_refuse(const table_column *column, row_batch *batch, size_t row, problem_code code, const char *complaint) {

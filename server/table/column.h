@@ -21,33 +21,60 @@ void batch_start(row_batch *batch, const row_block *block, uint64_t rows_before)
 bool batch_stop_at(row_batch *batch, size_t row);
 
 typedef struct {
-    const char *value; /* as it was first spelled */
+    const char *value; /* its first spelling in code point order */
     uint64_t rows;
 } missing_count;
 
-/* The first number with some mark that could set off decimals or thousands, as in 1.234. */
+/* The numbers of a column in which one mark could set off decimals or thousands, as in 1.234. */
 typedef struct {
-    const char *text; /* NULL until there is one */
-    uint64_t position;
-    bool some_not_round; /* one with that mark is a percentage, or does not end in 0 */
-    bool taken_as[2];    /* by whether it had to be taken for a decimal mark before the column's end */
-} doubtful_number;
+    const char *text; /* of the first; NULL until there is one */
+    row_place place;
+    bool has_fraction;   /* one would be no whole number if the mark were decimal */
+    bool some_not_round; /* one is a percentage, or does not end in 0 */
+    bool read_as[2];     /* by whether one has been read with a decimal mark */
+} ambiguous_numbers;
+
+/* What a column's numbers show of their marks. It does not depend on their order. */
+typedef struct {
+    bool decimal[MARK_NONE]; /* which marks were certainly decimal */
+    ambiguous_numbers ambiguous[MARK_NONE];
+    double largest_integer; /* of the counts that have no mark */
+} number_marks;
+
+/* The signs on a column's numbers. */
+typedef struct {
+    bool has_no_percent, has_percent;
+    uint32_t currency;
+    const char *odd_text; /* the first with a percent sign or a second currency */
+    row_place odd_place;
+    bool has_two_currencies;
+} number_signs;
 
 typedef struct table_column {
     table_source *source;
     const found_column *found;
-    const char *role, *pointer; /* the field that names it */
+    const char *role, *pointer;         /* the field that names it */
+    bool exact;                         /* whether the case of its labels counts */
+    bool holds_counts, is_read_at_once; /* see numbers.h */
     spelling_map spellings;
-    missing_count *missing; /* by marker; NULL until there is one */
-    bool marks_seen[MARK_NONE];
-    doubtful_number doubtful[MARK_NONE];
+    missing_count *missing;  /* by marker; NULL until there is one */
+    const label_set *labels; /* where they make groups, strata or levels */
+    number_marks marks;
+    number_signs signs;
     struct table_column *next_in_use;
 } table_column;
+
+typedef struct {
+    table_column **items;
+    size_t count;
+} column_list;
 
 /* NULL when out of memory, which a NULL `found` stands for too. */
 table_column *column_new(table_source *source, const found_column *found, const char *role, const char *pointer);
 static inline const char *column_name(const table_column *column) { return column->found->name; }
-const cell *column_cells(const table_column *column, const row_batch *batch);
+static inline const cell *column_cells(const table_column *column, const row_batch *batch) {
+    return found_cells(column->found, batch->block);
+}
 
 /* One cell as trimmed UTF-8, with a JSON number spelled by its value. */
 typedef struct {
@@ -60,7 +87,7 @@ typedef struct {
 
 /* False after refusing a cell that is nested, too long, misquoted or not UTF-8. */
 bool column_look(table_column *column, row_batch *batch, size_t row, cell_text *seen);
-/* Whether it is missing in a column of labels, where a default marker in quotes is a label: the region "NA". */
+/* Whether it is missing in a column of labels, where a usual marker in quotes is a label: the region "NA". */
 bool label_is_missing(const table_column *column, const cell_text *seen);
 /* `2.5`, or `"maybe"`. */
 const char *cell_shown(const table_column *column, const cell_text *seen);
@@ -81,9 +108,6 @@ uint64_t column_missing_rows(const table_column *column);
 /* The column in use that is missing in the most rows; NULL if none is. */
 const table_column *source_most_missing(const table_source *source);
 
-/* At the table's end: refuses an item of `na` that the cells in use have spelled both whole and in its parts. */
-bool source_check_markers(const table_source *source);
-
 /* ---- Columns whose spellings repeat ---- */
 
 #define MEANING_REFUSED INT32_MIN
@@ -93,8 +117,10 @@ typedef int32_t spelling_judge(void *context, row_batch *batch, size_t row, cons
 void column_read_meanings(table_column *column, row_batch *batch, spelling_judge *judge, void *context,
                           int32_t *meanings);
 
-/* ---- Refusals. The detail is where the cell lies, a space, and `complaint`. Both give false. ---- */
+/* ---- Refusals. The detail is where the cell lies, a space, and `complaint`. All give false. ---- */
 
+bool column_refuse_in(const table_column *column, row_place place, problem_code code, const char *complaint);
+/* For a row of the current file. */
 bool column_refuse_at(const table_column *column, uint64_t position, problem_code code, const char *complaint);
 bool column_refuse(const table_column *column, row_batch *batch, size_t row, problem_code code, const char *complaint);
 

@@ -1,8 +1,6 @@
 #include "table/filter.h"
 
-#include <strings.h>
-
-#include "base/sizes.h"
+#include "base/text.h"
 #include "table/numbers.h"
 
 enum { MOST_LISTED = 50 };
@@ -10,11 +8,12 @@ enum { MOST_LISTED = 50 };
 /* One column, and the labels that keep a row. */
 typedef struct {
     table_column *column;
-    name_set values, parts; /* the parts of the values that are unsplit and have commas */
-    size_t value_count;
-    bool matched_value_with_commas, matched_part, matched;
-    size_t starts_over_at; /* a row of the current block, or SIZE_MAX */
-    name_set seen;         /* the first labels */
+    label_list labels;
+    /* JSON spells a number by its value and a flag in lower case, whatever was typed. */
+    name_set typed_spellings;
+    size_t *label_of_typed;
+    bool matched;
+    name_set seen; /* the first labels */
 } condition;
 
 struct row_filter {
@@ -22,7 +21,7 @@ struct row_filter {
     condition *conditions;
     size_t count;
     const table_column *frequency;
-    uint64_t rows, matches;
+    uint64_t rows, matches, kept;
     cell *cells;
     const cell **columns;
     size_t cell_capacity, column_capacity;
@@ -32,88 +31,64 @@ struct row_filter {
 
 /* ---- The conditions ---- */
 
-static bool add_text(name_set *labels, arena *memory, const char *text) {
-    return names_add(labels, memory, text, strlen(text)) != NO_NAME;
-}
-
-/* JSON spells a number by its value; and pandas writes 1 as 1.0 in a CSV column that has a gap. */
-static const char *other_spelling(const table_source *source, const char *text) {
-    double number;
-    if (!number_read(text, strlen(text), &number)) return text;
-    bool is_integer = !strpbrk(text, ".eE");
-    if (source_is_csv(source)) return is_integer ? phrase(source->memory, "%s.0", text) : text;
-    return is_integer ? text : phrase(source->memory, "%s", number_text(number).text);
-}
-
-/* True and false are often typed as another language prints them. */
-static bool add_label(name_set *labels, const table_source *source, const char *text) {
-    enum { SPELLINGS = 3 };
-    static const char *const flags[][SPELLINGS] = {{"true", "True", "TRUE"}, {"false", "False", "FALSE"}};
-    for (size_t flag = 0; flag < COUNT_OF(flags); flag++) {
-        if (strcasecmp(text, flags[flag][0]) != 0) continue;
-        for (size_t i = 0; i < SPELLINGS; i++)
-            if (!add_text(labels, source->memory, flags[flag][i])) return false;
+static bool start_condition(condition *self, arena *memory, text_list values) {
+    if (!label_list_start(&self->labels, memory, values, self->column->exact, NULL)) return false;
+    self->label_of_typed = arena_alloc(memory, (self->labels.count + 1) * sizeof *self->label_of_typed);
+    for (size_t i = 0; self->label_of_typed && i < self->labels.count; i++) {
+        const char *text = self->labels.set.spellings[i], *typed = NULL;
+        double number;
+        if (strpbrk(text, ".eE") && number_read(text, strlen(text), &number))
+            typed = phrase(memory, "%s", number_text(number).text);
+        if (strcasecmp(text, "true") == 0) typed = "true";
+        if (strcasecmp(text, "false") == 0) typed = "false";
+        size_t place = typed ? names_add(&self->typed_spellings, memory, typed, strlen(typed)) : NO_NAME;
+        if (place != NO_NAME) self->label_of_typed[place] = i;
     }
-    return add_text(labels, source->memory, text) && add_text(labels, source->memory, other_spelling(source, text));
+    return !arena_exhausted(memory);
 }
 
-static bool add_value(condition *self, const char *value, bool unsplit) {
-    const table_source *source = self->column->source;
-    text_list parts = unsplit && strchr(value, ',') ? text_parts(source->memory, value) : (text_list){0};
-    self->value_count++;
-    for (size_t i = 0; i < parts.count; i++)
-        if (!add_label(&self->parts, source, parts.items[i])) return false;
-    return add_label(&self->values, source, value);
-}
-
-row_filter *filter_new(table_source *source, column_list columns, const table_column *frequency) {
-    const text_map *where = &source->asked->where;
+row_filter *filter_new(table_source *source, const role_columns *roles) {
+    column_list columns = roles->of[ROLE_FILTER];
     row_filter *self = arena_zeroed(source->memory, 1, sizeof *self);
     condition *conditions = arena_zeroed(source->memory, columns.count, sizeof *conditions);
     if (!self || !conditions) return NULL;
     self->source = source;
     self->conditions = conditions;
     self->count = columns.count;
-    self->frequency = frequency;
-    name_set names = {0};
-    for (const map_entry *entry = where->entries; entry && entry < where->entries + where->count; entry++) {
-        size_t number = names_add(&names, source->memory, entry->name, strlen(entry->name));
-        if (number == NO_NAME) return NULL;
-        conditions[number].column = columns.items[number];
-        if (!add_value(&conditions[number], entry->value, where->unsplit)) return NULL;
+    self->frequency = role_column(roles, ROLE_FREQUENCY);
+    for (size_t i = 0; i < columns.count; i++) {
+        conditions[i].column = columns.items[i];
+        if (!start_condition(&conditions[i], source->memory, roles->kept_labels[i])) return NULL;
     }
     return self;
 }
 
-/* The first cell that is a whole value with commas, such as "Paris, TX", shows that its parts were not meant. */
-static bool meet_value_with_commas(condition *self, row_batch *batch, size_t row, const cell_text *seen) {
-    arena *memory = self->column->source->memory;
-    if (self->value_count > 1 && self->matched_part)
-        return column_refuse(self->column, batch, row, PROBLEM_INVALID_VALUE,
-                             phrase(memory,
-                                    "is %s, and an earlier row has just a part of that; name one label at a time in "
-                                    "where, or send the labels as a JSON list",
-                                    cell_shown(self->column, seen)));
-    self->matched_value_with_commas = true;
-    if (!self->matched_part) return true;
-    spellings_forget(&self->column->spellings, memory);
-    self->starts_over_at = row;
-    return true;
+/* pandas writes 1 as 1.0 in a column that has a gap. */
+static bool is_integer_with_point(const cell_text *seen) {
+    size_t digits = *seen->text == '-';
+    while (digits < seen->length && is_digit(seen->text[digits])) digits++;
+    return digits > 0 && seen->length == digits + 2 && memcmp(seen->text + digits, ".0", 2) == 0;
+}
+
+static size_t find_label(const condition *self, const cell_text *seen) {
+    size_t label = label_list_find(&self->labels, seen->text, seen->length);
+    if (label != NO_NAME || seen->length == 0) return label;
+    if (seen->form != CELL_NUMBER && seen->form != CELL_FLAG)
+        return is_integer_with_point(seen) ? label_list_find(&self->labels, seen->text, seen->length - 2) : NO_NAME;
+    size_t typed = names_find(&self->typed_spellings, seen->text, seen->length);
+    return typed == NO_NAME ? NO_NAME : self->label_of_typed[typed];
 }
 
 static int32_t judge_match(void *context, row_batch *batch, size_t row, const cell_text *seen) {
+    (void)batch;
+    (void)row;
     condition *self = context;
     if (self->seen.count < MOST_LISTED &&
         names_add(&self->seen, self->column->source->memory, seen->text, seen->length) == NO_NAME)
         return MEANING_REFUSED;
-    bool is_value = names_find(&self->values, seen->text, seen->length) != NO_NAME;
-    bool is_part = !self->matched_value_with_commas && names_find(&self->parts, seen->text, seen->length) != NO_NAME;
-    if (is_value && !self->matched_value_with_commas && memchr(seen->text, ',', seen->length) &&
-        !meet_value_with_commas(self, batch, row, seen))
-        return MEANING_REFUSED;
-    self->matched_part |= is_part && !is_value;
-    self->matched |= is_value || is_part;
-    return is_value || is_part;
+    size_t label = find_label(self, seen);
+    if (label != NO_NAME) self->labels.labels[label].matched = self->matched = true;
+    return label != NO_NAME;
 }
 
 /* ---- The rows ---- */
@@ -143,21 +118,16 @@ static bool gather(row_filter *self, const row_block *block, size_t count, row_b
     return true;
 }
 
-void filter_apply(row_filter *self, const row_block *block, kept_rows *kept) {
+bool filter_apply(row_filter *self, kept_rows *rows) {
+    const row_block block = rows->block;
     row_batch batch;
     bool matches[BLOCK_ROWS];
-    batch_start(&batch, block, 0);
+    batch_start(&batch, &block, 0);
     memset(matches, true, sizeof matches);
-    *kept = (kept_rows){.block = *block, .origins = self->origins};
     for (condition *each = self->conditions; each < self->conditions + self->count; each++) {
         int32_t meanings[BLOCK_ROWS];
-        each->starts_over_at = SIZE_MAX;
         column_read_meanings(each->column, &batch, judge_match, each, meanings);
         for (size_t row = 0; row < batch.count; row++) matches[row] &= meanings[row] != 0;
-        if (each->starts_over_at == SIZE_MAX) continue;
-        memset(matches, false, each->starts_over_at);
-        kept->starts_over = true;
-        self->matches = 0;
     }
     const cell *frequencies = self->frequency ? column_cells(self->frequency, &batch) : NULL;
     size_t count = 0;
@@ -167,15 +137,18 @@ void filter_apply(row_filter *self, const row_block *block, kept_rows *kept) {
         count += matches[row] && !(frequencies && is_zero(&frequencies[row]));
     }
     self->rows += batch.count;
-    kept->refused = batch.refused;
-    if (count == block->rows || gather(self, block, count, &kept->block)) return;
-    kept->block.rows = 0;
-    kept->refused = true;
+    self->kept += count;
+    if (count == block.rows) return true;
+    rows->origins = self->origins;
+    rows->block.rows = 0;
+    return gather(self, &block, count, &rows->block) && !batch.refused;
 }
 
 uint64_t filter_passed_over(const row_filter *self) { return self->rows - self->matches; }
 
-bool filter_refuse_all(const row_filter *self) {
+const label_list *filter_labels(const row_filter *self, size_t place) { return &self->conditions[place].labels; }
+
+static bool refuse_all(const row_filter *self) {
     problem *fault = self->source->fault;
     if (self->matches > 0)
         return refuse(fault, PROBLEM_NO_DATA, "/frequency",
@@ -188,4 +161,12 @@ bool filter_refuse_all(const row_filter *self) {
     return refuse(fault, PROBLEM_NO_DATA, "/where", "no row matches where%s; column \"%s\" holds %s",
                   culprit->matched ? " in all its columns at once" : "", fault->column,
                   quoted_list(self->source->memory, culprit->seen.names, culprit->seen.count));
+}
+
+bool filter_check(const row_filter *self) {
+    for (const condition *each = self->conditions; each < self->conditions + self->count; each++)
+        if (!label_list_check(&each->labels, self->source->fault, "where",
+                              phrase(self->source->memory, "where[%s]", column_name(each->column))))
+            return false;
+    return self->kept > 0 || refuse_all(self);
 }

@@ -2,25 +2,29 @@
 #ifndef TABLE_FILTER_H
 #define TABLE_FILTER_H
 
-#include "table/keys.h"
+#include "table/roles.h"
 
 typedef struct row_filter row_filter;
 
-/* `columns` has one for each name in `where`, in its order. `frequency` may be NULL. NULL when out of memory. */
-row_filter *filter_new(table_source *source, column_list columns, const table_column *frequency);
+/* NULL when out of memory. */
+row_filter *filter_new(table_source *source, const role_columns *roles);
 
 typedef struct {
     row_block block;
-    const uint16_t *origins; /* of each row, its place in the block that was filtered */
-    bool refused;            /* over a row after these */
-    /* The rows kept from earlier blocks do not match after all: a value with commas has turned out to be one label. */
-    bool starts_over;
+    uint64_t first_row;      /* of the block that was filtered, among all rows of the table */
+    const uint16_t *origins; /* of each row, its place in that block; NULL if all were kept */
 } kept_rows;
 
-/* The rows last until the next call. */
-void filter_apply(row_filter *self, const row_block *block, kept_rows *kept);
+static inline uint64_t kept_row_index(const kept_rows *kept, size_t row) {
+    return kept->first_row + (kept->origins ? kept->origins[row] : row);
+}
+
+/* Narrows the rows, which then last until the next call. False after refusing a row: those before it are kept. */
+bool filter_apply(row_filter *self, kept_rows *rows);
 uint64_t filter_passed_over(const row_filter *self);
-/* For a table of which no row was kept. Gives false. */
-bool filter_refuse_all(const row_filter *self);
+/* The labels of the column with this place in ROLE_FILTER. */
+const label_list *filter_labels(const row_filter *self, size_t place);
+/* At the table's end. Refuses a value with commas that has two readings, and a table of which no row was kept. */
+bool filter_check(const row_filter *self);
 
 #endif

@@ -1,105 +1,105 @@
 #include "table/label_list.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "base/folding.h"
+#include "base/number.h"
 #include "formats/rows/cell.h"
 
-struct item_matches {
-    bool exact, loose;
-};
-
-/* "1,2" may be a list, so a decimal comma counts only in a whole number such as 1,0. */
-static double value_of(const char *text, size_t length) {
+double plain_number_value(const char *text, size_t length) {
     numeral number;
-    outcome word = outcome_of_word(text, length);
-    if (word <= OUTCOME_ONE) return word;
-    if (!numeral_read(text, length, &number) || number.dressed || (number.mark == MARK_COMMA && !number.whole))
-        return NAN;
-    return number.whole || number.value != floor(number.value) ? number.value : NAN; /* not what only rounds to 1 */
+    if (!numeral_read(text, length, &number) || number.formatted) return NAN;
+    if (number.mark == MARK_COMMA && number.ambiguous) return NAN;
+    return number.whole || number.value != floor(number.value) ? number.value + 0.0 : NAN; /* not what only rounds */
 }
 
-void label_identify(const char *text, size_t length, label_identity *label) {
-    label->value = value_of(text, length);
-    label->key = text;
-    label->key_length = length;
-    if (isnan(label->value)) return;
-    label->printed = number_text(label->value);
-    label->key = label->printed.text;
-    label->key_length = strlen(label->key);
+static size_t add_label(label_list *self, arena *memory, const char *text, label_value *value_of) {
+    cell trimmed = cell_trimmed((cell){.text = text, .length = (uint32_t)strlen(text), .form = CELL_BARE});
+    double value = value_of ? value_of(trimmed.text, trimmed.length) : NAN;
+    printed_number printed = number_text(isnan(value) ? 0 : value);
+    if (!isnan(value)) trimmed = (cell){.text = printed.text, .length = (uint32_t)strlen(printed.text)};
+    listed_label *labels = arena_reserve(memory, self->labels, &self->capacity, self->count + 1, sizeof *labels);
+    if (!labels) return NO_NAME;
+    self->labels = labels;
+    size_t number = label_set_add(&self->set, memory, trimmed.text, trimmed.length);
+    if (number == self->count) labels[self->count++] = (listed_label){.text = text};
+    return number;
 }
 
-static bool add_loose(label_list *self, arena *memory, const char *text, size_t item) {
-    label_identity label;
-    folded_text folded;
-    label_identify(text, strlen(text), &label);
-    if (!fold_case(label.key, label.key_length, &folded)) return true;
-    size_t *items =
-        arena_reserve(memory, self->item_of_loose, &self->loose_capacity, self->loose.count + 1, sizeof *items);
-    if (!items) return false;
-    self->item_of_loose = items;
-    size_t number = names_add(&self->loose, memory, folded.text, folded.length);
-    if (number != NO_NAME) items[number] = item;
-    return number != NO_NAME;
+/* In a query string, double quotes also make one label of a text with commas. */
+static bool is_in_quotes(const char *text) {
+    size_t length = strlen(text);
+    return length > 2 && text[0] == '"' && strchr(text + 1, '"') == text + length - 1;
 }
 
-static bool add_label(label_list *self, arena *memory, cell text) {
-    label_identity label;
-    label_identify(text.text, text.length, &label);
-    size_t item = names_add(&self->exact, memory, label.key, label.key_length);
-    return item != NO_NAME && add_loose(self, memory, self->exact.names[item], item);
+static bool add_value(label_list *self, arena *memory, const char *value, bool from_query) {
+    bool has_commas = from_query && strchr(value, ','), has_parts = has_commas && !is_in_quotes(value);
+    if (has_commas && !has_parts) value = phrase(memory, "%.*s", (int)strlen(value) - 2, value + 1);
+    size_t whole = add_label(self, memory, value, has_parts ? NULL : self->value_of);
+    if (whole == NO_NAME) return false;
+    self->labels[whole].is_stated = true;
+    if (!has_parts) return true;
+    text_list texts = text_parts(memory, value);
+    size_t *parts = arena_alloc(memory, texts.count * sizeof *parts);
+    for (size_t i = 0; parts && i < texts.count; i++)
+        parts[i] = add_label(self, memory, texts.items[i], self->value_of);
+    self->labels[whole].parts = parts;
+    self->labels[whole].part_count = texts.count;
+    return !arena_exhausted(memory);
 }
 
-static bool add_with_parts(label_list *self, arena *memory, cell whole, text_list parts) {
-    size_t item = names_add(&self->exact, memory, whole.text, whole.length);
-    if (item == NO_NAME) return false;
-    for (size_t i = 0; i < parts.count; i++) {
-        const char *part = parts.items[i];
-        if (!add_loose(self, memory, part, item) || names_add(&self->parts, memory, part, strlen(part)) == NO_NAME)
-            return false;
+bool label_list_start(label_list *self, arena *memory, text_list values, bool exact, label_value *value_of) {
+    *self = (label_list){.set.exact = exact, .value_of = value_of};
+    for (size_t i = 0; i < values.count; i++)
+        if (!add_value(self, memory, values.items[i], values.from_query)) return false;
+    return true;
+}
+
+size_t label_list_find(const label_list *self, const char *text, size_t length) {
+    size_t number = label_set_find(&self->set, text, length);
+    double value = number == NO_NAME && self->value_of && self->count > 0 ? self->value_of(text, length) : NAN;
+    if (isnan(value)) return number;
+    printed_number printed = number_text(value);
+    return label_set_find(&self->set, printed.text, strlen(printed.text));
+}
+
+bool label_list_check(const label_list *self, problem *fault, const char *field, const char *exactly) {
+    for (size_t number = 0; number < self->count; number++) {
+        const listed_label *whole = &self->labels[number];
+        for (size_t i = 0; whole->matched && i < whole->part_count; i++) {
+            const listed_label *part = &self->labels[whole->parts[i]];
+            if (!part->matched || part->is_stated) continue;
+            problem_settled_by(fault, field);
+            return refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_field(fault->memory, field),
+                          "%s has \"%s\", and the table has both that and its part \"%s\"; for the whole write "
+                          "%s=%s, and for the parts repeat %s, once for each",
+                          field, whole->text, part->text, exactly, whole->text, field);
+        }
     }
     return true;
 }
 
-static bool add_item(label_list *self, arena *memory, const char *text, bool unsplit) {
-    cell trimmed = cell_trimmed((cell){.text = text, .length = (uint32_t)strlen(text), .form = CELL_BARE});
-    if (unsplit && strchr(text, ',')) return add_with_parts(self, memory, trimmed, text_parts(memory, text));
-    return add_label(self, memory, trimmed);
-}
-
-bool label_list_start(label_list *self, arena *memory, text_list items) {
-    *self = (label_list){.matches = arena_zeroed(memory, items.count, sizeof *self->matches)};
-    for (size_t i = 0; self->matches && i < items.count; i++)
-        if (!add_item(self, memory, items.items[i], items.unsplit)) return false;
-    return self->matches != NULL;
-}
-
-static size_t loose_item(const label_list *self, const label_identity *label) {
-    folded_text folded;
-    if (self->loose.count == 0 || !fold_case(label->key, label->key_length, &folded)) return NO_NAME;
-    size_t number = names_find(&self->loose, folded.text, folded.length);
-    return number == NO_NAME ? NO_NAME : self->item_of_loose[number];
-}
-
-label_match label_list_match(label_list *self, const label_identity *label) {
-    size_t item = names_find(&self->exact, label->key, label->key_length);
-    if (item != NO_NAME) {
-        bool overturns = self->matches[item].loose && !self->matches[item].exact;
-        self->matches[item].exact = true;
-        return overturns ? LABEL_EXACT_AFTER_LOOSE : LABEL_EXACT;
+text_list label_list_meant(const label_list *self, arena *memory, bool only_unmatched) {
+    bool *is_meant = arena_zeroed(memory, self->count + 1, sizeof *is_meant);
+    const char **texts = arena_alloc(memory, (self->count + 1) * sizeof *texts);
+    if (!is_meant || !texts) return (text_list){0};
+    for (size_t number = 0; number < self->count; number++) {
+        const listed_label *label = &self->labels[number];
+        is_meant[number] |= label->is_stated && (label->matched || label->part_count == 0);
+        for (size_t i = 0; !label->matched && i < label->part_count; i++) is_meant[label->parts[i]] = true;
     }
-    item = loose_item(self, label);
-    if (item == NO_NAME || self->matches[item].exact) return LABEL_UNLISTED;
-    self->matches[item].loose = true;
-    return LABEL_LOOSE;
+    size_t count = 0;
+    for (size_t number = 0; number < self->count; number++)
+        if (is_meant[number] && !(only_unmatched && self->labels[number].matched))
+            texts[count++] = self->labels[number].text;
+    return (text_list){.items = texts, .count = count};
 }
 
-bool label_list_names(const label_list *self, const label_identity *label) {
-    return names_find(&self->exact, label->key, label->key_length) != NO_NAME ||
-           names_find(&self->parts, label->key, label->key_length) != NO_NAME;
-}
-
-bool label_list_resembles(const label_list *self, const label_identity *label) {
-    return label_list_names(self, label) || loose_item(self, label) != NO_NAME;
+bool labels_differ_by_case(arena *memory, const text_list *lists, size_t count) {
+    label_list exact = {.set.exact = true}, folded = {0};
+    for (const text_list *list = lists; list < lists + count; list++)
+        for (size_t i = 0; i < list->count; i++)
+            if (!add_value(&exact, memory, list->items[i], list->from_query) ||
+                !add_value(&folded, memory, list->items[i], list->from_query))
+                return false;
+    return folded.count < exact.count;
 }

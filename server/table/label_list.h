@@ -1,37 +1,43 @@
-/* The labels that `success` or `failure` names. A cell matches an item exactly, or loosely: in another letter case, or
- * as one of the parts between the commas of an unsplit item. An item that has an exact match has no loose ones. */
+/* The labels that a field names: `success`, `failure`, `na`, or one column of `where`. In a query string, a value with
+ * commas stands for itself and for its parts, and the table shows which is meant. */
 #ifndef TABLE_LABEL_LIST_H
 #define TABLE_LABEL_LIST_H
 
-#include "base/lists.h"
-#include "base/names.h"
-#include "base/number.h"
+#include "base/problem.h"
+#include "table/labels.h"
 
-/* Texts that stand for the same number, such as 1, "TRUE" and "Yes", are one label. */
-typedef struct {
-    const char *key; /* the text, or `printed` */
-    size_t key_length;
-    double value; /* NaN for a word */
-    printed_number printed;
-} label_identity;
-
-void label_identify(const char *text, size_t length, label_identity *label);
+/* The number that a text stands for, or NaN. Texts with the same number are one label. */
+typedef double label_value(const char *text, size_t length);
+/* For a number as programs write it, so that -99.0 is -99. */
+label_value plain_number_value;
 
 typedef struct {
-    name_set exact, loose, parts;
-    size_t *item_of_loose, loose_capacity;
-    struct item_matches *matches; /* by the number of the exact label */
+    const char *text;
+    const size_t *parts; /* the labels between its commas */
+    size_t part_count;
+    bool is_stated; /* as a whole value, and not only as a part */
+    bool matched;   /* set by the list's user, for a label that a cell has */
+} listed_label;
+
+typedef struct {
+    label_set set;
+    listed_label *labels; /* by their numbers in the set */
+    size_t count, capacity;
+    label_value *value_of; /* or NULL */
 } label_list;
 
 /* False when out of memory. */
-bool label_list_start(label_list *self, arena *memory, text_list items);
+bool label_list_start(label_list *self, arena *memory, text_list values, bool exact, label_value *value_of);
+/* The label's number, or NO_NAME. */
+size_t label_list_find(const label_list *self, const char *text, size_t length);
 
-typedef enum { LABEL_UNLISTED, LABEL_LOOSE, LABEL_EXACT, LABEL_EXACT_AFTER_LOOSE } label_match;
-/* For each label as it first appears. */
-label_match label_list_match(label_list *self, const label_identity *label);
+/* At the table's end: refuses a value that has matched both as a whole and by a part. `exactly` is the key that takes
+ * one label in a query string, such as "success[]". */
+bool label_list_check(const label_list *self, problem *fault, const char *field, const char *exactly);
+/* The labels that are meant, as far as the cells have shown; or only those of them that match no cell. */
+text_list label_list_meant(const label_list *self, arena *memory, bool only_unmatched);
 
-/* These remember nothing: whether the label is an item or a part of one, and whether it matches one at all. */
-bool label_list_names(const label_list *self, const label_identity *label);
-bool label_list_resembles(const label_list *self, const label_identity *label);
+/* Whether two of the labels in these lists differ only by case. */
+bool labels_differ_by_case(arena *memory, const text_list *lists, size_t count);
 
 #endif

@@ -1,128 +1,244 @@
 #include "table/numbers.h"
 
+#include "base/text.h"
+
+/* ---- Custom ---- */
+
 /* Spreadsheets part cells by semicolons where the comma marks decimals. */
-static decimal_mark customary_mark(const table_source *source) {
-    return source_is_csv(source) && source->sink.layout.delimiter == DELIMITER_SEMICOLON ? MARK_COMMA : MARK_POINT;
+static decimal_mark custom_of_file(const table_source *source) {
+    return source_is_text(source) && source->sink.layout.delimiter == DELIMITER_SEMICOLON ? MARK_COMMA : MARK_POINT;
+}
+
+/* MARK_NONE where the files differ. */
+static decimal_mark custom_of_table(const table_source *source) {
+    const unsigned semicolon = 1U << DELIMITER_SEMICOLON;
+    if (!(source->delimiters_seen & semicolon)) return MARK_POINT;
+    return source->delimiters_seen == semicolon ? MARK_COMMA : MARK_NONE;
 }
 
 decimal_mark source_decimal_mark(const table_source *source) {
-    if (source->asked->given & FIELD(DECIMAL)) return source->asked->decimal;
-    if (source->marks_seen[MARK_POINT] == source->marks_seen[MARK_COMMA]) return customary_mark(source);
-    return source->marks_seen[MARK_POINT] ? MARK_POINT : MARK_COMMA;
+    if (source->spec->decimal != MARK_NONE) return source->spec->decimal;
+    if (source->marks_seen[MARK_POINT] != source->marks_seen[MARK_COMMA])
+        return source->marks_seen[MARK_POINT] ? MARK_POINT : MARK_COMMA;
+    return custom_of_table(source) == MARK_COMMA ? MARK_COMMA : MARK_POINT;
 }
 
-static void note_mark(table_column *column, decimal_mark mark) {
-    column->marks_seen[mark] = column->source->marks_seen[mark] = true;
+/* ---- What a number shows ---- */
+
+static void note_signs(table_column *column, const cell_text *seen, uint64_t position, const numeral *number) {
+    number_signs *signs = &column->signs;
+    if (!signs->currency) signs->currency = number->currency;
+    bool is_second_currency = number->currency && number->currency != signs->currency;
+    if ((number->percent || is_second_currency) && !signs->odd_text) {
+        signs->odd_text = phrase(column->source->memory, "%.*s", (int)seen->length, seen->text);
+        signs->odd_place = source_place(column->source, position);
+    }
+    signs->has_two_currencies |= is_second_currency;
+    signs->has_percent |= number->percent;
+    signs->has_no_percent |= !number->percent;
+}
+
+static void note_ambiguous(table_column *column, const cell_text *seen, uint64_t position, const numeral *number) {
+    ambiguous_numbers *all = &column->marks.ambiguous[number->mark];
+    if (!all->text) {
+        all->text = phrase(column->source->memory, "%.*s", (int)seen->length, seen->text);
+        all->place = source_place(column->source, position);
+    }
+    all->has_fraction |= !number->whole;
+    all->some_not_round |= number->as_thousands % 10 != 0 || number->percent;
 }
 
 bool column_numeral(table_column *column, const cell_text *seen, uint64_t position, numeral *found) {
+    table_source *source = column->source;
     if (!numeral_read(seen->text, seen->length, found)) return false;
     if (seen->form == CELL_NUMBER) *found = (numeral){.value = found->value, .mark = MARK_NONE, .whole = found->whole};
-    const settings *asked = column->source->asked;
-    if (!found->doubtful) {
-        if (found->mark == MARK_NONE) return true;
-        if (asked->given & FIELD(DECIMAL)) return found->mark == asked->decimal;
-        note_mark(column, found->mark);
-        return true;
-    }
-    doubtful_number *first = &column->doubtful[found->mark];
-    if (!first->text) {
-        first->text = phrase(column->source->memory, "%.*s", (int)seen->length, seen->text);
-        first->position = position;
-    }
-    if (found->as_thousands % 10 != 0 || found->percent) first->some_not_round = true;
+    note_signs(column, seen, position, found);
+    if (found->ambiguous)
+        note_ambiguous(column, seen, position, found);
+    else if (found->mark == MARK_NONE)
+        column->marks.largest_integer = fmax(column->marks.largest_integer, found->value);
+    else if (source->spec->decimal != MARK_NONE)
+        return found->mark == source->spec->decimal;
+    else
+        column->marks.decimal[found->mark] = source->marks_seen[found->mark] = true;
     return true;
 }
 
-static bool refuse_doubtful(const table_column *column, decimal_mark mark) {
-    const doubtful_number *first = &column->doubtful[mark];
-    column_refuse_at(column, first->position, PROBLEM_INVALID_VALUE,
-                     phrase(column->source->memory,
-                            "is %s, where \"%c\" may mark decimals or thousands; say which marks decimals, with "
-                            "decimal=point or decimal=comma",
-                            first->text, mark == MARK_POINT ? '.' : ','));
-    problem_settled_by(column->source->fault, "decimal");
+bool column_check_signs(const table_column *column) {
+    const number_signs *signs = &column->signs;
+    if (!signs->has_two_currencies && !(signs->has_percent && signs->has_no_percent)) return true;
+    column_refuse_in(column, signs->odd_place, PROBLEM_INVALID_VALUE,
+                     phrase(column->source->memory, "is %s, and %s; write all the column's numbers in one unit",
+                            signs->odd_text,
+                            signs->has_percent ? "others have no %, so that 10% would be 100 times 0.1"
+                                               : "others have another currency"));
+    column->source->fault->value = signs->odd_text;
+    return false;
+}
+
+/* ---- Marks, for a column that waits for the table's end ---- */
+
+static bool refuse_ambiguous(const table_column *column, decimal_mark mark, const char *complaint) {
+    const ambiguous_numbers *first = &column->marks.ambiguous[mark];
+    problem *fault = column->source->fault;
+    if (!complaint)
+        complaint = phrase(column->source->memory,
+                           "where \"%c\" may mark decimals or thousands; say which marks decimals, with "
+                           "decimal=point or decimal=comma",
+                           mark == MARK_POINT ? '.' : ',');
+    column_refuse_in(column, first->place, PROBLEM_INVALID_VALUE,
+                     phrase(column->source->memory, "is %s, %s", first->text, complaint));
+    fault->value = first->text;
+    problem_remedy(fault, SET_TEXT("decimal", mark == MARK_POINT ? "comma" : "point"));
+    if (!column->holds_counts || !first->has_fraction)
+        problem_remedy(fault, SET_TEXT("decimal", mark == MARK_POINT ? "point" : "comma"));
     return false;
 }
 
 /* As "45,000" and "1,250" are, where commas part the cells: a decimal comma is rare there, and would need no 0. */
 static bool are_round_thousands(const table_column *column, decimal_mark mark) {
-    const table_source *source = column->source;
-    return mark == MARK_COMMA && source_is_csv(source) && source->sink.layout.delimiter == DELIMITER_COMMA &&
-           !column->doubtful[mark].some_not_round;
+    return mark == MARK_COMMA && column->source->delimiters_seen == 1U << DELIMITER_COMMA &&
+           !column->marks.ambiguous[mark].some_not_round;
 }
 
 /* The column speaks first, then the other columns in use, then custom. */
 bool column_settle_mark(const table_column *column, decimal_mark mark, bool like_thousands, bool *is_decimal) {
-    const bool *own = column->marks_seen, *all = column->source->marks_seen;
-    decimal_mark other = other_mark(mark);
+    const bool *own = column->marks.decimal, *all = column->source->marks_seen;
+    decimal_mark other = other_mark(mark), custom = custom_of_table(column->source);
     if (own[mark] || own[other])
         *is_decimal = own[mark];
     else if (all[mark] != all[other])
         *is_decimal = all[mark];
-    else if (mark == customary_mark(column->source) || like_thousands || are_round_thousands(column, mark))
-        *is_decimal = mark == customary_mark(column->source);
+    else if (custom != MARK_NONE && (mark == custom || like_thousands || are_round_thousands(column, mark)))
+        *is_decimal = mark == custom;
     else
-        return refuse_doubtful(column, mark);
+        return refuse_ambiguous(column, mark, NULL);
     return true;
 }
 
-bool column_check_marks(const table_column *column) {
-    for (decimal_mark mark = MARK_POINT; mark < MARK_NONE; mark++) {
-        const bool *taken_as = column->doubtful[mark].taken_as;
-        bool is_decimal = false;
-        if (!taken_as[true] && !taken_as[false]) continue;
-        if (!column_settle_mark(column, mark, true, &is_decimal)) return false;
-        if (taken_as[!is_decimal]) return refuse_doubtful(column, mark);
+/* ---- Marks, for a column that is read at once ---- */
+
+typedef struct {
+    bool decimal, thousands;
+} mark_evidence;
+
+/* A count has no fraction, so 8.431 has one reading; and what writes twelve as 12.000 does not write 950 beside it. */
+static mark_evidence own_evidence(const table_column *column, decimal_mark mark) {
+    const number_marks *marks = &column->marks;
+    const ambiguous_numbers *ambiguous = &marks->ambiguous[mark];
+    bool by_counts = column->holds_counts && ambiguous->text && (ambiguous->has_fraction || marks->largest_integer > 0);
+    return (mark_evidence){marks->decimal[mark], marks->decimal[other_mark(mark)] || by_counts};
+}
+
+static mark_evidence evidence_of_all(const table_source *source, decimal_mark mark) {
+    mark_evidence all = {0};
+    for (const table_column *column = source->first_in_use; column; column = column->next_in_use) {
+        if (!column->is_read_at_once) continue;
+        all.decimal |= own_evidence(column, mark).decimal || own_evidence(column, other_mark(mark)).thousands;
+        all.thousands |= own_evidence(column, mark).thousands;
     }
-    return true;
+    return all;
 }
 
-/* ---- Numbers that are needed at once ---- */
+/* The column speaks first, then the others that are read at once, then custom. */
+static bool is_decimal_so_far(const table_column *column, decimal_mark mark) {
+    const table_source *source = column->source;
+    if (source->spec->decimal != MARK_NONE) return mark == source->spec->decimal;
+    mark_evidence shown = own_evidence(column, mark);
+    if (shown.decimal || shown.thousands) return shown.decimal;
+    shown = evidence_of_all(source, mark);
+    return shown.decimal != shown.thousands ? shown.decimal : mark == custom_of_file(source);
+}
 
-/* The decimal mark that some counts imply, or MARK_NONE. A count has no fraction, so 8.431 has one reading; and what
- * writes twelve as 12.000 does not write 950 beside it. */
-static decimal_mark mark_among_counts(const cell *cells, size_t count) {
-    decimal_mark doubtful = MARK_NONE;
-    bool has_bare_integer = false;
-    for (size_t row = 0; row < count; row++) {
-        cell text = cell_trimmed(cells[row]);
+/* A weight such as 1.234 is ordinary, and may be all that a long file has, so it is read by custom and never waits. */
+static bool is_read_by_custom(const table_column *column, decimal_mark mark) {
+    return !column->holds_counts && column->source->spec->decimal == MARK_NONE &&
+           mark == custom_of_file(column->source);
+}
+
+static bool would_wait_for(const table_column *column, decimal_mark mark) {
+    const number_marks *marks = &column->marks;
+    if (column->source->spec->decimal != MARK_NONE || is_read_by_custom(column, mark)) return false;
+    if (!column->holds_counts) return !marks->decimal[mark];
+    return !column_known_mark(column) && marks->largest_integer == 0 && !marks->ambiguous[mark].has_fraction;
+}
+
+bool column_must_wait(const table_column *column) {
+    for (decimal_mark mark = MARK_POINT; mark < MARK_NONE; mark++)
+        if (column->marks.ambiguous[mark].text && would_wait_for(column, mark)) return true;
+    return false;
+}
+
+/* Whether the text ends as 1.234 does. */
+static inline bool ends_in_group(const cell *value, char mark) {
+    return value->length > strlen(".234") && value->text[value->length - strlen(".234")] == mark;
+}
+
+bool column_may_wait(const table_column *column, const row_block *block) {
+    bool for_point = would_wait_for(column, MARK_POINT), for_comma = would_wait_for(column, MARK_COMMA);
+    const cell *cells = found_cells(column->found, block);
+    for (const cell *value = cells; (for_point || for_comma) && value < cells + block->rows; value++) {
+        if (value->length <= strlen(".234")) continue;
+        if ((for_point && ends_in_group(value, '.')) || (for_comma && ends_in_group(value, ',')) ||
+            !is_digit(value->text[value->length - 1]))
+            return true;
+    }
+    return false;
+}
+
+void column_survey_marks(table_column *column, const row_block *block) {
+    const cell *cells = found_cells(column->found, block);
+    for (size_t row = 0; row < block->rows; row++) {
+        cell value = cell_trimmed(cells[row]);
+        cell_text seen = {.text = value.text, .length = value.length, .form = value.form};
+        if (value.form == CELL_NUMBER) {
+            seen.printed = number_text(value.number);
+            seen.text = seen.printed.text;
+            seen.length = strlen(seen.text);
+        }
         numeral number;
-        if (text.length == 0 || !numeral_read(text.text, text.length, &number)) continue;
-        if (number.doubtful && !number.whole) return other_mark(number.mark);
-        if (number.doubtful)
-            doubtful = number.mark;
-        else if (number.mark != MARK_NONE)
-            return number.mark;
-        else if (number.value != 0)
-            has_bare_integer = true;
+        if (seen.length > 0 && is_plain_text(seen.text, seen.length) &&
+            marker_of(&column->source->markers, seen.text, seen.length, column->exact) == NOT_MISSING)
+            column_numeral(column, &seen, row_position(block, row), &number);
     }
-    return has_bare_integer && doubtful != MARK_NONE ? other_mark(doubtful) : MARK_NONE;
 }
 
-void counts_preview(table_column *const *columns, size_t count, const row_batch *batch) {
-    decimal_mark shown = MARK_NONE;
-    for (size_t i = 0; i < count; i++) {
-        if (column_known_mark(columns[i])) return; /* from `decimal` */
-        decimal_mark own = mark_among_counts(column_cells(columns[i], batch), batch->count);
-        if (own == MARK_NONE) continue;
-        note_mark(columns[i], own);
-        shown = own;
-    }
-    for (size_t i = 0; i < count && shown != MARK_NONE; i++)
-        if (!column_known_mark(columns[i])) note_mark(columns[i], shown);
-}
-
-/* Where nothing has shown the mark yet, custom decides, and column_check_marks has the last word. */
-static double read_doubtful(table_column *column, const numeral *number, bool is_count) {
+static double read_ambiguous(table_column *column, const numeral *number) {
     decimal_mark mark = number->mark == MARK_POINT ? MARK_POINT : MARK_COMMA;
-    if (is_count && !column_known_mark(column) && !number->whole) note_mark(column, other_mark(mark));
-    bool is_decimal = column->marks_seen[mark];
-    if (!column_known_mark(column))
-        is_decimal = mark == customary_mark(column->source) || (!is_count && mark == MARK_POINT);
-    column->doubtful[mark].taken_as[is_decimal] = true;
+    bool is_decimal = is_read_by_custom(column, mark) || is_decimal_so_far(column, mark);
+    column->marks.ambiguous[mark].read_as[is_decimal] = true;
     return is_decimal ? number->value : number->as_thousands;
 }
+
+/* Sampling weights look just like frequencies with a mark for thousands, so those need a second sign. */
+static bool may_be_weights(const table_column *column, decimal_mark mark) {
+    const table_source *source = column->source;
+    if (strcmp(column->role, "frequency") != 0 || !column->marks.ambiguous[mark].has_fraction) return false;
+    for (const table_column *other = source->first_in_use; other; other = other->next_in_use)
+        if (other->is_read_at_once && other->marks.decimal[other_mark(mark)]) return false;
+    return mark == custom_of_file(source) && column->marks.largest_integer < LARGE_INTEGER;
+}
+
+bool column_check_marks(table_column *column) {
+    table_source *source = column->source;
+    for (decimal_mark mark = MARK_POINT; mark < MARK_NONE && source->spec->decimal == MARK_NONE; mark++) {
+        const ambiguous_numbers *ambiguous = &column->marks.ambiguous[mark];
+        if (!ambiguous->text) continue;
+        mark_evidence own = own_evidence(column, mark);
+        bool is_decimal = is_decimal_so_far(column, mark);
+        if (ambiguous->read_as[!is_decimal] || (column->holds_counts && own.decimal && own.thousands))
+            return refuse_ambiguous(column, mark, NULL);
+        if (may_be_weights(column, mark))
+            return refuse_ambiguous(column, mark,
+                                    "which is no count unless its mark sets off thousands. For sampling weights, name "
+                                    "the column as weight and not as frequency; for thousands, name the other mark as "
+                                    "decimal");
+        if (own.thousands) source->marks_seen[other_mark(mark)] = true;
+    }
+    return true;
+}
+
+/* ---- Reading at once ---- */
 
 static bool obeys(const number_rule *rule, double value) {
     return value >= rule->least && value <= rule->most && (!rule->whole || value == (double)(int64_t)value);
@@ -133,8 +249,14 @@ static double number_in(table_column *column, const cell_text *seen, uint64_t po
     numeral number;
     if (!column_numeral(column, seen, position, &number)) return NAN;
     if (number.percent && (rule->whole || rule->most <= 1)) return NAN; /* a rate is no count, and 0.5% is not 0.5 */
-    if (number.doubtful) return read_doubtful(column, &number, rule->whole);
+    if (number.ambiguous) return read_ambiguous(column, &number);
     return rule->whole && !number.whole ? NAN : number.value;
+}
+
+static void leave_out(table_column *column, row_batch *batch, size_t row, int32_t meaning, const number_rule *rule,
+                      double *value) {
+    *value = rule->missing_is_zero ? 0 : NAN;
+    if (!rule->missing_is_zero) column_leave_out(column, batch, row, meaning);
 }
 
 static __attribute__((noinline)) bool read_any_number(table_column *column, row_batch *batch, size_t row,
@@ -145,8 +267,7 @@ static __attribute__((noinline)) bool read_any_number(table_column *column, row_
         int32_t meaning = column_missing_meaning(column, seen.marker, seen.text, seen.length);
         if (meaning == MEANING_REFUSED) return batch_stop_at(batch, row);
         spelling_note(&column->spellings, column->source->memory, &column_cells(column, batch)[row], meaning);
-        column_leave_out(column, batch, row, meaning);
-        *value = NAN;
+        leave_out(column, batch, row, meaning, rule, value);
         return true;
     }
     *value = number_in(column, &seen, row_position(batch->block, row), rule);
@@ -158,22 +279,43 @@ static __attribute__((noinline)) bool read_any_number(table_column *column, row_
                          phrase(column->source->memory, "is %s; %s", cell_shown(column, &seen), rule->remedy));
 }
 
+/* The fast path. It leaves to the slow one a count such as 12.000, which has to be noted as ambiguous. */
+static inline bool read_plain_count(const cell *value, char mark, double *number, double *integer) {
+    if (column_plain_number(value, '\0', number)) {
+        *integer = *number;
+        return true;
+    }
+    return mark && !ends_in_group(value, mark) && column_plain_number(value, mark, number);
+}
+
 void column_read_numbers(table_column *column, row_batch *batch, const number_rule *rule, double *values,
                          bool *from_word) {
     const cell *cells = column_cells(column, batch);
     const missing_markers *markers = &column->source->markers;
+    const bool holds_counts = column->holds_counts;
     char mark = column_known_mark(column);
+    double largest = column->marks.largest_integer;
+    bool has_plain = false;
     if (from_word) memset(from_word, 0, batch->count * sizeof *from_word);
     for (size_t row = 0, count = batch->count; row < count; row++) {
-        bool is_plain = column_plain_number(&cells[row], mark, &values[row]);
-        if (is_plain && obeys(rule, values[row]) && !may_be_marker(markers, values[row])) continue;
-        int32_t missing;
-        if (spelling_recall(&column->spellings, &cells[row], &missing)) {
-            column_leave_out(column, batch, row, missing);
-            values[row] = NAN;
+        double integer = 0;
+        bool is_plain = holds_counts ? read_plain_count(&cells[row], mark, &values[row], &integer)
+                                     : column_plain_number(&cells[row], mark, &values[row]);
+        if (is_plain && obeys(rule, values[row]) && !may_be_marker(markers, values[row])) {
+            largest = integer > largest ? integer : largest;
+            has_plain = true;
             continue;
         }
+        int32_t missing;
+        if (spelling_recall(&column->spellings, &cells[row], &missing)) {
+            leave_out(column, batch, row, missing, rule, &values[row]);
+            continue;
+        }
+        column->marks.largest_integer = largest;
         if (!read_any_number(column, batch, row, rule, &values[row], from_word)) return;
+        largest = column->marks.largest_integer;
         mark = column_known_mark(column);
     }
+    column->marks.largest_integer = largest;
+    column->signs.has_no_percent |= has_plain;
 }

@@ -18,13 +18,16 @@ row_title title_in(const cell *value) {
     static const struct {
         const char *words;
         row_title title;
-    } titles[] = {{"total", TITLE_TOTAL},     {"totals", TITLE_TOTAL}, {"grand total", TITLE_TOTAL},
-                  {"total:", TITLE_TOTAL_OF}, {"all", TITLE_ALL},      {"sum", TITLE_SUM},
-                  {"overall", TITLE_ALL},     {"subtotal", TITLE_SUM}};
+        bool is_prefix;
+    } titles[] = {
+        {"total", TITLE_TOTAL, false},     {"totals", TITLE_TOTAL, false},   {"grand total", TITLE_TOTAL, false},
+        {"total:", TITLE_TOTAL, true},     {"all", TITLE_SUM, false},        {"(all)", TITLE_SUM, false},
+        {"overall", TITLE_SUM, false},     {"subtotal", TITLE_SUM, false},   {"sum", TITLE_SUM, false},
+        {"sum ", TITLE_AMONG_WORDS, true}, {"all ", TITLE_AMONG_WORDS, true}};
     cell text = cell_trimmed(*value);
     for (size_t i = 0; i < COUNT_OF(titles); i++) {
         size_t length = strlen(titles[i].words);
-        bool fits = titles[i].title == TITLE_TOTAL_OF ? text.length >= length : text.length == length;
+        bool fits = titles[i].is_prefix ? text.length >= length : text.length == length;
         if (fits && strncasecmp(text.text, titles[i].words, length) == 0) return titles[i].title;
     }
     return holds_total(text) ? TITLE_AMONG_WORDS : TITLE_NONE;
@@ -56,5 +59,5 @@ bool may_have_title(const cell *value) {
     for (size_t i = 0; i < PLACES; i++)
         found |= ((text[i] | TO_LOWER) == 't') & ((text[i + 1] | TO_LOWER) == 'o') & ((text[i + 4] | TO_LOWER) == 'l');
     return found || value->length > PLACES || starts_with(value, "all") || starts_with(value, "sum") ||
-           starts_with(value, "over") || may_start_space[(unsigned char)*text];
+           starts_with(value, "over") || starts_with(value, "(all") || may_start_space[(unsigned char)*text];
 }

@@ -2,176 +2,343 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
-/* ---- What a row is called ---- */
+#include "base/growth.h"
+#include "base/sizes.h"
+#include "base/text.h"
+#include "table/titles.h"
 
-static row_title title_of_row(const totals_watch *self, const row_batch *batch, size_t row) {
-    row_title strongest = TITLE_NONE;
-    for (size_t i = 0; i < self->labels.count; i++) {
-        row_title title = title_in(&column_cells(self->labels.items[i], batch)[row]);
-        if (title > strongest) strongest = title;
+enum { MOST_LINES = 100 };
+
+typedef struct {
+    double successes, trials;
+} counts;
+
+/* Some of the rows. Those that are left out do no harm, but a total may still hold what is known of them. */
+typedef struct {
+    counts used, left_out;
+    uint64_t rows; /* that are used, and have trials */
+    row_place first;
+    uint64_t lines[MOST_LINES];
+} row_set;
+
+/* What a cell says of its row. */
+enum { SAYS_BLANK, SAYS_SUM, SAYS_TOTAL, SAYINGS, SAYS_NOTHING = SAYINGS };
+
+typedef struct {
+    const found_column *found;
+    bool is_outcome; /* whose titles count as failures, and whose blanks are left out or are meant as failures */
+    spelling_map spellings;
+    row_set saying[SAYINGS];
+} watched_column;
+
+struct totals_watch {
+    table_source *source;
+    const role_columns *roles;
+    bool has_counts;
+    watched_column *columns;
+    size_t column_count, column_capacity, leading_seen;
+    row_set all;
+    /* The row with the most trials. */
+    counts largest;
+    row_place largest_place;
+    size_t largest_group;
+    bool largest_is_tied;
+    unsigned char *rows_in_group; /* up to 2 */
+    size_t group_count, group_capacity;
+};
+
+/* ---- The columns ---- */
+
+/* The rows before a column's first are blank in it. */
+static bool watch(totals_watch *self, const found_column *found) {
+    watched_column *columns = arena_reserve(self->source->memory, self->columns, &self->column_capacity,
+                                            self->column_count + 1, sizeof *columns);
+    if (!columns) return false;
+    self->columns = columns;
+    columns[self->column_count++] = (watched_column){.found = found,
+                                                     .is_outcome = column_has_role(self->roles, found, ROLE_OUTCOME),
+                                                     .saying[SAYS_BLANK] = self->all};
+    return true;
+}
+
+static bool holds_labels(const totals_watch *self, const found_column *column) {
+    const role_columns *roles = self->roles;
+    if (roles->of[ROLE_TRIALS].count > 0 && column_has_role(roles, column, ROLE_OUTCOME)) return false;
+    return !column_has_role(roles, column, ROLE_TRIALS) && !column_has_role(roles, column, ROLE_FREQUENCY) &&
+           !column_has_role(roles, column, ROLE_WEIGHT);
+}
+
+static bool watch_new_columns(totals_watch *self) {
+    const table_source *source = self->source;
+    size_t most = lesser(source->leading_count, self->has_counts ? WATCHED_AMONG_COUNTS : WATCHED_AMONG_OUTCOMES);
+    for (; self->leading_seen < most; self->leading_seen++) {
+        const found_column *column = source->leading[self->leading_seen];
+        if (holds_labels(self, column) && !column_has_role(self->roles, column, ROLE_GROUP) && !watch(self, column))
+            return false;
     }
-    return strongest;
+    return true;
 }
 
-bool totals_row_says_total(const totals_watch *self, const row_batch *batch, size_t row) {
-    return title_of_row(self, batch, row) >= TITLE_TOTAL;
-}
-
-static bool any_may_say_total(const cell *cells, size_t count) {
-    for (size_t row = 0; row < count; row++)
-        if (may_say_total(&cells[row])) return true;
-    return false;
-}
-
-/* For single outcomes, where only the strongest titles matter. */
-static uint64_t count_totals(const totals_watch *self, const row_batch *batch) {
-    bool may = false;
-    for (size_t i = 0; i < self->labels.count && !may; i++)
-        may = any_may_say_total(column_cells(self->labels.items[i], batch), batch->count);
-    uint64_t count = 0;
-    for (size_t row = 0; may && row < batch->count; row++) count += totals_row_says_total(self, batch, row);
-    return count;
-}
-
-/* `titles` start as none. */
-static void find_titles(const totals_watch *self, const row_batch *batch, row_titles *titles) {
-    for (size_t i = 0; i < self->labels.count; i++) {
-        const cell *cells = column_cells(self->labels.items[i], batch);
-        for (size_t row = 0; row < batch->count; row++) {
-            if (!may_have_title(&cells[row])) continue;
-            row_title title = title_in(&cells[row]);
-            if (title > titles[row].of_row) titles[row].of_row = title;
-            if (title > titles[row].of_group && i < self->group_count) titles[row].of_group = title;
-        }
-    }
+totals_watch *totals_new(table_source *source, const role_columns *roles) {
+    totals_watch *self = arena_zeroed(source->memory, 1, sizeof *self);
+    if (!self) return NULL;
+    self->source = source;
+    self->roles = roles;
+    self->has_counts = spec_has_counts(source->spec);
+    for (size_t i = 0; i < roles->of[ROLE_GROUP].count; i++)
+        if (!watch(self, roles->of[ROLE_GROUP].items[i]->found)) return NULL;
+    return watch_new_columns(self) ? self : NULL;
 }
 
 /* ---- The rows ---- */
 
-/* Two counts seldom match their sums by chance, but one does, as in 50, 30 and 20. So a frequency needs a second sign:
- * a row with no outcome or group, or with a title. */
-static end_row end_row_at(const totals_watch *self, const row_batch *batch, size_t row, summed_columns counts) {
-    end_row end = {.line = row_position(batch->block, row), .title = title_of_row(self, batch, row)};
-    end.may_be_sum = counts.columns[1] || batch->left_out[row] || end.title >= TITLE_ALL;
-    for (size_t i = 0; i < MOST_SUMMED && counts.columns[i]; i++) end.counts[i] = counts.columns[i][row];
-    return end;
+static int32_t saying_of(const totals_watch *self, const watched_column *column, const cell *value) {
+    cell text = cell_trimmed(*value);
+    row_title title = title_in(&text);
+    if (title == TITLE_TOTAL) return SAYS_TOTAL;
+    if (column->is_outcome) return title == TITLE_SUM ? SAYS_SUM : SAYS_NOTHING;
+    if (title != TITLE_NONE) return SAYS_SUM;
+    bool is_blank = usual_marker_of(text.text, text.length) != NOT_MISSING ||
+                    (is_plain_text(text.text, text.length) &&
+                     marker_of(&self->source->markers, text.text, text.length, false) != NOT_MISSING);
+    return is_blank ? SAYS_BLANK : SAYS_NOTHING;
 }
 
-static bool is_note(summed_columns counts, size_t row) {
-    return counts.columns[0] && counts.columns[1] && isnan(counts.columns[0][row]) && isnan(counts.columns[1][row]);
+static int32_t quick_saying_of(const totals_watch *self, watched_column *column, const cell *value) {
+    if (!cell_has_text(*value)) return value->form == CELL_ABSENT && !column->is_outcome ? SAYS_BLANK : SAYS_NOTHING;
+    bool may_be_marker = self->source->markers.stated || value->length == 0 ||
+                         (value->length <= LONGEST_USUAL_MARKER && !is_digit(*value->text));
+    if (!may_be_marker && !may_have_title(value)) return SAYS_NOTHING;
+    int32_t saying;
+    if (spelling_recall(&column->spellings, value, &saying)) return saying;
+    saying = saying_of(self, column, value);
+    spelling_note(&column->spellings, self->source->memory, value, saying);
+    return saying;
 }
 
-static void add_rows(double sums[MOST_SUMMED], summed_columns counts, size_t rows) {
-    for (size_t i = 0; i < MOST_SUMMED && counts.columns[i]; i++) {
-        double sum = sums[i];
-        for (size_t row = 0; row < rows; row++)
-            if (!isnan(counts.columns[i][row])) sum += counts.columns[i][row];
-        sums[i] = sum;
+static counts counts_of(const trial_rows *rows, size_t row) {
+    double frequency = frequency_at(rows, row), successes = rows->successes[row], trials = trials_at(rows, row);
+    return (counts){isnan(successes) ? 0 : frequency * successes, isnan(trials) ? 0 : frequency * trials};
+}
+
+static counts plus(counts one, counts other, double times) {
+    return (counts){one.successes + times * other.successes, one.trials + times * other.trials};
+}
+
+static void add_row(const totals_watch *self, row_set *set, const trial_rows *rows, size_t row) {
+    counts own = counts_of(rows, row), *sum = rows->batch->left_out[row] ? &set->left_out : &set->used;
+    *sum = plus(*sum, own, 1);
+    if (rows->batch->left_out[row] || own.trials == 0) return;
+    if (set->rows < MOST_LINES) set->lines[set->rows] = row_position(rows->batch->block, row);
+    if (set->rows++ == 0) set->first = source_place(self->source, set->lines[0]);
+}
+
+static bool note_size(totals_watch *self, const trial_rows *rows, size_t row) {
+    counts own = counts_of(rows, row);
+    if (rows->batch->left_out[row] || own.trials == 0) return true;
+    size_t group = (size_t)rows->groups[row];
+    if (group >= self->group_count) {
+        unsigned char *grown = grown_with_zeros(self->source->memory, self->rows_in_group, &self->group_count,
+                                                &self->group_capacity, group + 1, sizeof *grown);
+        if (!grown) return false;
+        self->rows_in_group = grown;
     }
+    self->rows_in_group[group] += self->rows_in_group[group] < 2;
+    self->largest_is_tied |= own.trials == self->largest.trials;
+    if (own.trials <= self->largest.trials) return true;
+    self->largest = own;
+    self->largest_place = source_place(self->source, row_position(rows->batch->block, row));
+    self->largest_group = group;
+    self->largest_is_tied = false;
+    return true;
 }
 
-static void note_ends(totals_watch *self, const row_batch *batch, summed_columns counts) {
-    size_t first = 0, end = batch->count;
-    while (first < end && is_note(counts, first)) first++;
-    while (first < end && is_note(counts, end - 1)) end--;
-    if (first == end) return;
-    if (self->first.line == 0) self->first = end_row_at(self, batch, first, counts);
-    self->last = end_row_at(self, batch, end - 1, counts);
+static bool take_counts(totals_watch *self, const trial_rows *rows) {
+    const row_batch *batch = rows->batch;
+    for (watched_column *column = self->columns; column && column < self->columns + self->column_count; column++) {
+        const cell *cells = found_cells(column->found, batch->block);
+        for (size_t row = 0; row < batch->count; row++) {
+            int32_t saying = quick_saying_of(self, column, &cells[row]);
+            if (saying != SAYS_NOTHING) add_row(self, &column->saying[saying], rows, row);
+        }
+    }
+    for (size_t row = 0; row < batch->count; row++) {
+        add_row(self, &self->all, rows, row);
+        if (!note_size(self, rows, row)) return false;
+    }
+    return true;
 }
 
-static void take_counts(totals_watch *self, const row_batch *batch, summed_columns counts) {
-    row_titles titles[BLOCK_ROWS] = {0};
-    find_titles(self, batch, titles);
-    for (size_t row = 0; row < batch->count; row++) self->rows_saying_total += titles[row].of_row >= TITLE_TOTAL;
-    subtotals_take(&self->inner, batch, counts, titles);
-    add_rows(self->sums, counts, batch->count);
+/* An outcome is the sum of the others only while there are two successes at most, so the sum of all stops there. */
+static void take_outcomes(totals_watch *self, const trial_rows *rows) {
+    const row_batch *batch = rows->batch;
+    for (watched_column *column = self->columns; column && column < self->columns + self->column_count; column++) {
+        const cell *cells = found_cells(column->found, batch->block);
+        for (size_t row = 0; column->saying[SAYS_TOTAL].rows < 2 && row < batch->count; row++)
+            if (may_say_total(&cells[row]) && title_in(&cells[row]) == TITLE_TOTAL)
+                add_row(self, &column->saying[SAYS_TOTAL], rows, row);
+    }
+    for (size_t row = 0; self->all.used.successes <= 2 && row < batch->count; row++)
+        add_row(self, &self->all, rows, row);
 }
 
-void totals_take(totals_watch *self, const row_batch *batch, summed_columns counts) {
-    if (counts.columns[0])
-        take_counts(self, batch, counts);
-    else if (self->rows_saying_total <= 2)
-        self->rows_saying_total += count_totals(self, batch);
-    note_ends(self, batch, counts);
-    self->rows += batch->count;
-    for (size_t row = 0; batch->any_left_out && row < batch->count; row++) self->notes += is_note(counts, row);
+bool totals_take(totals_watch *self, const trial_rows *rows) {
+    if (!watch_new_columns(self)) return false;
+    if (self->has_counts) return take_counts(self, rows);
+    if (source_is_text(self->source)) take_outcomes(self, rows);
+    return true;
 }
 
 /* ---- The verdict ---- */
 
-static bool is_sum_of_others(const totals_watch *self, const end_row *end) {
-    bool any_count = false;
-    for (size_t i = 0; i < MOST_SUMMED; i++) {
-        if (2 * end->counts[i] != self->sums[i]) return false;
-        if (end->counts[i] > 0) any_count = true;
+/* The rows that the rules have found. */
+typedef struct {
+    uint64_t lines[2 * MOST_LINES];
+    size_t count;
+    bool are_many;
+    row_place first;
+} found_totals;
+
+static void add_found(found_totals *found, const row_set *set) {
+    if (set->rows == 0) return;
+    if (found->count == 0 || (set->first.file == found->first.file && set->first.position < found->first.position))
+        found->first = set->first;
+    size_t listed = lesser(set->rows, MOST_LINES), count = found->count + listed;
+    memcpy(found->lines + found->count, set->lines, listed * sizeof *set->lines);
+    qsort(found->lines, count, sizeof *found->lines, compare_counts);
+    found->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || found->lines[i] != found->lines[found->count - 1]) found->lines[found->count++] = found->lines[i];
+    found->are_many |= set->rows > MOST_LINES || found->count > MOST_LINES;
+    found->count = lesser(found->count, MOST_LINES);
+}
+
+static bool is_labelled_total(const totals_watch *self, const row_set *set) {
+    if (set->rows == 0 || set->rows >= self->all.rows) return false;
+    if (self->has_counts) return true;
+    bool is_sum = 2 * set->used.successes == self->all.used.successes;
+    return set->rows == 1 && (is_sum || spec_fails_all_others(self->source->spec));
+}
+
+/* Each layer of totals counts every other row once more, and each column can add a layer. */
+static bool is_whole_multiple(const totals_watch *self, counts marked, counts others, bool by_trials_alone) {
+    enum { LAYERS_OF_ONE_COLUMN = 4 };
+    if (others.trials == 0) return false;
+    double layers = round(marked.trials / others.trials);
+    return layers >= 1 && layers <= fmax(LAYERS_OF_ONE_COLUMN, (double)self->column_count) &&
+           marked.trials == layers * others.trials &&
+           (by_trials_alone || marked.successes == layers * others.successes);
+}
+
+/* Whether the rows that say from `first` to `last` in this column add up to the rest. */
+static bool sum_up_the_rest(const totals_watch *self, const watched_column *column, int first, int last) {
+    counts marked = {0}, left_out = self->all.left_out;
+    for (int saying = first; saying <= last; saying++) {
+        marked = plus(marked, column->saying[saying].used, 1);
+        left_out = plus(left_out, column->saying[saying].left_out, -1);
     }
-    return self->rows - self->notes >= 3 && end->may_be_sum && any_count;
+    counts others = plus(self->all.used, marked, -1);
+    return others.trials > 0 && (is_whole_multiple(self, marked, others, column->is_outcome) ||
+                                 is_whole_multiple(self, marked, plus(others, left_out, 1), column->is_outcome));
 }
 
-static bool is_called_total(const totals_watch *self, const end_row *end) {
-    if (end->title == TITLE_TOTAL_OF) return self->first.title != TITLE_TOTAL_OF || self->last.title != TITLE_TOTAL_OF;
-    uint64_t at_ends = (self->first.title >= TITLE_TOTAL) + (self->last.title >= TITLE_TOTAL);
-    return end->title == TITLE_TOTAL && self->rows_saying_total <= at_ends && self->rows - self->notes > at_ends;
+static bool is_within_tolerance(counts sum, counts total) {
+    const double tolerance = 0.001;
+    return fabs(sum.successes - total.successes) <= tolerance * total.successes &&
+           fabs(sum.trials - total.trials) <= tolerance * total.trials;
 }
 
-static const char *remedy_for(const table_source *source, uint64_t line) {
-    problem_settled_by(source->fault, "skip");
-    return phrase(source->memory, "add skip=%" PRIu64 " to pass over it", line);
+static bool largest_may_be_total(const totals_watch *self) {
+    if (!self->has_counts || self->all.rows < 3 || self->largest_is_tied || self->largest.successes == 0) return false;
+    return self->rows_in_group[self->largest_group] > 1;
 }
 
-static bool refuse_total(const table_source *source, uint64_t line, const char *reason) {
+/* Subtotals under any name make the others a multiple of the grand total, which large counts are not by chance. */
+static bool largest_tops_subtotals(const totals_watch *self, counts others) {
+    enum { LEAST_SUCCESSES = 10 };
+    return self->largest.successes >= LEAST_SUCCESSES &&
+           self->largest.trials >= self->largest.successes + LEAST_SUCCESSES &&
+           is_whole_multiple(self, others, self->largest, false);
+}
+
+/* Lines can be skipped only in one file that has them. */
+static bool can_skip(const table_source *source, row_place place) {
+    return shape_has_lines(place.shape) && !source->file;
+}
+
+static bool refuse_totals(const table_source *source, const found_totals *found, const char *reason) {
     problem *fault = source->fault;
-    problem_at_line(fault, line);
-    const char *remedy = remedy_for(source, line);
-    problem_settled_by(fault, "totals");
-    return refuse(
-        fault, PROBLEM_INVALID_VALUE, source->pointer,
-        "line %" PRIu64
-        " looks like a row of totals, since %s, and would count everything twice; %s, or totals=false if it is data",
-        line, reason, remedy);
-}
-
-static bool check_end(const totals_watch *self, const table_source *source, const end_row *end) {
-    if (is_sum_of_others(self, end)) return refuse_total(source, end->line, "its counts are the sums of the others");
-    return !is_called_total(self, end) || refuse_total(source, end->line, "it is called so");
-}
-
-static const char *remedy_for_all(const subtotal_rows *found, const table_source *source) {
-    if (found->count > MOST_LISTED_SUBTOTALS) {
-        problem_settled_by(source->fault, "where");
-        return "keep only the other rows with where";
-    }
-    const char *lines = "";
-    for (size_t i = 0; i < found->count; i++)
-        lines = phrase(source->memory, "%s%s%" PRIu64, lines, i > 0 ? "," : "", found->lines[i]);
-    problem_settled_by(source->fault, "skip");
-    return phrase(source->memory, "add skip=%s to pass over them", lines);
-}
-
-static bool refuse_subtotals(const subtotal_rows *found, const table_source *source) {
-    problem *fault = source->fault;
-    problem_at_line(fault, found->lines[0]);
-    const char *remedy = remedy_for_all(found, source);
-    problem_settled_by(fault, "totals");
+    arena *memory = source->memory;
+    row_place first = found->first;
+    bool has_lines = shape_has_lines(first.shape), is_one = found->count == 1;
+    const char *remedy = "keep only the other rows with where";
+    if (can_skip(source, first) && !found->are_many)
+        remedy = phrase(memory, "add skip=%s to pass over %s",
+                        source_remedy_skip(source, (count_list){found->lines, found->count}), is_one ? "it" : "them");
+    else
+        problem_settled_by(fault, "where");
+    problem_remedy(fault, SET_FLAG("totals", false));
+    if (has_lines) problem_at_line(fault, first.position);
+    fault->file = first.file;
     return refuse(fault, PROBLEM_INVALID_VALUE, source->pointer,
-                  "%" PRIu64 " rows, from line %" PRIu64
-                  " on, look like totals, since they sum up other rows, and would count those twice; %s, or "
-                  "totals=false if they are data",
-                  found->count, found->lines[0], remedy);
+                  "%s %" PRIu64 " %s, since %s, and would count other rows twice; %s, or add totals=false if %s data",
+                  has_lines ? "line" : "row", first.position,
+                  is_one ? "looks like a row of totals" : "and others look like rows of totals", reason, remedy,
+                  is_one ? "it is" : "they are");
 }
 
-bool totals_check(totals_watch *self, const table_source *source) {
-    if (self->rows < 2) return true;
-    const subtotal_rows *inner = subtotals_found(&self->inner);
-    if (inner && inner->count > 1) return refuse_subtotals(inner, source);
-    if (!check_end(self, source, &self->first) || !check_end(self, source, &self->last)) return false;
-    return !inner || refuse_total(source, inner->lines[0], "it is called so and sums up the rows beside it");
+bool totals_check(const totals_watch *self) {
+    static const int kinds[][2] = {{SAYS_BLANK, SAYS_TOTAL}, {SAYS_SUM, SAYS_TOTAL}, {SAYS_BLANK, SAYS_BLANK}};
+    found_totals found = {0};
+    const char *reason = NULL;
+    for (size_t i = 0; i < self->column_count; i++) {
+        const watched_column *column = &self->columns[i];
+        if (is_labelled_total(self, &column->saying[SAYS_TOTAL])) {
+            add_found(&found, &column->saying[SAYS_TOTAL]);
+            if (!reason) reason = phrase(self->source->memory, "column \"%s\" says so", column->found->name);
+        }
+        for (size_t kind = 0; self->has_counts && kind < COUNT_OF(kinds); kind++) {
+            if (!sum_up_the_rest(self, column, kinds[kind][0], kinds[kind][1])) continue;
+            for (int saying = kinds[kind][0]; saying <= kinds[kind][1]; saying++)
+                add_found(&found, &column->saying[saying]);
+            reason = phrase(self->source->memory, "the rows that are blank or a total in column \"%s\" sum up the rest",
+                            column->found->name);
+            break;
+        }
+    }
+    if (reason) return refuse_totals(self->source, &found, reason);
+    if (!largest_may_be_total(self)) return true;
+    counts others = plus(self->all.used, self->largest, -1);
+    found = (found_totals){.lines = {self->largest_place.position}, .count = 1, .first = self->largest_place};
+    if (is_within_tolerance(others, self->largest))
+        return refuse_totals(self->source, &found, "its counts are the sums of the others");
+    found.are_many = true;
+    return !largest_tops_subtotals(self, others) ||
+           refuse_totals(self->source, &found, "the others add up to a multiple of it, as subtotals would");
 }
 
-void totals_explain(const table_source *source, uint64_t line) {
-    if (source->fault->code == PROBLEM_NONE) return;
-    source->fault->field_count = 0;
-    source->fault->detail = phrase(source->memory, "%s. The line looks like a row of totals: %s", source->fault->detail,
-                                   remedy_for(source, line));
+static bool explain(const table_source *source, uint64_t line) {
+    problem *fault = source->fault;
+    if (fault->code == PROBLEM_NONE || !can_skip(source, source_place(source, line))) return false;
+    fault->field_count = fault->remedies.count = 0;
+    fault->detail = phrase(source->memory, "%s. The line looks like a row of totals: add skip=%s to pass over it",
+                           fault->detail, source_remedy_skip(source, (count_list){&line, 1}));
+    return true;
+}
+
+bool totals_explain_row(const totals_watch *self, const row_batch *batch, size_t row) {
+    for (size_t i = 0; i < self->column_count; i++)
+        if (title_in(&found_cells(self->columns[i].found, batch->block)[row]) == TITLE_TOTAL)
+            return explain(self->source, row_position(batch->block, row));
+    return false;
+}
+
+bool totals_explain_line(const totals_watch *self, uint64_t line) {
+    for (size_t i = 0; i < self->column_count; i++) {
+        const row_set *set = &self->columns[i].saying[SAYS_TOTAL];
+        if (set->rows > 0 && set->first.position == line) return explain(self->source, line);
+    }
+    return false;
 }

@@ -1,33 +1,32 @@
-/* Watches a CSV file for rows of totals, which would count everything twice. */
+/* Watches a table for rows of totals, which would count the others twice. It keeps only sums, so the order of the rows
+ * does not matter. Among rows of counts it refuses:
+ *
+ *   1. a row labelled Total, unless all are;
+ *   2. the rows that are blank in a column or call themselves a total there, if they are a whole multiple of the rest;
+ *   3. the largest row, if the others add up to it or a multiple, unless it is a whole group or has no successes.
+ *
+ * Among single outcomes it refuses only a lone row labelled Total that cannot be an outcome. */
 #ifndef TABLE_TOTALS_H
 #define TABLE_TOTALS_H
 
-#include "table/keys.h"
-#include "table/subtotals.h"
+#include "table/roles.h"
+#include "table/sink.h"
 
-typedef struct {
-    uint64_t line;
-    row_title title;
-    bool may_be_sum;
-    double counts[MOST_SUMMED];
-} end_row;
+/* How many of a table's first columns are watched, beside those of its groups. */
+enum { WATCHED_AMONG_COUNTS = 32, WATCHED_AMONG_OUTCOMES = 1 };
 
-/* Set the first two members, and zero the rest. */
-typedef struct {
-    column_list labels; /* in which a row may be called Total */
-    size_t group_count; /* of those, which come first, make groups */
-    uint64_t rows, notes, rows_saying_total;
-    end_row first, last; /* among counts, of the rows that have some: notes may lie beyond */
-    subtotals_watch inner;
-    double sums[MOST_SUMMED];
-} totals_watch;
+typedef struct totals_watch totals_watch;
 
-void totals_take(totals_watch *self, const row_batch *batch, summed_columns counts);
+/* These give NULL or false when out of memory. */
+totals_watch *totals_new(table_source *source, const role_columns *roles);
+bool totals_take(totals_watch *self, const trial_rows *rows);
+
 /* At the table's end. False after refusing the request. */
-bool totals_check(totals_watch *self, const table_source *source);
+bool totals_check(const totals_watch *self);
 
-bool totals_row_says_total(const totals_watch *self, const row_batch *batch, size_t row);
-/* Adds the remedy to a refusal over a cell of such a row, whose sums seldom pass for outcomes. */
-void totals_explain(const table_source *source, uint64_t line);
+/* If the refused row is labelled Total, as its sums seldom pass for outcomes, adds that to the refusal. */
+bool totals_explain_row(const totals_watch *self, const row_batch *batch, size_t row);
+/* The same, for a row that has been taken. */
+bool totals_explain_line(const totals_watch *self, uint64_t line);
 
 #endif

@@ -2,11 +2,12 @@
 
 #include "table/numbers.h"
 
-static void read_samples(const table_reading *self, row_batch *batch, const uint16_t *origins, double *successes) {
+static void read_samples(const table_reading *self, row_batch *batch, const kept_rows *kept, double *successes) {
     for (size_t row = 0; row < batch->count; row++) {
-        uint64_t index = self->rows + (origins ? origins[row] : row);
+        uint64_t index = kept_row_index(kept, row);
         successes[row] = (double)(self->samples->ones[index / 64] >> index % 64 & 1);
-        if (self->samples->gaps[index / 64] >> index % 64 & 1) batch->left_out[row] = batch->any_left_out = true;
+        bool is_gap = self->samples->gaps[index / 64] >> index % 64 & 1;
+        if (is_gap && !self->source.spec->missing_is_failure) batch->left_out[row] = batch->any_left_out = true;
     }
 }
 
@@ -25,19 +26,25 @@ static void refuse_excess(table_column *outcomes, table_column *trials_column, r
                           double successes, double trials) {
     cell_text seen;
     numeral number;
-    bool in_doubt = column_look(trials_column, batch, row, &seen) && numeral_read(seen.text, seen.length, &number) &&
-                    seen.form != CELL_NUMBER && number.doubtful && number.value == trials;
+    bool is_ambiguous = column_look(trials_column, batch, row, &seen) &&
+                        numeral_read(seen.text, seen.length, &number) && seen.form != CELL_NUMBER && number.ambiguous &&
+                        number.value == trials;
     column_refuse(outcomes, batch, row, PROBLEM_INVALID_VALUE,
                   phrase(outcomes->source->memory,
                          "is %s; that is more than its %s trials, which count successes and failures together%s",
                          number_text(successes).text, number_text(trials).text,
-                         in_doubt ? ". If their mark sets off thousands, name the other mark as decimal" : ""));
-    if (in_doubt) problem_settled_by(outcomes->source->fault, "decimal");
+                         is_ambiguous ? ". If their mark sets off thousands, name the other mark as decimal" : ""));
+    if (is_ambiguous)
+        problem_remedy(outcomes->source->fault, SET_TEXT("decimal", number.mark == MARK_POINT ? "comma" : "point"));
 }
 
 static void read_counts(const table_reading *self, row_batch *batch, double *successes, double *trials) {
-    static const number_rule of_successes = {
-        0, BERN_MAX_TRIALS, .whole = true, .flags = true,
+    const number_rule of_successes = {
+        0,
+        BERN_MAX_TRIALS,
+        .whole = true,
+        .flags = true,
+        .missing_is_zero = self->source.spec->missing_is_failure,
         .remedy = "with trials_column, this column holds counts of successes: whole numbers from 0 to 2^53 - 1. Where "
                   "a row has one outcome and how many times that occurred, give frequency instead"};
     static const number_rule of_trials = {0, BERN_MAX_TRIALS, .whole = true,
@@ -79,41 +86,28 @@ static void add_up_trials(table_reading *self, const trial_rows *rows) {
     }
 }
 
-static summed_columns columns_to_sum(const trial_rows *rows) {
-    if (rows->frequencies) return (summed_columns){{rows->frequencies}};
-    return rows->trials ? (summed_columns){{rows->successes, rows->trials}} : (summed_columns){0};
-}
-
-/* Only the first block of CSV will do, since it alone is the same however the body is cut. */
-static void preview_counts(const table_reading *self, const row_batch *batch) {
-    if (self->rows > 0 || !source_is_csv(&self->source)) return;
-    table_column *counts[3];
-    size_t count = 0;
-    if (self->source.asked->trials_column) {
-        counts[count++] = role_column(&self->roles, ROLE_OUTCOME);
-        counts[count++] = role_column(&self->roles, ROLE_TRIALS);
-    }
-    if (self->source.asked->frequency) counts[count++] = role_column(&self->roles, ROLE_FREQUENCY);
-    counts_preview(counts, count, batch);
-}
-
-void trials_read(table_reading *self, row_batch *batch, const uint16_t *origins) {
+void trials_read(table_reading *self, row_batch *batch, const kept_rows *kept) {
     static const number_rule of_weights = {0, 1e100, .remedy = "a weight is a number from 0 to 1e100"};
     table_column *frequency = role_column(&self->roles, ROLE_FREQUENCY),
                  *weight = role_column(&self->roles, ROLE_WEIGHT);
     double successes[BLOCK_ROWS], trials[BLOCK_ROWS], frequencies[BLOCK_ROWS], weights[BLOCK_ROWS];
-    trial_rows rows = {batch, successes, self->source.asked->trials_column ? trials : NULL,
-                       frequency ? frequencies : NULL, weight ? weights : NULL};
-    preview_counts(self, batch);
+    int32_t groups[BLOCK_ROWS];
+    trial_rows rows = {batch,
+                       successes,
+                       spec_has(self->source.spec, ROLE_TRIALS) ? trials : NULL,
+                       frequency ? frequencies : NULL,
+                       weight ? weights : NULL,
+                       groups};
     if (self->samples)
-        read_samples(self, batch, origins, successes);
+        read_samples(self, batch, kept, successes);
     else if (rows.trials)
         read_counts(self, batch, successes, trials);
-    else if (outcomes_read(self->outcomes, batch, successes))
-        self->sink->forget_successes(self->sink);
+    else
+        outcomes_read(self->outcomes, batch, successes);
     if (frequency) read_frequencies(frequency, batch, frequencies);
     if (weight) column_read_numbers(weight, batch, &of_weights, weights, NULL);
     if (rows.trials || frequency) add_up_trials(self, &rows);
+    keys_read(&self->groups, batch, groups);
     self->sink->take(self->sink, &rows);
-    if (self->watches_totals) totals_take(&self->totals, batch, columns_to_sum(&rows));
+    if (self->totals && !totals_take(self->totals, &rows)) batch_stop_at(batch, 0);
 }

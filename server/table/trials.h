@@ -1,10 +1,10 @@
-/* Decodes the trials that a batch of rows stands for: outcomes or counts, with their frequencies and weights. */
+/* Decodes the trials that a batch of rows stands for: outcomes or counts, with frequencies, weights and groups. */
 #ifndef TABLE_TRIALS_H
 #define TABLE_TRIALS_H
 
 #include "table/reading.h"
 
-/* Hands them to the reading's sink. A refusal shows in the batch. `origins` is as in kept_rows, or NULL. */
-void trials_read(table_reading *self, row_batch *batch, const uint16_t *origins);
+/* Hands them to the reading's sink. A refusal shows in the batch, which has the rows of `kept`. */
+void trials_read(table_reading *self, row_batch *batch, const kept_rows *kept);
 
 #endif

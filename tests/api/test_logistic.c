@@ -67,7 +67,7 @@ TEST(what_a_column_becomes) {
     } cases[] = {
         {"false", "true", "true", "x", false},     {"0", "\"1\"", "true", "x", false},
         {"\"1\"", "\"2\"", "\"2\"", "x=2", false}, {"\"no\"", "\"yes\"", "\"yes\"", "x=yes", false},
-        {"FALSE", "TRUE", "True", "x", true},      {"No", "Yes", "YES", "x", true},
+        {"FALSE", "TRUE", "True", "x", true},      {"No", "Yes", "YES", "x=YES", true},
         {"00", "01", "\"1\"", "x", true},          {"18-25", "26-40", "26-40", "x=26-40", true},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -1,4 +1,4 @@
-/* Rows of totals in a CSV file, which would count the others twice. */
+/* Rows of totals, which would count the others twice. */
 #include "support/tables.h"
 
 TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
@@ -11,7 +11,7 @@ TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
         expect_counts(POST_CSV(formatted("%s&totals=false", path), files[i]), 10 + (int)i, 60 + (int)i, 0);
     }
     expect_json(POST_CSV(path, repeated("k,x,n\n", "a,1,2\n", 600, ",600,1200\n")), "/line", "602");
-    expect_counts(POST_CSV(path, "k,x,n\nTotal,1,9\nTotal,2,9\nsum,2,7\n"), 5, 25, 0);
+    expect_counts(POST_CSV(path, "k,x,n\nTotal,1,9\nTotal,2,9\nTotal,2,7\n"), 5, 25, 0);
     expect_counts(POST_CSV(path, "k,x,n\na,1,9\nb,1,9\n"), 2, 18, 0);
     expect_settled_by(POST_CSV("/fit?outcome=y", "k,y\na,1\nb,1\nTotal,2\n"), "skip");
     expect_detail(POST_CSV(path, ",k,x,n\n0,a,1,10\n1,b,1,10\n2,Total,3,21\n"), "skip=4");
@@ -19,7 +19,10 @@ TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
     expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal: Campaigns,3,20\nTotal: Account,3,20\n"), "skip=4,5 ");
     expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\n,3,20\nSource: the shop,,\n"), "skip=4");
     expect_detail(POST_CSV(path, repeated("k,x,n\n", "a,2,10\n", 300, "Total,600,3000\nAverage,2,10\n")), "skip=302");
-    expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal,4,20\nc,2,10\n"), 9, 50, 0);
+    expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal,4,20\nc,2,10\n"), "skip=4 ");
+    expect_json(
+        POST_CSV(path, "k,x,n\nNord,11,200\nMo,5,100\nDi,6,100\nWest,16,200\nMo,8,100\nDi,8,100\nGesamt,27,400\n"),
+        "/line", "8");
     expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,1,10\nSource: the shop,,\n"), 2, 20, 1);
 }
 
@@ -46,7 +49,7 @@ TEST(totals_above_their_rows_are_refused_unless_they_are_kept_apart) {
     expect_detail(POST_CSV(formatted("%s&group_by=state", path), census), "skip=2,5 ");
     expect_counts(POST_CSV(formatted("%s&where=sex:Total", path), census), 8, 39, 0);
     expect_counts(POST_CSV(formatted("%s&where=sex:F,M", path), census), 8, 39, 0);
-    expect_json(POST_CSV(formatted("%s&group_by=sex", path), census), "/groups/0/trials", "39");
+    expect_json(POST_CSV(formatted("%s&group_by=sex&totals=false", path), census), "/groups/0/trials", "39");
 }
 
 TEST(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums) {
@@ -59,7 +62,7 @@ TEST(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums) {
 TEST(a_sum_of_frequencies_is_a_total_only_with_a_second_sign) {
     static const char path[] = "/fit?outcome=y&frequency=n&success=won&failure=*";
     expect_detail(POST_CSV(path, "y,n\nwon,5\nlost,7\nAll,12\n"), "skip=4");
-    expect_detail(POST_CSV(path, "y,n\n,12\nwon,5\nlost,7\n"), "skip=2");
+    expect_counts(POST_CSV(path, "y,n\n,12\nwon,5\nlost,7\n"), 5, 12, 12);
     expect_counts(POST_CSV(path, "y,n\nlost,50\nwon,30\ndrawn,20\n"), 30, 100, 0);
 }
 
@@ -68,8 +71,6 @@ TEST(subtotals_need_no_name) {
     static const struct {
         const char *file, *lines;
     } cases[] = {
-        {"k,x,n\nNord,11,200\nMo,5,100\nDi,6,100\nOst,0,7\nMo,0,7\nWest,16,200\nMo,8,100\nDi,8,100\nGesamt,27,407\n",
-         "2,5,7,10"},
         {"g,d,x,n\na,1,5,100\na,2,6,100\na,,11,200\nb,1,0,7\nb,,0,7\nc,1,9,100\nc,2,7,100\nc,,16,200\n,,27,407\n",
          "4,6,9,10"},
         {"g,d,x,n\na,1,5,100\nb,1,9,107\na,2,6,100\nb,2,7,100\na,All,11,200\nb,All,16,207\n", "6,7"},

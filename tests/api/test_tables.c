@@ -149,8 +149,7 @@ TEST(rows_with_no_group_are_counted_as_missing) {
     expect_like(got, JSON({"missing": 2, "groups": [{"trials": 1, "missing": 0}, {"trials": 1, "missing": 1}]}), 0);
     expect_warning(got, "missing_values");
     got = POST_CSV(BY_ARM, "arm,won\nlost,\na,1\nlost,NA\n");
-    expect_problem(got, 422, "no_data", "/data");
-    expect_detail(got, "\"lost\"");
+    expect_like(got, JSON({"groups": [{"name": "lost", "trials": 0, "missing": 2}, {"trials": 1}]}), 0);
 }
 
 TEST(rows_in_no_known_order_get_no_order_checks) {

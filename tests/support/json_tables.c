@@ -50,7 +50,7 @@ held_table *read_json_table(recorded_rows *got, table_reading how, const char *t
     } else {
         /* A lone value is no JSON body, so a lone column comes in an array of one. */
         reader.tokens_before = reader.outer_depth = how.way == AS_LONE_COLUMN;
-        row_sink *early = how.way == AS_HELD_WITH_EARLY_SINK ? &got->sink : how.early;
+        row_sink *early = how.way == AS_HELD_WITH_EARLY_SINK ? &got->sink : NULL;
         reader.table = held_table_reader(&table, "/data", how.way == AS_LONE_COLUMN, early, fault->memory, fault);
     }
     if (feed_in_pieces(&reader.base, text, length, piece, how.seed) && table && !held_table_was_streamed(table))

@@ -14,7 +14,6 @@ typedef struct {
     count_list skip;
     size_t longest_piece; /* 0 for the whole body at once */
     uint64_t seed;
-    row_sink *early; /* in place of the recording sink */
 } table_reading;
 
 /* Starts `got`, which the caller ends. The table is NULL for the ways that hold none. */

@@ -9,7 +9,7 @@ TEST(numbers_are_read_as_people_write_them) {
         const char *text;
         double value;
         decimal_mark mark;
-        int as_thousands; /* of a doubtful one */
+        int as_thousands; /* of a ambiguous one */
     } cases[] = {
         {"12", 12, MARK_NONE, 0},
         {"+.5", 0.5, MARK_POINT, 0},
@@ -43,7 +43,7 @@ TEST(numbers_are_read_as_people_write_them) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         numeral got;
         if (!numeral_read(cases[i].text, strlen(cases[i].text), &got) || got.value != cases[i].value ||
-            got.mark != cases[i].mark || got.doubtful != (cases[i].as_thousands != 0) ||
+            got.mark != cases[i].mark || got.ambiguous != (cases[i].as_thousands != 0) ||
             got.as_thousands != cases[i].as_thousands)
             fail_msg("%s was read as %.17g", cases[i].text, got.value);
     }

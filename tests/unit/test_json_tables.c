@@ -167,22 +167,10 @@ static bool want_y(row_sink *sink, const column_offer *column, column_choice *ch
     return true;
 }
 
-typedef struct {
-    row_sink sink;
-    problem *fault;
-    size_t blocks;
-} refusing_sink;
-
-static bool refuse_block(row_sink *sink, const row_block *block) {
-    refusing_sink *self = (refusing_sink *)sink;
-    self->blocks++;
-    return refuse(self->fault, PROBLEM_INVALID_VALUE, NULL, "%zu rows", block->rows);
-}
-
-TEST(a_large_table_goes_to_the_early_sink_unless_that_refuses) {
+TEST(a_large_table_goes_to_the_early_sink) {
     enum { ROWS = MAX_COLUMN_TEXTS + 500 };
     char *text = repeated("[", "{\"y\":0.5,\"s\":{\"id\":\"u", "\"}},", ROWS - 1, "{\"late\":1}]");
-    recorded_rows whole, streamed, kept;
+    recorded_rows whole, streamed;
     table_reading how = {.way = AS_RECORDS, .enter = true, WANTED("s.id", "late")};
     read_json_table(&whole, how, text, strlen(text));
     assert_non_null(strstr(whole.rows.text, "\n100498:\"u100498\"\n100499:<absent>|#1\n"));
@@ -192,18 +180,8 @@ TEST(a_large_table_goes_to_the_early_sink_unless_that_refuses) {
     assert_true(held_table_was_streamed(table));
     assert_int_equal(held_table_size(table).rows, ROWS);
     assert_true(recorded_rows_same(&whole, &streamed));
-
-    refusing_sink early = {.sink = {.offer = want_y, .take = refuse_block}, .fault = &kept.fault};
-    how.way = AS_HELD;
-    how.early = &early.sink;
-    table = read_json_table(&kept, how, text, strlen(text));
-    assert_int_equal(early.blocks, 1);
-    assert_false(held_table_was_streamed(table));
-    assert_int_equal(held_table_size(table).cells, 3 * (ROWS - 1) + 1);
-    assert_true(recorded_rows_same(&whole, &kept));
     recorded_rows_end(&whole);
     recorded_rows_end(&streamed);
-    recorded_rows_end(&kept);
     free(text);
 }
 
@@ -309,7 +287,7 @@ int main(void) {
         cmocka_unit_test(every_shape_is_held),
         cmocka_unit_test(a_bad_structure_is_refused_with_its_place),
         cmocka_unit_test(keys_have_a_limit),
-        cmocka_unit_test(a_large_table_goes_to_the_early_sink_unless_that_refuses),
+        cmocka_unit_test(a_large_table_goes_to_the_early_sink),
         cmocka_unit_test(a_large_matrix_streams_too),
         cmocka_unit_test(a_held_column_of_too_many_long_texts_is_refused_only_in_use),
         cmocka_unit_test(a_fault_in_an_earlier_row_comes_first),

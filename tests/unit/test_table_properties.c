@@ -26,7 +26,7 @@ static const char *pick(uint64_t *seed, const char *const *texts, size_t count) 
 static void make_table(table *made, uint64_t *seed, bool by_frequency) {
     static const char *const sites[] = {"in", "in", "out", NULL}, *const counts[] = {"0", "1", "2", "3"};
     static const char *const outcomes[] = {"1", "0", "TRUE", "no", "Yes", "0.0", NULL};
-    static const char *const notes[] = {"", "Total", "{\"y\": 1}", "two\nlines, and \\", NULL};
+    static const char *const notes[] = {"", "Totally", "{\"y\": 1}", "two\nlines, and \\", NULL};
     memset(made, 0, sizeof *made);
     for (size_t row = 0; row < ROWS; row++) {
         size_t arm = row < ARMS ? row : test_below(seed, ARMS), outcome = test_below(seed, COUNT_OF(outcomes));
@@ -193,13 +193,14 @@ TEST(the_first_fault_in_the_body_is_the_one_refused) {
     uint64_t seed = 3;
     for (size_t round = 0; round < TABLES; round++) {
         make_table(&made, &seed, true);
+        for (size_t row = 0; row < ROWS; row++) made.cells[row][3] = "0";
         size_t first = ROWS / 2 + test_below(&seed, ROWS / 3), rows[2] = {first, first + 1 + test_below(&seed, 40)};
         for (size_t i = 0; i < 2; i++) {
             memcpy(made.cells[rows[i]], (const char *[]){"B", "in", "1", "1", ""}, sizeof *made.cells);
             made.cells[rows[i]][2 + (round + i) % 2] = faults[(round + i) % 2];
         }
         for (const format *kind = formats; kind < formats + COUNT_OF(formats); kind++) {
-            direct_call asked = call_for(kind, &made, UNUSED, "outcome=y&group_by=arm&where=site:in&frequency=n");
+            direct_call asked = call_for(kind, &made, UNUSED, "outcome=y&group_by=arm&where=site:in&trials_column=n");
             char *reply = call_directly(asked), place[64];
             size_t line = first + 1 + (kind->put == put_csv);
             bool has_lines = kind->put == put_csv || kind->put == put_lines;

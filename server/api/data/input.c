@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "api/data/spec.h"
 #include "api/data/summary.h"
 #include "api/frame/fields.h"
 #include "api/frame/forms.h"
@@ -15,9 +16,12 @@
 #define LINE_FIELDS (FIELD(SKIP) | FIELD(CHARSET))
 
 struct table_input {
+    table_spec spec;
     table_reading *reading;
-    held_table *held;      /* NULL where the body is the table */
-    field_set opened_with; /* the fields that had been given when the reading began */
+    held_table *held; /* NULL where the body is the table */
+    /* Of `data` that may stream. Its refusal waits for the body's end, since a later field may be the cause. */
+    settings asked_before;
+    problem streamed_fault;
 };
 
 /* ---- Beginning to read ---- */
@@ -30,12 +34,14 @@ static bool check_json_fields(request *req, field_set inapplicable) {
 
 static table_reading *start_reading(request *req) {
     table_input *input = req->bulk.data;
-    bool is_regression = req->settings.model == MODEL_LOGISTIC;
-    size_t most_features = is_regression && !is_given(req, FIELD(FEATURES)) ? BERN_MAX_TERMS + 1 : 0;
-    input->opened_with = req->settings.given;
+    const table_spec *spec = &input->spec;
+    spec_from(&req->settings, req->memory, &input->spec);
+    size_t most_features = spec->is_regression && !spec_has(spec, ROLE_FEATURE) ? BERN_MAX_TERMS + 1 : 0;
     input->reading =
-        reading_new(req->memory, &req->fault, &req->settings, is_regression ? columns_new : tallies_new, most_features);
-    if (input->reading) input->reading->progress = &req->progress;
+        reading_new(req->memory, &req->fault, spec, spec->is_regression ? columns_new : tallies_new, most_features);
+    if (!input->reading) return NULL;
+    input->reading->bytes_read = &req->progress.read;
+    input->reading->bytes_expected = &req->progress.expected;
     return input->reading;
 }
 
@@ -44,39 +50,35 @@ static bool start_input(request *req) {
     return req->bulk.data != NULL;
 }
 
-/* Where the body is the table, the query string has had all the other fields, so they can be checked first. */
-static table_reading *start_body(request *req, field_set inapplicable) {
-    if (!field_claim(req, &fields[FIELD_DATA]) || !form_for(req) || !check_json_fields(req, inapplicable)) return NULL;
-    return start_input(req) ? start_reading(req) : NULL;
+row_sink *table_open_sink(request *req) {
+    if (!field_claim(req, &fields[FIELD_DATA]) || !form_for(req) || !start_input(req) || !start_reading(req))
+        return NULL;
+    return &req->bulk.data->reading->source.sink;
 }
 
-static header_statement header_stated(request *req, const char *content_type) {
-    if (is_given(req, FIELD(HEADER))) return req->settings.header ? HEADER_PRESENT : HEADER_ABSENT;
-    const char *parameter = type_parameter(req->memory, content_type, "header");
-    if (parameter && strcasecmp(parameter, "present") == 0) return HEADER_PRESENT;
-    return parameter && strcasecmp(parameter, "absent") == 0 ? HEADER_ABSENT : HEADER_UNSTATED;
+table_dialect table_dialect_of(request *req, const table_format *format, const char *content_type) {
+    table_spec spec;
+    spec_from(&req->settings, req->memory, &spec);
+    spec.dialect.sent_as_tsv = format->tabs;
+    const char *header = is_given(req, FIELD(HEADER)) ? NULL : type_parameter(req->memory, content_type, "header");
+    if (header && strcasecmp(header, "present") == 0) spec.dialect.header = HEADER_PRESENT;
+    if (header && strcasecmp(header, "absent") == 0) spec.dialect.header = HEADER_ABSENT;
+    return spec.dialect;
 }
 
 row_reader *table_open_body(request *req, const table_format *format, const char *content_type) {
-    const settings *asked = &req->settings;
-    table_reading *reading = start_body(req, format->has_dialect ? 0 : CSV_FIELDS);
-    if (!reading) return NULL;
-    table_dialect dialect = {.sent_as_tsv = format->tabs,
-                             .has_delimiter = is_given(req, FIELD(DELIMITER)),
-                             .delimiter = asked->delimiter,
-                             .header = header_stated(req, content_type),
-                             .skip = asked->skip,
-                             .outcome = asked->outcome,
-                             .na = asked->na};
-    reading->source.header_is_stated = dialect.header != HEADER_UNSTATED;
-    row_reader *reader = format->make_reader(&reading->source.sink, &dialect, req->memory, &req->fault);
-    const char *charset = asked->charset ? asked->charset : type_parameter(req->memory, content_type, "charset");
+    row_sink *sink = table_open_sink(req);
+    if (!sink || !check_json_fields(req, format->has_dialect ? 0 : CSV_FIELDS)) return NULL;
+    table_dialect dialect = table_dialect_of(req, format, content_type);
+    row_reader *reader = format->make_reader(sink, &dialect, req->memory, &req->fault);
+    const char *charset =
+        req->settings.charset ? req->settings.charset : type_parameter(req->memory, content_type, "charset");
     return reader ? charset_reader_new(reader, charset, req->memory, &req->fault) : NULL;
 }
 
 row_sink *table_open_records(request *req) {
-    table_reading *reading = start_body(req, CSV_FIELDS | LINE_FIELDS);
-    return reading ? &reading->source.sink : NULL;
+    row_sink *sink = table_open_sink(req);
+    return sink && check_json_fields(req, CSV_FIELDS | LINE_FIELDS) ? sink : NULL;
 }
 
 /* Once the outcome and the groups are named, a later field seldom changes the reading, and a large table may stream. */
@@ -86,8 +88,14 @@ value_reader *table_hold(request *req) {
                       req->settings.model == MODEL_BERNOULLI && !req->bulk.samples;
     table_reading *early = may_stream ? start_reading(req) : NULL;
     if (may_stream && !early) return NULL;
-    if (early) early->is_tentative = true;
-    return held_table_reader(&req->bulk.data->held, "/data", false, early ? &early->source.sink : NULL, req->memory,
+    table_input *input = req->bulk.data;
+    if (early) {
+        input->asked_before = req->settings;
+        input->streamed_fault.memory = req->memory;
+        early->source.fault = &input->streamed_fault;
+        early->outlasts_refusal = true;
+    }
+    return held_table_reader(&input->held, "/data", false, early ? &early->source.sink : NULL, req->memory,
                              &req->fault);
 }
 
@@ -107,15 +115,17 @@ double table_seconds_to_read(const request *req) {
                         (double)size.rows * fmin(columns, BERN_MAX_TERMS) + 10.0 * (double)size.columns);
 }
 
-static bool check_no_late_field(request *req) {
-    field_set changing = FIELD(SUCCESS) | FIELD(FAILURE) | FIELD(NA) | FIELD(DECIMAL) | FIELD(SAMPLES);
-    for (const field *each = fields; each < fields + FIELD_COUNT; each++)
-        if (each->role != ROLE_NONE) changing |= field_bit(each);
-    field_set late = req->settings.given & ~req->bulk.data->opened_with & changing;
-    return !late || refuse(&req->fault, PROBLEM_TOO_LARGE, pointer_to_field(req->memory, first_field(late)->name),
-                           "%s comes after data, which was too large to hold and has been tallied by the outcome and "
-                           "group_by before it; put data last, or the other fields in the query string",
-                           first_field(late)->name);
+static bool end_streamed(request *req) {
+    table_input *input = req->bulk.data;
+    const field *late = field_changing_spec(&input->asked_before, &req->settings, req->memory);
+    if (late)
+        return refuse(&req->fault, PROBLEM_TOO_LARGE, pointer_to_field(req->memory, late->name),
+                      "%s comes after data, which was too large to hold and has been tallied by the fields before "
+                      "it; put data last, or the other fields in the query string",
+                      late->name);
+    req->fault = input->streamed_fault;
+    input->reading->source.fault = &req->fault;
+    return true;
 }
 
 bool table_replay(request *req, held_table *held, row_sink *sink) {
@@ -151,16 +161,22 @@ static bool replay_data(request *req, held_table *held) {
 bool table_read(request *req) {
     table_input *input = req->bulk.data;
     if (input->held && !check_json_fields(req, CSV_FIELDS | LINE_FIELDS)) return false;
-    return (is_held(input) ? replay_data(req, input->held) : check_no_late_field(req)) &&
-           reading_finish(input->reading);
+    if (input->held && !(is_held(input) ? replay_data(req, input->held) : end_streamed(req))) return false;
+    return reading_finish(input->reading);
 }
 
 void table_write_summary(request *req) { table_summary_write(req->bulk.data->reading, &req->out, &req->warnings); }
 
 void table_explain_refusal(const request *req) {
-    if (req->bulk.data->reading) source_explain_refusal(&req->bulk.data->reading->source);
+    table_reading *reading = req->bulk.data->reading;
+    if (reading && reading->source.fault == &req->fault) source_explain_refusal(&reading->source);
 }
 
 const table_tallies *table_tallies_of(const request *req) { return tallies_kept(req->bulk.data->reading->sink); }
 const typed_table *table_columns(const request *req) { return columns_table(req->bulk.data->reading->sink); }
 const table_source *table_source_of(const request *req) { return &req->bulk.data->reading->source; }
+
+size_t table_find_group(const request *req, const group_list *groups, const char *name) {
+    return req->bulk.data ? keys_find_name(&req->bulk.data->reading->groups, name)
+                          : names_find(&groups->names, name, strlen(name));
+}

@@ -6,14 +6,20 @@
 #include "aggregate/tallies.h"
 #include "api/frame/endpoint.h"
 #include "formats/formats.h"
+#include "formats/json/json.h"
 
 /* What any form that takes a table allows. */
 #define TABLE_FIELDS                                                                                                   \
     (FIELD(DATA) | FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(FAILURE) | FIELD(NA) | FIELD(TRIALS_COLUMN) |               \
      FIELD(FREQUENCY) | FIELD(WHERE) | FIELD(HEADER) | FIELD(DELIMITER) | FIELD(DECIMAL) | FIELD(CHARSET) |            \
-     FIELD(SKIP) | FIELD(TOTALS))
+     FIELD(SKIP) | FIELD(TOTALS) | FIELD(MISSING) | FIELD(CASE))
 
 /* ---- For the frame. These give NULL or false after refusing the request. ---- */
+
+/* For a body that is a table, when the query string has had all the other fields. */
+row_sink *table_open_sink(request *req);
+/* What the request says of a body or a file in this format. It needs no sink. */
+table_dialect table_dialect_of(request *req, const table_format *format, const char *content_type);
 
 /* For a body that is a table: a reader of that format, or a sink for bare records.
  */
@@ -34,6 +40,8 @@ void table_explain_refusal(const request *req);
 const table_tallies *table_tallies_of(const request *req);
 const typed_table *table_columns(const request *req);
 const table_source *table_source_of(const request *req);
+/* The group that a field names, or NO_NAME: by the rule for labels, but exactly among the keys of `groups`. */
+size_t table_find_group(const request *req, const group_list *groups, const char *name);
 
 /* Sends another held table, such as `predict`, to its sink. */
 bool table_replay(request *req, held_table *held, row_sink *sink);

@@ -7,7 +7,6 @@
 typedef struct {
     table_column *column;
     const typed_column *fitted; /* NULL for the offset */
-    name_set levels;
     number_rule rule;
     double *numbers;
     uint32_t *codes;
@@ -22,7 +21,7 @@ typedef struct {
 
 static int32_t judge_level(void *context, row_batch *batch, size_t row, const cell_text *seen) {
     new_column *self = context;
-    size_t level = names_find(&self->levels, seen->text, seen->length);
+    size_t level = typed_column_level(self->fitted, seen->text, seen->length);
     if (level != NO_NAME) return (int32_t)level;
     if (seen->marker != NOT_MISSING)
         return column_missing_meaning(self->column, seen->marker, seen->text, seen->length);
@@ -74,16 +73,15 @@ static bool add_column(new_row_reader *self, const char *name, const typed_colum
         return each->column && each->numbers;
     }
     each->codes = arena_alloc(memory, rows * sizeof *each->codes);
-    for (size_t i = 0; i < fitted->level_count; i++)
-        names_add(&each->levels, memory, fitted->levels[i], strlen(fitted->levels[i]));
+    if (each->column) each->column->exact = fitted->labels->exact;
     return !arena_exhausted(memory);
 }
 
 static bool check_columns(new_row_reader *self) {
     for (size_t i = 0; i < self->count; i++) {
-        const table_column *column = self->columns[i].column;
+        table_column *column = self->columns[i].column;
         if (!source_check_found(&self->source, column->found, column->role, column->pointer) ||
-            !column_check_marks(column))
+            !column_check_marks(column) || !column_check_signs(column))
             return false;
         for (size_t j = 0; j < i; j++)
             if (self->columns[j].column->found != column->found &&
@@ -110,7 +108,7 @@ bool new_rows_read(request *req, const typed_table *fitted, new_rows *found) {
                            .left_out = arena_alloc(req->memory, rows)};
     typed_column *features = arena_alloc(req->memory, count * sizeof *features);
     if (!self.columns || !self.left_out || !features ||
-        !source_start(&self.source, req->memory, &req->fault, &req->settings, "predict"))
+        !source_start(&self.source, req->memory, &req->fault, table_source_of(req)->spec, "predict"))
         return false;
     self.source.sink.take = take;
     for (size_t i = 0; i < count; i++) {

@@ -144,7 +144,7 @@ static char *start_list(place at, size_t count, bool from_query, void *target, s
     *stride = kind == KIND_TEXT ? sizeof(char *) : sizeof(double);
     void *items = arena_alloc(at.memory, count * *stride);
     if (kind == KIND_TEXT)
-        *(text_list *)target = (text_list){items, count, .unsplit = from_query};
+        *(text_list *)target = (text_list){items, count, .from_query = from_query};
     else if (kind == KIND_COUNT)
         *(count_list *)target = (count_list){items, count};
     else
@@ -267,7 +267,7 @@ static bool read_map(place at, option value, void *target) {
         bool added = value.from_query ? add_query_entries(at, item, &map) : add_member_entries(at, item, &map);
         if (!added) return false;
     }
-    *(text_map *)target = (text_map){map.entries, map.count, .unsplit = value.from_query};
+    *(text_map *)target = (text_map){map.entries, map.count, .from_query = value.from_query};
     return true;
 }
 

@@ -3,6 +3,7 @@
 #define API_FRAME_FIELD_VALUE_H
 
 #include "formats/json/option.h"
+#include "table/spec.h"
 
 typedef enum {
     KIND_BULK,        /* read by api/frame/json_body.c */
@@ -16,24 +17,6 @@ typedef enum {
     KIND_MAP,         /* text_map: an object, or in a query string a list of name:value */
     KIND_RECORD       /* a struct: an object with all the members, or their values in order */
 } field_kind;
-
-/* What a table's column is for, where a field names it. */
-typedef enum {
-    ROLE_NONE,
-    ROLE_OUTCOME,
-    ROLE_TRIALS,
-    ROLE_FREQUENCY,
-    ROLE_WEIGHT,
-    ROLE_FILTER,
-    ROLE_GROUP,
-    ROLE_STRATUM,
-    ROLE_CLUSTER,
-    ROLE_FEATURE,
-    ROLE_FACTOR,
-    ROLE_EXCLUDED,
-    ROLE_OFFSET,
-    ROLE_COUNT
-} column_role;
 
 typedef struct field {
     const char *name;

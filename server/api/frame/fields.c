@@ -18,6 +18,8 @@ CHOICES(compare_name, [COMPARE_BASELINE] = "baseline", [COMPARE_ALL] = "all", [C
 CHOICES(reduce_name, [REDUCE_ANY] = "any", [REDUCE_ALL] = "all")
 CHOICES(delimiter_name, [DELIMITER_COMMA] = "comma", [DELIMITER_SEMICOLON] = "semicolon", [DELIMITER_TAB] = "tab",
         [DELIMITER_BAR] = "bar", [DELIMITER_SPACE] = "space")
+CHOICES(missing_name, [MISSING_DROP] = "drop", [MISSING_FAILURE] = "failure")
+CHOICES(case_name, [CASE_FOLD] = "fold", [CASE_EXACT] = "exact")
 CHOICES(decimal_name, [MARK_POINT] = "point", [MARK_COMMA] = "comma")
 
 #define MEMBER(type, member, ...)                                                                                      \
@@ -72,6 +74,9 @@ const field fields[FIELD_COUNT] = {
     [FIELD_SUCCESS] = SETTING(success, KIND_TEXT, .is_list = true),
     [FIELD_FAILURE] = SETTING(failure, KIND_TEXT, .is_list = true),
     [FIELD_NA] = SETTING(na, KIND_TEXT, .is_list = true),
+    [FIELD_MISSING] = SETTING(missing, KIND_CHOICE, .choice = missing_name, .has_default = true),
+    [FIELD_CASE] = {"case", offsetof(settings, letter_case), sizeof(unsigned), KIND_CHOICE, .choice = case_name,
+                    .has_default = true},
     [FIELD_TRIALS_COLUMN] = SETTING(trials_column, KIND_TEXT, .role = ROLE_TRIALS),
     [FIELD_FREQUENCY] = SETTING(frequency, KIND_TEXT, .role = ROLE_FREQUENCY),
     [FIELD_GROUP_BY] = SETTING(group_by, KIND_TEXT, .is_list = true, .role = ROLE_GROUP),

@@ -34,6 +34,8 @@ enum {
     FIELD_SUCCESS,
     FIELD_FAILURE,
     FIELD_NA,
+    FIELD_MISSING,
+    FIELD_CASE,
     FIELD_TRIALS_COLUMN,
     FIELD_FREQUENCY,
     FIELD_GROUP_BY,
@@ -89,6 +91,8 @@ _Static_assert(FIELD_COUNT <= 128, "a field_set has a bit for each field");
 
 enum { MODEL_BERNOULLI, MODEL_LOGISTIC };
 enum { COMPARE_BASELINE, COMPARE_ALL, COMPARE_REST };
+enum { MISSING_DROP, MISSING_FAILURE };
+enum { CASE_FOLD, CASE_EXACT };
 enum { REDUCE_ANY, REDUCE_ALL };
 enum { PART_ESTIMATES, PART_SAMPLES, PART_EFFECTS, PART_COUNT }; /* of a reply, that `include` can ask for */
 enum {
@@ -114,7 +118,7 @@ typedef struct {
     /* `given` has the bulk fields too, and leaves out a field that only states its default. */
     field_set stated, given;
     uint64_t successes, trials;
-    unsigned model, method, alternative, compare, delimiter, decimal, reduce, penalty, include;
+    unsigned model, method, alternative, compare, missing, letter_case, delimiter, decimal, reduce, penalty, include;
     bool paired, header, totals, intercept, brief, pretty;
     double level, p0;
     prior_setting prior;

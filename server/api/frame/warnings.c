@@ -44,6 +44,8 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
         {"underdispersed",
          "The units vary far less than independent trials would, so the rows may not be trials, as where a view and "
          "its click each have one. Count each unit once with `reduce`, or keep one kind of row with `where`."},
+    [WARNING_MERGED_LABELS] = {"merged_labels", "These differ only in letter case or Unicode form, and were taken as "
+                                                "one. Send `case=exact` if the case tells them apart."},
 };
 
 void warn(warnings *list, warning_code code) { list->raised |= 1U << code; }

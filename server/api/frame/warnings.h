@@ -21,6 +21,7 @@ typedef enum {
     WARNING_FEW_CLUSTERS,
     WARNING_PARTLY_PAIRED,
     WARNING_UNDERDISPERSED,
+    WARNING_MERGED_LABELS,
     WARNING_CODE_COUNT
 } warning_code;
 _Static_assert(WARNING_CODE_COUNT <= 32, "`raised` has a bit for each code");

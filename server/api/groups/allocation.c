@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/data/input.h"
 #include "api/frame/work.h"
 #include "base/decimal.h"
 
@@ -16,7 +17,7 @@
 
 static bool read_share(request *req, const analysis *study, map_entry entry) {
     const name_set *names = &study->groups->names;
-    size_t group = names_find(names, entry.name, strlen(entry.name));
+    size_t group = table_find_group(req, study->groups, entry.name);
     const char *end = strchr(entry.value, '\0');
     double share = 0;
     bool is_number = decimal_parse(entry.value, end, '.', &share) == end;

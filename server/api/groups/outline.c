@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "aggregate/shared_units.h"
-#include "base/decimal.h"
+#include "api/data/input.h"
 
 size_t most_comparisons(const settings *asked, size_t groups) {
     if (groups < 2) return 0;
@@ -26,17 +26,9 @@ const char *offer_baselines(request *req, const analysis *study) {
     return quoted_list(req->memory, names->names, names->count);
 }
 
-/* NaN for a name that is no number. */
-static double number_in(const char *name) {
-    const char *end = strchr(name, '\0');
-    double number = NAN;
-    return decimal_parse(name, end, '.', &number) == end ? number : NAN;
-}
-
-/* As for the levels of a factor: numbers by their value, and other names by Unicode code point. */
+/* Two numbers by their value, and other names by Unicode code point. */
 static bool comes_before(const char *name, const char *other) {
-    double number = number_in(name), other_number = number_in(other);
-    return islessgreater(number, other_number) ? number < other_number : strcmp(name, other) < 0;
+    return label_compare(name, other, label_is_number(name) && label_is_number(other)) < 0;
 }
 
 /* The order of a table's rows is an accident of its export, so there the names decide. */
@@ -48,7 +40,7 @@ static size_t default_baseline(const request *req, const analysis *study) {
 
 static bool choose_baseline(request *req, analysis *study) {
     const char *name = req->settings.baseline;
-    study->baseline = name ? names_find(&study->groups->names, name, strlen(name)) : default_baseline(req, study);
+    study->baseline = name ? table_find_group(req, study->groups, name) : default_baseline(req, study);
     if (name && study->baseline == NO_NAME)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/baseline", "baseline is \"%s\"; the groups are %s", name,
                       offer_baselines(req, study));

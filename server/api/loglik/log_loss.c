@@ -1,5 +1,6 @@
 #include "api/loglik/log_loss.h"
 
+#include "api/data/spec.h"
 #include "api/frame/reply_members.h"
 #include "api/frame/work.h"
 #include "api/sample/sample_input.h"
@@ -7,6 +8,7 @@
 
 typedef struct {
     table_source source;
+    table_spec spec;
     table_column *column;
     double *values;
     size_t count;
@@ -28,7 +30,8 @@ static bool take(row_sink *sink, const row_block *block) {
 }
 
 static bool read_probabilities(request *req, probabilities *self) {
-    if (!source_start(&self->source, req->memory, &req->fault, &req->settings, "probabilities")) return false;
+    spec_from(&req->settings, req->memory, &self->spec);
+    if (!source_start(&self->source, req->memory, &req->fault, &self->spec, "probabilities")) return false;
     self->source.sink.take = take;
     self->column = column_new(&self->source, source_want(&self->source, "x1"), NULL, NULL);
     self->values = arena_alloc(req->memory, held_table_size(req->bulk.probabilities).rows * sizeof *self->values);

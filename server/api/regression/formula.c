@@ -49,8 +49,8 @@ static double number_in(const char *text) {
 
 /* The level of that name or, failing that, the first that is the same number: 2.0 finds 2. Else NO_NAME. */
 static size_t find_level(const typed_column *factor, const char *label) {
-    for (size_t level = 0; level < factor->level_count; level++)
-        if (strcmp(factor->levels[level], label) == 0) return level;
+    size_t named = typed_column_level(factor, label, strlen(label));
+    if (named != NO_NAME) return named;
     double number = number_in(label);
     for (size_t level = 0; level < factor->level_count; level++)
         if (number_in(factor->levels[level]) == number) return level;

@@ -24,7 +24,7 @@ typedef struct {
 static bool read_rows(csv_body *self, const char *at, const char *end) {
     csv_table *table = &self->table;
     while (at < end) {
-        bool may_use_kernel = table->width > 0 && csv_between_rows(&table->splitter);
+        bool may_use_kernel = table->width > 0 && !csv_counts_blank_lines(table) && csv_between_rows(&table->splitter);
         if (may_use_kernel && !csv_bulk_read(&self->bulk, table, &at, end)) return false;
         if (!csv_table_read_row(table, &at, end)) return false;
     }
@@ -103,7 +103,9 @@ row_reader *csv_reader_new(row_sink *sink, const table_dialect *dialect, arena *
                        .look = FIRST_LOOK};
     if (!count_list_sort(&self->asked.skip, memory)) return NULL;
     self->table.all_skipped = self->table.skip = self->asked.skip;
-    sink->layout.shape = SHAPE_CSV;
+    self->table.keeps_blank_lines = dialect->keeps_blank_lines;
+    sink->layout =
+        (table_layout){.shape = SHAPE_CSV, .is_text = true, .header_is_guessed = dialect->header == HEADER_UNSTATED};
     return &self->reader;
 }
 

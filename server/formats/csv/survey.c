@@ -4,6 +4,7 @@
 
 #include "base/folding.h"
 #include "base/hash.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "formats/csv/split.h"
 #include "formats/rows/cell.h"
@@ -17,7 +18,7 @@ typedef struct {
     count_list skip;
     bool after_empty_row;
     bool reads_meanings;
-    missing_markers markers;
+    name_set markers;           /* of `na`, whole and in their parts, and case-folded */
     const folded_text *outcome; /* NULL once a row of several cells has named it */
 } surveyor;
 
@@ -34,6 +35,12 @@ static bool has_name(cell value, const folded_text *name) {
            memcmp(folded.text, name->text, name->length) == 0;
 }
 
+static bool is_stated_marker(const surveyor *self, cell value) {
+    folded_text folded;
+    return self->markers.count > 0 && fold_case(value.text, value.length, &folded) &&
+           names_find(&self->markers, folded.text, folded.length) != NO_NAME;
+}
+
 static void read_meaning(const surveyor *self, cell value, size_t position, row_summary *row) {
     value = cell_has_text(value) ? cell_trimmed(value) : (cell){.text = "some text", .length = strlen("some text")};
     if (value.length == 0) return;
@@ -48,13 +55,17 @@ static void read_meaning(const surveyor *self, cell value, size_t position, row_
     if (is_number) {
         row->values++;
         size_t in_turn = row->first_filled ? position : position - 1;
-        if (number.mark == MARK_NONE && !number.dressed && number.value == (double)in_turn) row->counted++;
+        if (number.mark == MARK_NONE && !number.formatted && number.value == (double)in_turn) row->counted++;
         return;
     }
     bool names_outcome = self->outcome && has_name(value, self->outcome);
+    if (is_outcome_letter(value.text, value.length) && !names_outcome) {
+        row->letters++;
+        return;
+    }
     outcome word = outcome_of_word(value.text, value.length);
     if (word <= OUTCOME_ONE && !names_outcome) row->values++;
-    bool is_cell = word != OUTCOME_INVALID || marker_of(&self->markers, value.text, value.length) != NOT_MISSING;
+    bool is_cell = word != OUTCOME_INVALID || is_stated_marker(self, value);
     if (is_cell && !names_outcome) return;
     row->words++;
     if (is_numbered_name(value.text, value.length)) row->has_numbered_name = true;
@@ -125,11 +136,30 @@ void survey_shapes(body_start start, csv_delimiter delimiter, const table_dialec
     run(&self, start, memory);
 }
 
+static void add_marker(surveyor *self, arena *memory, const char *text) {
+    folded_text folded;
+    if (fold_case(text, strlen(text), &folded)) names_add(&self->markers, memory, folded.text, folded.length);
+}
+
+/* The letters t and f are outcomes where several rows have them, and otherwise they may be names. */
+static void count_letters(survey *found) {
+    size_t rows = 0;
+    for (size_t i = 0; i < found->count; i++) rows += found->rows[i].letters > 0;
+    for (row_summary *row = found->rows; row < found->rows + found->count; row++)
+        *(rows > 1 ? &row->values : &row->words) += row->letters;
+}
+
 void survey_meanings(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory,
                      survey *found) {
     surveyor self = {.found = found, .delimiter = delimiter, .skip = asked->skip, .reads_meanings = true};
     folded_text name;
     if (asked->outcome && fold_case(asked->outcome, strlen(asked->outcome), &name)) self.outcome = &name;
     found->count = 0;
-    if (markers_from(asked->na, memory, &self.markers)) run(&self, start, memory);
+    for (size_t i = 0; i < asked->na.count; i++) {
+        text_list parts = asked->na.from_query ? text_parts(memory, asked->na.items[i]) : (text_list){0};
+        add_marker(&self, memory, asked->na.items[i]);
+        for (size_t j = 0; j < parts.count; j++) add_marker(&self, memory, parts.items[j]);
+    }
+    run(&self, start, memory);
+    count_letters(found);
 }

@@ -22,6 +22,7 @@ typedef struct {
     size_t filled;
     size_t values;  /* cells that are numbers or outcomes */
     size_t words;   /* the others, unless they are missing */
+    size_t letters; /* t and f, which are among one of those */
     size_t counted; /* cells that go 0, 1, 2..., from the first cell or after an empty one */
     bool first_filled;
     double first;        /* the number in the first cell, or NaN */

@@ -154,8 +154,16 @@ static bool is_comment(const csv_table *self, const csv_row *row) {
 }
 
 static bool is_passed_over(csv_table *self, const csv_row *row) {
-    return row->line < self->dialect.first_line || count_list_next(&self->skip, row->line) == row->line ||
-           is_empty(self, row) || is_comment(self, row);
+    if (row->line < self->dialect.first_line || count_list_next(&self->skip, row->line) == row->line) return true;
+    self->blank_lines += csv_counts_blank_lines(self) && is_empty(self, row);
+    return is_empty(self, row) || is_comment(self, row);
+}
+
+/* Blank lines count only once a row follows them, since many files end in some. */
+static bool add_blank_lines(csv_table *self, uint64_t next_line) {
+    for (; self->blank_lines > 0; self->blank_lines--)
+        if (!csv_block_add(&self->block, &(csv_row){.line = next_line - self->blank_lines})) return false;
+    return true;
 }
 
 static bool take(csv_table *self, split_status status) {
@@ -168,7 +176,7 @@ static bool take(csv_table *self, split_status status) {
     if (row->misquoted && misquote_matters) return refuse_split(self, SPLIT_MISQUOTED);
     if (self->width == 0) return take_first_row(self, row);
     if (row->cells < self->fewest_cells || row->extent > self->width) return refuse_ragged(self, row->cells);
-    return csv_block_add(&self->block, row);
+    return add_blank_lines(self, row->line) && csv_block_add(&self->block, row);
 }
 
 bool csv_table_read_row(csv_table *self, const char **at, const char *end) {

@@ -11,6 +11,8 @@ typedef struct {
     problem *fault;
     csv_dialect dialect;
     count_list all_skipped, skip; /* sorted; the second has the lines that are still to come */
+    bool keeps_blank_lines;
+    uint64_t blank_lines; /* since the last row, where they count */
     csv_splitter splitter;
     csv_block block;
     /* From the first row on. */
@@ -19,6 +21,10 @@ typedef struct {
     size_t fewest_cells; /* that a row may have */
     size_t *positions;   /* of each slot's cell in a row, and then `width` */
 } csv_table;
+
+static inline bool csv_counts_blank_lines(const csv_table *self) {
+    return self->keeps_blank_lines && self->named_width == 1;
+}
 
 /* Each of these gives false after refusing the request, or when out of memory. */
 

@@ -7,8 +7,8 @@ static outcome outcome_of_string(const json_token *token) {
     outcome spelled = outcome_of_word(word.text, word.length);
     numeral number;
     if (spelled != OUTCOME_INVALID || !numeral_read(word.text, word.length, &number)) return spelled;
-    bool may_be_a_thousand = number.doubtful && number.mark == MARK_COMMA;
-    if (number.dressed || !number.whole || may_be_a_thousand) return OUTCOME_INVALID;
+    bool may_be_a_thousand = number.ambiguous && number.mark == MARK_COMMA;
+    if (number.formatted || !number.whole || may_be_a_thousand) return OUTCOME_INVALID;
     return number.value == 0 || number.value == 1 ? (outcome)number.value : OUTCOME_INVALID;
 }
 

@@ -77,7 +77,6 @@ const row_numbers *held_table_keys(const held_table *self) { return &self->keys;
 typedef struct {
     held_table *table;
     row_sink *sink;
-    bool releases; /* whether to give memory back on the way */
     bern_stop stop;
     column_choice *choices; /* for each column */
     column_cursor *cursors; /* for each of the sink's slots */
@@ -100,10 +99,10 @@ static bool offer_column(replay *self, size_t index) {
     if (is_reached && !self->sink->offer(self->sink, &column->offer, choice)) return false;
     if (choice->enter && column->spoilt) return refuse_as_prepared(table->fault, column->spoilt);
     if (choice->slot == NO_SLOT) {
-        if (self->releases) held_column_release(&column->cells, table->memory);
+        held_column_release(&column->cells, table->memory);
         return true;
     }
-    if (column->cells.lost_texts) return refuse_lost_texts(table, column);
+    if (column->cells.lost_texts && !choice->optional) return refuse_lost_texts(table, column);
     self->width = choice->slot + 1;
     return cursor_open(&self->cursors[choice->slot], &column->cells, table->memory);
 }
@@ -119,7 +118,7 @@ static bool send_blocks(replay *self, cell *cells, const cell **columns) {
         block.first_position = row;
         for (size_t i = 0; block.positions && i < block.rows; i++) keys[i] = row_number_at(&table->keys, row + i);
         for (size_t slot = 0; slot < self->width; slot++) {
-            if (self->releases) cursor_release_passed(&self->cursors[slot], table->memory);
+            cursor_release_passed(&self->cursors[slot], table->memory);
             cursor_read(&self->cursors[slot], cells + slot * block.rows, block.rows);
             columns[slot] = cells + slot * block.rows;
         }
@@ -153,13 +152,12 @@ static bool run(replay *self) {
 }
 
 bool held_table_replay(held_table *self, row_sink *sink, bern_stop stop) {
-    return run(&(replay){.table = self, .sink = sink, .releases = true, .stop = stop});
+    return run(&(replay){.table = self, .sink = sink, .stop = stop});
 }
 
-const column_choice *held_table_try_sink(held_table *self, row_sink *sink, size_t *width) {
-    replay attempt = {.table = self, .sink = sink};
-    self->streamed = run(&attempt);
-    problem_withdraw(self->fault);
-    *width = attempt.width;
-    return self->streamed ? attempt.choices : NULL;
+const column_choice *held_table_stream(held_table *self, row_sink *sink, size_t *width) {
+    replay so_far = {.table = self, .sink = sink};
+    self->streamed = run(&so_far);
+    *width = so_far.width;
+    return self->streamed ? so_far.choices : NULL;
 }

@@ -13,7 +13,7 @@ typedef struct {
     value_reader base;
     arena *memory;
     held_table *table;     /* NULL for rows that are streamed from the start */
-    row_sink *early;       /* until it has been tried */
+    row_sink *early;       /* until the rows go to it */
     block_builder *blocks; /* NULL while the rows are held */
     bool is_matrix, is_keyed, ended;
     size_t key_slot;    /* of the column _key */
@@ -32,8 +32,8 @@ static bool stream_if_large(rows_reader *self) {
     row_sink *sink = self->early;
     self->early = NULL;
     size_t width;
-    self->choices = held_table_try_sink(self->table, sink, &width);
-    if (!self->choices) return !arena_exhausted(self->memory);
+    self->choices = held_table_stream(self->table, sink, &width);
+    if (!self->choices) return false;
     self->blocks = block_builder_new(sink, width, self->memory, self->rows.fault);
     if (!self->blocks) return false;
     self->rows.store = &self->blocks->store;
@@ -210,7 +210,7 @@ value_reader *held_rows_reader(held_table *table, row_sink *early) {
 }
 
 value_reader *streamed_rows_reader(row_sink *sink, const char *pointer, bool is_keyed, arena *memory, problem *fault) {
-    sink->layout = (table_layout){.shape = SHAPE_RECORDS};
+    sink->layout = (table_layout){.shape = SHAPE_RECORDS, .pointer = pointer};
     block_builder *blocks = block_builder_new(sink, 0, memory, fault);
     rows_reader *self = blocks ? rows_reader_new(&blocks->store, pointer, memory, fault) : NULL;
     if (!self) return NULL;

@@ -13,8 +13,7 @@ value_reader *streamed_rows_reader(row_sink *sink, const char *pointer, bool is_
 /* Holds a table of any shape: records, a matrix, or columns. A column is an array, an object keyed by row number, or a
  * lone value; a `lone_column` is the whole value, and is named x1. Its first token is the value's first.
  *
- * `early` is NULL, or a sink to which records or a matrix go once they outgrow HELD_BYTES_BEFORE_STREAMING. If it
- * refuses the rows up to there, it is left alone from then on, and the table stays held. */
+ * `early` is NULL, or a sink to which records or a matrix go once they outgrow HELD_BYTES_BEFORE_STREAMING. */
 value_reader *held_table_reader(held_table **table, const char *pointer, bool lone_column, row_sink *early,
                                 arena *memory, problem *fault);
 

@@ -35,13 +35,23 @@ static const char *take_last(span *rest, const char *const *texts) {
     return NULL;
 }
 
-static const char *const spaces[] = {" ", "\t", "\u00a0", "\u2007", "\u202f", "\ufeff", NULL};
-
 static bool is_visible_ascii(char byte) { return byte > ' ' && byte <= '~'; }
 
+/* A byte order mark is left inside files that were joined. */
+static bool is_space(ucs4_t character) { return character == 0xfeff || uc_is_property_white_space(character); }
+
 static void trim(span *rest) {
-    while (rest->at < rest->end && !is_visible_ascii(*rest->at) && take_first(rest, spaces)) continue;
-    while (rest->at < rest->end && !is_visible_ascii(rest->end[-1]) && take_last(rest, spaces)) continue;
+    ucs4_t character;
+    while (rest->at < rest->end && !is_visible_ascii(*rest->at)) {
+        int length = u8_mbtouc(&character, (const uint8_t *)rest->at, (size_t)(rest->end - rest->at));
+        if (!is_space(character)) break;
+        rest->at += length;
+    }
+    while (rest->at < rest->end && !is_visible_ascii(rest->end[-1])) {
+        const uint8_t *start = u8_prev(&character, (const uint8_t *)rest->end, (const uint8_t *)rest->at);
+        if (!start || !is_space(character)) break;
+        rest->end = (const char *)start;
+    }
 }
 
 cell cell_trimmed(cell value) {
@@ -53,95 +63,21 @@ cell cell_trimmed(cell value) {
 
 /* ---- Missing values ---- */
 
-static const char default_markers[][5] = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", ".", "?"};
+static const char usual_markers[USUAL_MARKERS][LONGEST_USUAL_MARKER + 1] = {"na",   "n/a", "#n/a", "<na>", "nan",
+                                                                            "null", "\\n", ".",    "?"};
 
 static void lower_case(const char *text, size_t length, char *lowered) {
     for (size_t i = 0; i < length; i++) lowered[i] = lowered_letter(text[i]);
 }
 
-static int default_marker_of(const char *text, size_t length) {
-    char lowered[sizeof *default_markers] = {0};
+int usual_marker_of(const char *text, size_t length) {
+    if (length == 0) return MARKER_EMPTY;
+    char lowered[sizeof *usual_markers] = {0};
     if (length >= sizeof lowered || text[length - 1] == '\0') return NOT_MISSING;
     lower_case(text, length, lowered);
-    for (size_t i = 0; i < COUNT_OF(default_markers); i++)
-        if (memcmp(lowered, default_markers[i], sizeof lowered) == 0) return (int)i + 1;
+    for (size_t i = 0; i < COUNT_OF(usual_markers); i++)
+        if (memcmp(lowered, usual_markers[i], sizeof lowered) == 0) return (int)i + 1;
     return NOT_MISSING;
-}
-
-/* `key` has room for MAX_TOKEN_BYTES. Returns its length. So -99.0 is missing where -99 is. */
-static size_t marker_key(const char *text, size_t length, char *key) {
-    numeral number;
-    if (numeral_read(text, length, &number) && !number.doubtful && !number.dressed)
-        return (size_t)(number_print(key, number.value) - key);
-    lower_case(text, length, key);
-    return length;
-}
-
-static bool add_marker(missing_markers *markers, arena *memory, const char *text, size_t length) {
-    char key[MAX_TOKEN_BYTES];
-    span rest = {text, text + length};
-    trim(&rest);
-    length = (size_t)(rest.end - rest.at);
-    if (length == 0 || length > sizeof key) return true;
-    numeral number;
-    if (numeral_read(rest.at, length, &number)) {
-        markers->has_numbers = true;
-        markers->number_hashes |= number_hash_bit(number.value);
-    }
-    return names_add(&markers->texts, memory, key, marker_key(rest.at, length, key)) != NO_NAME;
-}
-
-static bool is_in_quotes(const char *text) {
-    size_t length = strlen(text);
-    return length > 2 && text[0] == '"' && text[length - 1] == '"' && !memchr(text + 1, '"', length - 2);
-}
-
-bool marker_has_parts(const char *item) {
-    numeral number;
-    return strchr(item, ',') && !is_in_quotes(item) && !numeral_read(item, strlen(item), &number);
-}
-
-static bool add_unsplit_marker(missing_markers *markers, arena *memory, const char *item) {
-    if (is_in_quotes(item)) return add_marker(markers, memory, item + 1, strlen(item) - 2);
-    text_list parts = text_parts(memory, item);
-    for (size_t i = 0; i < parts.count; i++)
-        if (!add_marker(markers, memory, parts.items[i], strlen(parts.items[i]))) return false;
-    return true;
-}
-
-static bool are_default_markers(const name_set *texts) {
-    bool all = texts->count == COUNT_OF(default_markers);
-    for (size_t i = 0; all && i < texts->count; i++)
-        all = default_marker_of(texts->names[i], strlen(texts->names[i])) != NOT_MISSING;
-    return all;
-}
-
-bool markers_from(text_list na, arena *memory, missing_markers *markers) {
-    *markers = (missing_markers){0};
-    if (!na.items) return true;
-    for (size_t i = 0; i < na.count; i++) {
-        const char *item = na.items[i];
-        bool added =
-            na.unsplit ? add_unsplit_marker(markers, memory, item) : add_marker(markers, memory, item, strlen(item));
-        if (!added) return false;
-    }
-    markers->stated = !are_default_markers(&markers->texts);
-    for (size_t i = 0; na.unsplit && i < na.count; i++)
-        if (marker_has_parts(na.items[i]) && !add_marker(markers, memory, na.items[i], strlen(na.items[i])))
-            return false;
-    return !arena_exhausted(memory);
-}
-
-size_t marker_count(const missing_markers *markers) {
-    return markers->stated ? markers->texts.count : COUNT_OF(default_markers);
-}
-
-int marker_of(const missing_markers *markers, const char *text, size_t length) {
-    char key[MAX_TOKEN_BYTES];
-    if (length == 0) return MARKER_EMPTY;
-    if (!markers->stated) return default_marker_of(text, length);
-    size_t number = length > sizeof key ? NO_NAME : names_find(&markers->texts, key, marker_key(text, length, key));
-    return number == NO_NAME ? NOT_MISSING : (int)number + 1;
 }
 
 /* ---- Outcomes ---- */
@@ -154,11 +90,12 @@ outcome outcome_of_word(const char *text, size_t length) {
     if (length == 0) return OUTCOME_MISSING;
     if (length >= COUNT_OF(by_length)) return OUTCOME_INVALID;
     if (length == 1 && (*text == '0' || *text == '1')) return *text == '1' ? OUTCOME_ONE : OUTCOME_ZERO;
+    if (is_outcome_letter(text, length)) return lowered_letter(*text) == 't' ? OUTCOME_ONE : OUTCOME_ZERO;
     char lowered[sizeof by_length->spelling] = {0};
     lower_case(text, length, lowered);
     if (length > 1 && memcmp(lowered, by_length[length].spelling, sizeof lowered) == 0)
         return by_length[length].meaning;
-    return default_marker_of(text, length) == NOT_MISSING ? OUTCOME_INVALID : OUTCOME_MISSING;
+    return usual_marker_of(text, length) == NOT_MISSING ? OUTCOME_INVALID : OUTCOME_MISSING;
 }
 
 /* ---- Numbers ---- */
@@ -168,7 +105,7 @@ static bool take_sign(span *rest, bool *negative, numeral *found) {
     const char *sign = take_first(rest, signs);
     if (!sign) return false;
     *negative = sign != signs[0];
-    found->dressed |= sign == signs[2];
+    found->formatted |= sign == signs[2];
     return true;
 }
 
@@ -200,15 +137,16 @@ static void take_unit(span *rest, bool at_start, numeral *found) {
     if (rest->at == rest->end || found->percent || found->currency) return;
     const char *outermost = at_start ? rest->at : rest->end - 1;
     if (is_digit(*outermost)) return;
-    if (at_start ? take_first(rest, lettered) : take_last(rest, lettered)) {
-        found->currency = true;
+    const char *letters = at_start ? take_first(rest, lettered) : take_last(rest, lettered);
+    if (letters) { /* beyond all code points, and by two bytes, so that "kr." is "kr" */
+        found->currency = (uint32_t)(unsigned char)letters[0] << 24 | (unsigned char)letters[1];
     } else {
         ucs4_t unit = at_start ? take_first_unit(rest) : take_last_unit(rest);
         if (unit == 0) return;
         found->percent = unit == '%';
-        found->currency = !found->percent;
+        found->currency = found->percent ? 0 : unit;
     }
-    found->dressed = true;
+    found->formatted = true;
     trim(rest);
 }
 
@@ -260,15 +198,15 @@ static bool is_lone_group(span rest) {
 }
 
 /* Writes the number as C does, with no thousands marks. Returns the end of that, or NULL for what is no number. */
-static char *undress(span rest, char *plain, numeral *found) {
+static char *write_plainly(span rest, char *plain, numeral *found) {
     const char *start = rest.at, *thousands = NULL;
     size_t first_digits = copy_digits(&rest, &plain);
     bool may_have_groups = first_digits >= 1 && first_digits <= 3 && *start != '0';
     if (may_have_groups && is_lone_group(rest))
-        found->doubtful = (size_t)(rest.end - rest.at) == strlen(".234");
+        found->ambiguous = (size_t)(rest.end - rest.at) == strlen(".234");
     else if (may_have_groups)
         thousands = copy_thousands(&rest, &plain);
-    if (thousands) found->dressed = true;
+    if (thousands) found->formatted = true;
     decimal_mark grouping = thousands ? mark_named(*thousands) : MARK_NONE;
     found->mark = grouping == MARK_NONE ? MARK_NONE : other_mark(grouping);
     size_t decimals = 0;
@@ -301,10 +239,10 @@ bool numeral_read(const char *text, size_t length, numeral *found) {
     if (!has_sign && !in_brackets) take_sign(&rest, &negative, found);
     take_unit(&rest, false, found);
     if (in_brackets && !found->currency) return false;
-    const char *end = undress(rest, plain, found);
+    const char *end = write_plainly(rest, plain, found);
     if (!end || !number_read(plain, (size_t)(end - plain), &found->value) || isinf(found->value)) return false;
     found->whole = number_is_whole(plain, (size_t)(end - plain));
     if (negative || in_brackets) found->value = -found->value;
-    if (found->doubtful) found->as_thousands = (int)lround(1000 * found->value);
+    if (found->ambiguous) found->as_thousands = (int)lround(1000 * found->value);
     return true;
 }

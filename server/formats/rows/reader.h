@@ -13,9 +13,10 @@ typedef struct {
     bool has_delimiter;
     csv_delimiter delimiter;
     header_statement header;
-    count_list skip;     /* lines, counted from 1, in any order: a row that starts on one is passed over */
-    const char *outcome; /* the name of that column, or NULL: it marks the header among the titles above it */
-    text_list na;        /* as for cell.h */
+    count_list skip;        /* lines, counted from 1, in any order: a row that starts on one is passed over */
+    const char *outcome;    /* the name of that column, or NULL: it marks the header among the titles above it */
+    text_list na;           /* its markers are no names of columns */
+    bool keeps_blank_lines; /* between the rows of one column, as rows whose cell is empty */
 } table_dialect;
 
 /* The body may come in pieces of any size. Both calls give false after refusing the request, or when memory ran out. */

@@ -57,9 +57,11 @@ typedef enum { DELIMITER_COMMA, DELIMITER_SEMICOLON, DELIMITER_TAB, DELIMITER_BA
 
 typedef struct {
     table_shape shape;
+    bool is_text;        /* whether all cells are, and are not typed as JSON's */
+    const char *pointer; /* to the rows in a body of JSON; NULL for the table's own field */
     /* Of CSV. */
     csv_delimiter delimiter;
-    bool has_header;
+    bool has_header, header_is_guessed;
     /* By the end. */
     bool unordered;     /* its rows are keyed by numbers that do not rise */
     const char *advice; /* NULL, or how the table may have been sent amiss, to follow a refusal: ". The body is..." */
@@ -80,16 +82,20 @@ typedef struct {
 #define NO_SLOT SIZE_MAX
 
 typedef struct {
-    size_t slot; /* NO_SLOT to pass over its cells. Slots are handed out in order, from 0 */
-    bool enter;  /* whether to offer the keys of an object in this column too */
+    size_t slot;   /* NO_SLOT to pass over its cells. Slots are handed out in order, from 0 */
+    bool enter;    /* whether to offer the keys of an object in this column too */
+    bool optional; /* whether its cells may be given as absent, where they could not be kept */
 } column_choice;
 
 /* A reader fills in `layout`, offers each column once before any block that has it (two columns of CSV with one name
  * are both offered), and hands over all the whole rows before a fault of its own, so that the first fault in the body
- * is the one reported. Both calls give false after refusing the request, or when memory ran out. */
+ * is the one reported. The calls give false after refusing the request, or when memory ran out. */
 typedef struct row_sink {
     bool (*offer)(struct row_sink *self, const column_offer *column, column_choice *choice);
     bool (*take)(struct row_sink *self, const row_block *block);
+    /* For a table of several files, before each. That file's reader then offers its own columns, with slots from 0.
+     * The name lasts as long as the sink. */
+    bool (*next_file)(struct row_sink *self, const char *name);
     table_layout layout;
 } row_sink;
 

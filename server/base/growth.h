@@ -1,6 +1,6 @@
 /* Arrays that are indexed by a number which the rows bring, such as a group's. */
-#ifndef AGGREGATE_GROWTH_H
-#define AGGREGATE_GROWTH_H
+#ifndef BASE_GROWTH_H
+#define BASE_GROWTH_H
 
 #include <string.h>
 
