@@ -1769,7 +1769,7 @@ components:
         effects: {type: array, items: {$ref: "#/components/schemas/Effect"}}
         covariance:
           $ref: "#/components/schemas/TermMatrix"
-          description: The inverse of the negative Hessian; with `cluster` or `weight`, the sandwich.
+          description: The inverse of the negative Hessian; with `cluster` or `weight`, the CR2 sandwich.
         log_likelihood: {type: number}
         penalized_log_likelihood: {type: number, description: "With `firth`: what was maximised."}
         cross_entropy: {type: number}
@@ -1791,6 +1791,9 @@ components:
         name: {type: string}
         terms: {$ref: "#/components/schemas/Texts"}
         reference: {type: string, description: Of a factor.}
+        columns: {$ref: "#/components/schemas/Texts", description: Those that an interaction multiplies.}
+        minimum: {type: number, description: "Of a column of numbers in the rows in use, with `include=effects`."}
+        maximum: {type: number}
         test:
           description: Against the model without it. Null where an interaction holds it.
           oneOf: [{$ref: "#/components/schemas/ModelTest"}, {type: "null"}]
@@ -1802,6 +1805,9 @@ components:
         method: {$ref: "#/components/schemas/RegressionMethod"}
         statistic: {$ref: "#/components/schemas/ExtendedNumber"}
         df: {type: integer}
+        denominator_df:
+          description: With `cluster` or `weight`, of the HTZ test's F distribution. At 0 the p-value is 1.
+          type: number
         p_value: {$ref: "#/components/schemas/Probability"}
         log_p_value: {$ref: "#/components/schemas/LogProbability"}
     Effect:
@@ -1813,12 +1819,27 @@ components:
         name: {type: string}
         estimate: {$ref: "#/components/schemas/MaybeNumber"}
         std_error: {$ref: "#/components/schemas/MaybeNumber"}
+        df: {$ref: "#/components/schemas/RegressionDf"}
         lower: {$ref: "#/components/schemas/MaybeNumber"}
         upper: {$ref: "#/components/schemas/MaybeNumber"}
         p_value: {$ref: "#/components/schemas/MaybeProbability"}
         log_p_value: {$ref: "#/components/schemas/MaybeNumber"}
+        ratio:
+          description: Of a level or a column of 0 and 1, the ratio of the two mean risks.
+          type: object
+          additionalProperties: false
+          required: [estimate, lower, upper]
+          properties:
+            estimate: {$ref: "#/components/schemas/MaybeNumber"}
+            df: {$ref: "#/components/schemas/RegressionDf"}
+            lower: {$ref: "#/components/schemas/MaybeNumber"}
+            upper: {$ref: "#/components/schemas/MaybeNumber"}
+    RegressionDf:
+      description: With `cluster` or `weight`, the degrees of freedom of this interval. At 0 it has no finite bounds.
+      type: [number, "null"]
+      minimum: 0
     RegressionClusters:
-      description: With `cluster` or `weight`. Intervals and tests then use Student's t on `df`.
+      description: With `cluster` or `weight`. `df` is one less than `count`; each interval has its own.
       type: object
       additionalProperties: false
       required: [count, df]
@@ -1835,6 +1856,7 @@ components:
         estimate: {$ref: "#/components/schemas/MaybeNumber"}
         std_error: {$ref: "#/components/schemas/MaybeNumber"}
         z: {type: [number, "null"]}
+        df: {$ref: "#/components/schemas/RegressionDf"}
         p_value: {$ref: "#/components/schemas/MaybeProbability"}
         log_p_value: {type: [number, "null"], maximum: 0}
         lower: {$ref: "#/components/schemas/MaybeNumber"}
@@ -1846,6 +1868,7 @@ components:
       required: [p_hat, lower, upper]
       properties:
         p_hat: {$ref: "#/components/schemas/MaybeProbability"}
+        df: {$ref: "#/components/schemas/RegressionDf"}
         lower: {$ref: "#/components/schemas/MaybeProbability"}
         upper: {$ref: "#/components/schemas/MaybeProbability"}
     RegressionDiagnostics:
@@ -2036,6 +2059,7 @@ components:
         - overdispersed
         - reversal
         - few_events
+        - search_cut
         - few_clusters
         - partly_paired
         - underdispersed

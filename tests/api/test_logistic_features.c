@@ -77,8 +77,14 @@ TEST(the_effect_of_an_arm_alone_is_the_difference_of_its_shares) {
     double error = sqrt(0.15 * 0.85 / 200 + 0.2 * 0.8 / 250);
     expect_like(got, JSON({"effects": [{"name": "arm=B", "estimate": 0.05}]}), 1e-9);
     expect_number(got, "/effects/0/std_error", error, 1e-9);
-    expect_number(got, "/effects/0/upper", 0.05 + Z95 * error, 1e-9);
-    expect_number(got, "/effects/0/p_value", erfc(0.05 / error / sqrt(2)), 1e-8);
+    double up = 1 / (1 + exp(-log_odds(50, 250) - Z95 / sqrt(250 * 0.2 * 0.8))) - 0.2;
+    double down = 0.15 - 1 / (1 + exp(-log_odds(30, 200) + Z95 / sqrt(200 * 0.15 * 0.85)));
+    expect_number(got, "/effects/0/upper", 0.05 + hypot(up, down), 1e-9);
+    expect_number(got, "/effects/0/ratio/upper", 0.2 / 0.15 * exp(Z95 * sqrt(0.8 / 50 + 0.85 / 30)), 1e-9);
+    expect_json(got, "/effects/0/df", NULL);
+    assert_true(number_at(fit_counts("include=effects", "arm,k,n\nA,1,10\nB,9,10\n"), "/effects/0/upper") < 1);
+    expect_like(fit_counts("include=effects&interactions=dose:sex", CELLS),
+                JSON({"features": [{"minimum": 1, "maximum": 10}, {}, {"columns": ["dose", "sex"]}]}), 0);
     expect_number(fit_counts("include=effects", "arm,k,n\n0,30,200\n1,50,250\n"), "/effects/0/std_error", error, 1e-9);
 }
 
@@ -115,7 +121,7 @@ TEST(offsets_references_and_interactions_reach_predictions_and_the_likelihood) {
 }
 
 TEST(a_frequency_is_its_rows_written_out) {
-    static const char *const extras[] = {"", "weight=w", "cluster=_row&exclude=w", "penalty=firth"};
+    static const char *const extras[] = {"", "weight=w", "cluster=_row&exclude=w", "cluster=w", "penalty=firth"};
     static const char *const rows[] = {"1,2,0", "1,3,1", "2,1,0", "2,2,1", "4,1,0", "4,5,1", "9,9,1"};
     static const size_t times[] = {7, 2, 4, 5, 1, 6, 0};
     const char *grouped = "x,w,y,f\n", *all = "x,w,y\n";
@@ -149,7 +155,8 @@ TEST(overdispersed_counts_are_warned_of_until_they_are_clusters) {
     expect_warning(fit_counts("", file), "overdispersed");
     const reply *got = fit_counts("cluster=_row", file);
     double error = sqrt(1.5 * 800) / (300 * 0.3 * 0.7), t_on_two_df = 4.302652729749464;
-    expect_like(got, JSON({"clusters": {"count": 3, "df": 2}, "test": null, "warnings": []}), 0);
+    expect_like(got, JSON({"clusters": {"count": 3, "df": 2}, "coefficients": [{"df": 2}], "test": null}), 1e-9);
+    expect_no_warning(got, "overdispersed");
     expect_number(got, "/coefficients/0/std_error", error, 1e-10);
     expect_number(got, "/coefficients/0/upper", log_odds(3, 10) + t_on_two_df * error, 1e-9);
 }
@@ -163,24 +170,23 @@ static const char *sites(int in_other_arm, const char *usual_arm, const char *ot
 }
 
 /* Three sites have 4, 6 and 8 successes in 20, so their residuals are -2, 0 and 2. */
-TEST(a_level_needs_three_units_for_its_errors) {
+TEST(a_level_needs_two_units_for_its_errors) {
     const reply *got = fit_counts("cluster=site", sites(1, "old", "new"));
     expect_problem(got, 422, "invalid_value", "/cluster");
-    expect_detail(got, "arm \"new\" lies in only 1 cluster,");
-    expect_detail(fit_counts("cluster=site", sites(2, "0", "2.5")), "arm \"2.5\" lies in only 2 clusters,");
-    expect_detail(fit_counts("cluster=_row&exclude=site", sites(1, "old", "new")), "lies in only 2 rows,");
+    expect_detail(got, "arm \"new\" lies in only 1 cluster.");
+    expect_json(got, "/remedies", JSON([{"exclude": ["arm"]}]));
+    expect_detail(fit_counts("cluster=site", sites(1, "0", "2.5")), "arm \"2.5\" lies in only 1 cluster.");
+    expect_number(fit_counts("cluster=site", sites(2, "old", "new")), "/coefficients/0/df", 1, 1e-9);
     expect_number(fit_counts("cluster=site", sites(3, "old", "new")), "/coefficients/0/std_error",
-                  sqrt(8.0 / 7 * 8) / (60 * 0.3 * 0.7), 1e-10);
+                  sqrt(1.5 * 8) / (60 * 0.3 * 0.7), 1e-10);
 }
 
-TEST(so_does_a_cell_unless_its_units_are_single_trials) {
+TEST(so_does_a_cell) {
     const char *file = repeated("a,b,w,k,n\nu,1,1,2,9\n", "u,0,1,3,9\nv,0,2,4,9\nv,1,1,5,9\n", 3, "");
     const reply *got = fit_counts("weight=w&interactions=a:b", file);
     expect_problem(got, 422, "invalid_value", "/weight");
-    expect_detail(got, "a \"u\" and b \"1\" lies in only 1 row,");
+    expect_detail(got, "a \"u\" and b \"1\" lies in only 1 row.");
     expect_status(fit_counts("weight=w", file), 200);
-    got = post_csv("/fit", "outcome=y&weight=w", "g,w,y\na,1,0\na,1,1\nb,1,0\nb,1,1\nb,1,1\n");
-    expect_number(got, "/coefficients/0/std_error", sqrt(5.0 / 4 * 2), 1e-10);
 }
 
 /* Each site has two rows. The first few are in the new arm, and every site has both doses. */
@@ -192,14 +198,24 @@ static const char *many_sites(int count, int in_new_arm) {
     return file;
 }
 
-TEST(a_level_in_a_few_of_the_units_is_warned_of) {
-    const reply *got = fit_counts("cluster=site", many_sites(30, 9));
+TEST(few_degrees_of_freedom_are_warned_of) {
+    expect_warning(fit_counts("cluster=site", many_sites(30, 3)), "few_clusters");
+    expect_json(fit_counts("cluster=site&include=effects", many_sites(30, 6)), "/warnings", "[]");
+    const reply *got =
+        post_csv("/fit", "outcome=y&weight=w&include=effects",
+                 repeated("x,w,y\n1,1e100,0\n1,1e100,1\n2,1e100,1\n3,1e100,0\n", "1,1,0\n5,1,1\n", 5, ""));
     expect_warning(got, "few_clusters");
-    assert_non_null(strstr(text_at(got, "/warnings/0/message"), "arm \"new\": "));
-    expect_warning(fit_counts("cluster=site", many_sites(8, 4)), "few_clusters");
-    expect_warning(fit_counts("cluster=_row&exclude=site", many_sites(30, 4)), "few_clusters");
-    expect_json(fit_counts("cluster=site", many_sites(30, 10)), "/warnings", "[]");
-    expect_json(fit_counts("cluster=site&features=dose", many_sites(8, 4)), "/warnings", "[]");
+    assert_true(number_at(got, "/coefficients/1/df") >= 1 && number_at(got, "/effects/0/df") < 4);
+}
+
+TEST(a_prediction_has_its_own_degrees_of_freedom) {
+    const reply *got = POST(
+        "/fit?model=logistic&outcome=k&trials_column=n&cluster=_row", JSON({
+            "data":
+                {"g": [0, 0, 0, 1, 1, 1, 1, 1, 1], "k": [2, 5, 7, 1, 3, 4, 4, 8, 9], "n": [9, 9, 9, 9, 9, 9, 9, 9, 9]},
+            "predict": {"g": [0, 1, null]}
+        }));
+    expect_like(got, JSON({"predictions": [{"df": 2}, {"df": 5}, {"df": null}]}), 1e-9);
 }
 
 TEST(few_events_are_warned_of_only_under_wald) {
@@ -223,6 +239,7 @@ TEST(complete_separation_names_first_the_feature_that_does_it_alone) {
     expect_problem(got, 422, "separation", NULL);
     expect_json(got, "/terms", JSON(["b", "intercept", "a", "c"]));
     expect_detail(got, "\"b\" alone predicts every outcome");
+    expect_json(got, "/remedies", JSON([{"penalty": "firth"}, {"exclude": ["b"]}]));
 }
 
 TEST(bad_input_is_refused_by_the_name_of_its_feature) {
@@ -282,9 +299,10 @@ int main(void) {
         cmocka_unit_test(a_frequency_is_its_rows_written_out),
         cmocka_unit_test(rows_of_no_trials_change_nothing_but_give_a_shard_its_levels),
         cmocka_unit_test(overdispersed_counts_are_warned_of_until_they_are_clusters),
-        cmocka_unit_test(a_level_needs_three_units_for_its_errors),
-        cmocka_unit_test(so_does_a_cell_unless_its_units_are_single_trials),
-        cmocka_unit_test(a_level_in_a_few_of_the_units_is_warned_of),
+        cmocka_unit_test(a_level_needs_two_units_for_its_errors),
+        cmocka_unit_test(so_does_a_cell),
+        cmocka_unit_test(few_degrees_of_freedom_are_warned_of),
+        cmocka_unit_test(a_prediction_has_its_own_degrees_of_freedom),
         cmocka_unit_test(few_events_are_warned_of_only_under_wald),
         cmocka_unit_test(a_cell_of_few_events_is_warned_of_though_its_levels_have_many),
         cmocka_unit_test(complete_separation_names_first_the_feature_that_does_it_alone),

@@ -70,6 +70,30 @@ void add_interaction(owned_design *d, bern_interaction interaction) {
     d->design.interactions = d->interactions;
 }
 
+owned_design *example_design(void) {
+    enum { ROWS = EXAMPLE_ROWS, X = 0, G = 1, B = 2 };
+    uint64_t unused = 0;
+    owned_design *d = blank_design(ROWS, 3);
+    uint32_t *codes = make_factor(d, &unused, G, 5);
+    double *offsets = regression_memory(ROWS * sizeof *offsets);
+    for (uint32_t i = 0; i < ROWS; i++) {
+        d->x[X][i] = i * 37 % 23 / 4.0;
+        codes[i] = (i * 7 + i / 11) % 5;
+        d->x[B][i] = i / 3 % 2;
+        offsets[i] = (i % 7 - 3.0) / 4;
+        d->successes[i] = (i * i * 31 + i * 17) % 101 < 15 + 9 * d->x[X][i] + 4 * (codes[i] + 1);
+    }
+    d->design.offsets = offsets;
+    INTERACT(d, X, B);
+    return d;
+}
+
+void assert_effect(const bern_marginal_effect *got, const double want[7]) {
+    const double figures[] = {got->interval.lower, got->interval.upper,       got->p_value.value,       got->df,
+                              got->ratio.estimate, got->ratio.interval.lower, got->ratio.interval.upper};
+    for (size_t i = 0; i < COUNT_OF(figures); i++) assert_close("effect", figures[i], want[i], 1e-7);
+}
+
 double random_normal(uint64_t *seed) {
     double radius = sqrt(-2 * log(test_uniform(seed)));
     return radius * cos(2 * M_PI * test_uniform(seed));

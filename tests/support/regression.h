@@ -41,6 +41,13 @@ void add_interaction(owned_design *d, bern_interaction interaction);
 #define INTERACT(d, ...)                                                                                               \
     add_interaction(d, (bern_interaction){sizeof((size_t[]){__VA_ARGS__}) / sizeof(size_t), {__VA_ARGS__}})
 
+/* y ~ x + g + b + x:b, with an offset: the rows that the scripts in tests/reference/ make too. */
+enum { EXAMPLE_ROWS = 120 };
+owned_design *example_design(void);
+
+/* `want` has the bounds, p-value and df, and the ratio with its bounds. */
+void assert_effect(const bern_marginal_effect *got, const double want[7]);
+
 /* A standard normal draw. */
 double random_normal(uint64_t *seed);
 

@@ -100,6 +100,35 @@ TEST(a_bound_lies_on_the_highest_ridge) {
                  2.1990255, 1e-6);
 }
 
+/* The same rows, and many more that touch only a further column. The column of ones is the intercept of the first. */
+static bern_logistic_result fit_with_other_rows(size_t others, size_t different) {
+    static const double rows[][3] = {{0.67, -2.83, 0}, {1.02, -0.96, 0}, {-1.67, 0.28, 0}, {0.7, -0.44, 1},
+                                     {-1.08, 0.03, 0}, {-0.05, 1.41, 1}, {0.75, 0.19, 1},  {1.11, -0.21, 1},
+                                     {-0.93, 0.58, 0}, {0.58, -0.21, 1}, {-0.78, 0.23, 0}, {-2.49, 0.69, 0}};
+    owned_design *d = blank_design(COUNT_OF(rows) + others, 4);
+    d->design.intercept = false;
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        d->x[0][i] = 1;
+        d->x[1][i] = rows[i][0];
+        d->x[2][i] = rows[i][1];
+        d->successes[i] = rows[i][2];
+    }
+    for (size_t i = COUNT_OF(rows); i < d->design.rows; i++) {
+        d->x[3][i] = 1 + (double)(i % different) / (double)different;
+        d->successes[i] = i % 3 == 0;
+    }
+    return must_fit(&d->design, BERN_PENALTY_FIRTH);
+}
+
+TEST(equal_rows_do_not_cut_the_search_and_a_cut_is_reported) {
+    bern_logistic_result fit = fit_with_other_rows(100000, 1);
+    assert_close("upper", fit.coefficients[0].interval.upper, 2.1990255, 1e-6);
+    assert_false(fit.search_was_cut);
+    fit = fit_with_other_rows(2000, 2000);
+    assert_close("among different rows", fit.coefficients[0].interval.upper, 2.1990255, 1e-6);
+    assert_true(fit_with_other_rows(70000, 70000).search_was_cut);
+}
+
 /* Both by SciPy's maximisation from 24 starts. The ridges that leave the maxima give p = 0.048, and a bound above 0. */
 TEST(a_test_takes_the_highest_ridge_and_its_interval_follows) {
     bern_design design = DESIGN(20, 2,
@@ -171,6 +200,7 @@ int main(void) {
         cmocka_unit_test(a_factor_is_tested_as_its_table_with_half_a_count_a_cell),
         cmocka_unit_test(a_far_row_does_not_trap_the_fit_near_the_null_model),
         cmocka_unit_test(a_bound_lies_on_the_highest_ridge),
+        cmocka_unit_test(equal_rows_do_not_cut_the_search_and_a_cut_is_reported),
         cmocka_unit_test(a_test_takes_the_highest_ridge_and_its_interval_follows),
         cmocka_unit_test(a_bound_is_found_after_a_slip_to_a_lower_ridge),
         cmocka_unit_test(tiny_designs_always_get_finite_bounds_around_the_estimate),

@@ -46,9 +46,9 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): callers ma
     const double *offsets;     /* added to the log odds */
     const double *frequencies; /* how often each row occurred: whole numbers up to BERN_MAX_TRIALS */
 
-    /* With weights or clusters, errors are the sandwich's times m / (m - 1), on m - 1 degrees of freedom, for the m
-     * units that have trials. The units are the clusters or, without them, the rows as often as each occurred.
-     * The errors of a level that lies in only one or two units are far too small; the caller must see to that. */
+    /* With weights or clusters, errors are the CR2 sandwich's, each on its own degrees of freedom. The units are the
+     * clusters or, without them, the rows as often as each occurred. The errors of a level that lies in one unit are
+     * too small; the caller must see to that. */
     const double *weights;    /* of sampling, not negative */
     const uint32_t *clusters; /* each under `cluster_count` */
     size_t cluster_count;
@@ -108,15 +108,17 @@ typedef struct {
     bool collinear; /* a combination of earlier terms: left out, and every number above is NaN */
     bool infinite;  /* with BERN_ESEPARATION: this term has no finite estimate */
     bool far_out;   /* with BERN_ENOCONVERGE: its column has a value over BERN_FAR_SPREADS spreads from the others */
+    double df;      /* of Wald's interval: infinite without the sandwich, and 0 where it has no finite one */
 } bern_coefficient;
 
 /* That `df` coefficients are all 0. Where there is no such test, `df` is 0 and the numbers are NaN. The statistic is
- * referred to chi-squared or, with the sandwich, to Hotelling's T^2. */
+ * referred to chi-squared or, with the sandwich, to Hotelling's T^2 as the HTZ test does. */
 typedef struct {
     bern_inference inference;
     double statistic;
     size_t df;
     bern_p_value p_value;
+    double denominator_df; /* of the F distribution that this amounts to; infinite for chi-squared */
 } bern_joint_test;
 
 /* The outcomes that one column predicts perfectly, with no help from the others. */
@@ -128,13 +130,22 @@ typedef struct {
     bern_separates separates; /* with BERN_ESEPARATION, in a model with an intercept */
 } bern_feature;
 
+/* Of two mean risks, with the delta method's interval on its logarithm. */
+typedef struct {
+    double estimate;
+    bern_bounds interval;
+    double df;
+} bern_risk_ratio;
+
 /* The mean over all trials of a change in probability, with its error by the delta method: the slope in a column of
  * numbers, or a level against the reference. A column of only 0 and 1 counts as two levels. The numbers are NaN for a
  * collinear term, and for each column of an interaction that has one. */
 typedef struct {
     double estimate, std_error;
     bern_bounds interval;
-    bern_p_value p_value;
+    bern_p_value p_value; /* under 1 - level exactly when the interval leaves out 0 */
+    double df;
+    bern_risk_ratio ratio; /* of a level, whose `interval` joins those of its two risks by MOVER; NaN for a slope */
 } bern_marginal_effect;
 
 /* The pointers lead into the workspace, and last as long as it does. */
@@ -164,6 +175,8 @@ typedef struct {
     bool few_events;                     /* of the rarer outcome: under 10 a term, or under 5 in a level or cell */
     double work; /* that was done or, if the fit gave up for `most_work`, that it would have needed */
     const struct bern_logistic_model *model; /* for predictions */
+    /* With Firth's penalty: there may be several local maxima, and the design was too large to search for them. */
+    bool search_was_cut;
 } bern_logistic_result;
 
 /* Bytes of workspace, at any alignment, for bern_logistic_fit. */
@@ -186,6 +199,7 @@ bern_status bern_logistic_fit(const bern_design *design, const bern_logistic_opt
 typedef struct {
     double p_hat;
     bern_bounds interval; /* Wald's at the level of the fit, made on the logit scale */
+    double df;
 } bern_prediction;
 
 /* Columns, factors and offsets as the fit's design has them. Of a factor, only the codes are read. */
@@ -197,7 +211,7 @@ typedef struct {
 } bern_new_rows;
 
 /* Fills out[0 .. rows). A row that holds a NaN gets NaN. Uses the fit's workspace as scratch, so one fit serves one
- * thread at a time. Domain: the fit's design can still be read, if it has factors or interactions. */
+ * thread at a time. Domain: the fit's design can still be read, if it has factors, interactions or a sandwich. */
 bern_status bern_logistic_predict_rows(const bern_logistic_result *fit, const bern_new_rows *data, bern_stop stop,
                                        bern_prediction *out);
 

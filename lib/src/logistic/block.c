@@ -165,6 +165,23 @@ void bern_row_variances(bern_model *m, const bern_rows *rows, bern_covariance co
     m->space.kernel->squares(copy, out);
 }
 
+void bern_row_times_table(bern_model *m, const bern_rows *rows, size_t i, const double *table, size_t stride,
+                          double *out) {
+    uint32_t places[BERN_MAX_STRIDE];
+    double values[BERN_MAX_STRIDE];
+    size_t count = 0;
+    for (; count < rows->dense.width; count++) {
+        places[count] = (uint32_t)place_of(m, rows, count);
+        values[count] = column_of(rows, count)[i];
+    }
+    for (size_t f = 0; f < rows->coded_count; f++, count++) {
+        places[count] = m->block.coded[f].places[i];
+        values[count] = m->block.coded[f].values[i];
+    }
+    m->space.kernel->combine_places(table, stride, places, values, count, out);
+    m->work += (double)count * (1 + 0.04 * (double)stride);
+}
+
 /* ---- Sums over rows ---- */
 
 void bern_add_row(bern_model *m, const bern_rows *rows, size_t i, double factor, double *sum) {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "numeric/distributions.h"
+#include "numeric/kernel.h"
 
 #define MOST_COUNTED_TERMS 0x1p40
 
@@ -114,21 +115,28 @@ bool bern_add_up_rows(const bern_design *design, bern_totals *out) {
 
 /* ---- Values ---- */
 
-static const double *numbers_at(const bern_source *source, size_t column, size_t first) {
+static const double *numbers_at(const bern_source *source, size_t column, size_t first, size_t count, double *room) {
     if (source->fixed_values && column == source->fixed_column) return source->fixed_values;
-    return source->data.columns[column] + first;
+    const double *numbers = source->data.columns[column];
+    if (!source->order) return numbers + first;
+    for (size_t i = 0; i < count; i++) room[i] = numbers[source->order[first + i]];
+    return room;
 }
 
-static const uint32_t *codes_at(const bern_source *source, size_t column, size_t first) {
+static const uint32_t *codes_at(const bern_source *source, size_t column, size_t first, size_t count, uint32_t *room) {
     if (source->fixed_codes && column == source->fixed_column) return source->fixed_codes;
-    return source->data.factors[column].codes + first;
+    const uint32_t *codes = source->data.factors[column].codes;
+    if (!source->order) return codes + first;
+    for (size_t i = 0; i < count; i++) room[i] = codes[source->order[first + i]];
+    return room;
 }
 
 const double *bern_recipe_values(const bern_recipe *recipe, const bern_source *source, size_t first, size_t count,
                                  double *room) {
-    const double *product = numbers_at(source, recipe->numbers[0], first);
+    const double *product = numbers_at(source, recipe->numbers[0], first, count, room);
     for (size_t k = 1; k < recipe->number_count; k++) {
-        const double *x = numbers_at(source, recipe->numbers[k], first);
+        double gathered[BERN_BLOCK_ROWS];
+        const double *x = numbers_at(source, recipe->numbers[k], first, count, gathered);
         for (size_t i = 0; i < count; i++) room[i] = product[i] * x[i];
         product = room;
     }
@@ -137,11 +145,11 @@ const double *bern_recipe_values(const bern_recipe *recipe, const bern_source *s
 
 void bern_recipe_terms(const bern_design *design, const bern_recipe *recipe, const bern_source *source, size_t first,
                        size_t count, uint32_t *out) {
-    uint32_t step = 1;
+    uint32_t step = 1, gathered[BERN_BLOCK_ROWS];
     for (size_t i = 0; i < count; i++) out[i] = (uint32_t)recipe->terms.first;
     for (size_t k = 0; k < recipe->factor_count; k++) {
         bern_factor factor = design->factors[recipe->factors[k]];
-        const uint32_t *codes = codes_at(source, recipe->factors[k], first);
+        const uint32_t *codes = codes_at(source, recipe->factors[k], first, count, gathered);
         for (size_t i = 0; i < count; i++) {
             uint32_t term = out[i] + step * (codes[i] - (codes[i] > factor.reference));
             term = term < BERN_NO_TERM ? term : BERN_NO_TERM;

@@ -27,6 +27,7 @@ typedef struct {
     size_t fixed_column;
     const double *fixed_values;
     const uint32_t *fixed_codes;
+    const uint32_t *order; /* unless NULL, the rows to read, of which there are `data.rows` */
 } bern_source;
 
 typedef struct {

@@ -7,11 +7,16 @@
 #include "logistic/effects.h"
 #include "logistic/newton.h"
 #include "logistic/pass.h"
+#include "logistic/pooling.h"
 #include "logistic/profile.h"
 #include "logistic/sandwich.h"
+#include "logistic/units.h"
 #include "logistic/wald.h"
+#include "numeric/distributions.h"
 
-size_t bern_logistic_workspace(const bern_design *design) { return bern_model_bytes(design, true); }
+size_t bern_logistic_workspace(const bern_design *design) {
+    return bern_pooling_bytes(design) + bern_model_bytes(design, true);
+}
 
 /* ---- To the maximum ---- */
 
@@ -74,7 +79,8 @@ static bern_status find_maximum(bern_model *m, const bern_objective *objective, 
     out->rank = m->space.size;
     if (shrunk && out->rank < out->terms) return BERN_ENOCONVERGE;
     if (bern_design_is_sampled(&m->design)) {
-        out->units = bern_count_units(m);
+        bern_group_rows(m);
+        out->units = m->units->count;
         if (out->units <= fmax((double)out->rank, 1)) return BERN_EDOMAIN;
     }
     bool null_is_exact = m->design.intercept && (m->totals.successes == 0 || m->totals.failures == 0);
@@ -109,12 +115,11 @@ static void describe_maximum(bern_model *m, const bern_objective *objective, ber
     bern_diagnose_conditioning(m, out);
 }
 
-static void find_errors(bern_model *m, double level, double units) {
-    bool sampled = bern_design_is_sampled(&m->design);
-    m->df = sampled ? units - 1 : INFINITY;
-    m->critical = bern_wald_multiple(level, m->df);
-    if (sampled)
-        bern_find_sandwich(m, units);
+static void find_errors(bern_model *m, double level) {
+    m->level = level;
+    m->critical = bern_critical_z(level, BERN_TWO_SIDED);
+    if (m->units)
+        bern_find_sandwich(m);
     else
         bern_copy_matrix(m->space, m->errors.factor, m->whitener);
     if (m->arrangement->coded_count > 0) bern_lower_square(m->space, m->errors.factor, m->errors.square);
@@ -127,11 +132,14 @@ static bool can_be_tested(const bern_model *m, size_t feature) {
     return !m->features[feature].replaceable;
 }
 
-static void test_by_wald(bern_model *m, const bern_objective *objective, bern_logistic_result *out) {
+static void infer_by_wald(bern_model *m, const bern_objective *objective, bern_logistic_result *out) {
+    double test_df[BERN_MAX_TERMS];
+    bern_fill_wald_table(m, test_df);
+    out->covariance = m->covariance;
     for (size_t f = 0; f < bern_design_features(&m->design); f++)
-        if (can_be_tested(m, f)) m->feature_results[f].test = bern_joint_wald_test(m, m->features[f].places);
+        if (can_be_tested(m, f)) m->feature_results[f].test = bern_joint_wald_test(m, m->features[f].places, test_df);
     if (objective->add_penalty || bern_design_is_sampled(&m->design))
-        out->test = bern_joint_wald_test(m, bern_slope_places(m));
+        out->test = bern_joint_wald_test(m, bern_slope_places(m), test_df);
     else
         out->test = bern_joint_ratio_test(fmax(out->null_deviance - out->deviance, 0), bern_slope_places(m).count);
 }
@@ -139,10 +147,9 @@ static void test_by_wald(bern_model *m, const bern_objective *objective, bern_lo
 static bern_status infer(bern_model *m, const bern_logistic_options *options, bern_logistic_result *out) {
     const bern_objective *objective = bern_objective_of(options->penalty);
     describe_maximum(m, objective, out);
-    find_errors(m, options->level, out->units);
-    bern_fill_wald_table(m);
-    out->covariance = m->covariance;
-    test_by_wald(m, objective, out);
+    find_errors(m, options->level);
+    if (m->stopped) return BERN_ESTOPPED;
+    infer_by_wald(m, objective, out);
     out->few_events = bern_has_few_events(m);
     if (options->effects) bern_find_effects(m);
     bern_status status = out->inference == BERN_INFERENCE_LIKELIHOOD ? bern_profile(m, objective, &out->test) : BERN_OK;
@@ -169,6 +176,7 @@ static void clear_results(bern_model *m) {
         m->coefficients[j] = (bern_coefficient){.estimate = NAN,
                                                 .std_error = NAN,
                                                 .z = NAN,
+                                                .df = NAN,
                                                 .p_value = {NAN, NAN},
                                                 .interval = {NAN, NAN},
                                                 .far_out = m->terms[j].scaling.reach > BERN_FAR_SPREADS};
@@ -179,7 +187,10 @@ static void clear_results(bern_model *m) {
 bern_status bern_fit_with(const bern_kernel *kernel, const bern_design *design, const bern_logistic_options *options,
                           void *workspace, bern_logistic_result *out) {
     if (!options_are_valid(design, options)) return BERN_EDOMAIN;
-    bern_model *m = bern_model_open(design, true, kernel, options->stop, workspace);
+    char *model_memory = (char *)workspace + bern_pooling_bytes(design);
+    bern_design pooled;
+    if (!bern_objective_of(options->penalty)->concave && bern_pool_rows(design, workspace, &pooled)) design = &pooled;
+    bern_model *m = bern_model_open(design, true, kernel, options->stop, model_memory);
     if (!m) return BERN_EDOMAIN;
     m->most_work = options->most_work;
     clear_results(m);
@@ -189,6 +200,7 @@ bern_status bern_fit_with(const bern_kernel *kernel, const bern_design *design, 
                                   .inference = bern_inference_of(options)};
     bern_status status = find_maximum(m, bern_objective_of(options->penalty), out);
     if (status == BERN_OK) status = infer(m, options, out);
+    out->search_was_cut = m->search_was_cut;
     out->work = fmax(m->work, m->needed_work);
     return m->stopped ? BERN_ESTOPPED : status;
 }

@@ -3,7 +3,7 @@
 
 #include "logistic/scaling.h"
 
-enum { ALIGNMENT = 64, LEAST_CLUSTER_CELLS = 1 << 19 };
+enum { ALIGNMENT = 64 };
 
 typedef struct {
     char *base;          /* NULL when only counting */
@@ -27,11 +27,45 @@ static bern_position take_position(layout *from) {
     return (bern_position){.beta = beta, .rotation = take_matrix(from)};
 }
 
-/* The totals of clusters get the room of two numbers a row, or a few megabytes. More clusters take turns. */
-static size_t cluster_capacity(const bern_design *design, size_t stride) {
-    if (!design->clusters) return 0;
-    size_t cells = 2 * design->rows > LEAST_CLUSTER_CELLS ? 2 * design->rows : LEAST_CLUSTER_CELLS;
-    return design->cluster_count < cells / stride ? design->cluster_count : cells / stride;
+static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
+
+/* All leverages add up to the number of terms, and so do their products with the units' relative design effects. That
+ * bounds how many can pass their floor in a large design. */
+static size_t leverage_capacity(const bern_design *design, size_t terms) {
+    size_t large = (size_t)(1.5 * (double)terms / bern_inexact_floor(terms));
+    size_t small = lesser(BERN_MOST_EXACT_UNITS * terms, BERN_MOST_EXACT_CELLS / terms);
+    size_t all = design->clusters ? lesser(design->rows, design->cluster_count * terms) : design->rows;
+    return lesser(all, large > small ? large : small);
+}
+
+static void lay_out_units(bern_sampling *units, const bern_design *design, size_t terms, layout *from) {
+    enum { LEAST_BATCH = 64, MOST_BATCH = 256, MOST_PAIR_CELLS = 1 << 20 };
+    size_t numbers = design->clusters ? design->cluster_count : design->rows, stride = from->stride;
+    size_t capacity = units->capacity = leverage_capacity(design, terms);
+    units->order = take(from, design->rows, sizeof(uint32_t));
+    units->starts = take(from, numbers + 1, sizeof(uint32_t));
+    units->factors = take(from, design->rows, sizeof(double));
+    units->bounds = take(from, numbers, sizeof(double));
+    units->kept = take(from, lesser(capacity, numbers), sizeof *units->kept);
+    units->leverages = take(from, capacity, sizeof(double));
+    units->correlated_parts = take(from, capacity, sizeof(double));
+    units->directions = take(from, capacity * stride, sizeof(double));
+    units->part_stride = design->clusters ? terms : 1;
+    units->weighted_parts = design->weights ? take(from, capacity * units->part_stride, sizeof(double)) : NULL;
+    units->total = take_matrix(from);
+    units->independent_total = take_matrix(from);
+    units->bound_total = take_matrix(from);
+
+    size_t joint = lesser(terms, BERN_MOST_JOINT), length = joint * bern_round_up(2 * terms, BERN_MAX_LANES);
+    units->contrast_capacity = stride < LEAST_BATCH ? LEAST_BATCH : lesser(stride, MOST_BATCH);
+    units->contrasts = take(from, units->contrast_capacity * stride, sizeof(double));
+    units->table = take(from, units->contrast_capacity * stride, sizeof(double));
+    units->coordinates = take(from, joint * stride, sizeof(double));
+    units->images = take(from, joint * stride, sizeof(double));
+    units->rows = take(from, length, sizeof(double));
+    units->swapped_rows = take(from, length, sizeof(double));
+    units->pair_capacity = lesser(length * (length + lesser(capacity, numbers)), MOST_PAIR_CELLS);
+    units->pairs = take(from, units->pair_capacity, sizeof(double));
 }
 
 static void lay_out_phases(bern_phases *phases, const bern_design *design, layout *from) {
@@ -56,13 +90,13 @@ static void lay_out_phases(bern_phases *phases, const bern_design *design, layou
     from->used = start;
     phases->sandwich.meat = take_matrix(from);
     phases->sandwich.product = take_matrix(from);
-    phases->sandwich.capacity = cluster_capacity(design, from->stride);
-    phases->sandwich.totals = take(from, phases->sandwich.capacity * from->stride, sizeof(double));
-    phases->sandwich.seen = take(from, design->clusters ? design->cluster_count : 0, sizeof(bool));
 
     from->used = start;
     phases->summary.factor = take_matrix(from);
     phases->summary.product = take_matrix(from);
+
+    from->used = start;
+    phases->prediction.contrasts = bern_design_is_sampled(design) ? take_block(from) : NULL;
 
     from->used = start;
     phases->sort.spare = take(from, design->rows, sizeof(uint64_t));
@@ -111,6 +145,12 @@ static void lay_out(bern_model *m, const bern_design *design, bool fitting, layo
     m->effects = take(from, terms, sizeof *m->effects);
     m->feature_results = take(from, features, sizeof *m->feature_results);
     m->logits = take(from, design->rows, sizeof(double));
+    if (bern_design_is_sampled(design)) {
+        bern_sampling units = {.information = m->logits}; /* which are spent once the AUC is known */
+        m->units = take(from, 1, sizeof units);
+        lay_out_units(&units, design, terms, from);
+        if (m->units) *m->units = units;
+    }
     lay_out_phases(&m->scratch, design, from);
 }
 

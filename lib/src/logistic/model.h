@@ -8,6 +8,8 @@
 #ifndef BERNOULLI_LOGISTIC_MODEL_H
 #define BERNOULLI_LOGISTIC_MODEL_H
 
+#include <math.h>
+
 #include "logistic/design.h"
 #include "numeric/matrix.h"
 
@@ -59,6 +61,59 @@ typedef struct {
     double *factor, *square;
 } bern_covariance;
 
+enum { BERN_MOST_JOINT = 48 }; /* contrasts that a joint test works on at once */
+
+/* The error in 1 / df that each approximation of a large design may make. At a level of 0.95, a half-width errs by 1.2
+ * times as much. */
+#define BERN_DF_TOLERANCE 0.001
+
+/* CR2 keeps the leverages above a floor. One that is dropped errs in 1 / df by about its square, so the floor is at
+ * most the root of the tolerance. Where memory allows it is lower, since bounds on 1 or 2 degrees of freedom are far
+ * more sensitive, and in a small design it is 0. */
+#define BERN_HIGHEST_FLOOR sqrt(BERN_DF_TOLERANCE)
+#define BERN_MOST_EXACT_UNITS 10000
+#define BERN_MOST_EXACT_CELLS (1 << 18) /* units times terms squared */
+
+static inline double bern_inexact_floor(size_t terms) {
+    return fmin(fmax((double)(terms * terms) / (2 * BERN_MOST_EXACT_CELLS), 4 * BERN_DF_TOLERANCE), BERN_HIGHEST_FLOOR);
+}
+
+static inline double bern_leverage_floor(double units, size_t terms) {
+    bool small = units <= BERN_MOST_EXACT_UNITS && units * (double)(terms * terms) <= BERN_MOST_EXACT_CELLS;
+    return small ? 0 : bern_inexact_floor(terms);
+}
+
+/* A unit whose leverages are `count` of those kept, from `first` on. */
+typedef struct {
+    size_t first, count;
+    double copies;
+    double importance; /* of its pairs with other units, to the contrasts at hand */
+} bern_kept_unit;
+
+/* What CR2 knows of the units. sandwich.h and working_covariance.h explain the symbols. */
+typedef struct {
+    double count, correlation;
+    uint32_t *order, *starts; /* the rows that count, unit by unit; and where each unit starts in those */
+    double *information;      /* one a row: w n v, for one copy */
+    double *factors;          /* one a row, for the sums of units.h */
+    double *bounds;           /* one a unit: on the eigenvalues of its F_i, apart from the leverages that are kept */
+
+    double floor; /* NaN until the leverages are known */
+    size_t kept_count, direction_count, capacity;
+    bern_kept_unit *kept;
+    /* One for each leverage that is kept: its eigenvector, s along that, and with weights a row of the independent
+     * part of F_i along the unit's eigenvectors. */
+    double *leverages, *directions, *correlated_parts, *weighted_parts;
+    size_t part_stride;
+
+    bool has_totals, has_bound;
+    double *total, *independent_total, *bound_total; /* matrices */
+
+    /* Scratch for the degrees of freedom. */
+    size_t contrast_capacity, pair_capacity;
+    double *contrasts, *table, *coordinates, *images, *rows, *swapped_rows, *pairs;
+} bern_sampling;
+
 /* The scratch of each phase. No two phases run at once, so they lie over the same memory. */
 typedef struct {
     struct {
@@ -75,13 +130,13 @@ typedef struct {
     } ascent;
     struct {
         double *meat, *product; /* matrices */
-        double *totals;         /* a vector for each of `capacity` clusters */
-        size_t capacity;
-        bool *seen; /* one a cluster */
     } sandwich;
     struct {
         double *factor, *product; /* matrices */
     } summary;
+    struct {
+        double *contrasts; /* a vector for each row of a block */
+    } prediction;
     struct {
         uint64_t *spare; /* one a row */
     } sort;
@@ -111,17 +166,19 @@ typedef struct bern_logistic_model {
     uint64_t measurements; /* so far: a measure of effort that rows of no trials do not change */
     /* Set only under a penalty: whether the plain likelihood has no maximum, and whether it fixes no term at all. */
     bool separated, separated_completely;
+    bool search_was_cut;
 
     /* What bern_measure found at `at`. */
     bern_link_sums sums;
     double value; /* minus half the deviance, plus the penalty */
     double *score, *penalty_score, *gram, *whitener;
-    double *inverse_information; /* set only under a penalty, and only where features are coded */
+    double *inverse_information; /* set only where features are coded, by those who need it */
     double inflation;
     double *logits; /* one a row */
 
     double *next_rotation; /* of bern_find_dependent */
     bern_phases scratch;
+    bern_sampling *units; /* NULL without clusters and weights */
 
     /* One block of rows; see block.h. */
     struct {
@@ -132,8 +189,7 @@ typedef struct bern_logistic_model {
     } block;
 
     /* The results. */
-    double critical; /* the multiple of a standard error in Wald's interval */
-    double df;       /* of the errors: infinite, but with the sandwich */
+    double level, critical; /* and the multiple of a standard error in a normal interval at that level */
     bern_covariance errors;
     bern_coefficient *coefficients;
     bern_feature *feature_results;

@@ -5,6 +5,11 @@
 #include "logistic/block.h"
 #include "logistic/objective.h"
 
+static inline double bern_logistic(double logit) {
+    double e = exp(-fabs(logit));
+    return (logit > 0 ? 1 : e) / (1 + e);
+}
+
 /* Each row's logit, with the offsets of the source that the rows came from. */
 void bern_row_logits(bern_model *m, const bern_rows *rows, const double *offsets, double *out);
 

@@ -7,31 +7,15 @@
 #include "numeric/random.h"
 
 enum {
-    CROWDED_ROWS = 20, /* with fewer a term, any one row can make a ridge */
     SCATTER = 15,
     MEASUREMENTS_A_START = 150 /* a climb that needs more is lost among far values, and is given up */
 };
 
 /* The first starts are these multiples of the estimate, and the rest are scattered about them. */
-static const double multiples[] = {0, 2, 4, 8};
-#define PLAIN_STARTS (sizeof multiples / sizeof *multiples)
-
-#define LARGEST_SCATTERED 3e4
-#define LARGEST_SEARCHED 1e6
+static const double multiples[BERN_PLAIN_STARTS] = {0, 2, 4, 8};
 
 /* A climb that ends less than this above another has reached the same top. */
 #define SAME_HEIGHT 1e-6
-
-bern_doubt bern_doubt_of(double rows, double terms, bool separated) {
-    if (separated) return BERN_SEPARATED;
-    return rows < CROWDED_ROWS * terms ? BERN_DOUBTFUL : BERN_SMOOTH;
-}
-
-size_t bern_ridge_starts(double size, bern_doubt doubt) {
-    static const size_t small_starts[] = {[BERN_SMOOTH] = PLAIN_STARTS, [BERN_DOUBTFUL] = 16, [BERN_SEPARATED] = 48};
-    if (size <= LARGEST_SCATTERED) return small_starts[doubt];
-    return doubt != BERN_SMOOTH && size <= LARGEST_SEARCHED ? PLAIN_STARTS : 0;
-}
 
 /* Adds to the step a random one, of up to SCATTER standard errors. */
 static void scatter_step(const bern_ascent *ascent, bern_random *random) {
@@ -51,13 +35,14 @@ bool bern_find_higher_ridge(bern_ascent *ascent, double value, double height, bo
     bern_doubt doubt = bern_doubt_of((double)m->totals.rows, terms, m->separated);
     if (lopsided && doubt == BERN_SMOOTH) doubt = BERN_DOUBTFUL;
     size_t starts = bern_ridge_starts(terms * bern_pass_work(m), doubt);
+    if (starts == 0 && doubt != BERN_SMOOTH) m->search_was_cut = true;
     bool found = false;
     bern_random random;
     bern_random_start(&random, 0, ascent->held.first);
     for (size_t i = 0; i < starts && !m->stopped; i++) {
         bern_hold(ascent, ascent->held);
-        bern_add(m->space, m->step, multiples[i % PLAIN_STARTS] - 1, m->at.beta);
-        if (i >= PLAIN_STARTS) scatter_step(ascent, &random);
+        bern_add(m->space, m->step, multiples[i % BERN_PLAIN_STARTS] - 1, m->at.beta);
+        if (i >= BERN_PLAIN_STARTS) scatter_step(ascent, &random);
         ascent->last_measurement = m->measurements + MEASUREMENTS_A_START;
         bern_status status = bern_climb_at(ascent, value, height);
         ascent->last_measurement = 0;

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "logistic/objective.h"
-#include "logistic/ridges.h"
 
 #define WORK_BETWEEN_ASKS 1e6
 
@@ -19,6 +18,19 @@ void bern_keep_pace(bern_model *m, double needed) {
     if (m->most_work <= 0 || needed <= m->most_work) return;
     m->needed_work = needed;
     m->stopped = true;
+}
+
+bern_doubt bern_doubt_of(double rows, double terms, bool separated) {
+    const double crowded_rows = 20; /* with fewer a term, any one row can make a local maximum */
+    if (separated) return BERN_SEPARATED;
+    return rows < crowded_rows * terms ? BERN_DOUBTFUL : BERN_SMOOTH;
+}
+
+size_t bern_ridge_starts(double size, bern_doubt doubt) {
+    static const size_t starts[] = {[BERN_SMOOTH] = BERN_PLAIN_STARTS, [BERN_DOUBTFUL] = 16, [BERN_SEPARATED] = 48};
+    const double largest_with_random_starts = 3e4;
+    if (size <= largest_with_random_starts) return starts[doubt];
+    return doubt != BERN_SMOOTH && size <= BERN_LARGEST_SEARCHED ? BERN_PLAIN_STARTS : 0;
 }
 
 /* ---- Forecasts ---- */
@@ -67,10 +79,28 @@ static double profile_work(shape s, const bern_objective *objective) {
     return s.terms * points * objective->passes * pass_work(s);
 }
 
+/* About how many leverages will be kept. */
+static double kept_leverages(const bern_design *design, shape s) {
+    double units = design->clusters ? (double)design->cluster_count : s.rows;
+    double floor = bern_leverage_floor(units, (size_t)s.terms);
+    if (units * floor < 1) return fmin(s.rows, units * s.terms);
+    return units * floor < s.terms ? units : 0;
+}
+
+/* For the degrees of freedom of one contrast, apart from its pass over the rows. */
+static double contrast_work(const bern_design *design, shape s) {
+    double leverages = kept_leverages(design, s);
+    double units = fmin(leverages, design->clusters ? (double)design->cluster_count : s.rows);
+    return 2000 + 3 * bern_product_work(s.terms) + leverages * (15 + 0.4 * s.terms) +
+           units * (60 + bern_product_work(s.terms));
+}
+
 static double sandwich_work(const bern_design *design, shape s) {
-    double clusters = design->clusters ? (double)design->cluster_count : 0;
-    double turns = 1 + clusters * s.terms / (2 * s.rows);
-    return turns * pass_work(s) + clusters * bern_matrix_work(s.terms, 0) + 4 * bern_algebra_work(s.terms);
+    double clusters = design->clusters ? (double)design->cluster_count : 0, leverages = kept_leverages(design, s);
+    double rows = s.rows * (s.dense + s.coded + 10) * (6 + 0.04 * s.terms) + 2 * pass_work(s);
+    double units = 2 * clusters * bern_matrix_work(s.terms, 0) +
+                   (leverages + 3 * fmin(clusters, 100 * s.terms)) * 8 * bern_product_work(s.terms);
+    return rows + units + 4 * s.terms * contrast_work(design, s) + 12 * bern_algebra_work(s.terms);
 }
 
 double bern_logistic_work(const bern_design *design, const bern_logistic_options *options) {
@@ -86,7 +116,9 @@ double bern_logistic_work(const bern_design *design, const bern_logistic_options
 
 double bern_logistic_predict_work(const bern_design *design, size_t new_rows) {
     const double three_exponentials = 30;
-    return pass_work(shape_of(design, new_rows)) + three_exponentials * (double)new_rows;
+    shape s = shape_of(design, design->rows);
+    double df = bern_design_is_sampled(design) ? fmin(contrast_work(design, s), 5000 + 10 * s.terms * s.terms) : 0;
+    return pass_work(shape_of(design, new_rows)) + (three_exponentials + df) * (double)new_rows;
 }
 
 double bern_logistic_evaluate_work(const bern_design *design) { return 2 * pass_work(shape_of(design, design->rows)); }

@@ -15,11 +15,35 @@ static inline double bern_matrix_work(double dense, double coded) {
 /* Of the logistic function, for one row. */
 #define BERN_LINK_WORK 3.0
 
+/* To multiply a vector by a matrix of this size. */
+static inline double bern_product_work(double size) { return 10 + size * (4 + 0.1 * size); }
+
 /* To factor, invert or multiply matrices of this size. */
 static inline double bern_algebra_work(double size) { return 200 + size * size * (4 + 0.04 * size); }
 
 /* Of one pass over the rows that count, and the whitener after it. */
 double bern_pass_work(const bern_model *m);
+
+/* ---- The search for other local maxima ---- */
+
+/* How likely a penalised profile is to have several local maxima. */
+typedef enum {
+    BERN_SMOOTH,
+    BERN_DOUBTFUL, /* far from a parabola, or of a design with few rows a term */
+    BERN_SEPARATED
+} bern_doubt;
+
+/* What the design alone suggests. */
+bern_doubt bern_doubt_of(double rows, double terms, bool separated);
+
+/* A search multiplies the work, so it is kept for small designs, which is where a penalty matters. `size` is the terms
+ * times the work of a pass over the rows that count. */
+size_t bern_ridge_starts(double size, bern_doubt doubt);
+
+#define BERN_LARGEST_SEARCHED 1e6
+enum { BERN_PLAIN_STARTS = 4 }; /* the first starts, which are not random */
+
+/* ---- Stopping ---- */
 
 /* Now and then asks the caller whether to go on. */
 bool bern_should_stop(bern_model *m);

@@ -55,9 +55,16 @@ typedef struct {
     const char *name;
     bool (*usable)(void);
 
-    /* These two round `count` up to whole vectors, so the arrays must be padded with zeros to BERN_MAX_LANES. */
+    /* These round `count` up to whole vectors, so the arrays must be padded with zeros to BERN_MAX_LANES. */
     double (*dot)(const double *x, const double *y, size_t count);
     void (*add_multiple)(double *sum, double factor, const double *x, size_t count);
+    /* sum += factor x^2; sum += factor x x', for a matrix; and (x, y) = (c x + s y, c y - s x). */
+    void (*add_squares)(double *sum, double factor, const double *x, size_t count);
+    void (*add_outer)(double *sum, size_t stride, double factor, const double *x, size_t count);
+    void (*rotate)(double *x, double *y, double c, double s, size_t count);
+    /* out = the sum of factors[j] times row places[j] of `table`, whose `stride` is a multiple of BERN_MAX_LANES. */
+    void (*combine_places)(const double *table, size_t stride, const uint32_t *places, const double *factors,
+                           size_t count, double *out);
 
     /* max |x / 2 - centre / 2|, which cannot overflow; NaN unless every x is finite. */
     double (*half_reach)(const double *x, size_t count, double centre);

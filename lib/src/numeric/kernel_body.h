@@ -48,6 +48,33 @@ TARGET static void add_multiple(double *sum, double factor, const double *x, siz
     for (size_t i = 0; i < count; i += LANES) store(sum + i, multiply_add(splat(factor), load(x + i), load(sum + i)));
 }
 
+TARGET static void add_squares(double *sum, double factor, const double *x, size_t count) {
+    for (size_t i = 0; i < count; i += LANES)
+        store(sum + i, multiply_add(factor * load(x + i), load(x + i), load(sum + i)));
+}
+
+TARGET static void add_outer(double *sum, size_t stride, double factor, const double *x, size_t count) {
+    for (size_t j = 0; j < count; j++) add_multiple(sum + j * stride, factor * x[j], x, count);
+}
+
+TARGET static void rotate(double *x, double *y, double c, double s, size_t count) {
+    for (size_t i = 0; i < count; i += LANES) {
+        vector first = load(x + i), second = load(y + i);
+        store(x + i, c * first + s * second);
+        store(y + i, c * second - s * first);
+    }
+}
+
+TARGET static void combine_places(const double *table, size_t stride, const uint32_t *places, const double *factors,
+                                  size_t count, double *out) {
+    for (size_t i = 0; i < stride; i += LANES) {
+        vector sum = {0};
+        for (size_t j = 0; j < count; j++)
+            sum = multiply_add(splat(factors[j]), load(table + places[j] * stride + i), sum);
+        store(out + i, sum);
+    }
+}
+
 TARGET static double half_reach(const double *x, size_t count, double centre) {
     vector reach[BERN_TILE] = {0}, poison[BERN_TILE] = {0}; /* 0 times an infinity or a NaN is NaN */
     size_t i = 0;
@@ -249,6 +276,10 @@ const bern_kernel KERNEL = {
     .usable = usable,
     .dot = dot,
     .add_multiple = add_multiple,
+    .add_squares = add_squares,
+    .add_outer = add_outer,
+    .rotate = rotate,
+    .combine_places = combine_places,
     .half_reach = half_reach,
     .fill = fill,
     .standardize = standardize,

@@ -7,6 +7,22 @@ void bern_identity(bern_space s, double *out) {
     for (size_t j = 0; j < s.size; j++) out[j * s.stride + j] = 1;
 }
 
+void bern_mirror(bern_space s, double *matrix) {
+    for (size_t j = 0; j < s.size; j++)
+        for (size_t k = 0; k < j; k++) matrix[k * s.stride + j] = matrix[j * s.stride + k];
+}
+
+void bern_matrix_times(bern_space s, const double *matrix, const double *x, double *out) {
+    bern_clear(s, out);
+    for (size_t j = 0; j < s.size; j++) out[j] = bern_dot(s, matrix + j * s.stride, x);
+}
+
+double bern_quadratic_form(bern_space s, const double *matrix, const double *x) {
+    double sum = 0;
+    for (size_t j = 0; j < s.size; j++) sum += x[j] * bern_dot(s, matrix + j * s.stride, x);
+    return sum;
+}
+
 void bern_lower_times(bern_space s, const double *lower, const double *x, double *out) {
     bern_clear(s, out);
     for (size_t j = 0; j < s.size; j++) out[j] = s.kernel->dot(lower + j * s.stride, x, j + 1);
@@ -61,8 +77,7 @@ void bern_lower_product(bern_space s, const double *left, const double *right, d
 }
 
 void bern_congruent(bern_space s, const double *lower, double *gram, double *out) {
-    for (size_t j = 0; j < s.size; j++)
-        for (size_t k = 0; k < j; k++) gram[k * s.stride + j] = gram[j * s.stride + k];
+    bern_mirror(s, gram);
     bern_clear_matrix(s, out);
     for (size_t j = 0; j < s.size; j++) {
         double image[BERN_MAX_STRIDE];

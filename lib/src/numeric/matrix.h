@@ -15,6 +15,10 @@ typedef struct {
     size_t size, stride; /* stride is a multiple of BERN_MAX_LANES */
 } bern_space;
 
+static inline bern_space bern_space_of(const bern_kernel *kernel, size_t size) {
+    return (bern_space){kernel, size, bern_round_up(size, BERN_MAX_LANES)};
+}
+
 static inline void bern_clear(bern_space s, double *x) { memset(x, 0, s.stride * sizeof *x); }
 static inline void bern_copy(bern_space s, double *to, const double *x) { memcpy(to, x, s.stride * sizeof *x); }
 static inline void bern_clear_matrix(bern_space s, double *a) { memset(a, 0, s.stride * s.stride * sizeof *a); }
@@ -30,6 +34,13 @@ static inline void bern_scale(bern_space s, double *x, double factor) {
 }
 
 void bern_identity(bern_space s, double *out);
+
+/* Copies the lower triangle to the upper one. */
+void bern_mirror(bern_space s, double *matrix);
+
+/* out = A x, and x'A x. */
+void bern_matrix_times(bern_space s, const double *matrix, const double *x, double *out);
+double bern_quadratic_form(bern_space s, const double *matrix, const double *x);
 
 /* For a lower triangular L: out = L x, out = L'x, out = L^-1 x, x = L'^-1 x, out = L^-1 and out = L'L. */
 void bern_lower_times(bern_space s, const double *lower, const double *x, double *out);

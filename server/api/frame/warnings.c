@@ -46,6 +46,9 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
          "its click each have one. Count each unit once with `reduce`, or keep one kind of row with `where`."},
     [WARNING_MERGED_LABELS] = {"merged_labels", "These differ only in letter case or Unicode form, and were taken as "
                                                 "one. Send `case=exact` if the case tells them apart."},
+    [WARNING_SEARCH_CUT] = {"search_cut",
+                            "The penalised likelihood may have several local maxima, and there are too many different "
+                            "rows to search for them, so a bound may be too close. Round the features, or use fewer."},
 };
 
 void warn(warnings *list, warning_code code) { list->raised |= 1U << code; }

@@ -96,69 +96,46 @@ bool check_cells_are_filled(request *req, const design *model) {
     return true;
 }
 
-/* ---- Cells in few units ---- */
+/* ---- Cells in one unit ---- */
 
-enum { LEAST_UNITS = 3, ENOUGH_UNITS = 10 };
-
-/* The rows of a cell, until they have shown enough units. */
+/* The units that the rows of a cell have shown, up to two. */
 typedef struct {
-    size_t units;
-    uint32_t clusters[ENOUGH_UNITS];
-    double trials;
+    size_t count;
+    uint32_t first;
 } cell_units;
 
-static void add_row(cell_units *seen, const typed_table *table, size_t row) {
-    double frequency = table->frequencies ? table->frequencies[row] : 1;
-    seen->trials += frequency * (table->trials ? table->trials[row] : 1);
-    if (!table->clusters) {
-        seen->units += (size_t)frequency;
-        return;
-    }
-    for (size_t i = 0; i < seen->units; i++)
-        if (seen->clusters[i] == table->clusters[row]) return;
-    seen->clusters[seen->units++] = table->clusters[row];
-}
-
-static bool refuse_few_units(request *req, const design *model, size_t feature, const char *where, size_t units) {
-    const char *name = model->feature_names[feature];
-    if (feature < model->matrix.column_count) {
-        req->fault.column = name;
-        problem_settled_by(&req->fault, "exclude");
-    }
-    return refuse(&req->fault, PROBLEM_INVALID_VALUE, req->settings.cluster ? "/cluster" : "/weight",
-                  "the errors of \"%s\" would be far too small: they come from the differences among units, and %s "
-                  "lies in only %zu %s%s, where %d are the least. Merge that level with another, leave out its rows "
-                  "with where, or leave out \"%s\"",
-                  name, where, units, model->table->clusters ? "cluster" : "row", units == 1 ? "" : "s", LEAST_UNITS,
-                  name);
-}
-
-static bool check_units(request *req, const design *model, size_t feature, double all_units) {
+static bool check_units(request *req, const design *model, size_t feature) {
+    const typed_table *table = model->table;
     cross_table cross = cross_of(model, feature);
     if (cross.margin_count == 0) return true;
     cell_units *cells = arena_zeroed(req->memory, cross.cell_count, sizeof *cells);
     if (!cells) return false;
     size_t wanting = cross.cell_count;
-    for (size_t row = 0; row < model->table->rows && wanting > 0; row++) {
+    for (size_t row = 0; row < table->rows && wanting > 0; row++) {
         cell_units *seen = &cells[cell_of_row(&cross, row)];
-        if (seen->units >= ENOUGH_UNITS) continue;
-        add_row(seen, model->table, row);
-        if (seen->units >= ENOUGH_UNITS) wanting--;
+        uint32_t unit = table->clusters ? table->clusters[row] : (uint32_t)row;
+        if (seen->count > 1 || (seen->count == 1 && seen->first == unit)) continue;
+        seen->first = unit;
+        seen->count += !table->clusters && table->frequencies && table->frequencies[row] > 1 ? 2 : 1;
+        if (seen->count > 1) wanting--;
     }
-    for (size_t index = 0; index < cross.cell_count; index++) {
-        size_t units = cells[index].units;
-        if (units >= ENOUGH_UNITS || cells[index].trials <= (double)units) continue;
-        if (units < LEAST_UNITS)
-            return refuse_few_units(req, model, feature, describe_cell(req->memory, &cross, index), units);
-        if (2 * (double)units <= all_units && !is_raised(&req->warnings, WARNING_FEW_CLUSTERS))
-            warn_about(&req->warnings, WARNING_FEW_CLUSTERS, describe_cell(req->memory, &cross, index));
+    size_t index = 0;
+    while (index < cross.cell_count && cells[index].count != 1) index++;
+    if (index == cross.cell_count) return true;
+    const char *name = model->feature_names[feature];
+    if (feature < model->matrix.column_count) {
+        req->fault.column = name;
+        remedy_without(req, &req->fault, name);
     }
-    return true;
+    return refuse(&req->fault, PROBLEM_INVALID_VALUE, is_given(req, FIELD(CLUSTER)) ? "/cluster" : "/weight",
+                  "the errors of \"%s\" cannot be estimated: they come from the differences among units, and %s lies "
+                  "in only 1 %s. Merge that level with another, leave out its rows with where, or leave out \"%s\"",
+                  name, describe_cell(req->memory, &cross, index), table->clusters ? "cluster" : "row", name);
 }
 
-bool check_cells_span_units(request *req, const design *model, double all_units) {
+bool check_cells_span_units(request *req, const design *model) {
     if (!bern_design_is_sampled(&model->matrix)) return true;
     for (size_t f = 0; f < bern_design_features(&model->matrix); f++)
-        if (!check_units(req, model, f, all_units)) return false;
+        if (!check_units(req, model, f)) return false;
     return true;
 }

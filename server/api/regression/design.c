@@ -1,5 +1,7 @@
 #include "api/regression/design.h"
 
+#include <string.h>
+
 #include "api/regression/formula.h"
 
 bool design_rows(arena *memory, const design *self, const typed_column *features, bern_new_rows *rows) {
@@ -16,10 +18,40 @@ bool design_rows(arena *memory, const design *self, const typed_column *features
     return true;
 }
 
-const char *design_widest_factor(arena *memory, const design *self) {
+void remedy_without(const request *req, problem *fault, const char *column) {
+    if (!is_given(req, FIELD(FEATURES))) {
+        problem_remedy(fault, SET_TEXTS("exclude", text_list_plus(req->memory, req->settings.exclude, column)));
+        return;
+    }
+    const typed_table *table = table_columns(req);
+    const char **others = arena_alloc(req->memory, table->feature_count * sizeof *others);
+    size_t count = 0;
+    for (size_t j = 0; others && j < table->feature_count; j++)
+        if (strcmp(table->features[j].name, column) != 0) others[count++] = table->features[j].name;
+    if (count > 0) problem_remedy(fault, SET_TEXTS("features", ((text_list){.items = others, .count = count})));
+}
+
+void remedy_as_factor(const request *req, problem *fault, const char *column) {
+    problem_remedy(fault, SET_TEXTS("factors", text_list_plus(req->memory, req->settings.factors, column)));
+}
+
+/* NULL if none has over two levels. */
+static const typed_column *widest_factor(const design *self) {
     const typed_column *features = self->table->features, *widest = NULL;
     for (const typed_column *each = features; each < features + self->table->feature_count; each++)
         if (each->level_count > (widest ? widest->level_count : 2)) widest = each;
+    return widest;
+}
+
+void design_blame_widest_factor(const request *req, problem *fault, const design *self) {
+    const typed_column *widest = widest_factor(self);
+    if (!widest) return;
+    fault->column = widest->name;
+    remedy_without(req, fault, widest->name);
+}
+
+const char *design_widest_factor(arena *memory, const design *self) {
+    const typed_column *widest = widest_factor(self);
     if (!widest) return "";
     return phrase(memory,
                   ". Column \"%s\" is %s, such as \"%s\", so its %zu levels make %zu terms: merge levels or, if it "
@@ -28,13 +60,15 @@ const char *design_widest_factor(arena *memory, const design *self) {
                   widest->level_count - 1);
 }
 
-static bool refuse_too_many_terms(arena *memory, problem *fault, const design *self) {
+static bool refuse_too_many_terms(const request *req, problem *fault, const design *self) {
+    arena *memory = req->memory;
     const bern_design *matrix = &self->matrix;
     bern_design main_features = *matrix;
     main_features.interaction_count = 0;
     if (bern_design_terms(&main_features) > BERN_MAX_TERMS) {
         const char *cause = design_widest_factor(memory, self);
-        problem_settled_by(fault, "exclude");
+        design_blame_widest_factor(req, fault, self);
+        if (!*cause) problem_settled_by(fault, "exclude");
         return refuse(fault, *cause ? PROBLEM_INVALID_VALUE : PROBLEM_TOO_LARGE, "/features",
                       "the model would have %zu terms, and the limit is %d; name fewer columns in features%s",
                       self->term_count, BERN_MAX_TERMS, cause);
@@ -67,12 +101,12 @@ bool design_read(const request *req, problem *fault, design *found) {
                                   .weights = table->weights,
                                   .clusters = table->clusters,
                                   .cluster_count = table->cluster_count,
-                                  .rows_are_clusters = req->settings.cluster && !table->clusters};
+                                  .rows_are_clusters = is_given(req, FIELD(CLUSTER)) && !table->clusters};
     if (!formula_read_references(req->memory, fault, table, req->settings.reference, &found->matrix) ||
         !formula_read_interactions(req->memory, fault, table, req->settings.interactions, &found->matrix))
         return false;
     found->term_count = bern_design_terms(&found->matrix);
-    if (found->term_count > BERN_MAX_TERMS) return refuse_too_many_terms(req->memory, fault, found);
+    if (found->term_count > BERN_MAX_TERMS) return refuse_too_many_terms(req, fault, found);
     return found->term_count > 0 ||
            refuse(fault, PROBLEM_INVALID_VALUE, "/intercept",
                   "intercept is false and no feature makes a term, so there is nothing to estimate; keep the "

@@ -22,7 +22,15 @@ bool design_read(const request *req, problem *fault, design *found);
 /* The columns and factors of typed columns that are like the table's features. False when out of memory. */
 bool design_rows(arena *memory, const design *self, const typed_column *features, bern_new_rows *rows);
 
+/* Adds the remedy that leaves a column out of the model: by `exclude` or, where that is given, by `features`. */
+void remedy_without(const request *req, problem *fault, const char *column);
+
+/* Adds the remedy that takes a column as categories. */
+void remedy_as_factor(const request *req, problem *fault, const char *column);
+
 /* The factor with the most terms, as a sentence for a message; or "". */
 const char *design_widest_factor(arena *memory, const design *self);
+/* Makes that factor the `column` of the problem, and leaving it out a remedy. */
+void design_blame_widest_factor(const request *req, problem *fault, const design *self);
 
 #endif

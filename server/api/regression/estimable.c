@@ -73,8 +73,8 @@ bool check_factors_are_categories(const request *req, problem *fault) {
         const char *content = mistaken_content(req, table, each);
         if (!content) continue;
         fault->column = each->name;
-        problem_settled_by(fault, "exclude");
-        problem_settled_by(fault, "factors");
+        remedy_without(req, fault, each->name);
+        remedy_as_factor(req, fault, each->name);
         return refuse(fault, PROBLEM_INVALID_VALUE, "/features",
                       "column \"%s\" looks like %s: it has %zu different texts in %zu rows, such as \"%s\", and each "
                       "would make a term; name it in exclude or, if these really are categories, in factors",
@@ -83,10 +83,12 @@ bool check_factors_are_categories(const request *req, problem *fault) {
     return true;
 }
 
-bool check_estimable(arena *memory, problem *fault, const design *model) {
+bool check_estimable(const request *req, problem *fault, const design *model) {
+    arena *memory = req->memory;
     if (!check_outcome_varies(memory, fault, model->table)) return false;
-    return (double)model->term_count <= model->table->occurrences ||
-           refuse(fault, PROBLEM_INVALID_VALUE, "/features",
+    if ((double)model->term_count <= model->table->occurrences) return true;
+    design_blame_widest_factor(req, fault, model);
+    return refuse(fault, PROBLEM_INVALID_VALUE, "/features",
                   "there are more terms (%zu) than rows in use (%.0f); add rows, or name fewer columns in features%s",
                   model->term_count, model->table->occurrences, design_widest_factor(memory, model));
 }

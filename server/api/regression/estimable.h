@@ -8,6 +8,6 @@
 bool check_factors_are_categories(const request *req, problem *fault);
 
 /* Refuses a constant outcome, and more terms than rows. */
-bool check_estimable(arena *memory, problem *fault, const design *model);
+bool check_estimable(const request *req, problem *fault, const design *model);
 
 #endif

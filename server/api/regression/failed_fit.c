@@ -51,6 +51,15 @@ static const char *list_culprits(arena *memory, const design *model, const bern_
                   quoted_list(memory, names, named), complete > 0 ? "every outcome" : "some outcomes");
 }
 
+/* The column that separates most on its own, or NULL. */
+static const char *separating_column(const design *model, const bern_logistic_result *fit) {
+    size_t worst = 0;
+    for (size_t f = 1; f < model->matrix.column_count; f++)
+        if (fit->features[f].separates > fit->features[worst].separates) worst = f;
+    bool found = model->matrix.column_count > 0 && fit->features[worst].separates != BERN_SEPARATES_NONE;
+    return found ? model->feature_names[worst] : NULL;
+}
+
 static bool refuse_separation(request *req, const design *model, const bern_logistic_result *fit) {
     problem *fault = &req->fault;
     name_list terms = {.items = arena_alloc(req->memory, fit->terms * sizeof *terms.items)};
@@ -59,8 +68,12 @@ static bool refuse_separation(request *req, const design *model, const bern_logi
     bool takes_penalty = !bern_design_is_sampled(&model->matrix);
     fault->terms = terms.items;
     fault->term_count = terms.count;
-    if (takes_penalty) problem_settled_by(fault, "penalty");
-    problem_settled_by(fault, "exclude");
+    if (takes_penalty) problem_remedy(fault, SET_TEXT("penalty", "firth"));
+    fault->column = separating_column(model, fit);
+    if (fault->column)
+        remedy_without(req, fault, fault->column);
+    else
+        problem_settled_by(fault, "exclude");
     return refuse(fault, PROBLEM_SEPARATION, "/data",
                   "the likelihood has no maximum: %s, so the estimate runs off to infinity for %s. %s out or merge "
                   "such terms",
@@ -100,12 +113,15 @@ static bool refuse_unsettled(request *req, const design *model, const bern_logis
     for (size_t f = 0; f < bern_design_features(&model->matrix); f++) {
         bern_term_span terms = fit->features[f].terms;
         if (terms.count == 0 || !fit->coefficients[terms.first].far_out) continue;
+        if (f < model->matrix.column_count) req->fault.column = model->feature_names[f];
+        problem_settled_by(&req->fault, "na");
         return refuse(&req->fault, PROBLEM_NO_CONVERGENCE, "/data",
                       "%s \"%s\" holds %s, so far from its other values that the fit is beyond double precision; if it "
                       "marks a missing value, list it in na, and otherwise take logarithms",
                       f < model->matrix.column_count ? "column" : "interaction", model->feature_names[f],
                       number_text(farthest_value(model, f)).text);
     }
+    if (fit->covariance) problem_remedy(&req->fault, SET_TEXT("method", "wald"));
     if (req->settings.penalty == BERN_PENALTY_FIRTH)
         return refuse(&req->fault, PROBLEM_NO_CONVERGENCE, "/penalty",
                       "the penalised likelihood or its profile could not be resolved in double precision; use fewer "

@@ -35,7 +35,7 @@ static bool check_options(const request *req, problem *fault) {
 /* All that can be settled without reading a row. */
 static bool plan_fit(const request *req, problem *fault, design *model) {
     return check_options(req, fault) && check_factors_are_categories(req, fault) && design_read(req, fault, model) &&
-           check_estimable(req->memory, fault, model);
+           check_estimable(req, fault, model);
 }
 
 /* A request that will be refused takes no time, and the answer then says why. */
@@ -63,7 +63,7 @@ static bool answer_fit(request *req) {
     bern_logistic_result fit = {0};
     bern_status status = bern_logistic_fit(&model.matrix, &options, workspace, &fit);
     if (status != BERN_OK) return refuse_fit(req, &model, &fit, status);
-    if (!check_cells_span_units(req, &model, fit.units)) return false;
+    if (!check_cells_span_units(req, &model)) return false;
     write_logistic_fit(req, &model, &fit);
     return !req->bulk.predict || write_predictions(req, &model, &fit, &rows);
 }

@@ -2,6 +2,7 @@
 
 #include "api/frame/fields.h"
 #include "api/frame/reply_members.h"
+#include "bernoulli/clusters.h"
 #include "bernoulli/interval.h"
 
 static void write_vector(writer *out, const char *key, const double *values, size_t count) {
@@ -44,12 +45,20 @@ static void write_method(writer *out, bern_inference inference) {
     write_text(out, "method", bern_method_name(inference == BERN_INFERENCE_WALD ? BERN_WALD : BERN_LIKELIHOOD));
 }
 
-static void write_coefficient(writer *out, const char *name, const bern_coefficient *term) {
+void write_df(request *req, double df) {
+    if (!is_given(req, FIELD(CLUSTER)) && !is_given(req, FIELD(WEIGHT))) return;
+    if (df < BERN_FEW_DF) warn(&req->warnings, WARNING_FEW_CLUSTERS);
+    write_number(&req->out, "df", df);
+}
+
+static void write_coefficient(request *req, const char *name, const bern_coefficient *term) {
+    writer *out = &req->out;
     write_object(out, NULL);
     write_text(out, "name", name);
     write_number(out, "estimate", term->estimate);
     write_number(out, "std_error", term->std_error);
     write_number(out, "z", term->z);
+    write_df(req, term->df);
     write_p_value(out, term->p_value);
     write_bounds(out, term->interval);
     write_object(out, "odds_ratio");
@@ -68,8 +77,25 @@ static void write_test(writer *out, const bern_joint_test *test) {
     write_method(out, test->inference);
     write_number(out, "statistic", test->statistic);
     write_count(out, "df", test->df);
+    if (isfinite(test->denominator_df)) write_number(out, "denominator_df", test->denominator_df);
     write_p_value(out, test->p_value);
     write_object_end(out);
+}
+
+static void write_range(writer *out, const double *numbers, size_t rows) {
+    bern_bounds range = {numbers[0], numbers[0]};
+    for (size_t row = 1; row < rows; row++) {
+        range.lower = numbers[row] < range.lower ? numbers[row] : range.lower;
+        range.upper = numbers[row] > range.upper ? numbers[row] : range.upper;
+    }
+    write_number(out, "minimum", range.lower);
+    write_number(out, "maximum", range.upper);
+}
+
+static void write_columns(writer *out, const design *model, bern_interaction parts) {
+    write_array(out, "columns");
+    for (size_t k = 0; k < parts.count; k++) write_text(out, NULL, model->feature_names[parts.columns[k]]);
+    write_array_end(out);
 }
 
 static void write_features(writer *out, const design *model, const bern_logistic_result *fit) {
@@ -80,30 +106,44 @@ static void write_features(writer *out, const design *model, const bern_logistic
         write_object(out, NULL);
         write_text(out, "name", model->feature_names[f]);
         write_texts(out, "terms", model->term_names + feature->terms.first, feature->terms.count);
-        if (f < matrix->column_count && model->table->features[f].is_factor)
+        if (f >= matrix->column_count)
+            write_columns(out, model, bern_feature_columns(matrix, f));
+        else if (model->table->features[f].is_factor)
             write_text(out, "reference", model->table->features[f].levels[matrix->factors[f].reference]);
+        else if (fit->effects)
+            write_range(out, matrix->columns[f], matrix->rows);
         write_test(out, &feature->test);
         write_object_end(out);
     }
     write_array_end(out);
 }
 
-static void write_effect(writer *out, const char *name, const bern_marginal_effect *effect) {
+static void write_effect(request *req, const char *name, const bern_marginal_effect *effect) {
+    writer *out = &req->out;
     write_object(out, NULL);
     write_text(out, "name", name);
     write_number(out, "estimate", effect->estimate);
     write_number(out, "std_error", effect->std_error);
+    write_df(req, effect->df);
     write_bounds(out, effect->interval);
     write_p_value(out, effect->p_value);
+    if (!isnan(effect->ratio.estimate)) {
+        write_object(out, "ratio");
+        write_number(out, "estimate", effect->ratio.estimate);
+        write_df(req, effect->ratio.df);
+        write_bounds(out, effect->ratio.interval);
+        write_object_end(out);
+    }
     write_object_end(out);
 }
 
-static void write_effects(writer *out, const design *model, const bern_logistic_result *fit) {
+static void write_effects(request *req, const design *model, const bern_logistic_result *fit) {
+    writer *out = &req->out;
     write_array(out, "effects");
     for (size_t column = 0; column < model->matrix.column_count; column++) {
         bern_term_span terms = fit->features[column].terms;
         for (size_t j = terms.first; j < terms.first + terms.count; j++)
-            write_effect(out, model->term_names[j], &fit->effects[j]);
+            write_effect(req, model->term_names[j], &fit->effects[j]);
     }
     write_array_end(out);
 }
@@ -133,6 +173,7 @@ static void raise_warnings(request *req, const design *model, const bern_logisti
         if (fit->coefficients[j].collinear) collinear[count++] = model->term_names[j];
     if (count > 0) warn_about(&req->warnings, WARNING_COLLINEAR, quoted_list(req->memory, collinear, count));
     if (fit->dispersion.value < overdispersed_below) warn(&req->warnings, WARNING_OVERDISPERSED);
+    if (fit->search_was_cut) warn(&req->warnings, WARNING_SEARCH_CUT);
     if (fit->few_events && fit->inference == BERN_INFERENCE_WALD) warn(&req->warnings, WARNING_FEW_EVENTS);
 }
 
@@ -145,11 +186,11 @@ void write_logistic_fit(request *req, const design *model, const bern_logistic_r
     write_method(out, fit->inference);
     if (fit->units > 0) write_units(out, fit->units);
     write_array(out, "coefficients");
-    for (size_t j = 0; j < fit->terms; j++) write_coefficient(out, model->term_names[j], &fit->coefficients[j]);
+    for (size_t j = 0; j < fit->terms; j++) write_coefficient(req, model->term_names[j], &fit->coefficients[j]);
     write_array_end(out);
     write_features(out, model, fit);
     write_test(out, &fit->test);
-    if (fit->effects) write_effects(out, model, fit);
+    if (fit->effects) write_effects(req, model, fit);
     write_square(out, "covariance", fit->covariance, fit->terms);
     write_number(out, "log_likelihood", fit->log_likelihood);
     if (req->settings.penalty == BERN_PENALTY_FIRTH)

@@ -7,4 +7,7 @@
 void write_logistic_fit(request *req, const design *model, const bern_logistic_result *fit);
 void write_logistic_point(request *req, const design *model, const bern_logistic_point *point);
 
+/* With clusters or weights, writes the member `df` of an interval, and warns if they are few. */
+void write_df(request *req, double df);
+
 #endif

@@ -1,6 +1,7 @@
 #include "api/regression/predictions.h"
 
 #include "api/frame/reply_members.h"
+#include "api/regression/logistic_reply.h"
 
 typedef struct {
     const bern_prediction *next;
@@ -10,7 +11,7 @@ typedef struct {
 
 static bool write_more_predictions(request *req) {
     enum { ROWS_A_PIECE = 512 };
-    static const bern_prediction unknown = {NAN, {NAN, NAN}};
+    static const bern_prediction unknown = {NAN, {NAN, NAN}, NAN};
     prediction_stream *stream = req->stream;
     writer *out = &req->out;
     for (size_t end = stream->written + ROWS_A_PIECE; stream->written < stream->rows; stream->written++) {
@@ -18,6 +19,7 @@ static bool write_more_predictions(request *req) {
         const bern_prediction *prediction = stream->left_out[stream->written] ? &unknown : stream->next++;
         write_object(out, NULL);
         write_number(out, "p_hat", prediction->p_hat);
+        write_df(req, prediction->df);
         write_bounds(out, prediction->interval);
         write_object_end(out);
     }

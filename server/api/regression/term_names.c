@@ -24,9 +24,9 @@ static const char *term_name(arena *memory, const design *self, size_t feature, 
 
 static bool refuse_second_name(request *req, const char *feature, const char *term) {
     req->fault.column = feature;
-    problem_settled_by(&req->fault, "exclude");
+    remedy_without(req, &req->fault, feature);
     if (req->settings.intercept && strcmp(term, "intercept") == 0) {
-        problem_settled_by(&req->fault, "intercept");
+        problem_remedy(&req->fault, SET_FLAG("intercept", false));
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/features",
                       "column \"intercept\" has the name of the model's own intercept. If it is all ones, name it in "
                       "exclude or send intercept=false; otherwise rename it");
