@@ -72,6 +72,7 @@ paths:
         - $ref: "#/components/parameters/charset"
         - $ref: "#/components/parameters/skip"
         - $ref: "#/components/parameters/totals"
+        - $ref: "#/components/parameters/records"
         - $ref: "#/components/parameters/group_by"
         - $ref: "#/components/parameters/cluster"
         - $ref: "#/components/parameters/reduce"
@@ -174,6 +175,8 @@ paths:
           application/jsonl:
             schema: {type: string}
             example: "{\"clicked\": 1}\n{\"clicked\": 0}\n"
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Files"}
       responses:
         "200": {$ref: "#/components/responses/Fit"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -285,6 +288,7 @@ paths:
         - $ref: "#/components/parameters/charset"
         - $ref: "#/components/parameters/skip"
         - $ref: "#/components/parameters/totals"
+        - $ref: "#/components/parameters/records"
         - $ref: "#/components/parameters/cluster"
         - $ref: "#/components/parameters/reduce"
         - $ref: "#/components/parameters/pass_at"
@@ -339,6 +343,8 @@ paths:
           application/jsonl:
             schema: {type: string}
             example: "{\"clicked\": 1}\n{\"clicked\": 0}\n"
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Files"}
       responses:
         "200": {$ref: "#/components/responses/Loglik"}
         4XX: {$ref: "#/components/responses/Refused"}
@@ -384,6 +390,53 @@ paths:
                 value: {p: 0.8, trials: 10, replicates: 20, seed: 1, include: [estimates]}
       responses:
         "200": {$ref: "#/components/responses/Simulation"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        "503": {$ref: "#/components/responses/Busy"}
+
+  /columns:
+    post:
+      operationId: describeColumns
+      tags: [statistics]
+      summary: List a table's columns, with their kinds and their commonest labels
+      parameters:
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/na"
+        - $ref: "#/components/parameters/missing"
+        - $ref: "#/components/parameters/case"
+        - $ref: "#/components/parameters/header"
+        - $ref: "#/components/parameters/delimiter"
+        - $ref: "#/components/parameters/decimal"
+        - $ref: "#/components/parameters/charset"
+        - $ref: "#/components/parameters/skip"
+        - $ref: "#/components/parameters/totals"
+        - $ref: "#/components/parameters/records"
+        - $ref: "#/components/parameters/pretty"
+        - $ref: "#/components/parameters/Content-Encoding"
+      requestBody:
+        description: Any table that `/fit` takes.
+        content:
+          application/json:
+            schema:
+              anyOf:
+                - $ref: "#/components/schemas/ColumnsRequest"
+                - $ref: "#/components/schemas/Rows"
+            examples:
+              records:
+                summary: Records
+                value: {data: [{plan: pro, churned: true}, {plan: basic, churned: false}]}
+          text/csv:
+            schema: {type: string}
+            example: "plan,churned\npro,yes\nbasic,no\n"
+          text/tab-separated-values:
+            schema: {type: string}
+          application/x-ndjson:
+            schema: {type: string}
+          application/jsonl:
+            schema: {type: string}
+          multipart/form-data:
+            schema: {$ref: "#/components/schemas/Files"}
+      responses:
+        "200": {$ref: "#/components/responses/TableColumns"}
         4XX: {$ref: "#/components/responses/Refused"}
         "503": {$ref: "#/components/responses/Busy"}
 
@@ -558,6 +611,13 @@ components:
       in: query
       description: The character set of CSV or JSON Lines, by any name that iconv knows. UTF-8 unless given.
       schema: {type: string}
+    records:
+      name: records
+      in: query
+      description: >-
+        The path to the rows inside a JSON body, such as `run.tests`, or `.` for the body itself. Other members are
+        passed over. An object of records gives each the column `_key`.
+      schema: {type: string}
     skip:
       name: skip
       in: query
@@ -702,6 +762,11 @@ components:
       content:
         text/html:
           schema: {type: string}
+    TableColumns:
+      description: What the table holds.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/TableColumns"}
     Refused:
       description: The request is at fault. `code` says how, and `detail` what would be right.
       content:
@@ -999,6 +1064,26 @@ components:
 
     # ---- Requests ----
 
+    Files:
+      description: >-
+        Several files as one table, with the column `_file`. A part may have any name. Its format is its type, or else
+        its extension, which is `.csv`, `.tsv`, `.json`, `.jsonl` or `.ndjson`, with or without `.gz`.
+      type: object
+      properties:
+        file: {type: array, items: {type: string, format: binary}}
+    ColumnsRequest:
+      type: object
+      additionalProperties: false
+      required: [data]
+      properties:
+        outcome: {$ref: "#/components/schemas/OutcomeColumn"}
+        na: {$ref: "#/components/schemas/Labels"}
+        missing: {$ref: "#/components/schemas/MissingOutcomes"}
+        case: {$ref: "#/components/schemas/LetterCase"}
+        totals: {$ref: "#/components/schemas/Totals"}
+        decimal: {$ref: "#/components/schemas/DecimalMark"}
+        data: {$ref: "#/components/schemas/Table"}
+        pretty: {$ref: "#/components/schemas/Pretty"}
     SampleFitRequest:
       description: One sample, as `samples`, as `successes` and `trials`, or as a column of `data`.
       type: object
@@ -1419,13 +1504,86 @@ components:
         probability_best:
           description: "Among groups, that this one has the highest p."
           $ref: "#/components/schemas/Probability"
+    TableFormat:
+      description: "`files` is for a multipart body, each of whose files has its own."
+      type: string
+      enum: [csv, jsonl, records, columns, matrix, files]
+    FileSummary:
+      description: How one file of a multipart body was read.
+      type: object
+      additionalProperties: false
+      required: [name, format]
+      properties:
+        name: {type: string}
+        format: {$ref: "#/components/schemas/TableFormat"}
+        delimiter: {$ref: "#/components/schemas/Delimiter"}
+        header: {type: boolean}
+    TableColumns:
+      type: object
+      additionalProperties: false
+      required: [table, columns, warnings]
+      properties:
+        table: {$ref: "#/components/schemas/TableLayout"}
+        first_rows: {$ref: "#/components/schemas/FirstRows"}
+        columns: {type: array, items: {$ref: "#/components/schemas/ColumnSummary"}}
+        more_columns: {type: boolean, description: "True where JSON has over 1,000 columns, and only those are listed."}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    TableLayout:
+      description: How the table was read.
+      type: object
+      additionalProperties: false
+      required: [format, rows]
+      properties:
+        format: {$ref: "#/components/schemas/TableFormat"}
+        files: {type: array, items: {$ref: "#/components/schemas/FileSummary"}}
+        delimiter: {$ref: "#/components/schemas/Delimiter"}
+        header: {type: boolean}
+        header_line: {type: [integer, "null"], description: Of the first CSV file. Null where it has no header.}
+        rows: {$ref: "#/components/schemas/Count"}
+    FirstRows:
+      description: Up to ten rows of the first CSV file as they were split, with titles, the header and skipped lines.
+      type: array
+      items: {$ref: "#/components/schemas/ShownRow"}
+    ShownRow:
+      type: object
+      additionalProperties: false
+      required: [line, cells]
+      properties:
+        line: {type: integer}
+        cells: {$ref: "#/components/schemas/Texts", description: "Up to 50, each cut at 100 bytes."}
+    ColumnSummary:
+      type: object
+      additionalProperties: false
+      required: [name, kind, missing, labels, more_labels]
+      properties:
+        name: {type: string, description: As a field can name it.}
+        kind: {$ref: "#/components/schemas/ColumnKind"}
+        row_labels: {type: boolean, description: "True for the labels of rows, such as pandas's index."}
+        missing: {$ref: "#/components/schemas/Count"}
+        labels:
+          description: Up to 50, commonest first. Empty where there are too many to count.
+          type: array
+          items: {$ref: "#/components/schemas/LabelCount"}
+        more_labels: {type: boolean}
+    ColumnKind:
+      description: The first of these that every cell fits, unless it is missing.
+      type: string
+      enum: [outcome, number, time, label]
+    LabelCount:
+      type: object
+      additionalProperties: false
+      required: [label, rows]
+      properties:
+        label: {type: string}
+        rows: {$ref: "#/components/schemas/Count"}
     TableSummary:
       description: How the table was read.
       type: object
       additionalProperties: false
       required: [format, rows, filtered, rows_used, outcome, success, failure, left_out]
       properties:
-        format: {type: string, enum: [csv, jsonl, records, columns, matrix]}
+        format: {$ref: "#/components/schemas/TableFormat"}
+        files: {type: array, items: {$ref: "#/components/schemas/FileSummary"}}
         delimiter: {$ref: "#/components/schemas/Delimiter"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
         header: {type: boolean}
@@ -2088,9 +2246,14 @@ components:
             Ways to settle it, best first. Each holds fields to add to the request, such as `{"skip": [2]}`. Where the
             request has that field already, the remedy's value takes its place.
           type: array
-          items: {type: object, additionalProperties: true}
+          items: {$ref: "#/components/schemas/Remedy"}
+        first_rows: {$ref: "#/components/schemas/FirstRows", description: From `/columns`.}
         file: {type: string, description: The file of a multipart body that is at fault.}
         columns: {type: array, items: {type: string}, description: "The table's columns, up to 1,000."}
+    Remedy:
+      description: Fields of the request, with their values.
+      type: object
+      additionalProperties: true
     ProblemCode:
       type: string
       enum:

@@ -16,5 +16,5 @@ static const form one_sample_form = {
     .answer = answer,
 };
 
-const endpoint fit_endpoint = {"/fit", (const form *const[]){&groups_form, &group_by_form, &pairs_form,
-                                                             &one_sample_form, &logistic_fit_form, NULL}};
+const endpoint fit_endpoint = {"/fit", .forms = (const form *const[]){&groups_form, &group_by_form, &pairs_form,
+                                                                      &one_sample_form, &logistic_fit_form, NULL}};

@@ -6,6 +6,7 @@ enum {
     MAX_OPTION_BYTES = 4 << 20, /* the part of a body that is not bulk data */
     MAX_NESTING = 32,
     MAX_TOKEN_BYTES = 1024, /* one number or name */
+    MAX_FILES = 10000,
     MAX_GROUPS = 100000,
     MAX_POINTS = 100000,           /* of a grid, and the values of any list that is not bulk data */
     MAX_COLUMN_TEXTS = MAX_GROUPS, /* different ones; the labels of group_by are texts */

@@ -9,6 +9,7 @@ typedef enum {
     ROUTE_LOGLIK,
     ROUTE_SIMULATE,
     ROUTE_PLAN,
+    ROUTE_COLUMNS,
     ROUTE_HEALTH,
     ROUTE_METRICS,
     ROUTE_FILE,    /* any path of web/assets.h */
@@ -19,6 +20,7 @@ typedef enum {
 typedef struct {
     const char *name; /* the path, where there is just one; the label in /metrics */
     const endpoint *endpoint;
+    bool needs_body;
 } route;
 extern const route routes[ROUTE_COUNT];
 

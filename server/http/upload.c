@@ -49,15 +49,18 @@ static bool inflate_some(exchange *ex, byte_span *piece) {
 }
 
 bool upload_feed(exchange *ex, byte_span *piece) {
+    call_limit_body(ex->call, max_body(ex));
     if (ex->headers.encoding == ENCODING_GZIP) return inflate_some(ex, piece);
     if (ex->body_length == 0 && piece->length >= 2 && memcmp(piece->bytes, "\x1f\x8b", 2) == 0) {
         problem_at_offset(&ex->fault, 0);
         return refuse(&ex->fault, PROBLEM_MALFORMED_BODY, NULL,
                       "at byte 0 the body starts as gzip does; unpack it, or add the header 'Content-Encoding: gzip'");
     }
-    byte_span whole = *piece;
-    piece->length = 0;
-    return deliver(ex, whole);
+    if (ex->body_length + piece->length > max_body(ex)) return refuse_size(ex);
+    size_t offered = piece->length;
+    bool accepted = call_feed_some(ex->call, piece);
+    ex->body_length += offered - piece->length;
+    return accepted;
 }
 
 bool upload_end(exchange *ex) { return !ex->gzip || gzip_end(ex->gzip, &ex->fault); }

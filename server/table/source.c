@@ -80,8 +80,7 @@ const cell *found_cells(const found_column *column, const row_block *block) {
 
 /* ---- The columns offered ---- */
 
-/* As pandas, R and jsonlite name them. */
-static bool holds_row_labels(const column_offer *offer) {
+bool holds_row_labels(const column_offer *offer) {
     static const char *const names[] = {"", "_row", "Unnamed: 0", "Unnamed: 0.1", "row.names", "rownames"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strlen(names[i]) == offer->length && memcmp(names[i], offer->name, offer->length) == 0) return true;

@@ -67,6 +67,9 @@ typedef struct table_source {
     size_t slot_count;
 } table_source;
 
+/* Whether the column has a name that pandas, R or jsonlite gives to the labels of rows. */
+bool holds_row_labels(const column_offer *offer);
+
 /* Whatever allocates gives false or NULL when memory runs out. */
 bool source_start(table_source *self, arena *memory, problem *fault, const table_spec *spec, const char *field);
 /* Forgets where the columns lay in the file before. */

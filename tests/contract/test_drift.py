@@ -15,7 +15,7 @@ SERVER = json.loads(subprocess.check_output(shlex.split(os.environ["DESCRIBE_SER
 FIELDS = SERVER["fields"]
 REFERENCE = (ROOT / "docs/api.md").read_text()
 CODES = (ROOT / "docs/errors.md").read_text()
-NEVER_IN_JSON = {"header", "delimiter", "charset", "skip", "totals"}  # they describe a body that is a file
+NEVER_IN_JSON = {"header", "delimiter", "charset", "skip", "totals", "records"}  # they describe a body that is a file
 REGRESSION_METHODS = ["likelihood", "wald"]
 # Beside the first field, a form of /plan admits the second only so that its refusal can give the reason.
 EXCLUDED_IN_PLANS = {"p_baseline": "p0", "half_width": "p0", "successes": "trials"}
@@ -47,7 +47,8 @@ def usable_in_json(path, form):
 
 def query_parameters(path, method):
     item = SPEC["paths"][path]
-    return [parameter for parameter in item["parameters"] + item[method]["parameters"] if parameter["in"] == "query"]
+    parameters = item.get("parameters", []) + item[method]["parameters"] if method in item else []
+    return [parameter for parameter in parameters if parameter["in"] == "query"]
 
 
 def described_fields():

@@ -10,10 +10,6 @@
 #include "api/sample/sample_input.h"
 #include "bernoulli/logistic.h"
 #include "formats/records/table_reader.h"
-#include "formats/rows/charset.h"
-
-#define CSV_FIELDS (FIELD(HEADER) | FIELD(DELIMITER))
-#define LINE_FIELDS (FIELD(SKIP) | FIELD(CHARSET))
 
 struct table_input {
     table_spec spec;
@@ -25,12 +21,6 @@ struct table_input {
 };
 
 /* ---- Beginning to read ---- */
-
-static bool check_json_fields(request *req, field_set inapplicable) {
-    if (req->settings.charset && strcasecmp(req->settings.charset, "utf-8") == 0) inapplicable &= ~FIELD(CHARSET);
-    return !is_given(req, inapplicable) ||
-           refuse_given(req, inapplicable, "applies only to a CSV body, sent with 'Content-Type: text/csv'");
-}
 
 static table_reading *start_reading(request *req) {
     table_input *input = req->bulk.data;
@@ -64,21 +54,6 @@ table_dialect table_dialect_of(request *req, const table_format *format, const c
     if (header && strcasecmp(header, "present") == 0) spec.dialect.header = HEADER_PRESENT;
     if (header && strcasecmp(header, "absent") == 0) spec.dialect.header = HEADER_ABSENT;
     return spec.dialect;
-}
-
-row_reader *table_open_body(request *req, const table_format *format, const char *content_type) {
-    row_sink *sink = table_open_sink(req);
-    if (!sink || !check_json_fields(req, format->has_dialect ? 0 : CSV_FIELDS)) return NULL;
-    table_dialect dialect = table_dialect_of(req, format, content_type);
-    row_reader *reader = format->make_reader(sink, &dialect, req->memory, &req->fault);
-    const char *charset =
-        req->settings.charset ? req->settings.charset : type_parameter(req->memory, content_type, "charset");
-    return reader ? charset_reader_new(reader, charset, req->memory, &req->fault) : NULL;
-}
-
-row_sink *table_open_records(request *req) {
-    row_sink *sink = table_open_sink(req);
-    return sink && check_json_fields(req, CSV_FIELDS | LINE_FIELDS) ? sink : NULL;
 }
 
 /* Once the outcome and the groups are named, a later field seldom changes the reading, and a large table may stream. */
@@ -160,12 +135,13 @@ static bool replay_data(request *req, held_table *held) {
 
 bool table_read(request *req) {
     table_input *input = req->bulk.data;
-    if (input->held && !check_json_fields(req, CSV_FIELDS | LINE_FIELDS)) return false;
     if (input->held && !(is_held(input) ? replay_data(req, input->held) : end_streamed(req))) return false;
     return reading_finish(input->reading);
 }
 
-void table_write_summary(request *req) { table_summary_write(req->bulk.data->reading, &req->out, &req->warnings); }
+void table_write_summary(request *req) {
+    table_summary_write(req->bulk.data->reading, &req->bulk.files, &req->out, &req->warnings);
+}
 
 void table_explain_refusal(const request *req) {
     table_reading *reading = req->bulk.data->reading;

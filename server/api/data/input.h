@@ -12,7 +12,7 @@
 #define TABLE_FIELDS                                                                                                   \
     (FIELD(DATA) | FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(FAILURE) | FIELD(NA) | FIELD(TRIALS_COLUMN) |               \
      FIELD(FREQUENCY) | FIELD(WHERE) | FIELD(HEADER) | FIELD(DELIMITER) | FIELD(DECIMAL) | FIELD(CHARSET) |            \
-     FIELD(SKIP) | FIELD(TOTALS) | FIELD(MISSING) | FIELD(CASE))
+     FIELD(SKIP) | FIELD(TOTALS) | FIELD(MISSING) | FIELD(CASE) | FIELD(RECORDS))
 
 /* ---- For the frame. These give NULL or false after refusing the request. ---- */
 
@@ -21,10 +21,6 @@ row_sink *table_open_sink(request *req);
 /* What the request says of a body or a file in this format. It needs no sink. */
 table_dialect table_dialect_of(request *req, const table_format *format, const char *content_type);
 
-/* For a body that is a table: a reader of that format, or a sink for bare records.
- */
-row_reader *table_open_body(request *req, const table_format *format, const char *content_type);
-row_sink *table_open_records(request *req);
 /* For `data` in a JSON object, where more fields may follow it. */
 value_reader *table_hold(request *req);
 

@@ -5,10 +5,32 @@
 #include "api/frame/fields.h"
 #include "table/numbers.h"
 
-static void write_dialect(const table_source *source, const table_layout *layout, writer *out) {
+static void write_format(const table_layout *layout, writer *out) {
+    static const char *const formats[] = {[SHAPE_CSV] = "csv",
+                                          [SHAPE_JSON_LINES] = "jsonl",
+                                          [SHAPE_RECORDS] = "records",
+                                          [SHAPE_COLUMNS] = "columns",
+                                          [SHAPE_MATRIX] = "matrix"};
+    write_text(out, "format", formats[layout->shape]);
+    if (!layout->is_text) return;
     write_text(out, "delimiter", fields[FIELD_DELIMITER].choice(layout->delimiter));
-    write_text(out, "decimal", fields[FIELD_DECIMAL].choice(source_decimal_mark(source)));
     write_bool(out, "header", layout->has_header);
+}
+
+void table_layout_write(const table_layout *layout, const file_list *files, writer *out) {
+    if (files->count == 0) {
+        write_format(layout, out);
+        return;
+    }
+    write_text(out, "format", "files");
+    write_array(out, "files");
+    for (size_t i = 0; i < files->count; i++) {
+        write_object(out, NULL);
+        write_text(out, "name", files->items[i].name);
+        write_format(&files->items[i].layout, out);
+        write_object_end(out);
+    }
+    write_array_end(out);
 }
 
 static void write_outcome_labels(const table_reading *reading, writer *out) {
@@ -124,17 +146,13 @@ static void write_left_out(const table_source *source, writer *out, warnings *ra
                       rows == 1 ? "" : "s"));
 }
 
-void table_summary_write(const table_reading *reading, writer *out, warnings *raised) {
-    static const char *const formats[] = {[SHAPE_CSV] = "csv",
-                                          [SHAPE_JSON_LINES] = "jsonl",
-                                          [SHAPE_RECORDS] = "records",
-                                          [SHAPE_COLUMNS] = "columns",
-                                          [SHAPE_MATRIX] = "matrix"};
+void table_summary_write(const table_reading *reading, const file_list *files, writer *out, warnings *raised) {
     const table_source *source = &reading->source;
     const table_column *outcomes = role_column(&reading->roles, ROLE_OUTCOME);
     write_object(out, "table");
-    write_text(out, "format", formats[reading->layout.shape]);
-    if (reading->layout.is_text) write_dialect(source, &reading->layout, out);
+    table_layout_write(&reading->layout, files, out);
+    if (reading->layout.is_text && files->count == 0)
+        write_text(out, "decimal", fields[FIELD_DECIMAL].choice(source_decimal_mark(source)));
     write_count(out, "rows", reading->rows);
     write_count(out, "filtered", reading->filter ? filter_passed_over(reading->filter) : 0);
     write_count(out, "rows_used", reading->sink->rows_used);

@@ -5,6 +5,7 @@
 
 #include "api/data/input.h"
 #include "api/frame/body.h"
+#include "api/frame/files.h"
 #include "api/frame/forms.h"
 #include "api/frame/rules.h"
 #include "api/frame/work.h"
@@ -13,8 +14,9 @@
 struct call {
     request req;
     const form *chosen;
-    bool has_forecast;
+    bool has_forecast, is_explained;
     body_reader body;
+    files_reader *files; /* in its place, for a multipart body */
     /* A list may be spread over the query string by repeating its key. */
     field_set listed, exact; /* those of `exact` had brackets, and are as if they had come as JSON */
     cJSON *lists[FIELD_COUNT];
@@ -26,9 +28,12 @@ call *call_begin(const endpoint *target, const char *content_type, arena *memory
     self->req = (request){
         .target = target, .memory = memory, .fault.memory = memory, .out.memory = memory, .settings = default_settings};
     self->listed = self->exact = 0;
-    self->has_forecast = false;
+    self->has_forecast = self->is_explained = false;
     body_start(&self->body, &self->req, content_type);
-    return self;
+    self->req.max_body = UINT64_MAX;
+    bool has_files = type_is(content_type, "multipart/form-data");
+    self->files = has_files ? files_reader_new(&self->req, content_type) : NULL;
+    return self->files || !has_files ? self : NULL;
 }
 
 static bool still_good(const call *self, bool step_succeeded) {
@@ -106,16 +111,26 @@ bool call_end_query(call *self) {
         if (!field_set_value(&self->req, named, value)) return false;
     }
     /* A body that is a table can bring no field but `data`. */
-    field_set may_follow = self->body.format ? FIELD(DATA) : ~(field_set)0;
+    field_set may_follow = self->body.format || self->files || self->req.settings.records ? FIELD(DATA) : ~(field_set)0;
     return still_good(self, rules_check_early(&self->req, may_follow));
 }
 
 void call_expect_body(call *self, uint64_t length) { self->req.progress.expected = length; }
 
-bool call_feed(call *self, const char *piece, size_t length) {
-    bool accepted = body_feed(&self->body, piece, length);
-    self->req.progress.read += length;
+void call_limit_body(call *self, uint64_t most) { self->req.max_body = most; }
+
+bool call_feed_some(call *self, byte_span *piece) {
+    size_t offered = piece->length;
+    bool accepted =
+        self->files ? files_feed(self->files, piece) : body_feed(&self->body, span_take(piece, offered).bytes, offered);
+    self->req.progress.read += offered - piece->length;
     return still_good(self, accepted);
+}
+
+bool call_feed(call *self, const char *piece, size_t length) {
+    for (byte_span rest = {piece, length}; rest.length > 0;)
+        if (!call_feed_some(self, &rest)) return false;
+    return true;
 }
 
 /* Reads the rest of a table first, so that the form forecasts from its true size. */
@@ -129,7 +144,7 @@ static bool forecast(call *self, double *seconds) {
 
 bool call_end_body(call *self, double *seconds) {
     request *req = &self->req;
-    if (!still_good(self, body_finish(&self->body))) return false;
+    if (!still_good(self, self->files ? files_finish(self->files) : body_finish(&self->body))) return false;
     self->chosen = form_for(req);
     if (!self->chosen) return false;
     *seconds = req->bulk.data ? table_seconds_to_read(req) : 0;
@@ -166,12 +181,23 @@ reply_piece call_reply(const call *self) {
     return (reply_piece){self->req.out.text, self->req.out.length, .complete = !self->req.write_more};
 }
 
+static void explain_refusal(call *self) {
+    request *req = &self->req;
+    self->is_explained = true;
+    if (req->bulk.data) table_explain_refusal(req);
+    if (self->files)
+        files_explain_refusal(self->files);
+    else
+        body_explain_refusal(&self->body);
+    if (req->bulk.first_rows && req->bulk.first_rows->count > 0) req->fault.first_rows = req->bulk.first_rows;
+}
+
 const problem *call_problem(call *self) {
     static const problem out_of_memory = {
         .code = PROBLEM_BUSY,
         .detail = "the server's memory for requests (--max-memory) is spent; try again, or send less"};
     const request *req = &self->req;
-    if (req->bulk.data && req->fault.code != PROBLEM_NONE) table_explain_refusal(req);
+    if (req->fault.code != PROBLEM_NONE && !self->is_explained) explain_refusal(self);
     return arena_exhausted(req->memory) || req->fault.code == PROBLEM_NONE ? &out_of_memory : &req->fault;
 }
 

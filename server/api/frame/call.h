@@ -8,6 +8,7 @@
 #define API_FRAME_CALL_H
 
 #include "base/problem.h"
+#include "base/span.h"
 #include "bernoulli/types.h"
 
 typedef struct call call;
@@ -21,7 +22,11 @@ bool call_add_query(call *self, const char *key, size_t key_length, const char *
 bool call_end_query(call *self);
 /* Optional: the length that the body is said to have. It only guides how memory grows. */
 void call_expect_body(call *self, uint64_t length);
+/* Optional: the most bytes that the body may have once its files are inflated. */
+void call_limit_body(call *self, uint64_t most);
 bool call_feed(call *self, const char *piece, size_t length);
+/* The same from the front of `piece`. It leaves a rest only after enough work for one turn of the thread. */
+bool call_feed_some(call *self, byte_span *piece);
 /* Checks the request as a whole, in little time, and estimates the `seconds` of one core that call_run will take. */
 bool call_end_body(call *self, double *seconds);
 /* Gives up with `too_much_work` once `stop` asks it to. */

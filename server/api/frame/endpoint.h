@@ -10,12 +10,27 @@
 
 typedef struct table_input table_input;
 
+typedef struct {
+    const char *name;
+    table_layout layout;
+} table_file;
+
+typedef struct {
+    table_file *items;
+    size_t count;
+} file_list;
+
 /* The bulk fields. Each is NULL unless it was given. */
 typedef struct {
     const sample *samples;
     const group_list *groups;
     table_input *data;
+    file_list files; /* of a multipart body */
     held_table *predict, *probabilities;
+    /* In place of `data`, for an endpoint with `open_sink`: that sink, or a table that waits for it. */
+    row_sink *sink;
+    held_table *held;
+    first_rows *first_rows; /* of the first CSV file */
 } bulk_data;
 
 /* In bytes. `expected` is 0 where it is not known. */
@@ -30,6 +45,7 @@ typedef struct request {
     settings settings;
     bulk_data bulk;
     body_progress progress;
+    uint64_t max_body; /* once inflated */
     bern_stop stop;
     writer out;
     warnings warnings;
@@ -57,6 +73,8 @@ typedef struct {
 struct endpoint {
     const char *path;
     const form *const *forms; /* ends with NULL */
+    /* NULL where api/data reads the table. Otherwise it does for a body what table_open_sink does. */
+    row_sink *(*open_sink)(request *req);
 };
 
 static inline bool is_given(const request *req, field_set fields) { return (req->settings.given & fields) != 0; }

@@ -1,6 +1,9 @@
 #include "api/frame/json_body.h"
 
+#include <string.h>
+
 #include "api/data/input.h"
+#include "api/frame/table_body.h"
 #include "formats/json/group_reader.h"
 #include "formats/records/table_reader.h"
 
@@ -8,7 +11,8 @@ void json_body_start(json_body *body, request *req) {
     body->req = req;
     body->is_bare_array = false;
     body->option = (option_reader){0};
-    body->current = NULL;
+    body->current = body->previous = NULL;
+    body->search = NULL;
     body->reader = NULL;
     body->bulk_bytes = 0;
     body->keepable = MAX_KEPT_OUTCOMES;
@@ -29,7 +33,8 @@ static value_reader *bulk_reader(json_body *body) {
         body->groups = (group_list){0};
         return group_reader_new(req->memory, &body->groups, &body->keepable);
     case FIELD_DATA:
-        return table_hold(req);
+        if (!req->target->open_sink) return table_hold(req);
+        return held_table_reader(&bulk->held, "/data", false, NULL, req->memory, &req->fault);
     case FIELD_PREDICT:
         return held_table_reader(&bulk->predict, "/predict", false, NULL, req->memory, &req->fault);
     default:
@@ -75,22 +80,21 @@ static bool turn_to_records(json_body *body) {
     req->bulk.samples = NULL;
     req->settings.stated &= ~FIELD(SAMPLES);
     req->settings.given &= ~FIELD(SAMPLES);
-    row_sink *sink = table_open_records(req);
+    row_sink *sink = table_body_open(req, fields_of_format(NULL));
     body->reader = sink ? streamed_rows_reader(sink, "/data", false, req->memory, &req->fault) : NULL;
     return body->reader != NULL;
 }
 
 static bool take_key(json_body *body) {
     request *req = body->req;
-    bool is_first = !body->current;
+    body->previous = body->current;
     body->current = field_named(req, body->json.token.text, body->json.token.length);
-    if (!body->current && is_first && req->fault.code == PROBLEM_UNKNOWN_FIELD &&
-        endpoint_takes(req->target, FIELD(DATA)))
-        req->fault.detail =
-            phrase(req->memory,
-                   "%s. If the body is JSON Lines, send 'Content-Type: application/x-ndjson', by curl's --data-binary",
-                   req->fault.detail);
-    return body->current != NULL;
+    if (body->current != &fields[FIELD_RECORDS]) return body->current != NULL;
+    body->current = NULL;
+    return refuse(
+        &req->fault, PROBLEM_INVALID_VALUE, "/records",
+        "records says where in a body the rows are, so it belongs in the query string; in a request, the rows "
+        "are called data");
 }
 
 static bool take_token(json_body *body) {
@@ -118,11 +122,73 @@ static bool options_fit(json_body *body) {
                   MAX_OPTION_BYTES);
 }
 
+/* ---- A body that is not a request ---- */
+
+/* Whether the refusal may come from taking the members of some document for fields. */
+static bool may_hold_records(const json_body *body) {
+    const request *req = body->req;
+    problem_code code = req->fault.code;
+    if ((code != PROBLEM_UNKNOWN_FIELD && code != PROBLEM_INVALID_VALUE) || !endpoint_takes(req->target, FIELD(DATA)))
+        return false;
+    if (body->json.depth == 0 || !(body->json.objects & 2)) return false;
+    if (!in_bulk_value(body)) return true;
+    json_kind kind = body->json.token.kind;
+    return body->value_depth > 0 && body->current != &fields[FIELD_DATA] && (kind == JSON_OBJECT || kind == JSON_ARRAY);
+}
+
+static bool start_search(json_body *body) {
+    if (!may_hold_records(body)) return false;
+    json_parser *json = &body->json;
+    const field *member = body->current ? body->current : body->previous;
+    body->search_fault = (problem){.memory = json->memory};
+    json->fault = &body->search_fault;
+    json->in_table = true;
+    body->search_end = json_offset(json) + RECORD_SEARCH_BYTES;
+    body->search = record_paths_join(json->memory, json, member ? member->name : NULL);
+    return body->search != NULL;
+}
+
+static bool is_field_of_records(const char *path) {
+    return strcmp(path, "data") == 0 || strcmp(path, "groups") == 0 || strcmp(path, "predict") == 0;
+}
+
+static bool end_search(json_body *body) {
+    request *req = body->req;
+    record_paths *search = body->search;
+    record_paths_end(search, &body->json);
+    size_t kept = 0;
+    for (size_t i = 0; i < search->count; i++)
+        if (body->is_table_meant || !is_field_of_records(search->found[i].path))
+            search->found[kept++] = search->found[i];
+    if (body->is_table_meant && (req->bulk.data || req->bulk.held) && kept < MAX_REMEDIES)
+        search->found[kept++] = (record_path){.path = "data"};
+    search->count = kept;
+    record_paths_suggest(search, &req->fault);
+    if (kept == 0 && !body->previous && req->fault.code == PROBLEM_UNKNOWN_FIELD)
+        req->fault.detail =
+            phrase(req->memory,
+                   "%s. If the body is JSON Lines, send 'Content-Type: application/x-ndjson', by curl's --data-binary",
+                   req->fault.detail);
+    return false;
+}
+
+/* True while the refusal waits for more of the body. */
+static bool search_on(json_body *body) {
+    json_parser *json = &body->json;
+    while (json_next(json)) record_paths_take(body->search, json);
+    return (body->search_fault.code == PROBLEM_NONE && json_offset(json) < body->search_end) || end_search(body);
+}
+
 bool json_body_feed(json_body *body, const char *piece, size_t length) {
+    if (json_offset(&body->json) == 0) body->is_table_meant = asks_for_table(body->req);
     json_feed(&body->json, piece, length);
+    if (body->search) return search_on(body);
     while (json_next(&body->json))
-        if (!options_fit(body) || !take_token(body)) return false;
+        if (!options_fit(body) || !take_token(body)) return start_search(body) && search_on(body);
     return body->req->fault.code == PROBLEM_NONE && options_fit(body);
 }
 
-bool json_body_finish(json_body *body) { return json_finish(&body->json); }
+bool json_body_finish(json_body *body) {
+    if (body->search) return end_search(body);
+    return json_finish(&body->json) && (!is_given(body->req, FIELD(DATA)) || check_format_fields(body->req, 0));
+}

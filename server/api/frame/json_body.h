@@ -4,12 +4,13 @@
 
 #include "api/frame/fields.h"
 #include "formats/json/sample_reader.h"
+#include "formats/records/record_paths.h"
 
 typedef struct {
     request *req;
     bool is_bare_array; /* that has had no element yet */
     json_parser json;
-    const field *current;            /* whose value is being read, or comes next */
+    const field *current, *previous; /* the first is that whose value is being read, or comes next */
     value_reader *reader;            /* NULL between values */
     unsigned value_depth;            /* the containers around that value */
     uint64_t bulk_start, bulk_bytes; /* the offset of the current bulk value, and the size of all before it */
@@ -18,6 +19,11 @@ typedef struct {
     sample_reader list;
     sample samples;
     group_list groups;
+    /* After a refusal of what may be no request but a document with records inside: the search for those. */
+    record_paths *search;
+    uint64_t search_end;
+    problem search_fault;
+    bool is_table_meant; /* by the query string */
 } json_body;
 
 void json_body_start(json_body *body, request *req);

@@ -82,5 +82,5 @@ static const form points_form = {
     .answer = answer,
 };
 
-const endpoint loglik_endpoint = {"/loglik",
-                                  (const form *const[]){&log_loss_form, &points_form, &logistic_loglik_form, NULL}};
+const endpoint loglik_endpoint = {
+    "/loglik", .forms = (const form *const[]){&log_loss_form, &points_form, &logistic_loglik_form, NULL}};

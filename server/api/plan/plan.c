@@ -178,5 +178,5 @@ static const form precision_form = {
     .answer = answer_precision,
 };
 
-const endpoint plan_endpoint = {"/plan", (const form *const[]){&pairs_form, &groups_form, &demonstration_form,
-                                                               &target_form, &precision_form, NULL}};
+const endpoint plan_endpoint = {"/plan", .forms = (const form *const[]){&pairs_form, &groups_form, &demonstration_form,
+                                                                        &target_form, &precision_form, NULL}};

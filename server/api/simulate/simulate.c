@@ -130,4 +130,4 @@ static const form simulation_form = {
     .answer = answer,
 };
 
-const endpoint simulate_endpoint = {"/simulate", (const form *const[]){&simulation_form, NULL}};
+const endpoint simulate_endpoint = {"/simulate", .forms = (const form *const[]){&simulation_form, NULL}};
