@@ -2,22 +2,13 @@
 
 #include <string.h>
 
-#include "base/hash.h"
 #include "base/sizes.h"
-
-enum { NO_CHECK = 0, MOST_CHECK = (1 << CHECK_BITS) - 1 };
 
 /* The next table is begun when this one is 5/8 full. A slot of this one is then worth two to clear and under one cell
  * to copy, so at these rates the next is ready before this is 3/4 full. */
 enum { FIRST_SLOTS = 64, CELLS_A_STEP = 8, CLEARED_A_STEP = 64 * CELLS_A_STEP, FILLED_A_STEP = 12 * CELLS_A_STEP };
 
-enum { NEAR_SLOTS = 4 };
-
-void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key) {
-    XXH128_hash_t hash = XXH3_128bits_withSeed(name, length, hash_seed());
-    uint32_t check = 1 + (uint32_t)hash.high64 % MOST_CHECK;
-    *key = (cell_key){(uint32_t)hash.low64, (uint32_t)(hash.low64 >> 32) + salt, check};
-}
+enum { NEAR_SLOTS = 8 };
 
 /* A polynomial in an odd number, so that the order of the parts counts and no bit of a part is lost. */
 void key_extend(cell_key *key, const cell_key *part) {
@@ -61,14 +52,15 @@ uint32_t cell_find(const cell_index *index, const cell_key *key) {
     }
 }
 
-/* Nearly every cell lies within a few slots of its hash, and one vector compares them all with no branch. The answer is
- * a guess, which may be any number. */
+/* Nearly every cell lies within a few slots of its hash, and vectors compare them all with no branch. The answer is a
+ * guess, which may be any number. */
 static uint32_t likely_cell(slot_table table, uint32_t hash) {
-    typedef uint32_t near_slots __attribute__((vector_size(NEAR_SLOTS * sizeof(uint32_t))));
-    near_slots slots;
-    memcpy(&slots, &table.slots[lesser(hash & table.mask, size_of(table) - NEAR_SLOTS)], sizeof slots);
-    slots &= (near_slots)(((slots ^ hash) & ~table.mask) == 0);
-    return cell_in(table, slots[0] | slots[1] | slots[2] | slots[3]);
+    typedef uint32_t four_slots __attribute__((vector_size(NEAR_SLOTS / 2 * sizeof(uint32_t))));
+    four_slots near[2];
+    memcpy(near, &table.slots[lesser(hash & table.mask, size_of(table) - NEAR_SLOTS)], sizeof near);
+    four_slots matches = (near[0] & (four_slots)(((near[0] ^ hash) & ~table.mask) == 0)) |
+                         (near[1] & (four_slots)(((near[1] ^ hash) & ~table.mask) == 0));
+    return cell_in(table, matches[0] | matches[1] | matches[2] | matches[3]);
 }
 
 void cells_find(const cell_index *index, const cell_key *keys, size_t count, uint32_t *numbers) {

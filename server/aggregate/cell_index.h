@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/hash.h"
 #include "base/limits.h"
 
 enum { MOST_CELLS = 1000000000, CELLS_A_PAGE = 4096 };
@@ -17,14 +18,19 @@ typedef struct {
     uint32_t hash, unit, check;
 } cell_key;
 
+enum { CHECK_BITS = 15, GROUP_BITS = 17, NO_CHECK = 0, MOST_CHECK = (1 << CHECK_BITS) - 1 };
+_Static_assert(MAX_GROUPS <= 1 << GROUP_BITS, "a cell holds the number of any group");
+
 /* Keys with different salts differ. They are not returned, since twelve bytes in registers stall the processor. */
-void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key);
+static inline void key_of_name(const char *name, size_t length, unsigned salt, cell_key *key) {
+    XXH128_hash_t hash = XXH3_128bits_withSeed(name, length, hash_seed());
+    uint32_t check = hash.high64 & MOST_CHECK;
+    *key = (cell_key){(uint32_t)hash.low64, (uint32_t)(hash.low64 >> 32) + salt, check + (check == NO_CHECK)};
+}
+
 /* Makes the key of a name into that of a combination, which has this next part too. */
 void key_extend(cell_key *key, const cell_key *part);
 void key_in_group(uint32_t first_cell, uint32_t group, cell_key *key);
-
-enum { CHECK_BITS = 15, GROUP_BITS = 17 };
-_Static_assert(MAX_GROUPS <= 1 << GROUP_BITS, "a cell holds the number of any group");
 
 /* A key, and the place of its tally, in 16 bytes. */
 typedef struct {

@@ -10,25 +10,30 @@
  */
 enum { SALT_ORDINARY, SALT_QUOTED };
 
-static inline void key_as_spelled(const cell *value, cell_key *key) {
-    if (value->form == CELL_NUMBER) {
-        printed_number printed = number_text(value->number);
-        key_of_name(printed.text, strlen(printed.text), SALT_ORDINARY, key);
-    } else {
-        key_of_name(value->length > 0 ? value->text : "", value->length, SALT_ORDINARY, key);
-    }
+static void key_of_number(double number, cell_key *key) {
+    printed_number printed = number_text(number);
+    key_of_name(printed.text, strlen(printed.text), SALT_ORDINARY, key);
+}
+
+/* With the hash inlined, that of a short name takes half the time. */
+__attribute__((flatten)) static void keys_of_texts(const cell *cells, size_t count, cell_key *keys) {
+    for (size_t row = 0; row < count; row++)
+        key_of_name(cells[row].length > 0 ? cells[row].text : "", cells[row].length, SALT_ORDINARY, &keys[row]);
+}
+
+static void keys_of_column(const table_column *column, const row_batch *batch, cell_key *keys) {
+    const cell *cells = column_cells(column, batch);
+    keys_of_texts(cells, batch->count, keys);
+    for (size_t row = 0; row < batch->count; row++)
+        if (cells[row].form == CELL_NUMBER) key_of_number(cells[row].number, &keys[row]);
 }
 
 void unit_keys_as_spelled(column_list columns, const row_batch *batch, cell_key *keys) {
-    const cell *cells = column_cells(columns.items[0], batch);
-    for (size_t row = 0; row < batch->count; row++) key_as_spelled(&cells[row], &keys[row]);
+    keys_of_column(columns.items[0], batch, keys);
     for (size_t i = 1; i < columns.count; i++) {
-        cells = column_cells(columns.items[i], batch);
-        for (size_t row = 0; row < batch->count; row++) {
-            cell_key part;
-            key_as_spelled(&cells[row], &part);
-            key_extend(&keys[row], &part);
-        }
+        cell_key parts[BLOCK_ROWS];
+        keys_of_column(columns.items[i], batch, parts);
+        for (size_t row = 0; row < batch->count; row++) key_extend(&keys[row], &parts[row]);
     }
 }
 
@@ -76,7 +81,21 @@ static bool decode_part(table_column *column, row_batch *batch, size_t row, cell
     return true;
 }
 
+/* Whether decode_part would accept the text as it stands: it has only ASCII from "0" on, and hyphens, and is neither a
+ * marker nor a number with an exponent. A fixed number of places compiles to a few vector steps. */
+static bool is_plain_identifier(const table_column *column, const cell *value) {
+    if (value->form > CELL_QUOTED || value->length == 0 || value->length > CELL_READABLE) return false;
+    const unsigned char *text = (const unsigned char *)value->text;
+    unsigned char length = (unsigned char)value->length, is_odd = 0;
+    for (unsigned char i = 0; i < CELL_READABLE; i++)
+        is_odd |= (i < length) & ((unsigned char)(text[i] - '0') > '~' - '0') & (text[i] != '-');
+    return !is_odd && (text[1] | ' ') != 'e' &&
+           marker_of(&column->source->markers, value->text, length, column->exact) == NOT_MISSING;
+}
+
 bool unit_key_decoded(column_list columns, row_batch *batch, size_t row, cell_key *key) {
+    if (columns.count == 1 && is_plain_identifier(columns.items[0], &column_cells(columns.items[0], batch)[row]))
+        return true;
     bool is_whole = decode_part(columns.items[0], batch, row, key);
     for (size_t i = 1; i < columns.count && row < batch->count; i++) {
         cell_key part;

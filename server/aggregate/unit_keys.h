@@ -7,7 +7,7 @@
 
 /* The keys of the cells as they stand. Such a key finds a unit only if those texts have been decoded before. */
 void unit_keys_as_spelled(column_list columns, const row_batch *batch, cell_key *keys);
-/* For a row that has found none. False after leaving the row out or refusing it. */
+/* For a row that has found none; `key` comes in as spelled. False after leaving the row out or refusing it. */
 bool unit_key_decoded(column_list columns, row_batch *batch, size_t row, cell_key *key);
 
 enum { UNIT_NAME_BYTES = 128 };

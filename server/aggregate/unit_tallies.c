@@ -5,6 +5,7 @@
 
 #include "aggregate/unit_keys.h"
 #include "base/growth.h"
+#include "base/sizes.h"
 
 enum { FIRST_UNITS = 4, MANY_UNITS = 1 << 20 };
 
@@ -89,7 +90,7 @@ static bool add_tally(unit_tallies *self, const keyed_rows *keyed, size_t row) {
     return true;
 }
 
-static bern_unit tally_of_row(const unit_tallies *self, const trial_rows *rows, size_t row) {
+static inline bern_unit tally_of_row(const unit_tallies *self, const trial_rows *rows, size_t row) {
     double times = self->keeps_copies ? 1 : frequency_at(rows, row);
     if (rows->weights && !self->keeps_weights) times *= rows->weights[row];
     return (bern_unit){times * rows->successes[row], times * trials_at(rows, row)};
@@ -102,7 +103,7 @@ static double rounding_of(double sum, double term) {
     return (sum - sum_part) + (term - term_part);
 }
 
-static void add_to_unit(group_units *group, size_t place, bern_unit added) {
+static inline void add_to_unit(group_units *group, size_t place, bern_unit added) {
     bern_unit *unit = &group->units[place];
     if (group->roundings) {
         group->roundings[place].successes += rounding_of(unit->successes, added.successes);
@@ -121,6 +122,39 @@ void units_settle(unit_tallies *self, group_units *group) {
     }
     arena_release(self->source->memory, group->roundings);
     group->roundings = NULL;
+}
+
+/* ---- Pooling equal units ---- */
+
+enum { POOLED_TRIALS = 32 }; /* units of fewer trials are pooled */
+
+bool units_pool(unit_tallies *self, group_units *group) {
+    uint64_t pooled[POOLED_TRIALS][POOLED_TRIALS] = {0};
+    size_t large = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        bern_unit unit = group->units[i];
+        if (unit.trials < POOLED_TRIALS) {
+            pooled[(int)unit.trials][(int)unit.successes] += group->copies ? group->copies[i] : 1;
+            continue;
+        }
+        if (group->copies) group->copies[large] = group->copies[i];
+        group->units[large++] = unit;
+    }
+    if (!group->copies) {
+        size_t most = lesser(group->count, large + POOLED_TRIALS * POOLED_TRIALS);
+        group->copies = arena_resize(self->source->memory, NULL, most * sizeof *group->copies);
+        if (!group->copies) return false;
+        for (size_t i = 0; i < large; i++) group->copies[i] = 1;
+    }
+    group->count = large;
+    for (int trials = 0; trials < POOLED_TRIALS; trials++) {
+        for (int successes = 0; successes <= trials; successes++) {
+            if (pooled[trials][successes] == 0) continue;
+            group->copies[group->count] = pooled[trials][successes];
+            group->units[group->count++] = (bern_unit){successes, trials};
+        }
+    }
+    return true;
 }
 
 /* ---- Rows as units ---- */
@@ -171,11 +205,10 @@ static uint32_t add_cell(unit_tallies *self, const keyed_rows *keyed, size_t row
 }
 
 /* For a row whose text found no unit: its unit's first cell. NO_CELL if the row is not used, or was refused. */
-static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t row) {
+static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t row, cell_key *key) {
     row_batch *batch = keyed->rows->batch;
-    cell_key key;
-    if (!unit_key_decoded(self->columns, batch, row, &key) || !is_used(self, keyed->rows, row)) return NO_CELL;
-    uint32_t number = cell_find(&self->index, &key);
+    if (!unit_key_decoded(self->columns, batch, row, key) || !is_used(self, keyed->rows, row)) return NO_CELL;
+    uint32_t number = cell_find(&self->index, key);
     if (number != NO_CELL) return number;
     char name[UNIT_NAME_BYTES];
     if (self->keeps_names &&
@@ -184,7 +217,7 @@ static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t 
         return NO_CELL;
     }
     self->unit_count++;
-    return add_cell(self, keyed, row, &key);
+    return add_cell(self, keyed, row, key);
 }
 
 /* Gives each row the first cell of its unit, or NO_CELL if it is not used. */
@@ -195,29 +228,38 @@ static void find_units(unit_tallies *self, const keyed_rows *keyed, uint32_t *nu
     cells_find(&self->index, keys, batch->count, numbers);
     for (size_t row = 0; row < batch->count; row++) {
         if (numbers[row] == NO_CELL)
-            numbers[row] = decode_unit(self, keyed, row);
+            numbers[row] = decode_unit(self, keyed, row, &keys[row]);
         else if (!is_used(self, keyed->rows, row))
             numbers[row] = NO_CELL;
     }
 }
 
-/* Moves the rows whose unit began in another group on to its cell in their own. */
-static void find_further_cells(unit_tallies *self, const keyed_rows *keyed, uint32_t *numbers) {
+/* Gives each row the place of its tally. Where its unit began in another group, its number moves on to the unit's cell
+ * in its own. */
+static void find_places(unit_tallies *self, const keyed_rows *keyed, uint32_t *numbers, uint32_t *places) {
     const row_batch *batch = keyed->rows->batch;
     cell_key keys[BLOCK_ROWS];
     uint32_t found[BLOCK_ROWS], moved[BLOCK_ROWS];
     size_t count = 0;
-    for (uint32_t row = 0; row < batch->count; row++) {
-        uint32_t group = (uint32_t)keyed->groups[row];
-        if (numbers[row] == NO_CELL || cell_at(&self->index, numbers[row])->group == group) continue;
-        key_in_group(numbers[row], group, &keys[count]);
+    for (uint32_t row = 0, rows = (uint32_t)batch->count; row < rows; row++) {
+        if (numbers[row] == NO_CELL) continue;
+        const unit_cell *first = cell_at(&self->index, numbers[row]);
+        places[row] = first->place;
+        __builtin_prefetch(&self->groups[first->group].units[first->place]);
+        if (first->group == keyed->groups[row]) continue;
+        key_in_group(numbers[row], (uint32_t)keyed->groups[row], &keys[count]);
         moved[count++] = row;
     }
     if (count == 0) return;
     cells_find(&self->index, keys, count, found);
     for (size_t i = 0; i < count && moved[i] < batch->count; i++) {
         if (found[i] == NO_CELL) found[i] = cell_find(&self->index, &keys[i]);
-        numbers[moved[i]] = found[i] != NO_CELL ? found[i] : add_cell(self, keyed, moved[i], &keys[i]);
+        if (found[i] == NO_CELL) found[i] = add_cell(self, keyed, moved[i], &keys[i]);
+        if (found[i] == NO_CELL) return;
+        const unit_cell *own = cell_at(&self->index, found[i]);
+        numbers[moved[i]] = found[i];
+        places[moved[i]] = own->place;
+        __builtin_prefetch(&self->groups[own->group].units[own->place]);
     }
 }
 
@@ -250,24 +292,19 @@ static bool check_unit(const unit_tallies *self, const keyed_rows *keyed, size_t
 
 static void take_named(unit_tallies *self, const keyed_rows *keyed) {
     const row_batch *batch = keyed->rows->batch;
-    uint32_t numbers[BLOCK_ROWS];
-    const unit_cell *cells[BLOCK_ROWS];
+    uint32_t numbers[BLOCK_ROWS], places[BLOCK_ROWS];
     find_units(self, keyed, numbers);
-    find_further_cells(self, keyed, numbers);
+    find_places(self, keyed, numbers, places);
     if (arena_exhausted(self->source->memory)) {
         batch_stop_at(keyed->rows->batch, 0);
         return;
     }
-    bool has_checks = self->keeps_weights || self->keeps_strata;
-    for (size_t row = 0; row < batch->count; row++) {
-        cells[row] = NULL;
-        if (numbers[row] == NO_CELL || (has_checks && !check_unit(self, keyed, row, numbers[row]))) continue;
-        cells[row] = cell_at(&self->index, numbers[row]);
-        __builtin_prefetch(&self->groups[cells[row]->group].units[cells[row]->place]);
-    }
+    if (self->keeps_weights || self->keeps_strata)
+        for (size_t row = 0; row < batch->count; row++)
+            if (numbers[row] != NO_CELL) check_unit(self, keyed, row, numbers[row]); /* which may cut the batch short */
     for (size_t row = 0; row < batch->count; row++)
-        if (cells[row])
-            add_to_unit(&self->groups[cells[row]->group], cells[row]->place, tally_of_row(self, keyed->rows, row));
+        if (numbers[row] != NO_CELL)
+            add_to_unit(&self->groups[keyed->groups[row]], places[row], tally_of_row(self, keyed->rows, row));
 }
 
 /* ---- Both ---- */

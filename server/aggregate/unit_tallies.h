@@ -39,6 +39,9 @@ void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *strat
 bool units_finish(unit_tallies *self, size_t group_count);
 /* Before the group's sums are read: makes them the same in any order of the rows. */
 void units_settle(unit_tallies *self, group_units *group);
+/* Makes small units with equal counts one, with `copies`, so that a fit has few to go through. Units lose their places,
+ * so they must have no weights and lie in no other group. False when out of memory. */
+bool units_pool(unit_tallies *self, group_units *group);
 
 /* Completes "a unit that", for `pass_at`. */
 const char *too_few_trials(const unit_tallies *self, double trials);

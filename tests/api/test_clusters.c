@@ -219,6 +219,20 @@ TEST(many_units_in_any_order_give_one_reply) {
     expect_same(CSV(BY_USER "&pass_at=1", log_of(20000, 7919)), got);
 }
 
+/* Small units are pooled unless they have weights, which here are all 1. */
+TEST(pooling_equal_units_changes_no_figure) {
+    const char *table = repeated("x,n,f,w\n", "0,3,1,1\n2,3,2,1\n9,31,1,1\n30,32,3,1\n1,500,1,1\n", 300, "");
+    static const char *const queries[] = {"pass_at=2", "pass_at=2&frequency=f"};
+    static const char *const figures[] = {"/std_error", "/interval/lower", "/clusters/count", "/clusters/df",
+                                          "/pass_at/0/upper"};
+    for (size_t i = 0; i < COUNT_OF(queries); i++) {
+        const reply *got = CSV(formatted(COUNTS "&cluster=_row&%s", queries[i]), table);
+        const reply *want = CSV(formatted(COUNTS "&cluster=_row&weight=w&%s", queries[i]), table);
+        for (size_t j = 0; j < COUNT_OF(figures); j++)
+            expect_number(got, figures[j], number_at(want, figures[j]), 1e-12);
+    }
+}
+
 TEST(more_units_than_memory_are_too_large) {
     test_server small = START_SERVER(.flags = WORDS("--max-memory", "4M"));
     const reply *got =
@@ -331,6 +345,7 @@ int main(void) {
         cmocka_unit_test(a_frequency_repeats_a_row),
         cmocka_unit_test(a_unit_is_known_however_it_is_spelled),
         cmocka_unit_test(many_units_in_any_order_give_one_reply),
+        cmocka_unit_test(pooling_equal_units_changes_no_figure),
         cmocka_unit_test(more_units_than_memory_are_too_large),
         cmocka_unit_test(rows_of_counts_that_vary_too_much_are_pointed_out),
         cmocka_unit_test(strata_are_pooled_and_compared_one_by_one),

@@ -2,11 +2,12 @@
 
 #include <float.h>
 
+#include "aggregate/shared_units.h"
 #include "api/frame/reply_members.h"
 
 #define DISPERSION_ALARM 0.001
 
-enum { MOST_NAMED = 5 };
+enum { MOST_NAMED = 5, WORTH_POOLING = 1000 };
 
 enum { MAX_PASS_AT = 100, STEPS_A_PASS_AT = 4 * BERN_STEPS_A_UNIT };
 
@@ -152,6 +153,7 @@ static bool fit_group(request *req, const group_units *own, sample *group) {
 
 static bool fit_groups(request *req, unit_tallies *units, strata_tallies *strata, const group_list *groups) {
     if (!check_tries(req) || !check_pass_at(req, units, groups)) return false;
+    bool may_pool = !is_given(req, FIELD(WEIGHT)) && !any_unit_is_shared(units);
     for (size_t i = 0; i < units->group_count; i++) {
         group_units *own = &units->groups[i];
         sample *group = &groups->samples[i];
@@ -162,6 +164,7 @@ static bool fit_groups(request *req, unit_tallies *units, strata_tallies *strata
                           "every weight%s is 0; give at least one row a weight above 0", in_group(req, groups, i));
         if (is_given(req, FIELD(REDUCE)) && !reduce_group(req->settings.reduce, own, i, strata, &group->tally.counts))
             return false;
+        if (may_pool && own->count >= WORTH_POOLING && !units_pool(units, own)) return false;
         if (!fit_group(req, own, group)) return false;
     }
     warn_of_few_units(req, groups, units->group_count);
