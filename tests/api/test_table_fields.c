@@ -168,6 +168,40 @@ TEST(a_count_has_one_reading_unless_it_ends_in_zeros) {
                    "/data");
 }
 
+TEST(the_mark_in_a_count_is_settled_in_any_order) {
+    static const struct {
+        const char *many, *one;
+        int trials; /* 0 where it is refused */
+    } cases[] = {{"12.000", "950", 3600950}, {"12.000", "0.000", 3600}, {"12.000", "7.000", 3607},
+                 {"950", "12.000", 297000},  {"12.0", "7.000", 3607},   {"8.431", "12.0", 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *many = formatted("0,%s\n", cases[i].many), *one = formatted("0,%s\n", cases[i].one);
+        const char *files[] = {repeated("y,n\n", many, 300, one), repeated(formatted("y,n\n%s", one), many, 300, "")};
+        for (size_t order = 0; order < COUNT_OF(files); order++) {
+            const reply *got = POST_CSV("/fit?outcome=y&trials_column=n", files[order]);
+            if (cases[i].trials > 0)
+                expect_counts(got, 0, cases[i].trials, 0);
+            else
+                expect_status(got, 422);
+        }
+    }
+    expect_settled_by(
+        POST_CSV("/fit?outcome=y&trials_column=n", repeated("y,n\n0,1200.000\n0,12.000\n", "0,5\n", 300, "")),
+        "decimal");
+    expect_like(POST_CSV("/fit?outcome=y&weight=w", repeated("y;w\n", "1;1.500\n", 300, "0;450.0\n")),
+                JSON({"p_hat": 0.5}), 1e-12);
+}
+
+TEST(a_frequency_that_looks_like_a_weight_needs_a_second_sign) {
+    static const char path[] = "/fit?outcome=y&frequency=n", weights[] = "y,n\n1,1.234\n0,2.567\n0,1\n";
+    expect_detail(POST_CSV(path, weights), "weight");
+    expect_json(POST_CSV(path, weights), "/remedies", JSON([{"decimal": "comma"}]));
+    expect_counts(POST_CSV(formatted("%s&decimal=comma", path), weights), 1234, 3802, 0);
+    expect_counts(POST_CSV(path, "y,n\n1,1.234\n0,950\n"), 1234, 2184, 0);
+    expect_counts(POST_CSV(path, "y;n\n1;1.234\n0;5\n"), 1234, 1239, 0);
+    expect_status(POST_CSV(path, "y;n\n1;1,234\n0;5\n"), 422);
+}
+
 static const reply *regress(const char *query, const char *low, const char *middle, const char *high) {
     return POST_CSV(
         formatted("/fit?model=logistic&outcome=y%s", query),
@@ -190,6 +224,15 @@ TEST(a_number_may_be_formatted) {
     expect_json(regress("", "0,5", "1,200", "2"), "/table/decimal", "\"comma\"");
 }
 
+TEST(a_column_of_numbers_has_one_unit) {
+    expect_detail(regress("", "0.1", "20%", "0.3"), "others have no %");
+    expect_detail(regress("", "10%", "20%", "30"), "others have no %");
+    expect_detail(regress("", "$1", "\u20ac2", "$3"), "another currency");
+    expect_status(regress("", "0", "$2", "$3"), 200);
+    expect_status(regress("&factors=x", "0", "20%", "30%"), 200);
+    expect_detail(POST_CSV("/fit?outcome=y&weight=w", "y,w\n1,0.5\n0,50%\n"), "line 3");
+}
+
 TEST(a_repeated_header_is_no_failure) {
     static const char path[] = "/fit?outcome=end&success=won&failure=*";
     const char *joined = repeated(",end,k\n", "0,won,a\n1,lost,b\n", 200, ",end,k\n0,drawn,a\n");
@@ -206,6 +249,12 @@ TEST(units_that_were_saved_as_rounded_numbers_are_refused) {
     expect_detail(POST_CSV("/fit?outcome=y&cluster=id&model=logistic", file), "rounded");
     expect_detail(POST_CSV("/fit?outcome=y&cluster=id", "id;y\n7;1\n9,87E+15;0\n"), "rounded");
     expect_detail(POST_CSV("/fit?outcome=y&cluster=id", "id,y\n7,1\n1.2345678901234568e+18,0\n"), "rounded");
+    static const char *const lost[] = {"1.23456789012345677E18", "\"1.2345E18\"", "9007199254740992.0", "1e+18",
+                                       "2E18"};
+    for (size_t i = 0; i < COUNT_OF(lost); i++)
+        expect_detail(POST_CSV("/fit?outcome=y&cluster=id", formatted("id,y\n7,1\n%s,0\n", lost[i])), "rounded");
+    expect_json(POST_CSV("/fit?outcome=y&cluster=id", "id,y\n12345e67,1\n9007199254740993,0\n9007199254740992,0\n"),
+                "/clusters/count", "3");
     expect_status(POST_CSV("/fit?outcome=y&group_by=id", file), 200);
     expect_json(POST_CSV("/fit?outcome=y&cluster=id", "id,y\n\"1.23457E+11\",0\n1.5e+11,1\n1.5E+05,1\n"),
                 "/clusters/count", "3");
@@ -282,6 +331,16 @@ TEST(a_large_table_streams_once_its_columns_are_named) {
                    413, "too_large", "/where");
 }
 
+TEST(any_field_that_changes_the_reading_may_not_follow_streamed_data) {
+    static const char *const late[][2] = {
+        {"reduce", "\"any\""}, {"pass_at", "1"}, {"case", "\"exact\""}, {"missing", "\"failure\""}};
+    const char *start = repeated("{\"outcome\": \"y\", \"group_by\": \"g\", \"cluster\": \"u\", \"data\": [", JSON({"g": "a", "y": 1, "u": 7, "z": 0.25},), 200000, JSON({"g": "a", "y": 0, "u": 8}]));
+    for (size_t i = 0; i < COUNT_OF(late); i++)
+        expect_problem(POST("/fit", formatted("%s, \"%s\": %s}", start, late[i][0], late[i][1])), 413, "too_large",
+                       formatted("/%s", late[i][0]));
+    expect_status(POST("/fit", formatted("%s, \"baseline\": \"A\", \"level\": 0.9}", start)), 200);
+}
+
 TEST(records_that_lack_nearly_all_the_columns_in_use_are_refused) {
     const char *keys = "{\"y\": 1", *names = "";
     for (int i = 0; i < 100; i++) {
@@ -303,7 +362,10 @@ int main(void) {
         cmocka_unit_test(where_keeps_the_rows_that_match_in_every_column),
         cmocka_unit_test(frequency_is_the_rows_written_out),
         cmocka_unit_test(a_count_has_one_reading_unless_it_ends_in_zeros),
+        cmocka_unit_test(the_mark_in_a_count_is_settled_in_any_order),
+        cmocka_unit_test(a_frequency_that_looks_like_a_weight_needs_a_second_sign),
         cmocka_unit_test(a_number_may_be_formatted),
+        cmocka_unit_test(a_column_of_numbers_has_one_unit),
         cmocka_unit_test(a_repeated_header_is_no_failure),
         cmocka_unit_test(units_that_were_saved_as_rounded_numbers_are_refused),
         cmocka_unit_test(a_second_header_is_refused_with_its_own_lines),
@@ -313,6 +375,7 @@ int main(void) {
         cmocka_unit_test(a_stray_quote_matters_only_in_a_cell_in_use),
         cmocka_unit_test(groups_may_have_several_columns),
         cmocka_unit_test(a_large_table_streams_once_its_columns_are_named),
+        cmocka_unit_test(any_field_that_changes_the_reading_may_not_follow_streamed_data),
         cmocka_unit_test(records_that_lack_nearly_all_the_columns_in_use_are_refused),
     };
     return RUN_API_TESTS(tests);

@@ -93,6 +93,61 @@ TEST(the_margins_of_a_table_of_frequencies_are_totals_by_their_name) {
     expect_counts(POST_CSV(path, "dose,y,n\nNone,yes,4\nNone,no,6\nAll,yes,7\nAll,no,3\n"), 11, 20, 0);
 }
 
+/* Each rotation of the rows, as CSV and as JSON Lines without its nulls. */
+static void expect_in_any_order(const char *query, const char *const (*rows)[4], size_t count, long status) {
+    static const char *const keys[] = {"arm", "country", "x", "n"};
+    const char *path = formatted("/fit?outcome=x&trials_column=n%s", query);
+    for (size_t first = 0; first < count; first++) {
+        const char *csv = "arm,country,x,n\n", *lines = "";
+        for (size_t i = 0; i < count; i++) {
+            const char *const *row = rows[(first + i) % count];
+            csv = formatted("%s%s,%s,%s,%s\n", csv, row[0], row[1], row[2], row[3]);
+            lines = formatted("%s{\"x\": %s, \"n\": %s", lines, row[2], row[3]);
+            for (size_t key = 0; key < 2; key++)
+                if (*row[key]) lines = formatted("%s, \"%s\": \"%s\"", lines, keys[key], row[key]);
+            lines = formatted("%s}\n", lines);
+        }
+        expect_status(POST_CSV(path, csv), status);
+        expect_status(POST_LINES(path, lines), status);
+    }
+}
+
+#define EXPECT_IN_ANY_ORDER(query, rows, status) expect_in_any_order(query, rows, COUNT_OF(rows), status)
+
+TEST(totals_are_found_in_any_order_and_format) {
+    static const char *const rollup[][4] = {
+        {"A", "", "900", "3000"},   {"B", "", "960", "3000"},   {"A", "DE", "310", "1000"}, {"B", "DE", "330", "1000"},
+        {"A", "FR", "590", "2000"}, {"B", "FR", "630", "2000"}, {"", "", "1860", "6000"}};
+    static const char *const near[][4] = {
+        {"N", "x", "1200", "9000"}, {"S", "x", "850", "7000"}, {"Town", "x", "2051", "16005"}};
+    static const char *const far[][4] = {
+        {"N", "x", "1200", "9000"}, {"S", "x", "850", "7000"}, {"Town", "x", "2053", "16005"}};
+    static const char *const none[][4] = {{"N", "x", "0", "9000"}, {"S", "x", "0", "7000"}, {"W", "x", "0", "16000"}};
+    static const char *const named[][4] = {{"N", "x", "1", "9"}, {"S", "x", "2", "7"}, {"All", "Total", "9", "99"}};
+    EXPECT_IN_ANY_ORDER("", rollup, 422);
+    EXPECT_IN_ANY_ORDER("&group_by=arm", rollup, 422);
+    EXPECT_IN_ANY_ORDER("&group_by=arm,country", rollup, 200);
+    EXPECT_IN_ANY_ORDER("&group_by=arm&where=country:DE,FR", rollup, 200);
+    EXPECT_IN_ANY_ORDER("&totals=false", rollup, 200);
+    EXPECT_IN_ANY_ORDER("", near, 422);
+    EXPECT_IN_ANY_ORDER("&group_by=country", near, 422);
+    EXPECT_IN_ANY_ORDER("&group_by=arm", near, 200);
+    EXPECT_IN_ANY_ORDER("", far, 200);
+    EXPECT_IN_ANY_ORDER("", none, 200);
+    EXPECT_IN_ANY_ORDER("", named, 422);
+}
+
+TEST(a_blank_that_goes_with_failure_is_no_total) {
+    expect_counts(POST_CSV("/fit?outcome=y&frequency=n", "y,paid_by,n\n1,card,30\n1,cash,20\n0,,100\n"), 50, 150, 0);
+    expect_counts(POST_CSV("/fit?outcome=y&frequency=n&success=x&missing=failure", "y,n\nx,50\n,50\n"), 50, 100, 0);
+    expect_counts(POST_CSV("/fit?outcome=y", "brand,y\nShell,1\nTotal,1\nEsso,1\n"), 3, 3, 0);
+}
+
+TEST(the_remedy_keeps_the_lines_that_are_skipped_already) {
+    expect_json(POST_CSV("/fit?outcome=x&trials_column=n&skip=2", "k,x,n\nnote\na,1,10\nb,2,10\nTotal,3,20\n"),
+                "/remedies", JSON([{"skip": [2, 5]}, {"totals": false}]));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data),
@@ -102,6 +157,9 @@ int main(void) {
         cmocka_unit_test(a_sum_of_frequencies_is_a_total_only_with_a_second_sign),
         cmocka_unit_test(subtotals_need_no_name),
         cmocka_unit_test(the_margins_of_a_table_of_frequencies_are_totals_by_their_name),
+        cmocka_unit_test(totals_are_found_in_any_order_and_format),
+        cmocka_unit_test(a_blank_that_goes_with_failure_is_no_total),
+        cmocka_unit_test(the_remedy_keeps_the_lines_that_are_skipped_already),
     };
     return RUN_API_TESTS(tests);
 }
