@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/sizes.h"
-#include "formats/csv/reader.h"
+#include "formats/guess/csv_reader.h"
 #include "formats/records/json_lines.h"
 
 static const table_format formats[] = {

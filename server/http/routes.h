@@ -2,7 +2,7 @@
 #ifndef HTTP_ROUTES_H
 #define HTTP_ROUTES_H
 
-#include "api/frame/call.h"
+#include "api/call/call.h"
 
 typedef enum {
     ROUTE_FIT,

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "api/frame/call.h"
+#include "api/call/call.h"
 
 enum { MOST_MEBIBYTES = 128, MOST_PROCESSOR_SECONDS = 120, KEPT_OUTCOMES = 1 << 25 };
 

@@ -3,8 +3,11 @@
 SYSTEM_PYTHON ?= /usr/bin/python3
 RUN_PYTHON = $(WITH_SERVER) BUILD='$(BUILD)' PYTHONPATH=tests/contract $(SYSTEM_PYTHON) -B
 
-.PHONY: test-drift test-examples test-clients test-warehouse client-deps lint-openapi
-test: test-drift test-examples
+.PHONY: test-layers test-drift test-examples test-clients test-warehouse client-deps lint-openapi
+test: test-layers test-drift test-examples
+
+test-layers: ## check that the server's includes go one way
+	@PYTHONPATH=tests/contract $(SYSTEM_PYTHON) -B -m unittest test_layers
 
 test-drift: $(BUILD)/tests/contract/describe $(SERVER) | $(BUILD)/has-python-libraries ## hold routes, fields and codes to the docs
 	@DESCRIBE_SERVER='$(EMULATOR) $<' $(RUN_PYTHON) -m unittest test_drift

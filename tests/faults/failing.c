@@ -3,7 +3,7 @@
 #include <microhttpd.h>
 #include <stdio.h>
 
-#include "api/frame/call.h"
+#include "api/call/call.h"
 #include "base/arena.h"
 #include "faults/plan.h"
 #include "http/heap.h"

@@ -1,6 +1,6 @@
 /* A CSV body gives the same reply whole or in pieces, and the same rows with every kernel. The first byte of an input
  * picks what is asked of it. */
-#include "formats/csv/reader.h"
+#include "formats/guess/csv_reader.h"
 #include "formats/kernel/kernel.h"
 #include "fuzz/fuzz.h"
 #include "support/recorded_rows.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_DIRECT_CALL_H
 #define TESTS_DIRECT_CALL_H
 
-#include "api/frame/call.h"
+#include "api/call/call.h"
 #include "formats/kernel/kernel.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Bodies in a declared character set. The bytes are those that Python's codecs give. */
 #include <string.h>
 
-#include "formats/csv/reader.h"
+#include "formats/guess/csv_reader.h"
 #include "formats/rows/charset.h"
 #include "support/check.h"
 #include "support/recorded_rows.h"

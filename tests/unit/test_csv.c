@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/csv/reader.h"
+#include "formats/guess/csv_reader.h"
 #include "formats/kernel/kernel.h"
 #include "support/check.h"
 #include "support/recorded_rows.h"

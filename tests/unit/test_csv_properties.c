@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "formats/csv/reader.h"
+#include "formats/guess/csv_reader.h"
 #include "formats/kernel/kernel.h"
 #include "support/check.h"
 #include "support/recorded_rows.h"

@@ -3,12 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "api/call/table_body.h"
 #include "api/columns/census.h"
 #include "api/data/input.h"
 #include "api/data/summary.h"
 #include "api/frame/fields.h"
 #include "api/frame/forms.h"
-#include "api/frame/table_body.h"
 #include "api/frame/work.h"
 #include "base/sizes.h"
 #include "table/labels.h"

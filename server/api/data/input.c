@@ -7,7 +7,6 @@
 #include "api/frame/fields.h"
 #include "api/frame/forms.h"
 #include "api/frame/work.h"
-#include "api/sample/sample_input.h"
 #include "bernoulli/logistic.h"
 #include "formats/records/table_reader.h"
 

@@ -4,15 +4,9 @@
 
 #include "aggregate/columns.h"
 #include "aggregate/tallies.h"
-#include "api/frame/endpoint.h"
+#include "api/frame/rules.h"
 #include "formats/formats.h"
 #include "formats/json/json.h"
-
-/* What any form that takes a table allows. */
-#define TABLE_FIELDS                                                                                                   \
-    (FIELD(DATA) | FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(FAILURE) | FIELD(NA) | FIELD(TRIALS_COLUMN) |               \
-     FIELD(FREQUENCY) | FIELD(WHERE) | FIELD(HEADER) | FIELD(DELIMITER) | FIELD(DECIMAL) | FIELD(CHARSET) |            \
-     FIELD(SKIP) | FIELD(TOTALS) | FIELD(MISSING) | FIELD(CASE) | FIELD(RECORDS))
 
 /* ---- For the frame. These give NULL or false after refusing the request. ---- */
 

@@ -30,3 +30,12 @@ bool request_check(request *req, bern_status status) {
 }
 
 bool request_may_go_on(request *req) { return !bern_stop_asked(req->stop) || request_check(req, BERN_ESTOPPED); }
+
+bool request_needs_bits(request *req, const sample *listed, const char *pointer) {
+    return listed->ones ||
+           refuse(
+               &req->fault, PROBLEM_TOO_LARGE, pointer,
+               "past %d (2^25) outcomes a request they are only tallied, unless paired, model, data or probabilities "
+               "comes first; put that field before the outcomes, or in the query string",
+               MAX_KEPT_OUTCOMES);
+}

@@ -2,7 +2,7 @@
 #ifndef API_FRAME_ENDPOINT_H
 #define API_FRAME_ENDPOINT_H
 
-#include "api/frame/call.h"
+#include "api/frame/endpoints.h"
 #include "api/frame/settings.h"
 #include "api/frame/warnings.h"
 #include "formats/records/held_table.h"
@@ -83,6 +83,8 @@ static inline bool is_given(const request *req, field_set fields) { return (req-
 bool request_afford(request *req, double seconds, const char *remedy);
 /* Refuses a one-sided level whose bound would lie on the wrong side of the estimate. */
 bool request_check_level(request *req);
+/* Refuses a listed sample whose outcomes were only tallied, and says which field to send first. */
+bool request_needs_bits(request *req, const sample *listed, const char *pointer);
 /* Refuses with `too_much_work` once the client has left or the deadline has passed. */
 bool request_may_go_on(request *req);
 

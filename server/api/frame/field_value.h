@@ -6,7 +6,7 @@
 #include "table/spec.h"
 
 typedef enum {
-    KIND_BULK,        /* read by api/frame/json_body.c */
+    KIND_BULK,        /* read by api/call/json_body.c */
     KIND_NUMBER,      /* double, finite */
     KIND_PROBABILITY, /* double, from 0 to 1 */
     KIND_LEVEL,       /* double, strictly between 0 and 1 */

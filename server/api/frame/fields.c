@@ -92,7 +92,7 @@ const field fields[FIELD_COUNT] = {
     [FIELD_TIME_FORMAT] = SETTING(time_format, KIND_TEXT),
     [FIELD_UTC_OFFSET] = SETTING(utc_offset, KIND_TEXT),
 
-    [FIELD_CLUSTER] = SETTING(cluster, KIND_TEXT, .role = ROLE_CLUSTER),
+    [FIELD_CLUSTER] = SETTING(cluster, KIND_TEXT, .is_list = true, .role = ROLE_CLUSTER),
     [FIELD_REDUCE] = SETTING(reduce, KIND_CHOICE, .choice = reduce_name),
     [FIELD_PASS_AT] = SETTING(pass_at, KIND_COUNT, .is_list = true),
     [FIELD_WEIGHT] = SETTING(weight, KIND_TEXT, .role = ROLE_WEIGHT),

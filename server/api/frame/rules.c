@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "api/data/input.h"
 #include "api/frame/fields.h"
 #include "bernoulli/interval.h"
 

@@ -4,6 +4,12 @@
 
 #include "api/frame/endpoint.h"
 
+/* What any form that takes a table allows. */
+#define TABLE_FIELDS                                                                                                   \
+    (FIELD(DATA) | FIELD(OUTCOME) | FIELD(SUCCESS) | FIELD(FAILURE) | FIELD(NA) | FIELD(TRIALS_COLUMN) |               \
+     FIELD(FREQUENCY) | FIELD(WHERE) | FIELD(HEADER) | FIELD(DELIMITER) | FIELD(DECIMAL) | FIELD(CHARSET) |            \
+     FIELD(SKIP) | FIELD(TOTALS) | FIELD(MISSING) | FIELD(CASE) | FIELD(RECORDS))
+
 #define UNIT_FIELDS (FIELD(CLUSTER) | FIELD(WEIGHT) | FIELD(REDUCE) | FIELD(PASS_AT))
 
 /* A rule speaks of conditions: that a field is given, or one of these, which rules.c defines. They share a field_set.

@@ -135,9 +135,9 @@ typedef struct {
 
     const char *time_format, *utc_offset;
 
-    const char *cluster, *weight;
+    const char *weight;
     count_list pass_at;
-    text_list strata;
+    text_list cluster, strata;
 
     text_list features, exclude, factors, interactions;
     text_map reference;

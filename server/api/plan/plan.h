@@ -2,7 +2,7 @@
 #ifndef API_PLAN_PLAN_H
 #define API_PLAN_PLAN_H
 
-#include "api/frame/call.h"
+#include "api/frame/endpoints.h"
 
 extern const endpoint plan_endpoint;
 

@@ -141,11 +141,12 @@ static bool refuse_unsettled(request *req, const design *model, const bern_logis
 /* ---- The rest ---- */
 
 static bool refuse_few_units(request *req, const bern_logistic_result *fit) {
-    const char *cluster = req->settings.cluster;
+    text_list columns = req->settings.cluster;
+    const char *cluster = columns.count > 0 ? quoted_list(req->memory, columns.items, columns.count) : NULL;
     return refuse(&req->fault, PROBLEM_INVALID_VALUE, cluster ? "/cluster" : "/weight",
                   "the errors come from the differences among %s, and there are %.0f of those for %zu terms; they must "
                   "outnumber the terms, so name fewer columns in features, or add units",
-                  cluster ? phrase(req->memory, "the clusters of \"%s\"", cluster) : "the rows", fit->units, fit->rank);
+                  cluster ? phrase(req->memory, "the clusters of %s", cluster) : "the rows", fit->units, fit->rank);
 }
 
 bool refuse_fit(request *req, const design *model, const bern_logistic_result *fit, bern_status status) {

@@ -49,12 +49,3 @@ double sample_seconds(const request *req) {
     const unit_tallies *units = req->bulk.data ? table_tallies_of(req)->units : NULL;
     return units ? work_seconds(WORK_STEP, unit_steps(&req->settings, units)) : 0;
 }
-
-bool request_needs_bits(request *req, const sample *listed, const char *pointer) {
-    return listed->ones ||
-           refuse(
-               &req->fault, PROBLEM_TOO_LARGE, pointer,
-               "past %d (2^25) outcomes a request they are only tallied, unless paired, model, data or probabilities "
-               "comes first; put that field before the outcomes, or in the query string",
-               MAX_KEPT_OUTCOMES);
-}

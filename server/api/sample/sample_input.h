@@ -11,7 +11,5 @@
 bool request_sample(request *req, sample *found);
 /* Its share of a form's estimate_seconds. */
 double sample_seconds(const request *req);
-/* Refuses a listed sample whose outcomes were only tallied, and says which field to send first. */
-bool request_needs_bits(request *req, const sample *listed, const char *pointer);
 
 #endif

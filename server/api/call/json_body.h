@@ -1,0 +1,33 @@
+/* Reads a body of JSON as it arrives: each bulk field into its own form, and the rest into the settings. */
+#ifndef API_CALL_JSON_BODY_H
+#define API_CALL_JSON_BODY_H
+
+#include "api/frame/fields.h"
+#include "formats/json/sample_reader.h"
+#include "formats/records/record_paths.h"
+
+typedef struct {
+    request *req;
+    bool is_bare_array; /* that has had no element yet */
+    json_parser json;
+    const field *current, *previous; /* the first is that whose value is being read, or comes next */
+    value_reader *reader;            /* NULL between values */
+    unsigned value_depth;            /* the containers around that value */
+    uint64_t bulk_start, bulk_bytes; /* the offset of the current bulk value, and the size of all before it */
+    uint64_t keepable;               /* how many more outcomes may be kept as bits */
+    option_reader option;
+    sample_reader list;
+    sample samples;
+    group_list groups;
+    /* After a refusal of what may be no request but a document with records inside: the search for those. */
+    record_paths *search;
+    uint64_t search_end;
+    problem search_fault;
+    bool is_table_meant; /* by the query string */
+} json_body;
+
+void json_body_start(json_body *body, request *req);
+bool json_body_feed(json_body *body, const char *piece, size_t length);
+bool json_body_finish(json_body *body);
+
+#endif
