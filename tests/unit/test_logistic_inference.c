@@ -93,6 +93,8 @@ TEST(the_forecast_is_near_the_work_that_is_counted) {
         {20000, 3, 150, {0}},
         {5000, 3, 30, {.effects = true}},
         {2000, 4, 8, {.inference = BERN_INFERENCE_LIKELIHOOD}},
+        {5000, 50, 0, {.inference = BERN_INFERENCE_LIKELIHOOD}},
+        {300, 30, 0, {.inference = BERN_INFERENCE_LIKELIHOOD}},
         {25, 2, 0, {.penalty = BERN_PENALTY_FIRTH}},
         {300, 5, 0, {.penalty = BERN_PENALTY_FIRTH}},
         {3000, 4, 10, {.penalty = BERN_PENALTY_FIRTH}},

@@ -20,7 +20,7 @@
 #define JOINT_BUDGET 2e8
 #define SINGLE_BUDGET 2e7
 /* Of contrasts times units times terms squared. Past it, fewer leverages are kept. */
-#define CONTRASTS_BUDGET 1e8
+#define CONTRASTS_BUDGET 5e8
 
 enum { LEAST_PROBES = 8, LARGE_DESIGN_PROBES = 16 };
 

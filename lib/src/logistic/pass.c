@@ -6,8 +6,8 @@
 
 enum { MAX_SHORTENINGS = 50 };
 
-void bern_row_logits(bern_model *m, const bern_rows *rows, const double *offsets, double *out) {
-    bern_rows_times(m, rows, m->at.beta, out);
+void bern_row_logits(bern_model *m, const bern_rows *rows, const double *beta, const double *offsets, double *out) {
+    bern_rows_times(m, rows, beta, out);
     for (size_t i = 0; offsets && i < rows->count; i++) out[i] += offsets[rows->first + i];
 }
 
@@ -35,7 +35,7 @@ void bern_link(bern_model *m, size_t first, size_t count, bern_link_sums *sums) 
 bern_link_rows *bern_residuals(bern_model *m, const bern_rows *rows) {
     bern_link_rows *link = m->block.link;
     bern_link_sums unused = {0};
-    bern_row_logits(m, rows, m->design.offsets, link->logit);
+    bern_row_logits(m, rows, m->at.beta, m->design.offsets, link->logit);
     m->space.kernel->fill(link->change, rows->dense.length, 0);
     bern_link(m, rows->first, rows->count, &unused);
     return link;
@@ -47,7 +47,7 @@ void bern_accumulate(bern_model *m) {
     bern_clear(m->space, m->score);
     bern_begin_gram(m, m->gram);
     for (bern_rows rows = {0}; bern_next_rows(m, &rows);) {
-        bern_row_logits(m, &rows, m->design.offsets, link->logit);
+        bern_row_logits(m, &rows, m->at.beta, m->design.offsets, link->logit);
         bern_rows_times(m, &rows, m->step, link->change);
         bern_link(m, rows.first, rows.count, &m->sums);
         bern_add_rows(m, &rows, link->residual, m->score);

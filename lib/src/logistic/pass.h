@@ -11,7 +11,7 @@ static inline double bern_logistic(double logit) {
 }
 
 /* Each row's logit, with the offsets of the source that the rows came from. */
-void bern_row_logits(bern_model *m, const bern_rows *rows, const double *offsets, double *out);
+void bern_row_logits(bern_model *m, const bern_rows *rows, const double *beta, const double *offsets, double *out);
 
 /* Fills in `m->block.link` for `count` rows from `first`, whose `logit` and `change` it holds, and adds to `sums`. Its
  * successes and trials are multiplied by each row's frequency and weight. */

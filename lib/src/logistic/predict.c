@@ -41,7 +41,7 @@ bern_status bern_logistic_predict_rows(const bern_logistic_result *fit, const be
     for (size_t first = 0; first < data->rows; first += BERN_BLOCK_ROWS) {
         if (bern_should_stop(&m)) return BERN_ESTOPPED;
         bern_rows rows = bern_working_rows(&m, &source, first);
-        bern_row_logits(&m, &rows, data->offsets, logits);
+        bern_row_logits(&m, &rows, m.at.beta, data->offsets, logits);
         bern_row_variances(&m, &rows, m.errors, variances);
         if (fit->rank < fit->terms || m.design.factors) mark_unknown_rows(&m.design, data, &rows, logits);
         if (m.units) find_df(&m, &source, first, many, df);

@@ -4,6 +4,7 @@
 
 #include "logistic/basis.h"
 #include "logistic/ridges.h"
+#include "logistic/shared_profile.h"
 #include "logistic/wald.h"
 #include "logistic/work.h"
 
@@ -128,13 +129,15 @@ static bern_status find_near_bound(profile *self, double side, double *distance,
     return BERN_OK;
 }
 
+/* A smaller fall would drown in rounding, and over so short a way the root is linear. */
+static double sought_root(const bern_model *m) { return fmax(m->critical, 1e-3); }
+
 static bern_status profile_term(bern_ascent *ascent, size_t place, double *statistic) {
     bern_model *m = ascent->m;
     bern_coefficient *c = bern_coefficient_at(m, place);
     double scale = m->terms[place].scaling.scale;
     bern_hold(ascent, (bern_term_span){place, 1});
-    /* A smaller fall would drown in rounding, and over so short a way the root is linear. */
-    profile self = {ascent, bern_held_value(ascent), c->std_error / scale, fmax(m->critical, 1e-3), false};
+    profile self = {ascent, bern_held_value(ascent), c->std_error / scale, sought_root(m), false};
     double away = copysign(1, self.estimate), far = self.z * self.std_error, near = far;
     bern_status status = find_bound(&self, away, 0, &far);
     if (status == BERN_OK) status = find_near_bound(&self, -away, &near, statistic);
@@ -167,16 +170,41 @@ static void allow_for_separation(bern_model *m) {
         bern_keep_pace(m, m->work + 150 * (double)terms * bern_pass_work(m));
 }
 
-static bern_status profile_terms(bern_ascent *ascent, double *statistics) {
+/* Sets the intervals that the shared passes find, and returns how many terms they leave with work to do. */
+static size_t profile_together(bern_ascent *ascent, bern_shared_profiles *found) {
     bern_model *m = ascent->m;
-    double before = m->work, terms = (double)m->space.size;
+    size_t left = 0;
+    for (size_t j = 0; j < m->space.size; j++) found->down[j] = found->up[j] = found->statistics[j] = NAN;
+    if (ascent->objective->concave && is_resolved(ascent)) bern_profile_together(m, sought_root(m), found);
+    for (size_t j = 0; j < m->space.size; j++) {
+        bern_coefficient *c = bern_coefficient_at(m, j);
+        double unit = c->std_error * m->critical / sought_root(m);
+        left += isnan(found->down[j] + found->up[j] + found->statistics[j]) != 0;
+        if (!isnan(found->down[j] + found->up[j]))
+            c->interval = (bern_bounds){c->estimate - found->down[j] * unit, c->estimate + found->up[j] * unit};
+    }
+    return left;
+}
+
+static bern_status finish_term(bern_ascent *ascent, size_t place, bern_shared_profiles *found) {
+    double *statistic = &found->statistics[place];
+    if (!is_resolved(ascent)) return test_unresolved_term(ascent, place, statistic);
+    if (isnan(found->down[place] + found->up[place])) return profile_term(ascent, place, statistic);
+    return ratio_statistic(ascent, (bern_term_span){place, 1}, false, statistic);
+}
+
+static bern_status profile_terms(bern_ascent *ascent, bern_shared_profiles *found) {
+    bern_model *m = ascent->m;
+    size_t left = profile_together(ascent, found), done = 0;
+    double before = m->work;
     allow_for_separation(m);
     for (size_t j = 0; j < m->space.size && !m->stopped; j++) {
-        bern_status status = is_resolved(ascent) ? profile_term(ascent, j, &statistics[j])
-                                                 : test_unresolved_term(ascent, j, &statistics[j]);
-        if (status != BERN_OK) return status;
-        bern_coefficient_at(m, j)->p_value = bern_joint_ratio_test(statistics[j], 1).p_value;
-        if (j + 1 < m->space.size) bern_keep_pace(m, before + (m->work - before) / (double)(j + 1) * terms);
+        if (isnan(found->down[j] + found->up[j] + found->statistics[j])) {
+            bern_status status = finish_term(ascent, j, found);
+            if (status != BERN_OK) return status;
+            if (++done < left) bern_keep_pace(m, before + (m->work - before) / (double)done * (double)left);
+        }
+        bern_coefficient_at(m, j)->p_value = bern_joint_ratio_test(found->statistics[j], 1).p_value;
     }
     return m->stopped ? BERN_ESTOPPED : BERN_OK;
 }
@@ -194,12 +222,12 @@ static bern_status replace_test(bern_ascent *ascent, bern_term_span places, cons
 
 bern_status bern_profile(bern_model *m, const bern_objective *objective, bern_joint_test *whole) {
     bern_ascent ascent = {.m = m, .objective = objective};
-    double statistics[BERN_MAX_TERMS] = {0};
+    bern_shared_profiles found = {0};
     bern_mark_summit(&ascent);
-    bern_status status = profile_terms(&ascent, statistics);
+    bern_status status = profile_terms(&ascent, &found);
     for (size_t f = 0; status == BERN_OK && f < bern_design_features(&m->design); f++)
-        status = replace_test(&ascent, m->features[f].places, statistics, &m->feature_results[f].test);
-    if (status == BERN_OK) status = replace_test(&ascent, bern_slope_places(m), statistics, whole);
+        status = replace_test(&ascent, m->features[f].places, found.statistics, &m->feature_results[f].test);
+    if (status == BERN_OK) status = replace_test(&ascent, bern_slope_places(m), found.statistics, whole);
     bern_hold(&ascent, (bern_term_span){0});
     return m->stopped ? BERN_ESTOPPED : status;
 }

@@ -68,14 +68,17 @@ double bern_pass_work(const bern_model *m) {
                              (double)arranged->coded_count});
 }
 
-/* A term's two bounds and its test take about nine points of its profile, and more as the rows a term grow few. */
+/* A term's two bounds and its test take about twelve shared passes. Where the rows a term grow few, or under a penalty,
+ * they take points of their own. */
 static double profile_work(shape s, const bern_objective *objective) {
-    double crowding = fmin(s.terms / s.rows, 1), points = 9 + 30 * crowding;
-    if (!objective->concave) {
-        const double searches = 3, points_a_start = 8;
-        bern_doubt doubt = bern_doubt_of(s.rows, s.terms, false);
-        points += searches * points_a_start * (double)bern_ridge_starts(s.terms * pass_work(s), doubt);
+    const double shared_passes = 12, searches = 3, points_a_start = 8;
+    double crowding = fmin(s.terms / s.rows, 1);
+    if (objective->concave) {
+        double shared = s.rows * (BERN_LINK_WORK + 2 * bern_vector_work(s.dense, s.coded));
+        return s.terms * (shared_passes * shared + 40 * crowding * pass_work(s));
     }
+    double starts = (double)bern_ridge_starts(s.terms * pass_work(s), bern_doubt_of(s.rows, s.terms, false));
+    double points = 9 + 30 * crowding + searches * points_a_start * starts;
     return s.terms * points * objective->passes * pass_work(s);
 }
 
