@@ -1982,16 +1982,17 @@ components:
         upper: {$ref: "#/components/schemas/MaybeNumber"}
         p_value: {$ref: "#/components/schemas/MaybeProbability"}
         log_p_value: {$ref: "#/components/schemas/MaybeNumber"}
-        ratio:
-          description: Of a level or a column of 0 and 1, the ratio of the two mean risks.
-          type: object
-          additionalProperties: false
-          required: [estimate, lower, upper]
-          properties:
-            estimate: {$ref: "#/components/schemas/MaybeNumber"}
-            df: {$ref: "#/components/schemas/RegressionDf"}
-            lower: {$ref: "#/components/schemas/MaybeNumber"}
-            upper: {$ref: "#/components/schemas/MaybeNumber"}
+        ratio: {$ref: "#/components/schemas/RiskRatio"}
+    RiskRatio:
+      description: Of a level or a column of 0 and 1, the ratio of the two mean risks.
+      type: object
+      additionalProperties: false
+      required: [estimate, lower, upper]
+      properties:
+        estimate: {$ref: "#/components/schemas/MaybeNumber"}
+        df: {$ref: "#/components/schemas/RegressionDf"}
+        lower: {$ref: "#/components/schemas/MaybeNumber"}
+        upper: {$ref: "#/components/schemas/MaybeNumber"}
     RegressionDf:
       description: With `cluster` or `weight`, the degrees of freedom of this interval. At 0 it has no finite bounds.
       type: [number, "null"]

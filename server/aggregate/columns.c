@@ -118,6 +118,7 @@ static bool type_features(columns *self) {
     }
     if (memchr(left_out, true, store->rows)) row_store_close_up(store, 0, store->rows, left_out);
     if (store->rows == 0) return refuse_no_rows(self->source);
+    if (store->has_series[CLUSTERS] && !row_store_sort_by_cluster(store, self->units.count)) return false;
     for (size_t i = 0; i < store->features.count; i++)
         if (!feature_complete(&store->features.items[i].read, store->rows, &typed[i])) return false;
     self->typed.features = typed;

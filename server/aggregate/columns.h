@@ -14,7 +14,7 @@ typedef struct {
     const char *outcome_name;                      /* NULL for `samples` */
     const double *successes, *trials, *frequencies, *weights, *offsets;
     const char *offset_name;
-    const uint32_t *clusters; /* from 0, in the order of their first rows in use; NULL too where each row is a unit */
+    const uint32_t *clusters; /* ascending from 0, as the rows are sorted; NULL too where each row is a unit */
     size_t cluster_count;
     const typed_column *features; /* in the order of `features`, or else of the table */
     size_t feature_count;

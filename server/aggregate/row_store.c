@@ -45,6 +45,32 @@ void row_store_close_up(row_store *self, size_t first, size_t count, const bool 
     self->rows = first + kept;
 }
 
+/* A counting sort, and then each array in turn through one spare array. */
+bool row_store_sort_by_cluster(row_store *self, size_t cluster_count) {
+    arena *memory = self->reading->source.memory;
+    const double *clusters = self->series[CLUSTERS];
+    size_t in_order = 1;
+    while (in_order < self->rows && clusters[in_order - 1] <= clusters[in_order]) in_order++;
+    if (in_order >= self->rows) return true;
+    uint32_t *order = arena_resize(memory, NULL, (self->rows + cluster_count + 1) * sizeof *order);
+    double *spare = NULL;
+    if (!order || !resize(self, &spare)) return false;
+    uint32_t *starts = memset(order + self->rows, 0, (cluster_count + 1) * sizeof *starts);
+    for (size_t row = 0; row < self->rows; row++) starts[(uint32_t)clusters[row] + 1]++;
+    for (size_t cluster = 0; cluster < cluster_count; cluster++) starts[cluster + 1] += starts[cluster];
+    for (size_t row = 0; row < self->rows; row++) order[starts[(uint32_t)clusters[row]]++] = (uint32_t)row;
+    for (size_t i = 0; i < SERIES_COUNT + self->features.count; i++) {
+        if (!array_at(self, i)) continue;
+        double *values = *array_at(self, i);
+        for (size_t row = 0; row < self->rows; row++) spare[row] = values[order[row]];
+        *array_at(self, i) = spare;
+        spare = values;
+    }
+    arena_release(memory, spare);
+    arena_release(memory, order);
+    return true;
+}
+
 /* All the rows before its first value lack this feature, so they are left out. */
 static bool begin_feature(row_store *self, listed_feature *each, uint64_t rows_before) {
     each->is_pending = false;

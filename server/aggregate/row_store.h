@@ -22,4 +22,8 @@ bool row_store_prepare(row_store *self, const row_batch *batch);
 /* Of `count` rows from `first` on, keeps those that are not left out, and makes them the last. */
 void row_store_close_up(row_store *self, size_t first, size_t count, const bool *left_out);
 
+/* Sorts the rows by their clusters, which are numbered under `cluster_count`. A fit takes several passes cluster by
+ * cluster, and on scattered rows those cost three times all the rest. False when out of memory. */
+bool row_store_sort_by_cluster(row_store *self, size_t cluster_count);
+
 #endif

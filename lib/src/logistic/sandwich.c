@@ -126,7 +126,6 @@ static void load_unit(unit_matrix *self, row_value *multiple, double totals[2][B
         bern_add_to_gram(m, &self->rows, values, m->gram);
     }
     bern_end_gram(m, m->gram);
-    bern_mirror(s, m->gram);
 }
 
 static void unit_times(void *context, const double *x, double *out) {
@@ -136,7 +135,7 @@ static void unit_times(void *context, const double *x, double *out) {
     double unwhitened[BERN_MAX_STRIDE], product[BERN_MAX_STRIDE], values[BERN_BLOCK_ROWS];
     bern_upper_times(s, m->whitener, x, unwhitened);
     if (is_summed(self)) {
-        bern_matrix_times(s, m->gram, unwhitened, product);
+        bern_gram_times(s, m->gram, unwhitened, product);
     } else {
         bern_rows_times(m, &self->rows, unwhitened, values);
         for (size_t i = 0; i < self->rows.dense.length; i++) values[i] *= self->multiples[i];

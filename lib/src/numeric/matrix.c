@@ -17,6 +17,22 @@ void bern_matrix_times(bern_space s, const double *matrix, const double *x, doub
     for (size_t j = 0; j < s.size; j++) out[j] = bern_dot(s, matrix + j * s.stride, x);
 }
 
+/* Whole vectors go as far as the diagonal, past which a row may hold anything. */
+void bern_gram_times(bern_space s, const double *gram, const double *x, double *out) {
+    bern_clear(s, out);
+    for (size_t j = 0; j < s.size; j++) {
+        const double *row = gram + j * s.stride;
+        size_t whole = j / BERN_MAX_LANES * BERN_MAX_LANES;
+        double sum = s.kernel->dot(row, x, whole) + row[j] * x[j];
+        s.kernel->add_multiple(out, x[j], row, whole);
+        for (size_t k = whole; k < j; k++) {
+            sum += row[k] * x[k];
+            out[k] += row[k] * x[j];
+        }
+        out[j] = sum;
+    }
+}
+
 double bern_quadratic_form(bern_space s, const double *matrix, const double *x) {
     double sum = 0;
     for (size_t j = 0; j < s.size; j++) sum += x[j] * bern_dot(s, matrix + j * s.stride, x);

@@ -38,6 +38,9 @@ void bern_identity(bern_space s, double *out);
 /* Copies the lower triangle to the upper one. */
 void bern_mirror(bern_space s, double *matrix);
 
+/* out = G x, from the lower triangle of a Gram matrix. */
+void bern_gram_times(bern_space s, const double *gram, const double *x, double *out);
+
 /* out = A x, and x'A x. */
 void bern_matrix_times(bern_space s, const double *matrix, const double *x, double *out);
 double bern_quadratic_form(bern_space s, const double *matrix, const double *x);
