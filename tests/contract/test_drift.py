@@ -15,7 +15,7 @@ SERVER = json.loads(subprocess.check_output(shlex.split(os.environ["DESCRIBE_SER
 FIELDS = SERVER["fields"]
 REFERENCE = (ROOT / "docs/api.md").read_text()
 CODES = (ROOT / "docs/errors.md").read_text()
-NEVER_IN_JSON = {"header", "delimiter", "charset", "skip", "totals", "records"}  # they describe a body that is a file
+NEVER_IN_JSON = {"header", "delimiter", "charset", "skip", "records"}  # they describe a body that is a file
 REGRESSION_METHODS = ["likelihood", "wald"]
 # Beside the first field, a form of /plan admits the second only so that its refusal can give the reason.
 EXCLUDED_IN_PLANS = {"p_baseline": "p0", "half_width": "p0", "successes": "trials"}
