@@ -79,6 +79,10 @@ paths:
         - $ref: "#/components/parameters/pass_at"
         - $ref: "#/components/parameters/weight"
         - $ref: "#/components/parameters/strata"
+        - $ref: "#/components/parameters/time"
+        - $ref: "#/components/parameters/period"
+        - $ref: "#/components/parameters/time_format"
+        - $ref: "#/components/parameters/utc_offset"
         - $ref: "#/components/parameters/features"
         - $ref: "#/components/parameters/exclude"
         - $ref: "#/components/parameters/factors"
@@ -638,6 +642,10 @@ components:
       in: query
       description: The columns within whose labels groups are compared.
       schema: {$ref: "#/components/schemas/Texts"}
+    time: {name: time, in: query, schema: {$ref: "#/components/schemas/TimeColumn"}}
+    period: {name: period, in: query, schema: {$ref: "#/components/schemas/PeriodUnit"}}
+    time_format: {name: time_format, in: query, schema: {$ref: "#/components/schemas/TimeFormat"}}
+    utc_offset: {name: utc_offset, in: query, schema: {$ref: "#/components/schemas/UtcOffset"}}
     features: {name: features, in: query, schema: {$ref: "#/components/schemas/Features"}}
     exclude: {name: exclude, in: query, schema: {$ref: "#/components/schemas/Exclude"}}
     factors: {name: factors, in: query, schema: {$ref: "#/components/schemas/Factors"}}
@@ -931,7 +939,7 @@ components:
         `all` compares every pair of up to 200 groups, each later one with each earlier one; from a table they go by
         name, or by value if they are numbers. `rest` compares each group with all the others together.
       type: string
-      enum: [baseline, all]
+      enum: [baseline, all, rest]
       default: baseline
     Allocation:
       description: Each group's planned share, in any units. The reply tests the groups' sizes against it.
@@ -979,6 +987,17 @@ components:
       type: array
       items: {type: integer, minimum: 1}
       maxItems: 100
+    TimeColumn: {description: "A column of dates or timestamps, or of plain numbers that are each a period.", type: string}
+    PeriodUnit:
+      description: The length of a period; a day unless given. A week starts on Monday.
+      type: string
+      enum: [minute, hour, day, week, month, year]
+    TimeFormat:
+      description: A format of strptime, or `seconds` or `milliseconds` since 1970. The usual ones need not be given.
+      type: string
+    UtcOffset:
+      description: Where periods begin for times with a zone or since 1970, such as `-08:00`. UTC unless given.
+      type: string
     WeightColumn: {description: A column of sampling weights., type: string}
     Features:
       description: The columns that explain the outcome; unless given, all with no other role. One of text is a factor.
@@ -1109,6 +1128,10 @@ components:
         where: {$ref: "#/components/schemas/Where"}
         totals: {$ref: "#/components/schemas/Totals"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
+        time: {$ref: "#/components/schemas/TimeColumn"}
+        period: {$ref: "#/components/schemas/PeriodUnit"}
+        time_format: {$ref: "#/components/schemas/TimeFormat"}
+        utc_offset: {$ref: "#/components/schemas/UtcOffset"}
         cluster: {$ref: "#/components/schemas/ClusterColumns"}
         reduce: {$ref: "#/components/schemas/Reduce"}
         pass_at: {$ref: "#/components/schemas/Tries"}
@@ -1167,6 +1190,10 @@ components:
         where: {$ref: "#/components/schemas/Where"}
         totals: {$ref: "#/components/schemas/Totals"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
+        time: {$ref: "#/components/schemas/TimeColumn"}
+        period: {$ref: "#/components/schemas/PeriodUnit"}
+        time_format: {$ref: "#/components/schemas/TimeFormat"}
+        utc_offset: {$ref: "#/components/schemas/UtcOffset"}
         cluster: {$ref: "#/components/schemas/ClusterColumns"}
         reduce: {$ref: "#/components/schemas/Reduce"}
         pass_at: {$ref: "#/components/schemas/Tries"}
@@ -1411,6 +1438,9 @@ components:
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         alternative: {$ref: "#/components/schemas/Alternative"}
+        period: {type: [string, "null"], description: "With `time`, as are the next two. All are null for plain numbers."}
+        time_format: {type: [string, "null"], description: "As given, or else the format that the dates were found to have."}
+        utc_offset: {type: [string, "null"]}
         table: {$ref: "#/components/schemas/TableSummary"}
         trials: {$ref: "#/components/schemas/Count"}
         successes: {$ref: "#/components/schemas/Count"}
@@ -1425,6 +1455,9 @@ components:
         clusters: {$ref: "#/components/schemas/Clusters"}
         pass_at: {type: array, items: {$ref: "#/components/schemas/PassAt"}}
         posterior: {$ref: "#/components/schemas/Posterior"}
+        period_correlation: {$ref: "#/components/schemas/MaybeProbability", description: The noise between periods.}
+        segments: {type: array, items: {$ref: "#/components/schemas/Segment"}}
+        periods: {type: array, items: {$ref: "#/components/schemas/Period"}}
         diagnostics: {$ref: "#/components/schemas/Diagnostics"}
         warnings: {$ref: "#/components/schemas/Warnings"}
     Wald:
@@ -1576,6 +1609,34 @@ components:
       properties:
         label: {type: string}
         rows: {$ref: "#/components/schemas/Count"}
+    PeriodStart:
+      description: "`2026-03-14`, or `2026-03-14T09:00` for a period under a day, or the plain number."
+      type: [string, number]
+    Period:
+      description: With `time`, one period that has trials, and the interval of those alone.
+      type: object
+      additionalProperties: false
+      required: [start, trials, successes, p_hat, lower, upper]
+      properties:
+        start: {$ref: "#/components/schemas/PeriodStart"}
+        trials: {$ref: "#/components/schemas/Count"}
+        successes: {$ref: "#/components/schemas/Count"}
+        p_hat: {$ref: "#/components/schemas/Probability"}
+        lower: {$ref: "#/components/schemas/Probability"}
+        upper: {$ref: "#/components/schemas/Probability"}
+    Segment:
+      description: With `time`, a run of periods with one rate. Its bounds allow for the noise between periods.
+      type: object
+      additionalProperties: false
+      required: [start, end, trials, successes, p_hat, lower, upper]
+      properties:
+        start: {$ref: "#/components/schemas/PeriodStart"}
+        end: {$ref: "#/components/schemas/PeriodStart", description: The start of its last period.}
+        trials: {$ref: "#/components/schemas/Count"}
+        successes: {$ref: "#/components/schemas/Count"}
+        p_hat: {$ref: "#/components/schemas/Probability"}
+        lower: {$ref: "#/components/schemas/Probability"}
+        upper: {$ref: "#/components/schemas/Probability"}
     TableSummary:
       description: How the table was read.
       type: object
@@ -1668,6 +1729,9 @@ components:
         model: {type: string, const: bernoulli}
         level: {$ref: "#/components/schemas/Level"}
         alternative: {$ref: "#/components/schemas/Alternative"}
+        period: {type: [string, "null"], description: "With `time`, as are the next two. All are null for plain numbers."}
+        time_format: {type: [string, "null"], description: "As given, or else the format that the dates were found to have."}
+        utc_offset: {type: [string, "null"]}
         table: {$ref: "#/components/schemas/TableSummary"}
         baseline: {type: [string, "null"], description: Null where the comparisons have no one baseline.}
         paired: {type: boolean}
@@ -1723,6 +1787,9 @@ components:
         pass_at:
           oneOf: [{type: array, items: {$ref: "#/components/schemas/PassAt"}}, {type: "null"}]
         posterior: {$ref: "#/components/schemas/Posterior"}
+        period_correlation: {$ref: "#/components/schemas/MaybeProbability", description: The noise between periods.}
+        segments: {type: array, items: {$ref: "#/components/schemas/Segment"}}
+        periods: {type: array, items: {$ref: "#/components/schemas/Period"}}
         diagnostics:
           oneOf: [{$ref: "#/components/schemas/Diagnostics"}, {type: "null"}]
         rank:
@@ -1793,6 +1860,7 @@ components:
           description: "With `strata`: that all have one odds ratio."
           oneOf: [{$ref: "#/components/schemas/ChiSquared"}, {type: "null"}]
         strata: {type: array, items: {$ref: "#/components/schemas/Stratum"}}
+        periods: {type: array, items: {$ref: "#/components/schemas/ComparisonSoFar"}}
     Difference:
       description: The group's p minus the baseline's.
       type: object
@@ -1803,6 +1871,16 @@ components:
         std_error: {type: [number, "null"], description: "With `cluster`, `weight` or `strata`."}
         lower: {type: number, minimum: -1, maximum: 1}
         upper: {type: number, minimum: -1, maximum: 1}
+    ComparisonSoFar:
+      description: With `time`, of all trials up to the end of a period. Only `anytime` holds at all periods at once.
+      type: object
+      additionalProperties: false
+      required: [start, difference, p_value, log_p_value]
+      properties:
+        start: {$ref: "#/components/schemas/PeriodStart"}
+        difference: {$ref: "#/components/schemas/Difference"}
+        p_value: {$ref: "#/components/schemas/Probability"}
+        log_p_value: {$ref: "#/components/schemas/LogProbability"}
     PosteriorComparison:
       type: object
       additionalProperties: false
@@ -2222,6 +2300,7 @@ components:
         - few_clusters
         - partly_paired
         - underdispersed
+        - changed
         - merged_labels
     Problem:
       description: An RFC 9457 problem document.

@@ -1,5 +1,6 @@
 #include "aggregate/strata_tallies.h"
 
+#include "aggregate/period_tallies.h"
 #include "base/growth.h"
 
 strata_tallies *strata_tallies_new(const table_reading *reading) {
@@ -9,12 +10,18 @@ strata_tallies *strata_tallies_new(const table_reading *reading) {
         .source = &reading->source,
         .keys = {.columns = reading->roles.of[ROLE_STRATUM], .most = MAX_STRATA, .what = "strata"},
     };
+    table_column *time = role_column(&reading->roles, ROLE_TIME);
+    if (!time) return self;
+    self->periods = period_tallies_new(time);
+    if (!self->periods) return NULL;
+    self->keys =
+        (key_reader){.columns = reading->roles.of[ROLE_TIME], .decoder = periods_as_decoder(self->periods->decoder)};
     return self;
 }
 
 void strata_read(strata_tallies *self, row_batch *batch, size_t group_count, int32_t *strata) {
     keys_read(&self->keys, batch, strata);
-    if (group_count * self->keys.count <= MAX_GROUPS_TIMES_STRATA) return;
+    if (self->periods || group_count * self->keys.count <= MAX_GROUPS_TIMES_STRATA) return;
     problem_record(self->source->fault, PROBLEM_TOO_LARGE, "/strata",
                    "the groups times the strata come to over %d, the most that a request may have; name fewer columns "
                    "in strata or group_by, or pick some rows with where",
@@ -23,6 +30,7 @@ void strata_read(strata_tallies *self, row_batch *batch, size_t group_count, int
 }
 
 stratum_tally *stratum_tally_of(strata_tallies *self, size_t group, size_t stratum) {
+    if (self->periods) return period_tally_of(self->periods, group, stratum);
     arena *memory = self->source->memory;
     struct group_strata *groups =
         grown_with_zeros(memory, self->groups, &self->group_count, &self->group_capacity, group + 1, sizeof *groups);

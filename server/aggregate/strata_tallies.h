@@ -1,4 +1,5 @@
-/* The counts of each group in each stratum, and how much their rows vary. Without `strata` there is one stratum. */
+/* The counts of each group in each stratum, and how much their rows vary. Without `strata` there is one stratum.
+ * With `time` the periods take their place. */
 #ifndef AGGREGATE_STRATA_TALLIES_H
 #define AGGREGATE_STRATA_TALLIES_H
 
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     const table_source *source;
     key_reader keys;
+    struct period_tallies *periods; /* with `time`, in place of `groups` */
     struct group_strata {
         stratum_tally *tallies;
         size_t count, capacity;
@@ -22,14 +24,14 @@ typedef struct {
     size_t group_count, group_capacity;
 } strata_tallies;
 
-/* NULL when out of memory. */
+/* NULL after refusing a field, or when out of memory. */
 strata_tallies *strata_tallies_new(const table_reading *reading);
 
 /* Numbers each row's stratum, and leaves out a row that has none. `group_count` is that of all rows so far. */
 void strata_read(strata_tallies *self, row_batch *batch, size_t group_count, int32_t *strata);
 void strata_take(strata_tallies *self, const trial_rows *rows, const int32_t *strata);
 
-/* The tally to add to; NULL when out of memory. */
+/* The tally to add to; NULL after a refusal, or when out of memory. */
 stratum_tally *stratum_tally_of(strata_tallies *self, size_t group, size_t stratum);
 
 bern_counts stratum_counts(const strata_tallies *self, size_t group, size_t stratum);

@@ -1,5 +1,7 @@
 #include "aggregate/tallies.h"
 
+#include "aggregate/period_tallies.h"
+
 typedef struct {
     trial_sink base;
     const table_reading *reading;
@@ -118,9 +120,13 @@ trial_sink *tallies_new(table_reading *reading) {
     const table_spec *spec = reading->source.spec;
     bool has_units = spec_has(spec, ROLE_CLUSTER) || spec_has(spec, ROLE_WEIGHT);
     self->kept.groups = &self->groups;
-    if (has_units) self->kept.units = unit_tallies_new(reading);
-    if (reading->roles.of[ROLE_STRATUM].count > 0 || (spec_has(spec, ROLE_TRIALS) && !has_units))
+    if (reading->roles.of[ROLE_STRATUM].count > 0 || spec_has(spec, ROLE_TIME) ||
+        (spec_has(spec, ROLE_TRIALS) && !has_units)) {
         self->kept.strata = strata_tallies_new(reading);
+        if (!self->kept.strata) return NULL;
+    }
+    if (has_units) self->kept.units = unit_tallies_new(reading);
+    if (self->kept.units && spec_has(spec, ROLE_TIME)) self->kept.units->periods = self->kept.strata->periods->decoder;
     return arena_exhausted(reading->source.memory) ? NULL : &self->base;
 }
 

@@ -10,7 +10,7 @@ trial_sink_maker tallies_new;
 typedef struct {
     const group_list *groups; /* without `group_by` there is one sample, and it has no name */
     unit_tallies *units;      /* NULL without `cluster` or `weight` */
-    strata_tallies *strata;   /* NULL unless there are strata, or rows of counts with no units */
+    strata_tallies *strata;   /* NULL unless there are strata or periods, or rows of counts with no units */
 } table_tallies;
 
 /* Once the table is read. */

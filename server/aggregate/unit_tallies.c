@@ -22,7 +22,7 @@ unit_tallies *unit_tallies_new(const table_reading *reading) {
         .largest_k = spec->largest_k,
         .keeps_weights = spec_has(spec, ROLE_WEIGHT) && needs_counts,
         .keeps_copies = !are_named && spec_has(spec, ROLE_FREQUENCY),
-        .keeps_strata = spec_has(spec, ROLE_STRATUM) && spec->reduces,
+        .keeps_strata = (spec_has(spec, ROLE_STRATUM) || spec_has(spec, ROLE_TIME)) && spec->reduces,
         .keeps_roundings = are_named && spec_has(spec, ROLE_WEIGHT) && !needs_counts,
         .keeps_names = are_named && spec->largest_k > 0,
     };
@@ -270,7 +270,20 @@ static bool refuse_unit(const unit_tallies *self, row_batch *batch, size_t row, 
                          phrase(self->source->memory, "is \"%.*s\", %s", (int)length, name, complaint));
 }
 
-/* A unit that counts as one trial has one weight, and lies in one stratum of one group. */
+static bool check_period(const unit_tallies *self, const keyed_rows *keyed, size_t row, uint32_t number) {
+    const unit_cell *own = cell_at(&self->index, number);
+    row_batch *batch = keyed->rows->batch;
+    if (unit_of_cell(&self->index, number) != number)
+        return refuse_unit(self, batch, row,
+                           "a unit that lies in another group too; time needs groups that share no unit, so leave it "
+                           "out, or follow one group at a time with where");
+    int32_t period = self->groups[own->group].strata[own->place];
+    return period == keyed->strata[row] ||
+           periods_may_be_one(self->periods, period, keyed->strata[row], row_position(batch->block, row)) ||
+           refuse_unit(self, batch, row, UNIT_IN_TWO_PERIODS);
+}
+
+/* A unit that counts as one trial has one weight, and lies in one stratum or period of one group. */
 static bool check_unit(const unit_tallies *self, const keyed_rows *keyed, size_t row, uint32_t number) {
     const unit_cell *own = cell_at(&self->index, number);
     const group_units *group = &self->groups[own->group];
@@ -279,6 +292,7 @@ static bool check_unit(const unit_tallies *self, const keyed_rows *keyed, size_t
         return refuse_unit(self, batch, row,
                            "a unit that has another weight in an earlier row; with reduce or pass_at, give all of a "
                            "unit's rows one weight");
+    if (self->periods && self->keeps_strata) return check_period(self, keyed, row, number);
     if (self->keeps_strata && unit_of_cell(&self->index, number) != number)
         return refuse_unit(self, batch, row,
                            "a unit that lies in another group too; strata need groups that share no unit, so leave "

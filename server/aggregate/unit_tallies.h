@@ -5,6 +5,7 @@
 #include "aggregate/cell_index.h"
 #include "aggregate/unit_names.h"
 #include "bernoulli/clusters.h"
+#include "table/periods.h"
 #include "table/reading.h"
 
 /* The units of one group, in the order of their first rows. The arrays after the first are NULL unless needed. */
@@ -23,6 +24,7 @@ typedef struct {
     const table_column *outcomes;
     uint64_t largest_k; /* of `pass_at` */
     bool keeps_weights, keeps_copies, keeps_strata, keeps_roundings, keeps_names;
+    period_decoder *periods; /* with `time`, whose keys stand in for strata */
     group_units *groups;
     size_t group_count, group_capacity;
     cell_index index;

@@ -4,6 +4,7 @@
 
 #include "formats/rows/cell.h"
 #include "formats/rows/reader.h"
+#include "formats/times/period.h"
 
 /* What a column is for, where a field names it. */
 typedef enum {
@@ -16,6 +17,7 @@ typedef enum {
     ROLE_CLUSTER,
     ROLE_WEIGHT,
     ROLE_STRATUM,
+    ROLE_TIME,
     ROLE_FEATURE,
     ROLE_EXCLUDED,
     ROLE_FACTOR,
@@ -44,6 +46,9 @@ typedef struct {
     /* The groups that the request names, where two of its labels differ only by case. */
     const char *baseline;
     text_map allocation;
+
+    period_unit period;
+    const char *time_format, *utc_offset; /* NULL unless given */
 
     /* What to keep for units. */
     bool reduces;

@@ -14,6 +14,7 @@ static void add_default(cJSON *entry, const field *known) {
         cJSON_AddNumberToObject(entry, "default", *(const double *)value);
     if (known->kind == KIND_COUNT) cJSON_AddNumberToObject(entry, "default", (double)*(const uint64_t *)value);
     if (known->kind == KIND_FLAG) cJSON_AddBoolToObject(entry, "default", *(const bool *)value);
+    if (known->kind == KIND_TEXT) cJSON_AddStringToObject(entry, "default", *(const char *const *)value);
     if (known->choice) cJSON_AddStringToObject(entry, "default", known->choice(*(const unsigned *)value));
 }
 

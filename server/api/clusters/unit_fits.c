@@ -5,8 +5,6 @@
 #include "aggregate/shared_units.h"
 #include "api/frame/reply_members.h"
 
-#define DISPERSION_ALARM 0.001
-
 enum { MOST_NAMED = 5, WORTH_POOLING = 1000 };
 
 enum { MAX_PASS_AT = 100, STEPS_A_PASS_AT = 4 * BERN_STEPS_A_UNIT };

@@ -5,6 +5,8 @@
 #include "aggregate/tallies.h"
 #include "api/frame/endpoint.h"
 
+#define DISPERSION_ALARM 0.001 /* the p-value under which either warning of dispersion is raised */
+
 /* The library's steps to take each unit through every fit that is asked for, once. */
 double unit_steps(const settings *asked, const unit_tallies *units);
 

@@ -68,6 +68,9 @@ void spec_from(const settings *asked, arena *memory, table_spec *spec) {
     spec->missing_is_failure = asked->missing == MISSING_FAILURE;
     spec->has_samples = (asked->given & FIELD(SAMPLES)) != 0;
     spec->refuses_totals = asked->totals;
+    spec->period = asked->period;
+    spec->time_format = asked->time_format;
+    spec->utc_offset = asked->given & FIELD(UTC_OFFSET) ? asked->utc_offset : NULL;
     spec->reduces = (asked->given & FIELD(REDUCE)) != 0;
     for (size_t i = 0; i < asked->pass_at.count; i++)
         if (asked->pass_at.items[i] > spec->largest_k) spec->largest_k = asked->pass_at.items[i];

@@ -38,6 +38,8 @@ typedef struct body_progress {
     uint64_t read, expected;
 } body_progress;
 
+enum { FULL_PIECE = 64 << 10 }; /* of a streamed reply, roughly */
+
 typedef struct request {
     const endpoint *target;
     arena *memory;

@@ -7,6 +7,7 @@
 #include "bernoulli/interval.h"
 #include "bernoulli/logistic.h"
 #include "formats/rows/cell.h"
+#include "formats/times/period.h"
 
 #define CHOICES(function, ...)                                                                                         \
     static const char *function(size_t index) { return (const char *const[]){__VA_ARGS__, NULL}[index]; }
@@ -89,8 +90,10 @@ const field fields[FIELD_COUNT] = {
     [FIELD_TOTALS] = SETTING(totals, KIND_FLAG, .has_default = true),
     [FIELD_RECORDS] = SETTING(records, KIND_TEXT),
 
+    [FIELD_TIME] = SETTING(time, KIND_TEXT, .role = ROLE_TIME),
+    [FIELD_PERIOD] = SETTING(period, KIND_CHOICE, .choice = period_name, .has_default = true),
     [FIELD_TIME_FORMAT] = SETTING(time_format, KIND_TEXT),
-    [FIELD_UTC_OFFSET] = SETTING(utc_offset, KIND_TEXT),
+    [FIELD_UTC_OFFSET] = SETTING(utc_offset, KIND_TEXT, .has_default = true),
 
     [FIELD_CLUSTER] = SETTING(cluster, KIND_TEXT, .is_list = true, .role = ROLE_CLUSTER),
     [FIELD_REDUCE] = SETTING(reduce, KIND_CHOICE, .choice = reduce_name),
@@ -129,6 +132,8 @@ const field fields[FIELD_COUNT] = {
 const settings default_settings = {.level = 0.95,
                                    .method = BERN_EXACT,
                                    .totals = true,
+                                   .period = PERIOD_DAY,
+                                   .utc_offset = "+00:00",
                                    .intercept = true,
                                    .replicates = 10000,
                                    .trials_ratio = 1,
@@ -206,8 +211,10 @@ bool field_claim(request *req, const field *description) {
 
 static bool states_default(const settings *given, const field *description) {
     size_t offset = description->offset;
-    return description->has_default &&
-           memcmp((const char *)given + offset, (const char *)&default_settings + offset, description->size) == 0;
+    const void *value = (const char *)given + offset, *usual = (const char *)&default_settings + offset;
+    if (!description->has_default) return false;
+    return description->kind == KIND_TEXT ? strcmp(*(const char *const *)value, *(const char *const *)usual) == 0
+                                          : memcmp(value, usual, description->size) == 0;
 }
 
 bool field_set_value(request *req, const field *description, option value) {

@@ -31,7 +31,7 @@ static const struct {
 
 /* ---- The rules ---- */
 
-#define NEEDS_INDEPENDENT_TRIALS (FIELD(PRIOR) | WHEN(COMPARE_REST) | WHEN(ANYTIME))
+#define NEEDS_INDEPENDENT_TRIALS (FIELD(TIME) | FIELD(PRIOR) | WHEN(COMPARE_REST) | WHEN(ANYTIME))
 #define COUNTS (FIELD(SUCCESSES) | FIELD(TRIALS))
 #define LABELS (FIELD(SUCCESS) | FIELD(FAILURE))
 
@@ -86,6 +86,13 @@ const field_rule field_rules[] = {
     RULE(FIELD(STRATA), EXCLUDES, FIELD(WEIGHT), EQUAL_WEIGHTS OR_REGRESS),
     RULE(FIELD(STRATA), EXCLUDES, FIELD(CLUSTER), ONE_TRIAL_A_UNIT OR_REGRESS, .unless = FIELD(REDUCE),
          .alternatives = reductions),
+
+    /* Time */
+    RULE(FIELD(PERIOD) | FIELD(TIME_FORMAT) | FIELD(UTC_OFFSET), NEEDS, FIELD(TIME),
+         "the column of dates or timestamps"),
+    RULE(FIELD(TIME), ONLY_WITH, FIELD(DATA), "it names a column of a table, given as \"data\" or as a CSV body"),
+    RULE(FIELD(TIME), EXCLUDES, FIELD(STRATA),
+         "a history is not pooled over strata; add their columns to group_by, or follow one at a time with where"),
 
     /* Independent trials */
     RULE(NEEDS_INDEPENDENT_TRIALS, EXCLUDES, FIELD(WEIGHT), EQUAL_WEIGHTS),

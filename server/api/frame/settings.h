@@ -48,6 +48,8 @@ enum {
     FIELD_TOTALS,
     FIELD_RECORDS,
     /* Time */
+    FIELD_TIME,
+    FIELD_PERIOD,
     FIELD_TIME_FORMAT,
     FIELD_UTC_OFFSET,
     /* Clusters */
@@ -133,7 +135,8 @@ typedef struct {
     text_map where;
     count_list skip;
 
-    const char *time_format, *utc_offset;
+    const char *time, *time_format, *utc_offset;
+    unsigned period;
 
     const char *weight;
     count_list pass_at;

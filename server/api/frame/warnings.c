@@ -12,8 +12,8 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
                                  "The outcomes streak or alternate more than independent trials would, so the "
                                  "intervals may be wrong. If a user, question or batch has several trials, name its "
                                  "column as `cluster`. Sorted input does this too, and is harmless."},
-    [WARNING_DRIFT] = {"drift", "The rate changes along the sample, so one p may not describe it. Fit the periods "
-                                "apart, as groups. Sorted input does this too, and is harmless."},
+    [WARNING_DRIFT] = {"drift", "The rate changes along the sample, so one p may not describe it. Name a column of "
+                                "dates as `time` to see when. Sorted input does this too, and is harmless."},
     [WARNING_UNMATCHED_STRATA] =
         {"unmatched_strata",
          "These lie in strata that lack the other group, so the comparison leaves them out. Name coarser strata."},
@@ -26,7 +26,8 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
     [WARNING_LABEL_NOT_FOUND] = {"label_not_found", "Check the spelling, unless that label really never occurred."},
     [WARNING_OVERDISPERSED] = {"overdispersed",
                                "The rows' counts vary more than one probability allows, so the intervals are too "
-                               "narrow. Name the unit of each row as `cluster`, or send `cluster=_row`."},
+                               "narrow. If the rate may have changed, name a column of dates as `time`. Otherwise name "
+                               "the unit of each row as `cluster`, or send `cluster=_row`."},
     [WARNING_REVERSAL] = {"reversal", "The difference within strata has the opposite sign to the crude one, as in "
                                       "Simpson's paradox. Report the pooled comparison."},
     [WARNING_FEW_EVENTS] =
@@ -49,6 +50,7 @@ const warning_type warning_types[WARNING_CODE_COUNT] = {
     [WARNING_SEARCH_CUT] = {"search_cut",
                             "The penalised likelihood may have several local maxima, and there are too many different "
                             "rows to search for them, so a bound may be too close. Round the features, or use fewer."},
+    [WARNING_CHANGED] = {"changed", "The rate changed, so `p_hat` mixes several rates. `segments` has each."},
 };
 
 void warn(warnings *list, warning_code code) { list->raised |= 1U << code; }

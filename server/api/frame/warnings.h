@@ -23,6 +23,7 @@ typedef enum {
     WARNING_UNDERDISPERSED,
     WARNING_MERGED_LABELS,
     WARNING_SEARCH_CUT,
+    WARNING_CHANGED,
     WARNING_CODE_COUNT
 } warning_code;
 _Static_assert(WARNING_CODE_COUNT <= 32, "`raised` has a bit for each code");

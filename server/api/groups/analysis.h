@@ -8,6 +8,7 @@
 #include "aggregate/tallies.h"
 #include "api/frame/endpoint.h"
 #include "api/sample/fit_reply.h"
+#include "api/time/timeline.h"
 #include "bernoulli/hierarchical.h"
 #include "bernoulli/ranking.h"
 #include "bernoulli/strata.h"
@@ -73,6 +74,8 @@ typedef struct {
     comparison *comparisons;
     size_t comparison_count;
     stratum_tables within_strata;
+    const timeline *timeline;        /* NULL without `time` */
+    struct history_point *histories; /* for each comparison in turn, one for each period */
 
     double *shares;    /* for each group; NULL without `allocation` */
     double all_shares; /* their sum */

@@ -2,6 +2,7 @@
 
 #include "api/frame/reply_members.h"
 #include "api/groups/by_strata.h"
+#include "api/groups/by_time.h"
 #include "api/groups/posteriors.h"
 
 /* `std_error` may be NULL. */
@@ -142,21 +143,26 @@ void write_labels(writer *out, const char *const *labels, size_t count) {
     write_array_end(out);
 }
 
-static size_t parts_of_one(const analysis *study) { return study->strata ? stratum_count(study) : 1; }
+static size_t parts_of_one(const analysis *study) {
+    if (study->timeline) return study->timeline->periods->count;
+    return study->strata ? stratum_count(study) : 1;
+}
 
 size_t comparison_parts(const analysis *study) { return study->comparison_count * parts_of_one(study); }
 
 void comparison_write_part(request *req, const analysis *study, size_t part) {
     writer *out = &req->out;
-    size_t parts = parts_of_one(study), stratum = part % parts;
-    if (stratum == 0) {
+    size_t parts = parts_of_one(study), index = part / parts, item = part % parts;
+    bool has_list = study->strata || study->timeline;
+    if (item == 0) {
         write_object(out, NULL);
-        write_members(req, study, part / parts);
-        if (study->strata) write_array(out, "strata");
+        write_members(req, study, index);
+        if (has_list) write_array(out, study->strata ? "strata" : "periods");
     }
-    if (study->strata) write_stratum(req, study, &study->comparisons[part / parts], stratum);
-    if (stratum == parts - 1) {
-        if (study->strata) write_array_end(out);
+    if (study->strata) write_stratum(req, study, &study->comparisons[index], item);
+    if (study->timeline) history_write(out, study, index, item);
+    if (item == parts - 1) {
+        if (has_list) write_array_end(out);
         write_object_end(out);
     }
 }

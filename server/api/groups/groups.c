@@ -10,6 +10,7 @@
 #include "api/frame/work.h"
 #include "api/groups/allocation.h"
 #include "api/groups/by_strata.h"
+#include "api/groups/by_time.h"
 #include "api/groups/by_units.h"
 #include "api/groups/comparisons.h"
 #include "api/groups/groups_reply.h"
@@ -44,8 +45,10 @@ static bool answer_for(request *req, table_tallies tallied, const bern_pairs *co
         return false;
     }
     if (study->strata && !by_strata_work_out(req, study)) return false;
+    if (is_given(req, FIELD(TIME)) && !by_time_work_out(req, study, &tallied)) return false;
     return allocation_test(req, study) && overall_work_out(req, study) && posteriors_work_out(req, study) &&
-           comparisons_work_out(req, study) && groups_reply(req, study);
+           comparisons_work_out(req, study) && (!study->timeline || histories_work_out(req, study)) &&
+           groups_reply(req, study);
 }
 
 /* `items` is the length of paired arrays. Comparisons with the same counts are worked out once, so whether there are
@@ -71,6 +74,8 @@ static double group_by_seconds(const request *req) {
     size_t groups = table->groups->names.count, comparisons = most_comparisons(&req->settings, groups);
     double seconds = analysis_seconds(req, groups, 0);
     if (table->units) seconds += by_units_seconds(req, table->units, comparisons);
+    if (is_given(req, FIELD(TIME)))
+        return seconds + timeline_seconds(table) + histories_seconds(req, table, comparisons);
     if (table->strata) seconds += by_strata_seconds(req, table->strata, comparisons);
     return seconds;
 }
@@ -114,10 +119,10 @@ const form groups_form = {
 const form group_by_form = {
     .description = "a table with group_by",
     .chosen_by = FIELD(GROUP_BY),
-    .allowed = GROUP_FIELDS | TABLE_FIELDS | UNIT_FIELDS | FIELD(STRATA) | FIELD(SAMPLES),
+    .allowed = GROUP_FIELDS | TABLE_FIELDS | UNIT_FIELDS | TIME_FIELDS | FIELD(STRATA) | FIELD(SAMPLES),
     .required = FIELD(DATA),
     .estimate_seconds = group_by_seconds,
-    .remedy = "send fewer groups or strata, or compare with one baseline",
+    .remedy = "send fewer groups, strata or periods, or compare with one baseline",
     .answer = answer_group_by,
 };
 

@@ -4,8 +4,9 @@
 #include "api/groups/comparison_reply.h"
 #include "api/groups/posteriors.h"
 #include "api/sample/fit_reply.h"
+#include "api/time/time_reply.h"
 
-enum { PIECE_BYTES = 64 << 10, MOST_NAMED = 5 };
+enum { MOST_NAMED = 5 };
 
 /* The groups that one warning concerns. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     const analysis *study;
     interval_memory intervals;
     size_t groups_written, parts_written;
+    size_t series_written; /* of the next group; 0 until that is begun */
     concerned by_warning[WARNING_CODE_COUNT];
 } progress;
 
@@ -45,9 +47,10 @@ static void write_rank(writer *out, const bern_rank_bounds *rank) {
     write_object_end(out);
 }
 
-static bool write_next_group(request *req, progress *done) {
+/* All but its series over time, and its end. */
+static bool begin_next_group(request *req, progress *done) {
     const analysis *study = done->study;
-    size_t index = done->groups_written++;
+    size_t index = done->groups_written;
     const sample *group = &study->groups->samples[index];
     warnings raised = {0};
     write_object(&req->out, NULL);
@@ -58,7 +61,6 @@ static bool write_next_group(request *req, progress *done) {
                             study->tests ? &study->tests[index] : NULL, done->intervals};
     if (!fit_write_group(req, group, &context, &raised)) return false;
     if (req->settings.compare == COMPARE_ALL) write_rank(&req->out, study->ranks ? &study->ranks[index] : NULL);
-    write_object_end(&req->out);
     for (warning_code code = 0; code < WARNING_CODE_COUNT; code++)
         if (is_raised(&raised, code)) concern(&done->by_warning[code], name_of(study, index));
     return true;
@@ -76,16 +78,20 @@ static bool write_piece(request *req) {
     writer *out = &req->out;
     size_t groups = study->groups->names.count;
     while (done->groups_written < groups) {
-        if (out->length >= PIECE_BYTES) return true;
-        if (!write_next_group(req, done)) return false;
-        if (done->groups_written < groups) continue;
+        if (out->length >= FULL_PIECE) return true;
+        if (done->series_written == 0 && !begin_next_group(req, done)) return false;
+        if (study->timeline && series_write_more(req, study->timeline, done->groups_written, &done->series_written))
+            return true;
+        if (req->fault.code != PROBLEM_NONE) return false;
+        write_object_end(out);
+        if (++done->groups_written < groups) continue;
         write_array_end(out);
         write_chi_squared(out, "homogeneity", study->has_homogeneity ? &study->homogeneity : NULL);
         if (study->shares) write_allocation(out, study);
         write_array(out, "comparisons");
     }
     while (done->parts_written < comparison_parts(study)) {
-        if (out->length >= PIECE_BYTES) return true;
+        if (out->length >= FULL_PIECE) return true;
         comparison_write_part(req, study, done->parts_written++);
     }
     write_array_end(out);
@@ -107,6 +113,7 @@ bool groups_reply(request *req, const analysis *study) {
     progress *done = arena_zeroed(req->memory, 1, sizeof *done);
     if (!done || !interval_memory_start(req, study->groups->names.count, &done->intervals)) return false;
     done->study = study;
+    if (study->timeline) time_write_settings(&req->out, study->timeline->periods);
     write_baseline(&req->out, study, study->baseline);
     write_bool(&req->out, "paired", study->paired);
     if (is_given(req, FIELD(MARGIN))) write_number(&req->out, "margin", req->settings.margin);

@@ -7,7 +7,7 @@ const char *period_name(size_t unit) {
     return unit < PERIOD_COUNT ? names[unit] : NULL;
 }
 
-int64_t period_start(period unit, int64_t tick) {
+int64_t period_start(period_unit unit, int64_t tick) {
     if (unit < PERIOD_DAY) return tick * (unit == PERIOD_MINUTE ? MINUTE_SECONDS : HOUR_SECONDS);
     time_t midnight = tick * DAY_SECONDS;
     struct tm date;
@@ -17,7 +17,7 @@ int64_t period_start(period unit, int64_t tick) {
     return (tick - days_in[unit]) * DAY_SECONDS;
 }
 
-printed_period period_text(period unit, int64_t start) {
+printed_period period_text(period_unit unit, int64_t start) {
     printed_period printed;
     time_t moment = start;
     struct tm parts;
