@@ -10,7 +10,7 @@ typedef struct {
     const role_columns *roles;
     table_column *offset;
     column_list unit_columns;
-    cell_index units;
+    unit_index units;
     row_store store;
     double occurrences; /* of all rows so far, by their frequencies */
     typed_table typed;
@@ -20,16 +20,16 @@ typedef struct {
 
 /* A row that is left out gets no unit. */
 static void read_units(columns *self, row_batch *batch, double *units) {
-    cell_key keys[BLOCK_ROWS];
+    unit_key keys[BLOCK_ROWS];
     uint32_t numbers[BLOCK_ROWS];
     unit_keys_as_spelled(self->unit_columns, batch, keys);
-    cells_find(&self->units, keys, batch->count, numbers);
+    entries_find(&self->units, keys, batch->count, numbers);
     for (size_t row = 0; row < batch->count; row++) {
-        if (numbers[row] == NO_CELL && unit_key_decoded(self->unit_columns, batch, row, &keys[row])) {
-            numbers[row] = cell_find(&self->units, &keys[row]);
-            if (numbers[row] == NO_CELL && !cell_add(&self->units, self->source->memory, &keys[row], 0, 0))
+        if (numbers[row] == NO_ENTRY && unit_key_decoded(self->unit_columns, batch, row, &keys[row])) {
+            numbers[row] = entry_find(&self->units, &keys[row]);
+            if (numbers[row] == NO_ENTRY && !entry_add(&self->units, self->source->memory, &keys[row], 0, 0))
                 batch_stop_at(batch, row);
-            if (numbers[row] == NO_CELL) numbers[row] = (uint32_t)self->units.count - 1;
+            if (numbers[row] == NO_ENTRY) numbers[row] = (uint32_t)self->units.count - 1;
         }
         units[row] = numbers[row];
     }
@@ -147,8 +147,8 @@ static void add_up_rows(columns *self) {
 static bool number_clusters(columns *self) {
     const row_store *store = &self->store;
     arena *memory = self->source->memory;
-    cell_index_close(&self->units, memory);
-    cell_index_release(&self->units, memory);
+    unit_index_close(&self->units, memory);
+    unit_index_release(&self->units, memory);
     uint32_t *codes = arena_alloc(memory, store->rows * sizeof *codes);
     uint32_t *numbers = arena_zeroed(memory, self->units.count, sizeof *numbers); /* from 1 */
     if (!codes || !numbers) return false;

@@ -1,10 +1,10 @@
 #include "aggregate/shared_units.h"
 
-/* In the order of their first cells. */
-static void number_units(const cell_index *index, uint32_t **unit_at) {
+/* In the order of their first entries. */
+static void number_units(const unit_index *index, uint32_t **unit_at) {
     uint32_t units = 0;
     for (uint32_t number = 0; number < index->count; number++) {
-        const unit_cell *own = cell_at(index, number), *first = cell_at(index, unit_of_cell(index, number));
+        const unit_entry *own = entry_at(index, number), *first = entry_at(index, unit_of_entry(index, number));
         unit_at[own->group][own->place] = own == first ? units++ : unit_at[first->group][first->place];
     }
 }
@@ -12,7 +12,7 @@ static void number_units(const cell_index *index, uint32_t **unit_at) {
 bool shared_search_start(shared_search *self, arena *memory, unit_tallies *units) {
     *self = (shared_search){.units = units, .baseline = NO_NAME};
     if (!any_unit_is_shared(units)) return true;
-    cell_index *index = &units->index;
+    unit_index *index = &units->index;
     self->unit_at = arena_alloc(memory, units->group_count * sizeof(uint32_t *));
     if (!self->unit_at) return false;
     size_t largest = 0;
@@ -23,7 +23,7 @@ bool shared_search_start(shared_search *self, arena *memory, unit_tallies *units
         if (count > largest) largest = count;
     }
     number_units(index, self->unit_at);
-    cell_index_release(index, memory);
+    unit_index_release(index, memory);
     self->baseline_places = arena_zeroed(memory, units->unit_count, sizeof *self->baseline_places);
     self->found = arena_alloc(memory, largest * sizeof *self->found);
     return self->baseline_places && self->found;

@@ -14,7 +14,7 @@ typedef struct {
     bern_shared_unit *found;
 } shared_search;
 
-/* False when out of memory. It takes the cells of the index, which `units` then no longer has. */
+/* False when out of memory. It takes the entries of the index, which `units` then no longer has. */
 bool shared_search_start(shared_search *self, arena *memory, unit_tallies *units);
 
 /* Fills `found`, and gives how many there are. A change of baseline takes time for its units too. */

@@ -10,28 +10,28 @@
  */
 enum { SALT_ORDINARY, SALT_QUOTED };
 
-static void key_of_number(double number, cell_key *key) {
+static void key_of_number(double number, unit_key *key) {
     printed_number printed = number_text(number);
     key_of_name(printed.text, strlen(printed.text), SALT_ORDINARY, key);
 }
 
 /* With the hash inlined, that of a short name takes half the time. */
-__attribute__((flatten)) static void keys_of_texts(const cell *cells, size_t count, cell_key *keys) {
+__attribute__((flatten)) static void keys_of_texts(const cell *cells, size_t count, unit_key *keys) {
     for (size_t row = 0; row < count; row++)
         key_of_name(cells[row].length > 0 ? cells[row].text : "", cells[row].length, SALT_ORDINARY, &keys[row]);
 }
 
-static void keys_of_column(const table_column *column, const row_batch *batch, cell_key *keys) {
+static void keys_of_column(const table_column *column, const row_batch *batch, unit_key *keys) {
     const cell *cells = column_cells(column, batch);
     keys_of_texts(cells, batch->count, keys);
     for (size_t row = 0; row < batch->count; row++)
         if (cells[row].form == CELL_NUMBER) key_of_number(cells[row].number, &keys[row]);
 }
 
-void unit_keys_as_spelled(column_list columns, const row_batch *batch, cell_key *keys) {
+void unit_keys_as_spelled(column_list columns, const row_batch *batch, unit_key *keys) {
     keys_of_column(columns.items[0], batch, keys);
     for (size_t i = 1; i < columns.count; i++) {
-        cell_key parts[BLOCK_ROWS];
+        unit_key parts[BLOCK_ROWS];
         keys_of_column(columns.items[i], batch, parts);
         for (size_t row = 0; row < batch->count; row++) key_extend(&keys[row], &parts[row]);
     }
@@ -56,7 +56,7 @@ static rounding rounding_of(const cell_text *seen) {
     return plus && has_point && size >= (plus[-1] == 'E' ? 1e11 : 1e15) ? DIGITS_MAYBE_LOST : DIGITS_KEPT;
 }
 
-static bool decode_part(table_column *column, row_batch *batch, size_t row, cell_key *key) {
+static bool decode_part(table_column *column, row_batch *batch, size_t row, unit_key *key) {
     cell_text seen;
     if (!column_look(column, batch, row, &seen)) return false;
     if (label_is_missing(column, &seen)) {
@@ -93,12 +93,12 @@ static bool is_plain_identifier(const table_column *column, const cell *value) {
            marker_of(&column->source->markers, value->text, length, column->exact) == NOT_MISSING;
 }
 
-bool unit_key_decoded(column_list columns, row_batch *batch, size_t row, cell_key *key) {
+bool unit_key_decoded(column_list columns, row_batch *batch, size_t row, unit_key *key) {
     if (columns.count == 1 && is_plain_identifier(columns.items[0], &column_cells(columns.items[0], batch)[row]))
         return true;
     bool is_whole = decode_part(columns.items[0], batch, row, key);
     for (size_t i = 1; i < columns.count && row < batch->count; i++) {
-        cell_key part;
+        unit_key part;
         is_whole = decode_part(columns.items[i], batch, row, &part) && is_whole;
         if (is_whole) key_extend(key, &part);
     }

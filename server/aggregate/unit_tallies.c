@@ -181,69 +181,69 @@ static void take_rows(unit_tallies *self, const keyed_rows *keyed) {
 
 /* ---- Units with names ---- */
 
-const char *unit_name(const unit_tallies *self, uint32_t first_cell) {
+const char *unit_name(const unit_tallies *self, uint32_t first_entry) {
     size_t unit = 0;
-    for (uint32_t number = 0; number < first_cell; number++)
-        if (unit_of_cell(&self->index, number) == number) unit++;
+    for (uint32_t number = 0; number < first_entry; number++)
+        if (unit_of_entry(&self->index, number) == number) unit++;
     return unit_names_at(&self->names, unit);
 }
 
-/* The new cell's number. NO_CELL after cutting the batch short. */
-static uint32_t add_cell(unit_tallies *self, const keyed_rows *keyed, size_t row, const cell_key *key) {
+/* The new entry's number. NO_ENTRY after cutting the batch short. */
+static uint32_t add_entry(unit_tallies *self, const keyed_rows *keyed, size_t row, const unit_key *key) {
     row_batch *batch = keyed->rows->batch;
-    if (self->index.count == MOST_CELLS) {
+    if (self->index.count == MOST_ENTRIES) {
         column_refuse(self->columns.items[0], batch, row, PROBLEM_TOO_LARGE,
                       "takes the units past a billion, the most that a request may have");
-        return NO_CELL;
+        return NO_ENTRY;
     }
     uint32_t group = (uint32_t)keyed->groups[row];
     if (add_tally(self, keyed, row) &&
-        cell_add(&self->index, self->source->memory, key, group, (uint32_t)self->groups[group].count - 1))
+        entry_add(&self->index, self->source->memory, key, group, (uint32_t)self->groups[group].count - 1))
         return (uint32_t)self->index.count - 1;
     batch_stop_at(batch, row);
-    return NO_CELL;
+    return NO_ENTRY;
 }
 
-/* For a row whose text found no unit: its unit's first cell. NO_CELL if the row is not used, or was refused. */
-static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t row, cell_key *key) {
+/* For a row whose text found no unit: its unit's first entry. NO_ENTRY if the row is not used, or was refused. */
+static uint32_t decode_unit(unit_tallies *self, const keyed_rows *keyed, size_t row, unit_key *key) {
     row_batch *batch = keyed->rows->batch;
-    if (!unit_key_decoded(self->columns, batch, row, key) || !is_used(self, keyed->rows, row)) return NO_CELL;
-    uint32_t number = cell_find(&self->index, key);
-    if (number != NO_CELL) return number;
+    if (!unit_key_decoded(self->columns, batch, row, key) || !is_used(self, keyed->rows, row)) return NO_ENTRY;
+    uint32_t number = entry_find(&self->index, key);
+    if (number != NO_ENTRY) return number;
     char name[UNIT_NAME_BYTES];
     if (self->keeps_names &&
         !unit_names_add(&self->names, self->source->memory, name, unit_name_in(self->columns, batch, row, name))) {
         batch_stop_at(batch, row);
-        return NO_CELL;
+        return NO_ENTRY;
     }
     self->unit_count++;
-    return add_cell(self, keyed, row, key);
+    return add_entry(self, keyed, row, key);
 }
 
-/* Gives each row the first cell of its unit, or NO_CELL if it is not used. */
+/* Gives each row the first entry of its unit, or NO_ENTRY if it is not used. */
 static void find_units(unit_tallies *self, const keyed_rows *keyed, uint32_t *numbers) {
     const row_batch *batch = keyed->rows->batch;
-    cell_key keys[BLOCK_ROWS];
+    unit_key keys[BLOCK_ROWS];
     unit_keys_as_spelled(self->columns, batch, keys);
-    cells_find(&self->index, keys, batch->count, numbers);
+    entries_find(&self->index, keys, batch->count, numbers);
     for (size_t row = 0; row < batch->count; row++) {
-        if (numbers[row] == NO_CELL)
+        if (numbers[row] == NO_ENTRY)
             numbers[row] = decode_unit(self, keyed, row, &keys[row]);
         else if (!is_used(self, keyed->rows, row))
-            numbers[row] = NO_CELL;
+            numbers[row] = NO_ENTRY;
     }
 }
 
-/* Gives each row the place of its tally. Where its unit began in another group, its number moves on to the unit's cell
+/* Gives each row the place of its tally. Where its unit began in another group, its number moves on to the unit's entry
  * in its own. */
 static void find_places(unit_tallies *self, const keyed_rows *keyed, uint32_t *numbers, uint32_t *places) {
     const row_batch *batch = keyed->rows->batch;
-    cell_key keys[BLOCK_ROWS];
+    unit_key keys[BLOCK_ROWS];
     uint32_t found[BLOCK_ROWS], moved[BLOCK_ROWS];
     size_t count = 0;
     for (uint32_t row = 0, rows = (uint32_t)batch->count; row < rows; row++) {
-        if (numbers[row] == NO_CELL) continue;
-        const unit_cell *first = cell_at(&self->index, numbers[row]);
+        if (numbers[row] == NO_ENTRY) continue;
+        const unit_entry *first = entry_at(&self->index, numbers[row]);
         places[row] = first->place;
         __builtin_prefetch(&self->groups[first->group].units[first->place]);
         if (first->group == keyed->groups[row]) continue;
@@ -251,12 +251,12 @@ static void find_places(unit_tallies *self, const keyed_rows *keyed, uint32_t *n
         moved[count++] = row;
     }
     if (count == 0) return;
-    cells_find(&self->index, keys, count, found);
+    entries_find(&self->index, keys, count, found);
     for (size_t i = 0; i < count && moved[i] < batch->count; i++) {
-        if (found[i] == NO_CELL) found[i] = cell_find(&self->index, &keys[i]);
-        if (found[i] == NO_CELL) found[i] = add_cell(self, keyed, moved[i], &keys[i]);
-        if (found[i] == NO_CELL) return;
-        const unit_cell *own = cell_at(&self->index, found[i]);
+        if (found[i] == NO_ENTRY) found[i] = entry_find(&self->index, &keys[i]);
+        if (found[i] == NO_ENTRY) found[i] = add_entry(self, keyed, moved[i], &keys[i]);
+        if (found[i] == NO_ENTRY) return;
+        const unit_entry *own = entry_at(&self->index, found[i]);
         numbers[moved[i]] = found[i];
         places[moved[i]] = own->place;
         __builtin_prefetch(&self->groups[own->group].units[own->place]);
@@ -271,9 +271,9 @@ static bool refuse_unit(const unit_tallies *self, row_batch *batch, size_t row, 
 }
 
 static bool check_period(const unit_tallies *self, const keyed_rows *keyed, size_t row, uint32_t number) {
-    const unit_cell *own = cell_at(&self->index, number);
+    const unit_entry *own = entry_at(&self->index, number);
     row_batch *batch = keyed->rows->batch;
-    if (unit_of_cell(&self->index, number) != number)
+    if (unit_of_entry(&self->index, number) != number)
         return refuse_unit(self, batch, row,
                            "a unit that lies in another group too; time needs groups that share no unit, so leave it "
                            "out, or follow one group at a time with where");
@@ -285,7 +285,7 @@ static bool check_period(const unit_tallies *self, const keyed_rows *keyed, size
 
 /* A unit that counts as one trial has one weight, and lies in one stratum or period of one group. */
 static bool check_unit(const unit_tallies *self, const keyed_rows *keyed, size_t row, uint32_t number) {
-    const unit_cell *own = cell_at(&self->index, number);
+    const unit_entry *own = entry_at(&self->index, number);
     const group_units *group = &self->groups[own->group];
     row_batch *batch = keyed->rows->batch;
     if (self->keeps_weights && group->weights[own->place] != keyed->rows->weights[row])
@@ -293,7 +293,7 @@ static bool check_unit(const unit_tallies *self, const keyed_rows *keyed, size_t
                            "a unit that has another weight in an earlier row; with reduce or pass_at, give all of a "
                            "unit's rows one weight");
     if (self->periods && self->keeps_strata) return check_period(self, keyed, row, number);
-    if (self->keeps_strata && unit_of_cell(&self->index, number) != number)
+    if (self->keeps_strata && unit_of_entry(&self->index, number) != number)
         return refuse_unit(self, batch, row,
                            "a unit that lies in another group too; strata need groups that share no unit, so leave "
                            "strata out: cluster alone compares such groups unit by unit");
@@ -315,9 +315,10 @@ static void take_named(unit_tallies *self, const keyed_rows *keyed) {
     }
     if (self->keeps_weights || self->keeps_strata)
         for (size_t row = 0; row < batch->count; row++)
-            if (numbers[row] != NO_CELL) check_unit(self, keyed, row, numbers[row]); /* which may cut the batch short */
+            if (numbers[row] != NO_ENTRY)
+                check_unit(self, keyed, row, numbers[row]); /* which may cut the batch short */
     for (size_t row = 0; row < batch->count; row++)
-        if (numbers[row] != NO_CELL)
+        if (numbers[row] != NO_ENTRY)
             add_to_unit(&self->groups[keyed->groups[row]], places[row], tally_of_row(self, keyed->rows, row));
 }
 
@@ -332,6 +333,6 @@ void units_take(unit_tallies *self, const trial_rows *rows, const int32_t *strat
 }
 
 bool units_finish(unit_tallies *self, size_t group_count) {
-    cell_index_close(&self->index, self->source->memory);
+    unit_index_close(&self->index, self->source->memory);
     return add_groups(self, group_count);
 }

@@ -1,8 +1,8 @@
-/* The tally of each unit in each group, for `cluster` and `weight`. Memory follows these cells, and not the rows. */
+/* The tally of each unit in each group, for `cluster` and `weight`. Memory follows these entries, and not the rows. */
 #ifndef AGGREGATE_UNIT_TALLIES_H
 #define AGGREGATE_UNIT_TALLIES_H
 
-#include "aggregate/cell_index.h"
+#include "aggregate/unit_index.h"
 #include "aggregate/unit_names.h"
 #include "bernoulli/clusters.h"
 #include "table/periods.h"
@@ -27,8 +27,8 @@ typedef struct {
     period_decoder *periods; /* with `time`, whose keys stand in for strata */
     group_units *groups;
     size_t group_count, group_capacity;
-    cell_index index;
-    size_t unit_count; /* of those that have names: less than the cells if any lies in two groups */
+    unit_index index;
+    size_t unit_count; /* of those that have names: less than the entries if any lies in two groups */
     unit_names names;
 } unit_tallies;
 
@@ -47,7 +47,7 @@ bool units_pool(unit_tallies *self, group_units *group);
 
 /* Completes "a unit that", for `pass_at`. */
 const char *too_few_trials(const unit_tallies *self, double trials);
-/* The beginning of the name of the unit with this first cell. Names are kept only with `pass_at`. */
-const char *unit_name(const unit_tallies *self, uint32_t first_cell);
+/* The beginning of the name of the unit with this first entry. Names are kept only with `pass_at`. */
+const char *unit_name(const unit_tallies *self, uint32_t first_entry);
 
 #endif

@@ -209,7 +209,7 @@ TEST(powers_are_sums_over_every_outcome) {
     }
 }
 
-TEST(powers_are_such_sums_where_the_edge_is_hard_to_foretell) {
+TEST(powers_are_such_sums_where_the_edge_is_hard_to_interpolate) {
     static const struct {
         const char *label;
         bern_method method;
@@ -380,7 +380,7 @@ int main(void) {
         cmocka_unit_test(a_precision_takes_the_size_whose_expected_width_fits),
         cmocka_unit_test(no_failures_need_the_closed_form),
         cmocka_unit_test(powers_are_sums_over_every_outcome),
-        cmocka_unit_test(powers_are_such_sums_where_the_edge_is_hard_to_foretell),
+        cmocka_unit_test(powers_are_such_sums_where_the_edge_is_hard_to_interpolate),
         cmocka_unit_test(experiments_of_the_planned_size_succeed_as_often_as_planned),
         cmocka_unit_test(a_size_has_the_power_where_one_fewer_has_not),
         cmocka_unit_test(a_solved_rate_has_the_power_on_the_side_of_the_alternative),

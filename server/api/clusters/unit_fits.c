@@ -10,9 +10,9 @@ enum { MOST_NAMED = 5, WORTH_POOLING = 1000 };
 enum { MAX_PASS_AT = 100, STEPS_A_PASS_AT = 4 * BERN_STEPS_A_UNIT };
 
 double unit_steps(const settings *asked, const unit_tallies *units) {
-    double cells = 0;
-    for (size_t i = 0; i < units->group_count; i++) cells += (double)units->groups[i].count;
-    return cells * (BERN_STEPS_A_UNIT + (double)asked->pass_at.count * STEPS_A_PASS_AT);
+    double entries = 0;
+    for (size_t i = 0; i < units->group_count; i++) entries += (double)units->groups[i].count;
+    return entries * (BERN_STEPS_A_UNIT + (double)asked->pass_at.count * STEPS_A_PASS_AT);
 }
 
 /* ---- Checks ---- */
@@ -36,11 +36,11 @@ static bool check_tries(request *req) {
 
 static bool check_pass_at(request *req, const unit_tallies *units, const group_list *groups) {
     for (uint32_t number = 0; units->largest_k > 0 && number < units->index.count; number++) {
-        const unit_cell *own = cell_at(&units->index, number);
+        const unit_entry *own = entry_at(&units->index, number);
         double trials = units->groups[own->group].units[own->place].trials;
         if (trials < (double)units->largest_k)
             return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/pass_at", "unit \"%s\"%s %s",
-                          unit_name(units, unit_of_cell(&units->index, number)), in_group(req, groups, own->group),
+                          unit_name(units, unit_of_entry(&units->index, number)), in_group(req, groups, own->group),
                           too_few_trials(units, trials));
     }
     return true;

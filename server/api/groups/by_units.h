@@ -9,7 +9,7 @@ bool units_are_pairs(const analysis *study);
 
 double by_units_seconds(const request *req, const unit_tallies *units, size_t comparisons);
 
-/* Gives each comparison its design and its standard error, and works out all that needs the units themselves. */
+/* Gives each comparison its kind and its standard error, and works out all that needs the units themselves. */
 bool by_units_work_out(request *req, analysis *study);
 
 #endif
