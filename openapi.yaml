@@ -1538,9 +1538,9 @@ components:
           description: "Among groups, that this one has the highest p."
           $ref: "#/components/schemas/Probability"
     TableFormat:
-      description: "`files` is for a multipart body, each of whose files has its own."
+      description: "`files` is for a multipart body, each of whose files has its own, or is `empty`."
       type: string
-      enum: [csv, jsonl, records, columns, matrix, files]
+      enum: [csv, jsonl, records, columns, matrix, files, empty]
     FileSummary:
       description: How one file of a multipart body was read.
       type: object

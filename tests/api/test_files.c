@@ -22,7 +22,8 @@ TEST(each_file_has_its_own_format_header_and_dialect) {
                     "table": {"format": "files", "rows": 11}
                 }),
                 0);
-    assert_int_equal(length_at(got, "/table/files"), 8);
+    assert_int_equal(length_at(got, "/table/files"), 9);
+    expect_json(got, "/table/files/7", JSON({"name": "_SUCCESS", "format": "empty"}));
     expect_json(got, "/table/files/1",
                 JSON({"name": "b.CSV", "format": "csv", "delimiter": "semicolon", "header": true}));
     expect_json(got, "/table/files/6/format", "\"jsonl\"");

@@ -92,6 +92,24 @@ def noisy_periods(count: int) -> Request:
     return saved(table, "csv", "/fit?outcome=x&trials_column=n&time=batch")
 
 
+def events_in_files(count: int) -> Request:
+    """The log in equal parts, with Windows's line ends, which each look like the start of a boundary."""
+    boundary, size, body = "-" * 24 + "d74496d66958873e", MILLION // count, io.BytesIO()
+    for number in range(count):
+        body.write(
+            f'--{boundary}\r\nContent-Disposition: form-data; name="a"; filename="{number}.csv"\r\n\r\n'.encode()
+        )
+        event_log().slice(number * size, size).write_csv(body, line_terminator="\r\n")
+        body.write(b"\r\n")
+    body.write(f"--{boundary}--\r\n".encode())
+    return Request(BY_ARM, body.getvalue(), f"multipart/form-data; boundary={boundary}")
+
+
+def events_under_a_key() -> Request:
+    plain = events("json", "&records=events")
+    return replace(plain, body=b'{"version": 1, "events": ' + plain.body + b"}")
+
+
 def two_columns() -> Request:
     return saved(pl.concat([event_log()["arm", "converted"]] * 4), "csv", BY_ARM)
 

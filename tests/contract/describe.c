@@ -1,7 +1,8 @@
-/* Prints the server's own tables of routes, fields, forms and codes as JSON, for test_drift.py. */
+/* Prints the server's own tables of routes, fields, forms, rules and codes as JSON, for test_drift.py. */
 #include <stdio.h>
 
 #include "api/frame/fields.h"
+#include "api/frame/rules.h"
 #include "bernoulli/version.h"
 #include "http/routes.h"
 #include "web/assets.h"
@@ -36,6 +37,21 @@ static void add_endpoint(cJSON *all, const endpoint *target) {
     }
 }
 
+static void add_conditions(cJSON *entry, const char *key, field_set set) {
+    cJSON *names = cJSON_AddArrayToObject(entry, key);
+    for (; set; set &= set - 1) add_text(names, condition_name(first_bit(set)));
+}
+
+static void add_rule(cJSON *all, const field_rule *rule) {
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddItemToArray(all, entry);
+    add_conditions(entry, "subjects", rule->subject);
+    add_conditions(entry, rule->kind == RULE_EXCLUDES ? "excludes" : "needs", rule->others);
+    add_conditions(entry, "with", rule->only_if);
+    add_conditions(entry, "without", rule->unless);
+    cJSON_AddStringToObject(entry, "in", rule->path ? rule->path : "");
+}
+
 int main(void) {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "version", BERN_VERSION);
@@ -49,6 +65,9 @@ int main(void) {
         add_text(paths, known->name);
         if (known->endpoint) add_endpoint(forms, known->endpoint);
     }
+
+    cJSON *rules = cJSON_AddArrayToObject(root, "rules");
+    for (const field_rule *rule = field_rules; rule->subject; rule++) add_rule(rules, rule);
 
     cJSON *problems = cJSON_AddObjectToObject(root, "problems"), *codes = cJSON_AddArrayToObject(root, "warnings");
     for (size_t i = PROBLEM_NONE + 1; i < PROBLEM_CODE_COUNT; i++)

@@ -21,13 +21,15 @@ REGRESSION_METHODS = ["likelihood", "wald"]
 EXCLUDED_IN_PLANS = {"p_baseline": "p0", "half_width": "p0", "successes": "trials"}
 
 
-def section(title):
-    return re.search(rf"^## {title}\n(.*?)(?=^## |\Z)", CODES, re.MULTILINE | re.DOTALL)[1]
+def section(title, page=CODES):
+    return re.search(rf"^## {title}\n(.*?)(?=^## |\Z)", page, re.MULTILINE | re.DOTALL)[1]
 
 
-def table_rows(heading):
-    """The cells of each row of the reference's tables whose first column has this heading."""
-    tables = re.findall(rf"^\| {heading} .*\n.*\n((?:\|.*\n)+)", REFERENCE, re.MULTILINE)
+def table_rows(heading, title=None):
+    """The cells of each row of the reference's tables whose first column has this heading, in one section or all."""
+    tables = re.findall(
+        rf"^\| {heading} .*\n.*\n((?:\|.*\n)+)", section(title, REFERENCE) if title else REFERENCE, re.M
+    )
     return [[cell.strip() for cell in row.split("|")[1:-1]] for table in tables for row in table.splitlines()]
 
 
@@ -140,6 +142,33 @@ class Fields(unittest.TestCase):
                 self.assertLessEqual({*known["choices"], *known["members"]}, set(quoted(" ".join(row))))
                 if re.fullmatch(r"`[^`]+`", row[1]):
                     self.assertEqual(row[1].strip("`"), json.dumps(known["default"]).strip('"'))
+
+
+def statements(rule):
+    """A rule as single statements, so that it does not matter how rules are grouped in rows."""
+    scope = (frozenset(rule.get("with", [])), frozenset(rule.get("without", [])), rule.get("in", ""))
+    claims = [("excludes", other) for other in rule.get("excludes", [])]
+    claims += [("needs", frozenset(rule["needs"]))] if rule.get("needs") else []
+    return {(subject, *claim, scope) for subject, claim in product(rule["subjects"], claims)}
+
+
+def documented_rule(row):
+    subjects, needs, excludes, scope = row
+    rule = {"subjects": quoted(subjects), "needs": quoted(needs), "excludes": quoted(excludes)}
+    if subjects.startswith("any other method"):
+        rule["subjects"] = ["this method"]
+    if "[tables]" in subjects:
+        rule["subjects"] += [name for line in table_rows("field", "Tables") for name in quoted(line[0])]
+    if scope:
+        word = scope.split()[0]
+        rule[word] = quoted(scope)[0] if word == "in" else quoted(scope)
+    return rule
+
+
+class Rules(unittest.TestCase):
+    def test_the_reference_has_the_rules_on_which_fields_combine(self):
+        documented = set().union(*(statements(documented_rule(row)) for row in table_rows("each of")))
+        self.assertEqual(documented, set().union(*map(statements, SERVER["rules"])))
 
 
 class Codes(unittest.TestCase):

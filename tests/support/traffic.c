@@ -3,10 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/parts.h"
+
+#define FILES "Content-Type: " FILES_TYPE "\r\n"
 #define CSV "Content-Type: text/csv\r\n"
 #define GZIP "Content-Encoding: gzip\r\n"
 #define ROWS "x,arm,y\n1,a,0\n2,b,0\n3,a,1\n4,b,0\n5,a,1\n6,b,1\n7,a,0\n8,b,1\n"
 #define VISITS "user,arm,site,day,w,y\n1,a,p,1,2,0\n1,a,p,2,2,1\n2,b,p,1,1,1\n3,a,q,1,3,0\n4,b,q,2,1,1\n4,b,q,1,1,0\n"
+
+#define CSV_FILES PART("a.csv", ROWS) TYPED_PART("b", "text/csv; charset=latin1", "y,day\n1,2026-03-01\n")
+#define JSON_FILES PART("c.json", "{\"y\": [1, 0]}") PART("d.json", "[{\"y\": 1}, {\"y\": 0}]")
+#define SOME_FILES CSV_FILES JSON_FILES LAST_BOUNDARY
 
 typedef struct {
     const char *target, *headers, *body; /* no body means GET */
@@ -59,6 +66,15 @@ traffic traffic_learn(const test_server *server) {
         {"/fit?outcome=y&cluster=user&pass_at=2", CSV, VISITS, 422, "has 1 trial"},
         {"/fit?outcome=y&cluster=user&reduce=any&group_by=arm&strata=site", CSV, VISITS, 200, "mantel-haenszel"},
         {"/fit?outcome=y&trials_column=w&group_by=arm&strata=site,day", CSV, VISITS, 200, "\"name\":\"q / 2\""},
+        {"/fit?outcome=y&group_by=_file", FILES, SOME_FILES, 200, "\"name\":\"d.json\",\"trials\":2"},
+        {"/fit?outcome=y", FILES, PART("a.json", "{\"n\": 1, \"r\": [{}, {}]}") LAST_BOUNDARY, 422,
+         "\"records\":\"r\""},
+        {"/fit?outcome=y", FILES, PART("a.csv.gz", ROWS) LAST_BOUNDARY, 400, "not valid gzip"},
+        {"/fit?records=a.b&where[_key]=p&outcome=y", "", JSON({"n": [1], "a": {"b": {"p": {"y": 1}, "q": {"y": 0}}}}),
+         200, "\"trials\":1"},
+        {"/fit?outcome=y", "", JSON({"suite": 1, "tests": [{"y": 1}]}), 422, "\"records\":\"tests\""},
+        {"/columns", FILES, SOME_FILES, 200, "\"kind\":\"time\""},
+        {"/columns", "", JSON({"data": [{"a": {"b": "x"}}, {"a": {"b": "X"}}]}), 200, "\"label\":\"X\",\"rows\":2"},
         {"/plan?p_baseline=0.1&p=0.5", "", NULL, 200, "\"curve\""},
         {"/fit?model=logistic&outcome=y", CSV, ROWS, 200, "\"name\":\"arm=b\""},
         {"/fit?model=logistic&outcome=y&penalty=firth", "", JSON({

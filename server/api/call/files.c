@@ -19,6 +19,7 @@ struct files_reader {
     part_splitter splitter;
     size_t parts, capacity;
     uint64_t inflated;
+    bool has_table; /* in some file */
     /* The part that is being read, or was last. */
     arena *memory;
     const char *name, *type;
@@ -112,13 +113,15 @@ static bool list_file(files_reader *self) {
     table_file *items = arena_reserve(self->req->memory, list->items, &self->capacity, list->count + 1, sizeof *items);
     if (!items) return false;
     list->items = items;
-    items[list->count++] = (table_file){self->name, self->sink->layout};
+    items[list->count++] =
+        (table_file){self->name, self->sink->layout, .is_empty = !self->has_content || !self->body.table};
+    self->has_table |= !items[list->count - 1].is_empty;
     return true;
 }
 
 static bool end_part(files_reader *self) {
     if (self->gzip && !gzip_end(self->gzip, &self->req->fault)) return false;
-    if (self->has_content && !(body_finish(&self->body) && (!self->body.table || list_file(self)))) return false;
+    if ((self->has_content && !body_finish(&self->body)) || !list_file(self)) return false;
     self->is_open = false;
     return true;
 }
@@ -161,7 +164,7 @@ bool files_finish(files_reader *self) {
     if (!self->sink) return true;
     self->is_open = false;
     return part_splitter_finish(&self->splitter) &&
-           (self->req->bulk.files.count > 0 ||
+           (self->has_table ||
             refuse(&self->req->fault, PROBLEM_NO_DATA, "/data", "the body has no file that is not empty"));
 }
 

@@ -2,13 +2,13 @@
 
 #include "base/number.h"
 #include "base/sizes.h"
-#include "base/text.h"
 #include "table/source.h"
 
 /* JSON may bring a new key in each row, and each column costs time in every row. */
 enum { MOST_JSON_COLUMNS = 1000 };
 /* Whether a column outgrows its share of the texts does not depend on the order of the rows. */
-enum { LEAST_TEXTS_A_COLUMN = 100, BYTES_A_TEXT = 64, LEAST_BYTES_A_COLUMN = 128 << 10 };
+enum { BYTES_A_TEXT = 64, LEAST_BYTES_A_COLUMN = 128 << 10 };
+enum { REMEMBERED_SPELLINGS = 10000 }; /* which the columns share too */
 
 /* What a cell means, where it is not the index of its text. */
 enum { MEANS_MISSING = -1, MEANS_UNCOUNTED = -2, MEANS_QUOTED_MARKER = -3, MEANS_NO_MEMORY = -4 };
@@ -17,7 +17,6 @@ enum { MEANS_MISSING = -1, MEANS_UNCOUNTED = -2, MEANS_QUOTED_MARKER = -3, MEANS
 
 static bool has_too_many_texts(const census *self, const census_column *column) {
     size_t share = lesser(MOST_COUNTED_TEXTS / self->column_count, MAX_COLUMN_TEXTS);
-    if (share < LEAST_TEXTS_A_COLUMN) share = LEAST_TEXTS_A_COLUMN;
     return column->texts.count > share || column->text_bytes > LEAST_BYTES_A_COLUMN + BYTES_A_TEXT * share;
 }
 
@@ -77,7 +76,7 @@ static int32_t meaning_of(census *self, census_column *column, cell value) {
     column->holds_objects |= value.form == CELL_OBJECT;
     if (value.form == CELL_ABSENT || value.form == CELL_OBJECT) return MEANS_MISSING;
     if (value.form == CELL_NUMBER) return meaning_of_number(self, column, value.number);
-    if (!cell_has_text(value)) {
+    if (!cell_has_text(value) || memchr(value.text, '\0', value.length)) {
         column->misfits = FITS_ONLY_LABELS;
         return MEANS_UNCOUNTED;
     }
@@ -88,19 +87,18 @@ static int32_t meaning_of(census *self, census_column *column, cell value) {
         return MEANS_MISSING;
     if (!is_marker && column->misfits != FITS_ONLY_LABELS) column->misfits |= misfits_of_text(self, column, value);
     if (column->is_uncounted) return is_marker ? MEANS_QUOTED_MARKER : MEANS_UNCOUNTED;
-    const char *text = value.text;
-    if (is_plain_text(text, value.length)) return add_text(column, self->memory, text, value.length, is_marker);
-    text = readable_text(self->memory, text, value.length);
-    return add_text(column, self->memory, text, strlen(text), is_marker);
+    return add_text(column, self->memory, value.text, value.length, is_marker);
 }
 
 static bool count_cells(census *self, census_column *column, const cell *cells, size_t rows) {
+    const size_t most_spellings = REMEMBERED_SPELLINGS / self->column_count;
     for (size_t row = 0; row < rows; row++) {
         int32_t meaning;
         if (!spelling_recall(&column->spellings, &cells[row], &meaning)) {
             meaning = meaning_of(self, column, cells[row]);
             if (meaning == MEANS_NO_MEMORY) return false;
-            spelling_note(&column->spellings, self->memory, &cells[row], meaning);
+            if (column->spellings.count < most_spellings)
+                spelling_note(&column->spellings, self->memory, &cells[row], meaning);
         }
         if (meaning >= 0) column->counts[meaning].rows++;
         column->filled += meaning == MEANS_UNCOUNTED;

@@ -26,7 +26,7 @@ typedef struct {
     uint64_t filled, quoted_markers; /* rows; the second are not among the first */
     /* The different texts, unless there are too many to count. */
     bool is_uncounted;
-    name_set texts;
+    name_set texts; /* as they came, so they may not be UTF-8 */
     text_count *counts;
     size_t count_capacity, text_bytes;
     spelling_map spellings;

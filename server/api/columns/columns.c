@@ -48,7 +48,7 @@ static label_count *count_labels(const census *table, const census_column *colum
     label_count *counts = arena_zeroed(memory, column->texts.count, sizeof *counts);
     for (size_t i = 0; counts && i < column->texts.count; i++) {
         if (column->counts[i].is_marker && census_kind(column) != COLUMN_LABEL) continue;
-        const char *text = column->texts.names[i];
+        const char *text = readable_text(memory, column->texts.names[i], strlen(column->texts.names[i]));
         size_t number = label_set_add(&labels, memory, text, strlen(text));
         if (number == NO_NAME) return NULL;
         counts[number] = (label_count){labels.spellings[number], counts[number].rows + column->counts[i].rows};

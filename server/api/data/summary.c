@@ -27,7 +27,10 @@ void table_layout_write(const table_layout *layout, const file_list *files, writ
     for (size_t i = 0; i < files->count; i++) {
         write_object(out, NULL);
         write_text(out, "name", files->items[i].name);
-        write_format(&files->items[i].layout, out);
+        if (files->items[i].is_empty)
+            write_text(out, "format", "empty");
+        else
+            write_format(&files->items[i].layout, out);
         write_object_end(out);
     }
     write_array_end(out);

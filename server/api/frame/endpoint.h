@@ -13,6 +13,7 @@ typedef struct table_input table_input;
 typedef struct {
     const char *name;
     table_layout layout;
+    bool is_empty; /* it has no bytes, and so no layout */
 } table_file;
 
 typedef struct {

@@ -73,8 +73,10 @@ static bool read_number(place at, const cJSON *value, void *target) {
 static bool refuse_fraction(place at, const cJSON *value, const char *range) {
     double number = number_in(value);
     if (!(number > 1 && number < 100)) return refuse_value(at, value, range);
-    return refuse_value(at, value,
-                        phrase(at.memory, "%s: for %s%% write %.14g", range, option_text(value), number / 100));
+    const char *share = phrase(at.memory, "%.14g", number / 100);
+    if (!at.parent && at.index == NO_INDEX && number_read(share, strlen(share), &number))
+        problem_remedy(at.fault, SET_NUMBER(at.field->name, number));
+    return refuse_value(at, value, phrase(at.memory, "%s: for %s%% write %s", range, option_text(value), share));
 }
 
 static bool read_probability(place at, const cJSON *value, void *target) {

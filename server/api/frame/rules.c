@@ -42,6 +42,7 @@ static const struct {
 #define OR_REGRESS ", or send model=logistic, with the group and the strata as features"
 
 static const remedy_field reductions[] = {SET_TEXT("reduce", "any"), SET_TEXT("reduce", "all"), {0}};
+static const remedy_field all_pairs[] = {SET_TEXT("compare", "all"), {0}};
 static const remedy_field wald[] = {SET_TEXT("method", "wald"), {0}};
 
 #define RULE(subject_, kind_, others_, ...)                                                                            \
@@ -82,7 +83,8 @@ const field_rule field_rules[] = {
     RULE(FIELD(PRIOR), EXCLUDES, FIELD(STRATA),
          "there is no posterior that is pooled over strata; leave out prior, or take one stratum at a time with where"),
     RULE(WHEN(COMPARE_REST), EXCLUDES, FIELD(STRATA),
-         "the rest is not pooled over strata; send compare=all, or take one stratum at a time with where"),
+         "the rest is not pooled over strata; send compare=all, or take one stratum at a time with where",
+         .alternatives = all_pairs),
     RULE(FIELD(STRATA), EXCLUDES, FIELD(WEIGHT), EQUAL_WEIGHTS OR_REGRESS),
     RULE(FIELD(STRATA), EXCLUDES, FIELD(CLUSTER), ONE_TRIAL_A_UNIT OR_REGRESS, .unless = FIELD(REDUCE),
          .alternatives = reductions),
@@ -114,12 +116,25 @@ const field_rule field_rules[] = {
          "it is learnt from several groups, in a table or in \"groups\"; for one sample give its shapes, as in "
          "prior=1,1"),
     RULE(WHEN(COMPARE_REST), EXCLUDES, FIELD(PAIRED) | FIELD(PAIRS),
-         "it takes the groups as independent, which pairs are not; send compare=all"),
+         "it takes the groups as independent, which pairs are not; send compare=all", .alternatives = all_pairs),
+    RULE(FIELD(ALLOCATION), EXCLUDES, FIELD(PAIRED) | FIELD(PAIRS),
+         "every item of a pair is in each group; leave it out", .unless = FIELD(GROUP_BY)),
     RULE(WHEN(COMPARE_ALL) | WHEN(COMPARE_REST), EXCLUDES, FIELD(BASELINE),
          "it has no one baseline; leave out compare or baseline"),
     RULE(WHEN(COMPARE_ALL), EXCLUDES, FIELD(ALTERNATIVE),
          "the order of the groups would decide which way a one-sided question is asked; leave out alternative, or name "
          "a baseline in place of compare"),
+
+    /* Plans */
+    RULE(FIELD(POWER), EXCLUDES, FIELD(HALF_WIDTH),
+         "it does not apply to a precision, which aims at the expected half_width"),
+    RULE(FIELD(TRIALS), EXCLUDES, FIELD(SUCCESSES),
+         "it follows from successes; leave out trials, or leave out successes for the power at that size. /fit gives "
+         "the bound for counts that were seen",
+         .path = "/plan"),
+    RULE(FIELD(P0), EXCLUDES, FIELD(P_BASELINE),
+         "it is a known target for one sample, and p_baseline the rate of a group to compare with; give only one of "
+         "them"),
 
     /* The likelihood of one sample */
     RULE(FIELD(GRID), EXCLUDES, FIELD(P), "give one of them"),
@@ -165,8 +180,7 @@ static bool refuse_by(const field_rule *broken, request *req, field_set holding)
     size_t other = first_bit(broken->kind == RULE_EXCLUDES ? broken->others & holding : broken->others);
     size_t blamed = broken->kind == RULE_NEEDS ? other : subject;
     const char *field_name = field_of(blamed)->name;
-    for (const remedy_field *each = broken->alternatives; each && each->name; each++)
-        problem_remedy(&req->fault, *each);
+    problem_add_alternatives(&req->fault, broken->alternatives);
     if (broken->settled_by) problem_settled_by(&req->fault, broken->settled_by);
     problem_settled_by(&req->fault, field_name);
     problem_settled_by(&req->fault, field_of(broken->kind == RULE_NEEDS ? subject : other)->name);

@@ -35,12 +35,11 @@ typedef enum {
 
 /* A set holds if any of its conditions does. */
 typedef struct {
-    field_set subject;
-    rule_kind kind;
-    field_set others;
-    const char *reason;        /* follows "a cannot stand beside b: ", "a needs b: " or "a applies only with b: " */
+    field_set subject, others;
     field_set only_if, unless; /* each may be empty */
-    const char *path;          /* the one endpoint that it is for, or NULL */
+    rule_kind kind;
+    const char *reason; /* follows "a cannot stand beside b: ", "a needs b: " or "a applies only with b: " */
+    const char *path;   /* the one endpoint that it is for, or NULL */
     const remedy_field *alternatives; /* each a remedy of one field; ends with a NULL name. May be NULL */
     const char *settled_by;           /* a field that could settle it, with no value to suggest. May be NULL */
 } field_rule;

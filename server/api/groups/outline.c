@@ -79,10 +79,11 @@ static bool check_compare_all(request *req, const analysis *study) {
 }
 
 static bool check_compare_rest(request *req, const analysis *study) {
-    return req->settings.compare != COMPARE_REST || !study->units || !any_unit_is_shared(study->units) ||
-           refuse(
-               &req->fault, PROBLEM_INVALID_VALUE, "/compare",
-               "compare=rest takes the groups as independent, but some units lie in more than one; send compare=all");
+    if (req->settings.compare != COMPARE_REST || !study->units || !any_unit_is_shared(study->units)) return true;
+    problem_remedy(&req->fault, SET_TEXT("compare", "all"));
+    return refuse(
+        &req->fault, PROBLEM_INVALID_VALUE, "/compare",
+        "compare=rest takes the groups as independent, but some units lie in more than one; send compare=all");
 }
 
 static bool check_margin(request *req, const analysis *study) {
@@ -101,16 +102,11 @@ static bool check_margin(request *req, const analysis *study) {
                   "margin needs a baseline to take the difference from: one of %s", offer_baselines(req, study));
 }
 
+/* Units of one trial that each lie in both groups are pairs too, which only the table shows. */
 static bool check_paired(request *req, const analysis *study) {
-    if (!study->paired) return true;
-    if (is_given(req, FIELD(PRIOR)))
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/prior",
-                      "prior takes the groups as independent, which pairs are not; leave it out, or fit as one sample "
-                      "the pairs that differ, with second_only as successes");
-    if (is_given(req, FIELD(ALLOCATION)))
-        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/allocation",
-                      "allocation does not apply to pairs, where every item is in each group; leave it out");
-    return true;
+    return !study->paired || !is_given(req, FIELD(ALLOCATION)) ||
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, "/allocation",
+                  "allocation does not apply to pairs, where every item is in each group; leave it out");
 }
 
 /* ---- The list ---- */

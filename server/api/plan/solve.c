@@ -62,9 +62,11 @@ static bool refuse_no_room(request *req, const bern_study *study) {
     bool below = study->alternative == BERN_LESS;
     double null = bern_study_null(study);
     const char *side = below ? "below" : "above", *null_rate = null_rate_phrase(req->memory, study);
-    if (below ? null <= 0 : null >= 1)
-        return refuse_value(req, "/alternative", "no p lies %s %s; use alternative=%s", side, null_rate,
-                            below ? "greater" : "less");
+    if (below ? null <= 0 : null >= 1) {
+        const char *other = below ? "greater" : "less";
+        problem_remedy(&req->fault, SET_TEXT("alternative", other));
+        return refuse_value(req, "/alternative", "no p lies %s %s; use alternative=%s", side, null_rate, other);
+    }
     double most = below ? study->p0 + null : 2 - study->p0 - null;
     double least = fmax(0, below ? -study->margin : study->margin);
     return refuse_value(req, "/discordant",
@@ -80,6 +82,7 @@ static bool refuse_every_rate(request *req, const plan_question *question, doubl
     if (!request_check(req, bern_plan_at(&best, question->trials, &reached)) ||
         !request_check(req, bern_plan_trials(&best, question->power, req->stop, &needed)))
         return false;
+    if (needed) problem_remedy(&req->fault, SET_NUMBER("trials", (double)needed));
     return refuse_value(req, "/power", "power is %.12g, but with %" PRIu64 " trials even a p of %.12g has only %.3g%s",
                         question->power, question->trials, farthest, reached.power,
                         needed ? phrase(req->memory, "; trials must be at least %" PRIu64, needed) : "");
@@ -94,6 +97,7 @@ static bool solve_rate(request *req, plan_question *question) {
         return false;
     if (isnan(study->p)) return refuse_every_rate(req, question, farthest);
     if (study->p != null || study->kind == BERN_STUDY_DEMONSTRATION) return true;
+    if (study->method != BERN_EXACT) problem_remedy(&req->fault, SET_TEXT("method", "exact"));
     return refuse_value(req, "/method",
                         "with %" PRIu64 " trials this method has that power even where there is nothing to detect; "
                         "use exact, or more trials",

@@ -51,8 +51,6 @@ static bool check_comparisons(request *req, const bern_study *study) {
 /* ---- What to solve for ---- */
 
 static bool choose_for_precision(request *req, plan_question *question) {
-    if (is_given(req, FIELD(HALF_WIDTH)) && is_given(req, FIELD(POWER)))
-        return refuse_given(req, FIELD(POWER), "does not apply to a precision, which aims at the expected half_width");
     if (!is_given(req, FIELD(HALF_WIDTH) | FIELD(TRIALS)) || is_given(req, FIELD(POWER)))
         return refuse(&req->fault, PROBLEM_MISSING_FIELD, is_given(req, FIELD(POWER)) ? "/p0" : "/half_width",
                       "say what to plan for: half_width for a precision, p0 for a test against a target, or "
@@ -75,10 +73,6 @@ static bool choose_for_demonstration(request *req, plan_question *question) {
     if (study->p0 == 0 || study->p0 == 1)
         return refuse_value(req, "/p0", "p0 is %g; for a demonstration it must lie strictly between 0 and 1",
                             study->p0);
-    if (is_given(req, FIELD(TRIALS)))
-        return refuse_given(req, FIELD(TRIALS),
-                            "follows from successes; leave out trials, or leave out successes for the power at that "
-                            "size. /fit gives the bound for counts that were seen");
     if (is_given(req, FIELD(P)) && is_given(req, FIELD(POWER)))
         return refuse_value(req, "/power",
                             "successes settles the trials, so give only one of p and power; to solve for the trials "
@@ -88,10 +82,6 @@ static bool choose_for_demonstration(request *req, plan_question *question) {
 
 static bool choose_for_test(request *req, plan_question *question) {
     bool has_p = is_given(req, FIELD(P)), has_trials = is_given(req, FIELD(TRIALS));
-    if (is_given(req, FIELD(P0)) && is_given(req, FIELD(P_BASELINE)))
-        return refuse_given(req, FIELD(P0),
-                            "is a known target for one sample, and p_baseline the rate of a group to compare with; "
-                            "give only one of them");
     if (!has_p && !has_trials)
         return refuse(&req->fault, PROBLEM_MISSING_FIELD, "/p",
                       "give p, the rate to detect, to solve for the trials; or trials, to solve for p");
@@ -138,6 +128,8 @@ static bool check_effect(request *req, const bern_study *study) {
     bern_alternative fitting = effect > 0 ? BERN_GREATER : BERN_LESS;
     if (study->alternative == BERN_TWO_SIDED || study->alternative == fitting) return true;
     const field *alternative = &fields[FIELD_ALTERNATIVE];
+    problem_remedy(&req->fault, SET_TEXT("alternative", alternative->choice(fitting)));
+    problem_remedy(&req->fault, SET_TEXT("alternative", alternative->choice(BERN_TWO_SIDED)));
     return refuse_value(req, "/alternative",
                         "alternative is %s, which needs a p %s %s, but p is %.12g; use %s or two-sided",
                         alternative->choice(study->alternative), sides[study->alternative], null, study->p,

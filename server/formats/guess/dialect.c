@@ -143,7 +143,7 @@ static bool has_every_line_quoted(body_start start, const survey *seen) {
     for (size_t i = 0; i < seen->count; i++)
         if (seen->rows[i].extent != 1 || !seen->rows[i].starts_quoted) return false;
     for (size_t i = 1; seen->count > 0 && i < start.length && !csv_ends_line(start.text[i]); i++)
-        if (memchr(",;\t", start.text[i], 3)) return true;
+        if (start.text[i] == ',' || start.text[i] == ';' || start.text[i] == '\t') return true;
     return false;
 }
 

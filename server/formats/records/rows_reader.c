@@ -28,7 +28,7 @@ typedef struct {
 } rows_reader;
 
 static bool stream_if_large(rows_reader *self) {
-    if (!self->early || self->table->bytes < HELD_BYTES_BEFORE_STREAMING) return true;
+    if (!self->table || !self->early || self->table->bytes < HELD_BYTES_BEFORE_STREAMING) return true;
     row_sink *sink = self->early;
     self->early = NULL;
     size_t width;
