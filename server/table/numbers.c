@@ -169,21 +169,22 @@ bool column_must_wait(const table_column *column) {
     return false;
 }
 
-/* Whether the text ends as 1.234 does. */
-static inline bool ends_in_group(const cell *value, char mark) {
-    return value->length > strlen(".234") && value->text[value->length - strlen(".234")] == mark;
-}
-
+/* The loop has no branch on a cell's length, which would often be missed. */
 bool column_may_wait(const table_column *column, const row_block *block) {
+    static const char plain[] = "0000";
     bool for_point = would_wait_for(column, MARK_POINT), for_comma = would_wait_for(column, MARK_COMMA);
+    if (!for_point && !for_comma) return false;
     const cell *cells = found_cells(column->found, block);
-    for (const cell *value = cells; (for_point || for_comma) && value < cells + block->rows; value++) {
-        if (value->length <= strlen(".234")) continue;
-        if ((for_point && ends_in_group(value, '.')) || (for_comma && ends_in_group(value, ',')) ||
-            !is_digit(value->text[value->length - 1]))
-            return true;
+    const char one_mark = for_point ? '.' : ',', other = for_comma ? ',' : '.';
+    unsigned may = 0;
+    for (size_t row = 0; row < block->rows; row++) {
+        uintptr_t is_long = -(uintptr_t)(cells[row].length > strlen(plain));
+        uintptr_t own_end = (uintptr_t)cells[row].text + cells[row].length - strlen(plain);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): a conditional would be compiled to a branch
+        const char *end = (const char *)((own_end & is_long) | ((uintptr_t)plain & ~is_long));
+        may |= (unsigned)(end[0] == one_mark) | (end[0] == other) | !is_digit(end[strlen(plain) - 1]);
     }
-    return false;
+    return may;
 }
 
 void column_survey_marks(table_column *column, const row_block *block) {
@@ -279,8 +280,14 @@ static __attribute__((noinline)) bool read_any_number(table_column *column, row_
                          phrase(column->source->memory, "is %s; %s", cell_shown(column, &seen), rule->remedy));
 }
 
+/* Whether the text ends as 1.234 does. */
+static inline bool ends_in_group(const cell *value, char mark) {
+    return value->length > strlen(".234") && value->text[value->length - strlen(".234")] == mark;
+}
+
 /* The fast path. It leaves to the slow one a count such as 12.000, which has to be noted as ambiguous. */
-static inline bool read_plain_count(const cell *value, char mark, double *number, double *integer) {
+static inline __attribute__((always_inline)) bool read_plain_count(const cell *value, char mark, double *number,
+                                                                   double *integer) {
     if (column_plain_number(value, '\0', number)) {
         *integer = *number;
         return true;
@@ -288,11 +295,11 @@ static inline bool read_plain_count(const cell *value, char mark, double *number
     return mark && !ends_in_group(value, mark) && column_plain_number(value, mark, number);
 }
 
-void column_read_numbers(table_column *column, row_batch *batch, const number_rule *rule, double *values,
-                         bool *from_word) {
+static inline __attribute__((always_inline)) void read_numbers(table_column *column, row_batch *batch,
+                                                               const number_rule *rule, double *values, bool *from_word,
+                                                               bool holds_counts) {
     const cell *cells = column_cells(column, batch);
     const missing_markers *markers = &column->source->markers;
-    const bool holds_counts = column->holds_counts;
     char mark = column_known_mark(column);
     double largest = column->marks.largest_integer;
     bool has_plain = false;
@@ -318,4 +325,12 @@ void column_read_numbers(table_column *column, row_batch *batch, const number_ru
     }
     column->marks.largest_integer = largest;
     column->signs.has_no_percent |= has_plain;
+}
+
+void column_read_numbers(table_column *column, row_batch *batch, const number_rule *rule, double *values,
+                         bool *from_word) {
+    if (column->holds_counts)
+        read_numbers(column, batch, rule, values, from_word, true);
+    else
+        read_numbers(column, batch, rule, values, from_word, false);
 }

@@ -196,11 +196,22 @@ static bool repeats_header(const table_source *source, const row_batch *batch, s
     return alike == HEADINGS_COMPARED;
 }
 
+static bool read_typed_digits(const cell *cells, size_t count, double *successes) {
+    bool are_all = true;
+    for (size_t row = 0; row < count; row++) {
+        if (cells[row].form != CELL_NUMBER) return false;
+        successes[row] = cells[row].number == 1;
+        are_all &= cells[row].number == successes[row];
+    }
+    return are_all;
+}
+
 /* The fast path, for a batch of nothing but the digits 0 and 1 once both are listed. */
 static bool read_digits(const outcome_reader *self, const row_batch *batch, double *successes) {
     if (self->labelled || self->stray || listed_count(self) < 2 || self->column->source->markers.stated) return false;
     if (strcmp(self->labels[0].text, "1") > 0 || strcmp(self->labels[1].text, "1") > 0) return false;
     const cell *cells = column_cells(self->column, batch);
+    if (cells[0].form == CELL_NUMBER) return read_typed_digits(cells, batch->count, successes);
     unsigned all_digits = 0;
     for (size_t row = 0; row < batch->count; row++) {
         if (cells[row].length != 1) return false;
@@ -215,7 +226,7 @@ void outcomes_read(outcome_reader *self, row_batch *batch, double *successes) {
     int32_t meanings[BLOCK_ROWS];
     if (read_digits(self, batch, successes)) return;
     column_read_meanings(self->column, batch, judge_outcome, self, meanings);
-    for (size_t row = 0; row < batch->count; row++) successes[row] = meanings[row] > 0 && (meanings[row] & IS_SUCCESS);
+    for (size_t row = 0; row < batch->count; row++) successes[row] = (meanings[row] > 0) & meanings[row] & IS_SUCCESS;
     for (size_t row = 0; (self->stray || self->has_heading) && row < batch->count; row++) {
         if (meanings[row] < 0) continue;
         if (self->stray && row_position(batch->block, row) > self->stray->position)

@@ -33,31 +33,61 @@ row_title title_in(const cell *value) {
     return holds_total(text) ? TITLE_AMONG_WORDS : TITLE_NONE;
 }
 
-/* The first bytes of the spaces that cell_trimmed drops. */
-static const bool may_start_space[UCHAR_MAX + 1] = {
-    [' '] = true, ['\t'] = true, [0xc2] = true, [0xe2] = true, [0xef] = true};
+/* ---- Quick looks. ---- */
 
-static bool starts_with(const cell *value, const char *lower_case) {
+enum { STARTS_SPACE = 1, STARTS_MARKER = 2 };
+static const unsigned char may_start[UCHAR_MAX + 1] = {
+    ['\t'] = STARTS_SPACE, ['\n'] = STARTS_SPACE,  ['\r'] = STARTS_SPACE, [' '] = STARTS_SPACE,  [0xc2] = STARTS_SPACE,
+    [0xe2] = STARTS_SPACE, [0xef] = STARTS_SPACE,  ['n'] = STARTS_MARKER, ['N'] = STARTS_MARKER, ['#'] = STARTS_MARKER,
+    ['<'] = STARTS_MARKER, ['\\'] = STARTS_MARKER, ['.'] = STARTS_MARKER, ['?'] = STARTS_MARKER};
+
+static inline const char *text_of(const cell *value) {
+    static const char nothing[CELL_READABLE] = "";
+    return value->length > 0 ? value->text : nothing;
+}
+
+static inline bool starts_with(const char *text, const char *lower_case) {
     uint32_t word;
-    memcpy(&word, value->text, sizeof word);
+    memcpy(&word, text, sizeof word);
     word |= TO_LOWER * 0x01010101U;
     return memcmp(&word, lower_case, strlen(lower_case)) == 0;
 }
 
-bool may_say_total(const cell *value) {
-    return value->length > 0 &&
-           (starts_with(value, "tota") || starts_with(value, "gran") || may_start_space[(unsigned char)*value->text]);
+size_t rows_that_may_say_total(const cell *cells, size_t count, uint16_t *rows) {
+    size_t found = 0;
+    for (size_t row = 0; row < count; row++) {
+        const char *text = text_of(&cells[row]);
+        if (starts_with(text, "tota") || starts_with(text, "gran") || may_start[(unsigned char)*text] & STARTS_SPACE)
+            rows[found++] = (uint16_t)row;
+    }
+    return found;
 }
 
-/* A fixed number of places compiles to a few vector steps. The bytes past the cell can only make it true. */
-bool may_have_title(const cell *value) {
-    enum { PLACES = 32 };
-    _Static_assert(PLACES + sizeof "total" <= CELL_READABLE, "the look stays within what may be read");
-    if (value->length == 0) return false;
-    const char *text = value->text;
-    unsigned char found = 0;
-    for (size_t i = 0; i < PLACES; i++)
-        found |= ((text[i] | TO_LOWER) == 't') & ((text[i + 1] | TO_LOWER) == 'o') & ((text[i + 4] | TO_LOWER) == 'l');
-    return found || value->length > PLACES || starts_with(value, "all") || starts_with(value, "sum") ||
-           starts_with(value, "over") || starts_with(value, "(all") || may_start_space[(unsigned char)*text];
+/* Whether "to..l" starts at one of sixteen places. The bytes past the cell can only make it true. */
+static inline bool may_hold_total(const char *text) {
+    typedef char lanes __attribute__((vector_size(16)));
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    lanes first, second, last;
+    memcpy(&first, text, sizeof first);
+    memcpy(&second, text + 1, sizeof second);
+    memcpy(&last, text + strlen("tota"), sizeof last);
+    halves found = (halves)(((first | ' ') == 't') & ((second | ' ') == 'o') & ((last | ' ') == 'l'));
+    return (found[0] | found[1]) != 0;
+}
+
+size_t rows_that_may_be_titled_or_blank(const cell *cells, size_t count, uint16_t *rows) {
+    enum { LONGEST_IN_ONE_LOOK = 16 + sizeof "tota" - 1 };
+    size_t found = 0;
+    for (size_t row = 0; row < count; row++) {
+        const char *text = text_of(&cells[row]);
+        uint32_t length = cells[row].length;
+        unsigned starts = may_start[(unsigned char)*text] & (length <= LONGEST_USUAL_MARKER ? UINT_MAX : STARTS_SPACE);
+        unsigned passes = starts | (length == 0 && cells[row].form != CELL_NUMBER) | may_hold_total(text) |
+                          starts_with(text, "all") | starts_with(text, "(all") | starts_with(text, "sum") |
+                          starts_with(text, "over");
+        if (length > LONGEST_IN_ONE_LOOK) passes |= holds_total(cells[row]);
+        rows[found] = (uint16_t)row;
+        found += passes != 0;
+    }
+    return found;
 }

@@ -13,9 +13,12 @@ typedef enum {
 
 row_title title_in(const cell *value);
 
-/* Two quick looks, which are true of few other cells. The first is for TITLE_TOTAL, and reads the first
- * four bytes alone, so that it costs no missed branch on a label such as "treatment". */
-bool may_say_total(const cell *value);
-bool may_have_title(const cell *value);
+/* Two quick looks at up to BLOCK_ROWS cells, which pass few others. They list the rows that pass, and return how many.
+ */
+
+/* For TITLE_TOTAL. */
+size_t rows_that_may_say_total(const cell *cells, size_t count, uint16_t *rows);
+/* For any title, and for a cell that is empty or a usual marker. */
+size_t rows_that_may_be_titled_or_blank(const cell *cells, size_t count, uint16_t *rows);
 
 #endif

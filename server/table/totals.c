@@ -45,7 +45,7 @@ struct totals_watch {
     row_place largest_place;
     size_t largest_group;
     bool largest_is_tied;
-    unsigned char *rows_in_group; /* up to 2 */
+    uint64_t *rows_in_group;
     size_t group_count, group_capacity;
 };
 
@@ -106,11 +106,8 @@ static int32_t saying_of(const totals_watch *self, const watched_column *column,
     return is_blank ? SAYS_BLANK : SAYS_NOTHING;
 }
 
-static int32_t quick_saying_of(const totals_watch *self, watched_column *column, const cell *value) {
+static int32_t recalled_saying_of(const totals_watch *self, watched_column *column, const cell *value) {
     if (!cell_has_text(*value)) return value->form == CELL_ABSENT && !column->is_outcome ? SAYS_BLANK : SAYS_NOTHING;
-    bool may_be_marker = self->source->markers.stated || value->length == 0 ||
-                         (value->length <= LONGEST_USUAL_MARKER && !is_digit(*value->text));
-    if (!may_be_marker && !may_have_title(value)) return SAYS_NOTHING;
     int32_t saying;
     if (spelling_recall(&column->spellings, value, &saying)) return saying;
     saying = saying_of(self, column, value);
@@ -118,7 +115,7 @@ static int32_t quick_saying_of(const totals_watch *self, watched_column *column,
     return saying;
 }
 
-static counts counts_of(const trial_rows *rows, size_t row) {
+static inline counts counts_of(const trial_rows *rows, size_t row) {
     double frequency = frequency_at(rows, row), successes = rows->successes[row], trials = trials_at(rows, row);
     return (counts){isnan(successes) ? 0 : frequency * successes, isnan(trials) ? 0 : frequency * trials};
 }
@@ -127,48 +124,54 @@ static counts plus(counts one, counts other, double times) {
     return (counts){one.successes + times * other.successes, one.trials + times * other.trials};
 }
 
-static void add_row(const totals_watch *self, row_set *set, const trial_rows *rows, size_t row) {
-    counts own = counts_of(rows, row), *sum = rows->batch->left_out[row] ? &set->left_out : &set->used;
+static inline void add_counts(const totals_watch *self, row_set *set, const row_batch *batch, size_t row, counts own) {
+    counts *sum = batch->left_out[row] ? &set->left_out : &set->used;
     *sum = plus(*sum, own, 1);
-    if (rows->batch->left_out[row] || own.trials == 0) return;
-    if (set->rows < MOST_LINES) set->lines[set->rows] = row_position(rows->batch->block, row);
+    if (batch->left_out[row] || own.trials == 0) return;
+    if (set->rows < MOST_LINES) set->lines[set->rows] = row_position(batch->block, row);
     if (set->rows++ == 0) set->first = source_place(self->source, set->lines[0]);
 }
 
-static bool note_size(totals_watch *self, const trial_rows *rows, size_t row) {
-    counts own = counts_of(rows, row);
-    if (rows->batch->left_out[row] || own.trials == 0) return true;
-    size_t group = (size_t)rows->groups[row];
-    if (group >= self->group_count) {
-        unsigned char *grown = grown_with_zeros(self->source->memory, self->rows_in_group, &self->group_count,
-                                                &self->group_capacity, group + 1, sizeof *grown);
-        if (!grown) return false;
-        self->rows_in_group = grown;
-    }
-    self->rows_in_group[group] += self->rows_in_group[group] < 2;
-    self->largest_is_tied |= own.trials == self->largest.trials;
-    if (own.trials <= self->largest.trials) return true;
+static void add_row(const totals_watch *self, row_set *set, const trial_rows *rows, size_t row) {
+    add_counts(self, set, rows->batch, row, counts_of(rows, row));
+}
+
+static void note_largest(totals_watch *self, const trial_rows *rows, size_t row, counts own) {
+    self->largest_is_tied = own.trials == self->largest.trials;
+    if (self->largest_is_tied) return;
     self->largest = own;
     self->largest_place = source_place(self->source, row_position(rows->batch->block, row));
-    self->largest_group = group;
-    self->largest_is_tied = false;
+    self->largest_group = (size_t)rows->groups[row];
+}
+
+static bool add_to_all(totals_watch *self, const trial_rows *rows, size_t group_count) {
+    const row_batch *batch = rows->batch;
+    uint64_t *rows_in_group = grown_with_zeros(self->source->memory, self->rows_in_group, &self->group_count,
+                                               &self->group_capacity, group_count + 1, sizeof *rows_in_group);
+    if (!rows_in_group) return false;
+    self->rows_in_group = rows_in_group;
+    for (size_t row = 0; row < batch->count; row++) {
+        counts own = counts_of(rows, row);
+        add_counts(self, &self->all, batch, row, own);
+        if (batch->left_out[row] || own.trials == 0) continue;
+        rows_in_group[rows->groups[row]]++;
+        if (own.trials > self->largest.trials || (own.trials == self->largest.trials && !self->largest_is_tied))
+            note_largest(self, rows, row, own);
+    }
     return true;
 }
 
-static bool take_counts(totals_watch *self, const trial_rows *rows) {
-    const row_batch *batch = rows->batch;
-    for (watched_column *column = self->columns; column && column < self->columns + self->column_count; column++) {
-        const cell *cells = found_cells(column->found, batch->block);
-        for (size_t row = 0; row < batch->count; row++) {
-            int32_t saying = quick_saying_of(self, column, &cells[row]);
-            if (saying != SAYS_NOTHING) add_row(self, &column->saying[saying], rows, row);
-        }
+static void take_sayings(totals_watch *self, watched_column *column, const trial_rows *rows) {
+    const cell *cells = found_cells(column->found, rows->batch->block);
+    bool looks_at_all = self->source->markers.stated;
+    uint16_t passed[BLOCK_ROWS];
+    size_t count =
+        looks_at_all ? rows->batch->count : rows_that_may_be_titled_or_blank(cells, rows->batch->count, passed);
+    for (size_t i = 0; i < count; i++) {
+        size_t row = looks_at_all ? i : passed[i];
+        int32_t saying = recalled_saying_of(self, column, &cells[row]);
+        if (saying != SAYS_NOTHING) add_row(self, &column->saying[saying], rows, row);
     }
-    for (size_t row = 0; row < batch->count; row++) {
-        add_row(self, &self->all, rows, row);
-        if (!note_size(self, rows, row)) return false;
-    }
-    return true;
 }
 
 /* An outcome is the sum of the others only while there are two successes at most, so the sum of all stops there. */
@@ -176,19 +179,24 @@ static void take_outcomes(totals_watch *self, const trial_rows *rows) {
     const row_batch *batch = rows->batch;
     for (watched_column *column = self->columns; column && column < self->columns + self->column_count; column++) {
         const cell *cells = found_cells(column->found, batch->block);
-        for (size_t row = 0; column->saying[SAYS_TOTAL].rows < 2 && row < batch->count; row++)
-            if (may_say_total(&cells[row]) && title_in(&cells[row]) == TITLE_TOTAL)
-                add_row(self, &column->saying[SAYS_TOTAL], rows, row);
+        row_set *totals = &column->saying[SAYS_TOTAL];
+        uint16_t passed[BLOCK_ROWS];
+        size_t count = totals->rows < 2 ? rows_that_may_say_total(cells, batch->count, passed) : 0;
+        for (size_t i = 0; i < count; i++)
+            if (title_in(&cells[passed[i]]) == TITLE_TOTAL) add_row(self, totals, rows, passed[i]);
     }
     for (size_t row = 0; self->all.used.successes <= 2 && row < batch->count; row++)
         add_row(self, &self->all, rows, row);
 }
 
-bool totals_take(totals_watch *self, const trial_rows *rows) {
+bool totals_take(totals_watch *self, const trial_rows *rows, size_t group_count) {
     if (!watch_new_columns(self)) return false;
-    if (self->has_counts) return take_counts(self, rows);
-    if (source_is_text(self->source)) take_outcomes(self, rows);
-    return true;
+    if (!self->has_counts) {
+        if (source_is_text(self->source)) take_outcomes(self, rows);
+        return true;
+    }
+    for (size_t i = 0; i < self->column_count; i++) take_sayings(self, &self->columns[i], rows);
+    return add_to_all(self, rows, group_count);
 }
 
 /* ---- The verdict ---- */

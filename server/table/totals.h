@@ -19,7 +19,7 @@ typedef struct totals_watch totals_watch;
 
 /* These give NULL or false when out of memory. */
 totals_watch *totals_new(table_source *source, const role_columns *roles);
-bool totals_take(totals_watch *self, const trial_rows *rows);
+bool totals_take(totals_watch *self, const trial_rows *rows, size_t group_count);
 
 /* At the table's end. False after refusing the request. */
 bool totals_check(const totals_watch *self);

@@ -109,5 +109,5 @@ void trials_read(table_reading *self, row_batch *batch, const kept_rows *kept) {
     if (rows.trials || frequency) add_up_trials(self, &rows);
     keys_read(&self->groups, batch, groups);
     self->sink->take(self->sink, &rows);
-    if (self->totals && !totals_take(self->totals, &rows)) batch_stop_at(batch, 0);
+    if (self->totals && !totals_take(self->totals, &rows, self->groups.count)) batch_stop_at(batch, 0);
 }
