@@ -18,10 +18,21 @@ static bool read_utc_offset(const char *text, int32_t *seconds) {
     return zone_offset_read(with_sign, end, seconds) == end;
 }
 
+/* As 1970-01-01 may be. A date in a usual format has at least five digits, and in any other two. */
+static bool na_may_be_date(const table_spec *spec) {
+    for (size_t i = 0; i < spec->na.count; i++) {
+        int digits = 0;
+        for (const char *at = spec->na.items[i]; *at; at++) digits += *at >= '0' && *at <= '9';
+        if (digits >= (spec->time_format ? 2 : 5)) return true;
+    }
+    return false;
+}
+
 bool time_cells_start(time_cells *self, table_column *column) {
     const table_spec *spec = column->source->spec;
     const char *format = spec->time_format;
     *self = (time_cells){.column = column, .unit = spec->period, .reader.memory = column->source->memory};
+    self->na_may_be_date = na_may_be_date(spec);
     if (spec->utc_offset && !read_utc_offset(spec->utc_offset, &self->reader.utc_offset))
         return refuse(fault_of(self), PROBLEM_INVALID_VALUE, "/utc_offset",
                       "utc_offset is \"%s\"; it must be hours and minutes from UTC, such as +01:00 or -08:00",
@@ -177,20 +188,29 @@ static void note_ambiguous(time_cells *self, row_batch *batch, size_t row) {
     self->ambiguous_place = source_place(self->column->source, row_position(batch->block, row));
 }
 
-/* A marker of `na` may look like a date, as 1970-01-01 does. The default ones are shorter than any. */
+static __attribute__((noinline)) void read_date(time_cells *self, row_batch *batch, size_t row, row_ticks *ticks) {
+    const cell *value = &column_cells(self->column, batch)[row];
+    int64_t seconds[MOST_READINGS];
+    bool may_be_missing = self->na_may_be_date || value->length <= strlen("<NA>"); /* the longest usual marker */
+    bool is_read = !may_be_missing && time_read(&self->reader, value->text, value->length, seconds) == TIME_READ;
+    if (!is_read && !read_odd_date(self, batch, row, seconds)) return;
+    int64_t tick = period_tick(self->unit, seconds[0]);
+    *ticks = (row_ticks){{tick, tick}};
+    if (seconds[1] == seconds[0]) return;
+    ticks->by_reading[1] = period_tick(self->unit, seconds[1]);
+    if (!self->first_ambiguous) note_ambiguous(self, batch, row);
+}
+
 static void read_dates(time_cells *self, row_batch *batch, row_ticks *ticks) {
     const cell *cells = column_cells(self->column, batch);
-    size_t shortest = self->column->source->markers.stated ? SIZE_MAX : sizeof "<NA>";
     for (size_t row = 0; row < batch->count; row++) {
-        int64_t seconds[MOST_READINGS];
-        bool is_read = cells[row].length >= shortest &&
-                       time_read(&self->reader, cells[row].text, cells[row].length, seconds) == TIME_READ;
-        if (!is_read && !read_odd_date(self, batch, row, seconds)) continue;
-        int64_t tick = period_tick(self->unit, seconds[0]);
+        int64_t seconds;
+        if (self->na_may_be_date || !time_recall_iso(&self->reader, cells[row].text, cells[row].length, &seconds)) {
+            read_date(self, batch, row, &ticks[row]);
+            continue;
+        }
+        int64_t tick = period_tick(self->unit, seconds);
         ticks[row] = (row_ticks){{tick, tick}};
-        if (seconds[1] == seconds[0]) continue;
-        ticks[row].by_reading[1] = period_tick(self->unit, seconds[1]);
-        if (!self->first_ambiguous) note_ambiguous(self, batch, row);
     }
 }
 

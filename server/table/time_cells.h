@@ -13,6 +13,7 @@ typedef struct {
     table_column *column;
     period_unit unit;
     time_kind kind;
+    bool na_may_be_date;
     double units_a_second; /* of times since 1970 */
     double largest;        /* of plain numbers */
     time_reader reader;

@@ -196,6 +196,24 @@ TEST(more_dates_than_are_remembered_read_back_from_strftime) {
     }
 }
 
+TEST(the_fast_path_agrees_with_the_reader_whatever_one_byte_is) {
+    static const char *const texts[] = {"2026-03-14T19:59:59Z", "2026-03-14 23:00:00.25Z", "2026-03-14 04:00:50"};
+    time_reader reader = reader_for(NULL, -3600);
+    int64_t fast, seconds[MOST_READINGS];
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        size_t length = strlen(texts[i]);
+        for (size_t change = 0; change < 256 * length; change++) {
+            char text[CELL_READABLE] = "";
+            memset(mempcpy(text, texts[i], length), 'Z', 1);
+            if (change > 0) text[change / 256] = (char)(change % 256);
+            time_verdict verdict = time_read(&reader, text, length, seconds);
+            bool is_fast = time_recall_iso(&reader, text, length, &fast);
+            if (is_fast ? verdict != TIME_READ || fast != seconds[0] : change == 0) fail_msg("%s", text);
+        }
+    }
+    arena_destroy(reader.memory);
+}
+
 TEST(formats_are_suggested_for_other_spellings) {
     const char *formats[3];
     assert_int_equal(time_formats_for("03/04/26 9:00", strlen("03/04/26 9:00"), formats, 3), 2);
@@ -211,6 +229,7 @@ int main(void) {
         cmocka_unit_test(formats_that_strptime_would_misread_are_refused),
         cmocka_unit_test(a_column_has_one_format_whichever_row_comes_first),
         cmocka_unit_test(more_dates_than_are_remembered_read_back_from_strftime),
+        cmocka_unit_test(the_fast_path_agrees_with_the_reader_whatever_one_byte_is),
         cmocka_unit_test(formats_are_suggested_for_other_spellings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -93,41 +93,49 @@ const char *time_format_compile(const char *text, time_format *out) {
 
 /* ---- Cells ---- */
 
-/* The date, with any time that the format leaves to strptime. timegm turns 30 February into a day of March. */
-static time_verdict read_by_strptime(const time_format *format, const char *text, size_t length, int64_t *seconds,
-                                     int32_t *zone) {
+static bool parse(const time_format *format, const char *text, size_t length, struct tm *parts) {
     char copy[MAX_TIME_TEXT + 1];
     *(char *)mempcpy(copy, text, length) = '\0';
-    struct tm read = {.tm_mday = 1};
-    if (strptime(copy, format->date, &read) != copy + length) return TIME_OTHER_FORMAT;
-    if (read.tm_sec > 59) read.tm_sec = 59;
-    struct tm normal = read;
-    *seconds = timegm(&normal);
-    *zone = (int32_t)read.tm_gmtoff;
-    if (*seconds < FIRST_TIME) return TIME_OTHER_FORMAT;
-    return normal.tm_mday == read.tm_mday && normal.tm_mon == read.tm_mon ? TIME_READ : TIME_DOES_NOT_EXIST;
+    *parts = (struct tm){.tm_mday = 1};
+    return strptime(copy, format->date, parts) == copy + length;
 }
 
-static inline time_verdict read_date(time_format *format, arena *memory, const char *text, size_t length,
-                                     int64_t *seconds) {
+/* Since 1970. timegm turns 30 February into a day of March. */
+static time_verdict day_of(const struct tm *parts, int32_t *day) {
+    struct tm normal = {.tm_year = parts->tm_year, .tm_mon = parts->tm_mon, .tm_mday = parts->tm_mday};
+    int64_t midnight = timegm(&normal);
+    *day = (int32_t)(midnight / DAY_SECONDS);
+    if (midnight < FIRST_TIME) return TIME_OTHER_FORMAT;
+    return normal.tm_mday == parts->tm_mday && normal.tm_mon == parts->tm_mon ? TIME_READ : TIME_DOES_NOT_EXIST;
+}
+
+static time_verdict read_date(time_format *format, arena *memory, const char *text, size_t length, int32_t *day) {
     cell spelled = {.text = text, .length = (uint32_t)length, .form = CELL_BARE};
-    int32_t day, zone;
-    if (memory && spelling_recall(&format->days, &spelled, &day)) {
-        *seconds = (int64_t)day * DAY_SECONDS;
-        return TIME_READ;
-    }
-    time_verdict verdict = read_by_strptime(format, text, length, seconds, &zone);
-    if (memory && verdict == TIME_READ)
-        spelling_note(&format->days, memory, &spelled, (int32_t)(*seconds / DAY_SECONDS));
+    if (memory && spelling_recall(&format->days, &spelled, day)) return TIME_READ;
+    struct tm parts;
+    time_verdict verdict = parse(format, text, length, &parts) ? day_of(&parts, day) : TIME_OTHER_FORMAT;
+    if (memory && verdict == TIME_READ) spelling_note(&format->days, memory, &spelled, *day);
+    return verdict;
+}
+
+/* Such texts do not repeat, so a day is remembered by the numbers of its date. */
+static time_verdict read_date_with_time(time_format *format, arena *memory, const char *text, size_t length,
+                                        int32_t *day, clock_time *clock) {
+    struct tm parts;
+    if (!parse(format, text, length, &parts)) return TIME_OTHER_FORMAT;
+    clock->seconds =
+        parts.tm_hour * HOUR_SECONDS + parts.tm_min * MINUTE_SECONDS + (parts.tm_sec > 59 ? 59 : parts.tm_sec);
+    clock->zone = (int32_t)parts.tm_gmtoff;
+    const int numbers[CELL_READABLE / sizeof(int)] = {parts.tm_year, parts.tm_mon, parts.tm_mday};
+    cell date = {.text = (const char *)numbers, .length = 3 * sizeof *numbers, .form = CELL_BARE};
+    if (memory && spelling_recall(&format->days, &date, day)) return TIME_READ;
+    time_verdict verdict = day_of(&parts, day);
+    if (memory && verdict == TIME_READ) spelling_note(&format->days, memory, &date, *day);
     return verdict;
 }
 
 /* Where the hour begins, which is the one or two digits before the clock's first colon; NULL if there is none. */
 static const char *find_clock(const time_format *format, const char *text, const char *end) {
-    enum { ISO_T = sizeof "2026-03-14" - 1, ISO_COLON = ISO_T + 3 };
-    if (end - text > ISO_COLON && text[ISO_COLON] == ':' && (text[ISO_T] == 'T' || text[ISO_T] == ' ') &&
-        text[ISO_T + 1] != ' ' && !format->date_follows_clock)
-        return text + ISO_T + 1;
     const char *colon = memchr(text, ':', (size_t)(end - text));
     for (size_t i = 0; colon && i < format->colons_before_clock; i++)
         colon = memchr(colon + 1, ':', (size_t)(end - colon - 1));
@@ -152,8 +160,10 @@ time_verdict time_format_read(time_format *format, arena *memory, const char *te
             text = joined;
         }
     }
-    time_verdict verdict = format->date_has_time ? read_by_strptime(format, text, length, seconds, &clock.zone)
-                                                 : read_date(format, memory, text, length, seconds);
-    if (verdict == TIME_READ) *seconds += clock.seconds + (clock.has_zone ? utc_offset - clock.zone : 0);
+    int32_t day;
+    time_verdict verdict = format->date_has_time ? read_date_with_time(format, memory, text, length, &day, &clock)
+                                                 : read_date(format, memory, text, length, &day);
+    if (verdict == TIME_READ)
+        *seconds = (int64_t)day * DAY_SECONDS + clock.seconds + (clock.has_zone ? utc_offset - clock.zone : 0);
     return verdict;
 }
