@@ -45,7 +45,10 @@ static void *give_up(arena *memory, size_t growth) {
 static void empty(arena *memory) {
     for (const cleanup *due = memory->cleanups; due; due = due->next) due->release(due->thing);
     memory->cleanups = NULL;
-    while (memory->buffers) arena_release(memory, memory->buffers + 1);
+    for (header *block = memory->buffers, *next; block; block = next) {
+        next = block->next;
+        arena_release(memory, block + 1);
+    }
 }
 
 static void release_all(budget_account *account) {

@@ -159,6 +159,7 @@ static const char *pointer_to_cell(const table_column *column, row_place place) 
     const table_source *source = column->source;
     arena *memory = source->memory;
     const char *table = source->sink.layout.pointer ? source->sink.layout.pointer : source->pointer;
+    if (source->sink.layout.is_keyed) return table;
     const char *to_row = pointer_to_index(memory, table, place.position);
     switch (place.shape) {
     case SHAPE_RECORDS:

@@ -84,7 +84,7 @@ bool holds_row_labels(const column_offer *offer) {
     static const char *const names[] = {"", "_row", "Unnamed: 0", "Unnamed: 0.1", "row.names", "rownames"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strlen(names[i]) == offer->length && memcmp(names[i], offer->name, offer->length) == 0) return true;
-    return false;
+    return offer->is_key;
 }
 
 static bool bind_column(table_source *self, found_column *column, name_match match, const column_offer *offer,

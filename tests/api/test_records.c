@@ -34,6 +34,11 @@ TEST(records_keyed_by_name_have_the_column_key) {
     expect_like(POST("/fit?records=.&outcome=x&trials_column=n&group_by=_key", body),
                 JSON({"groups": [{"name": "pay", "trials": 10}, {"name": "a \"b\"", "trials": 30}]}), 0);
     expect_counts(POST("/fit?records=.&outcome=x&trials_column=n&where=_key:pay", body), 1, 10, 0);
+    expect_counts(POST("/fit?records=.", JSON({"a": {"y": 1}, "b": {"y": 0}})), 1, 2, 0);
+    expect_problem(POST("/fit?records=r", JSON({"r": {"a": {"y": [1, 0]}}})), 422, "invalid_value", "/r");
+    expect_detail(
+        POST("/fit?records=.&outcome=x&trials_column=n", JSON({"a": {"x": 1, "n": 5}, "Total": {"x": 1, "n": 5}})),
+        "total");
     expect_detail(POST("/fit?records=.&outcome=y", JSON({"a": {"y": 1}, "b": 1})), "member 2 is 1");
 }
 

@@ -133,7 +133,7 @@ static census_column *column_for(census *self, const column_offer *offer, size_t
         columns[self->column_count++] = (census_column){.name = readable_text(self->memory, offer->name, offer->length),
                                                         .occurrence = occurrence,
                                                         .is_unnamed = offer->unnamed,
-                                                        .holds_row_labels = holds_row_labels(offer)};
+                                                        .holds_row_labels = holds_row_labels(offer) && !offer->is_key};
     return &columns[index];
 }
 

@@ -215,8 +215,8 @@ value_reader *streamed_rows_reader(row_sink *sink, const char *pointer, bool is_
     rows_reader *self = blocks ? rows_reader_new(&blocks->store, pointer, memory, fault) : NULL;
     if (!self) return NULL;
     self->blocks = blocks;
-    self->is_keyed = is_keyed;
-    column_offer keys = {.name = "_key", .length = strlen("_key")};
+    self->is_keyed = sink->layout.is_keyed = is_keyed;
+    column_offer keys = {.name = "_key", .length = strlen("_key"), .is_key = true};
     column_choice choice = {.slot = NO_SLOT};
     if (is_keyed && !blocks->store.offer(&blocks->store, &keys, NO_SLOT, &choice)) return NULL;
     self->key_slot = choice.slot;

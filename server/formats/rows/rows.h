@@ -59,6 +59,7 @@ typedef struct {
     table_shape shape;
     bool is_text;        /* whether all cells are, and are not typed as JSON's */
     const char *pointer; /* to the rows in a body of JSON; NULL for the table's own field */
+    bool is_keyed;       /* its records are the members of an object, so no pointer leads to one by its position */
     /* Of CSV. */
     csv_delimiter delimiter;
     bool has_header, header_is_guessed;
@@ -74,6 +75,7 @@ typedef struct {
     size_t length;
     uint64_t first_row; /* in which it appears, counted from 0 */
     bool nested;
+    bool is_key; /* it is _key, which has the names of records that are the members of an object */
     /* Its cell in the first row of CSV is empty, as all the others may be. Under a header it is called "" in first
      * place, where row labels stand, and else "unnamed 3". */
     bool unnamed;
