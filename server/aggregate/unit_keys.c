@@ -15,7 +15,7 @@ static void key_of_number(double number, unit_key *key) {
     key_of_name(printed.text, strlen(printed.text), SALT_ORDINARY, key);
 }
 
-/* With the hash inlined, that of a short name takes half the time. */
+/* The hash is inlined, since for a short name a call is much of its cost. */
 __attribute__((flatten)) static void keys_of_texts(const cell *cells, size_t count, unit_key *keys) {
     for (size_t row = 0; row < count; row++)
         key_of_name(cells[row].length > 0 ? cells[row].text : "", cells[row].length, SALT_ORDINARY, &keys[row]);
@@ -87,7 +87,7 @@ static bool is_plain_identifier(const table_column *column, const cell *value) {
     if (value->form > CELL_QUOTED || value->length == 0 || value->length > CELL_READABLE) return false;
     const unsigned char *text = (const unsigned char *)value->text;
     unsigned char length = (unsigned char)value->length, is_odd = 0;
-    for (unsigned char i = 0; i < CELL_READABLE; i++)
+    for (unsigned char i = 0; i < (unsigned char)CELL_READABLE; i++)
         is_odd |= (i < length) & ((unsigned char)(text[i] - '0') > '~' - '0') & (text[i] != '-');
     return !is_odd && (text[1] | ' ') != 'e' &&
            marker_of(&column->source->markers, value->text, length, column->exact) == NOT_MISSING;

@@ -141,7 +141,7 @@ bool units_pool(unit_tallies *self, group_units *group) {
         group->units[large++] = unit;
     }
     if (!group->copies) {
-        size_t most = lesser(group->count, large + POOLED_TRIALS * POOLED_TRIALS);
+        size_t most = lesser(group->count, large + (size_t)POOLED_TRIALS * POOLED_TRIALS);
         group->copies = arena_resize(self->source->memory, NULL, most * sizeof *group->copies);
         if (!group->copies) return false;
         for (size_t i = 0; i < large; i++) group->copies[i] = 1;
@@ -306,7 +306,7 @@ static bool check_unit(const unit_tallies *self, const keyed_rows *keyed, size_t
 
 static void take_named(unit_tallies *self, const keyed_rows *keyed) {
     const row_batch *batch = keyed->rows->batch;
-    uint32_t numbers[BLOCK_ROWS], places[BLOCK_ROWS];
+    uint32_t numbers[BLOCK_ROWS], places[BLOCK_ROWS] = {0};
     find_units(self, keyed, numbers);
     find_places(self, keyed, numbers, places);
     if (arena_exhausted(self->source->memory)) {
