@@ -3,6 +3,8 @@
 #include "base/sizes.h"
 #include "table/numbers.h"
 
+#define LEAST_LIKELY_TIME 1e7 /* a smaller number is more likely a spreadsheet's day than seconds or 20260314 */
+
 static problem *fault_of(const time_cells *self) { return self->column->source->fault; }
 static const table_spec *spec_of(const time_cells *self) { return self->column->source->spec; }
 
@@ -76,8 +78,9 @@ static bool refuse_cell(const time_cells *self, row_batch *batch, size_t row, co
 /* As seconds, 20260314 would be in 1970. */
 void time_cells_suggest_format(const time_cells *self) {
     const char *format = self->largest >= (double)END_OF_TIME ? "milliseconds" : "seconds";
-    problem_remedy(fault_of(self),
-                   SET_TEXT("time_format", self->largest > 1e7 && self->largest < 3e7 ? "%Y%m%d" : format));
+    problem_remedy(
+        fault_of(self),
+        SET_TEXT("time_format", self->largest > LEAST_LIKELY_TIME && self->largest < 3e7 ? "%Y%m%d" : format));
 }
 
 /* Excel saves any number of twelve digits or more as 1.77345E+12, which is hours or days off. */
@@ -248,9 +251,11 @@ bool time_cells_finish(const time_cells *self) {
     if (self->reader.ambiguous) return refuse_ambiguous(self);
     if (self->kind != TIMES_NUMBERS || (self->unit == PERIOD_DAY && self->reader.utc_offset == 0)) return true;
     const char *field = self->unit == PERIOD_DAY ? "utc_offset" : "period";
-    time_cells_suggest_format(self);
-    return refuse(fault_of(self), PROBLEM_INVALID_VALUE, phrase(self->reader.memory, "/%s", field),
-                  "%s does not apply to the plain numbers of column \"%s\", which are each a period; if they are "
-                  "times, give their time_format, such as seconds or milliseconds since 1970",
-                  field, column_name(self->column));
+    if (self->largest > LEAST_LIKELY_TIME) time_cells_suggest_format(self);
+    problem_settled_by(fault_of(self), "time_format");
+    return refuse(
+        fault_of(self), PROBLEM_INVALID_VALUE, phrase(self->reader.memory, "/%s", field),
+        "%s does not apply to the plain numbers of column \"%s\", which are each a period. For times since 1970, "
+        "give the time_format, seconds or milliseconds; a spreadsheet's numbers of days must be saved as dates",
+        field, column_name(self->column));
 }

@@ -78,6 +78,7 @@ TEST(plain_numbers_are_each_a_period_unless_they_count_from_1970) {
                    "[1]");
     expect_json(POST_CSV(BY_TIME "&time_format=seconds", "t,y\n1773446400000,1\n"), "/remedies",
                 JSON([{"time_format": "milliseconds"}]));
+    expect_json(POST_CSV(BY_TIME "&period=week", "t,y\n46095,1\n"), "/remedies", NULL);
     expect_detail(POST_CSV(BY_TIME "&time_format=milliseconds", "t,y\n1.77345E+12,1\n"), "rounded");
 }
 
