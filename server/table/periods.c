@@ -70,7 +70,7 @@ void periods_refuse_too_many(const period_decoder *self, const char *what) {
                    "column \"%s\" brings the periods %s, the most that a request may have; %s", column_name(column),
                    what,
                    are_numbers ? "each plain number is a period, so if these count from 1970, send time_format=seconds "
-                                 "or time_format=milliseconds"
+                                 "or milliseconds, and otherwise fewer rows"
                                : "send a longer period, or fewer rows");
     fault->column = column_name(column);
     if (are_numbers)

@@ -131,7 +131,7 @@ static void read_numbers(time_cells *self, row_batch *batch, row_ticks *ticks) {
     const cell *cells = column_cells(self->column, batch);
     const missing_markers *markers = &self->column->source->markers;
     for (size_t row = 0; row < batch->count; row++) {
-        double number;
+        double number = 0;
         bool may_be_ambiguous = cells[row].length <= strlen("-123.456");
         bool is_read = column_plain_number(&cells[row], may_be_ambiguous ? '\0' : '.', &number) &&
                        fabs(number) < 0x1p53 && !may_be_marker(markers, number);

@@ -110,7 +110,7 @@ static double cost_of(size_t first, size_t end) {
 
 static double least_of_all_partitions(size_t count, double penalty) {
     double least = INFINITY;
-    for (unsigned changes = 0; changes < 1U << (count - 1); changes++) {
+    for (unsigned changes = 0; 2 * changes < 1U << count; changes++) {
         double cost = 0;
         for (size_t first = 0, end = 1; end <= count; end++) {
             if (end < count && !(changes >> (end - 1) & 1)) continue;

@@ -56,7 +56,7 @@ TEST(each_spelling_gives_its_time_in_any_zone_of_the_server) {
         {NULL, "2026-03-13T24:00:00", MARCH_14, false},
         {NULL, "2026-03-14T09", AT(9, 0, 0), false},
         {NULL, "20260314T090507+0100", AT(8, 5, 7), true},
-        {NULL, "2026-03", AT(-13 * 24, 0, 0), false},
+        {NULL, "2026-03", 1772323200, false},
         {NULL, "2026/03/14 9:05", AT(9, 5, 0), false},
         {NULL, "14.03.2026, 09:05", AT(9, 5, 0), false},
         {NULL, "14 MAR 2026", MARCH_14, false},

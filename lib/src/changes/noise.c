@@ -40,7 +40,7 @@ bern_status bern_period_correlation(const bern_counts *periods, size_t count, do
     else if (shortfall(1, &series).value <= 0)
         *out = 1;
     else
-        *out = bern_root(shortfall, &series, 0, 1, 1 / (1 + (double)periods[count / 2].trials));
+        *out = bern_root(shortfall, &series, 0, 1, 1 / (1 + (double)periods[0].trials));
     return BERN_OK;
 }
 
