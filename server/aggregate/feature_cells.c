@@ -7,7 +7,7 @@
 /* Numbers that may be labels keep their spelling, unless there are too many of them for a factor. */
 enum { MOST_SPELLED_NUMBERS = 1000 };
 
-static double boxed(unsigned kind, int32_t content) {
+static double tagged(unsigned kind, int32_t content) {
     uint64_t bits = (uint64_t)kind << 48 | (uint32_t)content;
     double stored;
     memcpy(&stored, &bits, sizeof stored);
@@ -30,7 +30,7 @@ static text_meaning meaning_of(feature_cells *self, const cell_text *seen, uint6
         bool formatted = number.formatted || (number.ambiguous && number.mark == MARK_COMMA);
         meaning.kind = formatted ? TEXT_FORMATTED : TEXT_NUMERAL;
         meaning.stands_for =
-            number.ambiguous ? boxed(BOXED_AMBIGUOUS_POINT + number.mark, number.as_thousands) : number.value;
+            number.ambiguous ? tagged(TAG_AMBIGUOUS_POINT + number.mark, number.as_thousands) : number.value;
         bool may_be_label = number.formatted || is_padded_code(seen, &number) || (formatted && in_json_quotes);
         *keeps_spelling =
             may_be_label ? self->texts.count < MOST_SPELLED_NUMBERS || (in_json_quotes && !formatted) : in_json_quotes;
@@ -63,7 +63,7 @@ static int32_t add_text(feature_cells *self, row_batch *batch, size_t row, const
 }
 
 static void store_meaning(feature_cells *self, row_batch *batch, size_t row, int32_t meaning, double *stored) {
-    *stored = boxed(BOXED_TEXT, meaning);
+    *stored = tagged(TAG_TEXT, meaning);
     if (meaning < 0) column_leave_out(self->column, batch, row, meaning);
 }
 
@@ -82,7 +82,7 @@ static __attribute__((noinline)) bool read_new_cell(feature_cells *self, row_bat
                                         "is %s; a value must be finite: correct it, or make it missing", seen.text));
         bool keeps_spelling;
         text_meaning found = meaning_of(self, &seen, row_position(batch->block, row), &keeps_spelling);
-        self->has_boxes |= keeps_spelling || isnan(found.stands_for);
+        self->has_tags |= keeps_spelling || isnan(found.stands_for);
         *stored = found.stands_for;
         if (!keeps_spelling && names_find(&self->texts, seen.text, seen.length) == NO_NAME) return true;
         meaning = add_text(self, batch, row, &seen, found);

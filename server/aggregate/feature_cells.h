@@ -8,15 +8,15 @@
 
 /* A cell is stored as a double, so that a column of numbers goes to the library as it is. A quiet NaN with one of these
  * in its top 16 bits carries an integer in its low 32: the number of a text, or the thousands in 1.234 or 1,234. */
-enum { BOXED_TEXT = 0x7ffc, BOXED_AMBIGUOUS_POINT, BOXED_AMBIGUOUS_COMMA };
+enum { TAG_TEXT = 0x7ffc, TAG_AMBIGUOUS_POINT, TAG_AMBIGUOUS_COMMA };
 
 static inline uint64_t stored_bits(double stored) {
     uint64_t bits;
     memcpy(&bits, &stored, sizeof bits);
     return bits;
 }
-static inline unsigned box_kind(double stored) { return (unsigned)(stored_bits(stored) >> 48); }
-static inline int32_t box_content(double stored) { return (int32_t)(uint32_t)stored_bits(stored); }
+static inline unsigned tag_of(double stored) { return (unsigned)(stored_bits(stored) >> 48); }
+static inline int32_t payload_of(double stored) { return (int32_t)(uint32_t)stored_bits(stored); }
 
 typedef enum {
     TEXT_WORD,
@@ -41,7 +41,7 @@ typedef struct {
     name_set texts;
     text_meaning *meanings;
     size_t meaning_capacity;
-    bool has_boxes;
+    bool has_tags;
 } feature_cells;
 
 /* Writes the batch's cells from `first` on, and leaves out the rows that are missing whatever the column becomes. */

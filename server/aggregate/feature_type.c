@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "table/numbers.h"
 
-static bool is_text(double stored) { return box_kind(stored) == BOXED_TEXT; }
+static bool is_text(double stored) { return tag_of(stored) == TAG_TEXT; }
 
 /* ---- What a column holds ---- */
 
@@ -27,7 +27,7 @@ static bool take_census(const feature_cells *self, size_t rows, census *seen) {
     *seen = (census){0};
     for (size_t row = 0; row < rows; row++) {
         if (is_text(self->cells[row])) {
-            uses[box_content(self->cells[row])]++;
+            uses[payload_of(self->cells[row])]++;
             continue;
         }
         seen->numbers++;
@@ -46,7 +46,7 @@ static bool take_census(const feature_cells *self, size_t rows, census *seen) {
 
 /* JSON says which cells are text. */
 static bool is_all_quoted(const feature_cells *self, const census *seen) {
-    return !source_is_text(self->column->source) && seen->numbers == 0;
+    return !self->column->source->has_text_file && seen->numbers == 0;
 }
 
 static bool is_factor(const feature_cells *self, const census *seen) {
@@ -99,16 +99,16 @@ bool typed_column_is_binary(const typed_column *column, size_t rows) {
 static bool has_large_integers(const feature_cells *self, size_t rows) {
     for (size_t row = 0; row < rows; row++) {
         double stored = self->cells[row],
-               number = is_text(stored) ? self->meanings[box_content(stored)].stands_for : stored;
+               number = is_text(stored) ? self->meanings[payload_of(stored)].stands_for : stored;
         if (number == floor(number) && fabs(number) >= LARGE_INTEGER) return true;
     }
     return false;
 }
 
 static void settle(double *stored, const double divisors[MARK_NONE]) {
-    unsigned kind = box_kind(*stored);
-    if (kind == BOXED_AMBIGUOUS_POINT || kind == BOXED_AMBIGUOUS_COMMA)
-        *stored = box_content(*stored) / divisors[kind - BOXED_AMBIGUOUS_POINT];
+    unsigned kind = tag_of(*stored);
+    if (kind == TAG_AMBIGUOUS_POINT || kind == TAG_AMBIGUOUS_COMMA)
+        *stored = payload_of(*stored) / divisors[kind - TAG_AMBIGUOUS_POINT];
 }
 
 static bool settle_marks(feature_cells *self, size_t rows) {
@@ -133,7 +133,7 @@ static bool make_numbers(feature_cells *self, size_t rows, const census *seen, b
         if (seen->texts[flag] > 0 && seen->other_than_0_or_1) return refuse_stray_word(self, seen->first[flag]);
     for (size_t row = 0; row < rows; row++) {
         if (!is_text(self->cells[row])) continue;
-        int32_t text = box_content(self->cells[row]);
+        int32_t text = payload_of(self->cells[row]);
         self->cells[row] = self->meanings[text].stands_for;
         if (self->meanings[text].kind != TEXT_MARKER) continue;
         const char *marker = self->texts.names[text];
@@ -151,7 +151,7 @@ bool feature_decide(feature_cells *cells, size_t rows, bool named_as_factor, boo
     *typed = (typed_column){
         .name = column_name(cells->column), .is_factor = named_as_factor, .named_as_factor = named_as_factor};
     census seen;
-    if (cells->has_boxes && !settle_marks(cells, rows)) return false;
+    if (cells->has_tags && !settle_marks(cells, rows)) return false;
     if (!named_as_factor && cells->texts.count > 0) {
         if (!take_census(cells, rows, &seen)) return false;
         typed->is_factor = is_factor(cells, &seen);
@@ -203,9 +203,9 @@ static int32_t code_of(const feature_cells *self, level_list *found, double stor
     if (fabs(stored) >= 0x1p53)
         return refuse_levels(self, "is a factor, and has a number so large that it has lost digits which may tell "
                                    "levels apart; send the labels as words");
-    const text_meaning *meaning = is_text(stored) ? &self->meanings[box_content(stored)] : NULL;
+    const text_meaning *meaning = is_text(stored) ? &self->meanings[payload_of(stored)] : NULL;
     printed_number printed = number_text(stored);
-    const char *label = meaning ? self->texts.names[box_content(stored)] : printed.text;
+    const char *label = meaning ? self->texts.names[payload_of(stored)] : printed.text;
     size_t known = found->labels->keys.count, code = label_set_add(found->labels, memory, label, strlen(label));
     if (code != known) return code == NO_NAME ? MEANING_REFUSED : (int32_t)code;
     if (code == MAX_COLUMN_TEXTS)

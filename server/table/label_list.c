@@ -5,13 +5,6 @@
 #include "base/number.h"
 #include "formats/rows/cell.h"
 
-double plain_number_value(const char *text, size_t length) {
-    numeral number;
-    if (!numeral_read(text, length, &number) || number.formatted) return NAN;
-    if (number.mark == MARK_COMMA && number.ambiguous) return NAN;
-    return number.whole || number.value != floor(number.value) ? number.value + 0.0 : NAN; /* not what only rounds */
-}
-
 static size_t add_label(label_list *self, arena *memory, const char *text, label_value *value_of) {
     cell trimmed = cell_trimmed((cell){.text = text, .length = (uint32_t)strlen(text), .form = CELL_BARE});
     double value = value_of ? value_of(trimmed.text, trimmed.length) : NAN;

@@ -8,8 +8,6 @@
 
 /* The number that a text stands for, or NaN. Texts with the same number are one label. */
 typedef double label_value(const char *text, size_t length);
-/* For a number as programs write it, so that -99.0 is -99. */
-label_value plain_number_value;
 
 typedef struct {
     const char *text;

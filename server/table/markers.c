@@ -1,5 +1,13 @@
 #include "table/markers.h"
 
+#include <math.h>
+
+/* So -99.0 is missing where -99 is, but 9.000, which may be thousands, is not where 9 is. */
+static double marker_value(const char *text, size_t length) {
+    numeral number;
+    return numeral_read(text, length, &number) && !number.ambiguous && !number.formatted ? number.value + 0.0 : NAN;
+}
+
 /* Stating a default is the same as leaving the field out. */
 static bool are_the_usual(const label_list *list) {
     size_t usual = 0;
@@ -15,7 +23,7 @@ bool markers_start(missing_markers *self, arena *memory, text_list na) {
     *self = (missing_markers){0};
     if (!na.items) return true;
     for (int exact = 0; exact <= 1; exact++)
-        if (!label_list_start(&self->lists[exact], memory, na, exact, plain_number_value)) return false;
+        if (!label_list_start(&self->lists[exact], memory, na, exact, marker_value)) return false;
     const label_list *list = &self->lists[false];
     self->stated = !are_the_usual(list);
     for (size_t i = 0; i < list->count; i++) {

@@ -187,7 +187,7 @@ bool column_may_wait(const table_column *column, const row_block *block) {
     return may;
 }
 
-void column_survey_marks(table_column *column, const row_block *block) {
+void column_preview_marks(table_column *column, const row_block *block) {
     const cell *cells = found_cells(column->found, block);
     for (size_t row = 0; row < block->rows; row++) {
         cell value = cell_trimmed(cells[row]);
@@ -217,7 +217,9 @@ static bool may_be_weights(const table_column *column, decimal_mark mark) {
     if (strcmp(column->role, "frequency") != 0 || !column->marks.ambiguous[mark].has_fraction) return false;
     for (const table_column *other = source->first_in_use; other; other = other->next_in_use)
         if (other->is_read_at_once && other->marks.decimal[other_mark(mark)]) return false;
-    return mark == custom_of_file(source) && column->marks.largest_integer < LARGE_INTEGER;
+    csv_delimiter delimiter = source_is_text(source) ? source->sink.layout.delimiter : DELIMITER_TAB;
+    bool separator_tells = delimiter == (mark == MARK_POINT ? DELIMITER_SEMICOLON : DELIMITER_COMMA);
+    return !separator_tells && column->marks.largest_integer < LARGE_INTEGER;
 }
 
 bool column_check_marks(table_column *column) {

@@ -26,8 +26,8 @@ void column_read_numbers(table_column *column, row_batch *batch, const number_ru
 /* Whether the column may have to wait at this block: true of few blocks that need not. */
 bool column_may_wait(const table_column *column, const row_block *block);
 /* Notes what the block shows of the column's marks, ahead of reading it. */
-void column_survey_marks(table_column *column, const row_block *block);
-/* Whether a number that has been surveyed can only be read once more is known. */
+void column_preview_marks(table_column *column, const row_block *block);
+/* Whether a number that has been previewed can only be read once more is known. */
 bool column_must_wait(const table_column *column);
 /* At the end of a file: refuses the request if its numbers disagree about a mark. */
 bool column_check_marks(table_column *column);

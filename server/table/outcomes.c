@@ -30,6 +30,14 @@ struct outcome_reader {
     const seen_label *stray; /* the first */
 };
 
+/* A decimal comma counts only in a whole number such as 1,0, and what only rounds to 1 is not 1. */
+static double plain_number_value(const char *text, size_t length) {
+    numeral number;
+    if (!numeral_read(text, length, &number) || number.formatted) return NAN;
+    return number.whole || (number.mark != MARK_COMMA && number.value != floor(number.value)) ? number.value + 0.0
+                                                                                              : NAN;
+}
+
 /* Texts that stand for the same number, such as 1, "TRUE" and "Yes", are one label. */
 static double outcome_value(const char *text, size_t length) {
     outcome word = outcome_of_word(text, length);

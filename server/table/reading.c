@@ -103,6 +103,7 @@ static bool check_columns(table_reading *self) {
 /* A header has all the columns of its file. Those of records are known only at its end. */
 static bool start_file(table_reading *self) {
     table_source *source = &self->source;
+    source->has_text_file |= source_is_text(source);
     source->delimiters_seen |= 1U << (source_is_text(source) ? source->sink.layout.delimiter : DELIMITER_TAB);
     return (self->sink || bind_roles(self)) && (!source_is_text(source) || check_columns(self)) &&
            (self->sink || start_steps(self));
@@ -147,7 +148,7 @@ static bool must_wait(const table_reading *self, const row_block *block) {
         may = column->is_read_at_once && column_may_wait(column, block);
     for (table_column *column = self->source.first_in_use; may && column; column = column->next_in_use) {
         if (!column->is_read_at_once) continue;
-        column_survey_marks(column, block);
+        column_preview_marks(column, block);
         must |= column_must_wait(column);
     }
     return must;
@@ -182,6 +183,7 @@ static bool read_block(table_reading *self, const row_block *block) {
     bool is_lone = names_no_outcome(source->spec);
     if (is_lone && self->sink) role_column(&self->roles, ROLE_OUTCOME)->found = lone_column(source);
     if ((self->rows == self->rows_before_file && !start_file(self)) || !check_density(self, block)) return false;
+    source_watch_rivals(source, block);
     /* Without an outcome, the rest is read only for the names of its columns. */
     if (!(is_lone && source->plain_count > 1) && !take_rows(self, block)) return false;
     self->has_rival_outcome |= is_lone && has_rival_outcome(source, block);

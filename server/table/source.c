@@ -108,12 +108,40 @@ static bool bind_column(table_source *self, found_column *column, name_match mat
     return true;
 }
 
+static bool add_rival(table_source *self, found_column *column, size_t *slot) {
+    enum { MOST_RIVALS = 64 };
+    table_shape shape = self->sink.layout.shape;
+    if (shape != SHAPE_RECORDS && shape != SHAPE_JSON_LINES) return true;
+    column->ambiguous |= self->rival_count == MOST_RIVALS;
+    if (column->ambiguous) return true;
+    struct rival_key *rivals =
+        arena_reserve(self->memory, self->rivals, &self->rival_capacity, self->rival_count + 1, sizeof *rivals);
+    if (!rivals) return false;
+    if (*slot == NO_SLOT) *slot = self->slot_count++;
+    self->rivals = rivals;
+    rivals[self->rival_count++] = (struct rival_key){column, *slot};
+    return true;
+}
+
+void source_watch_rivals(const table_source *self, const row_block *block) {
+    for (size_t i = 0; i < self->rival_count; i++) {
+        const struct rival_key *rival = &self->rivals[i];
+        const cell *own = found_cells(rival->column, block);
+        for (size_t row = 0; rival->slot < block->width && row < block->rows; row++)
+            if (own[row].form == CELL_ABSENT && block->columns[rival->slot][row].form != CELL_ABSENT)
+                rival->column->ambiguous = true;
+    }
+}
+
 /* A better match in a later row comes too late, since the rows before it have been counted. */
 static bool claim(table_source *self, found_column *column, name_match match, const column_offer *offer,
                   column_choice *choice) {
-    if (column->match == MATCH_NONE || (match > column->match && offer->first_row == column->first_row))
-        return bind_column(self, column, match, offer, choice);
-    column->ambiguous |= match >= column->match;
+    size_t earlier = column->slot;
+    if (column->match == MATCH_NONE) return bind_column(self, column, match, offer, choice);
+    if (match < column->match) return add_rival(self, column, &choice->slot);
+    if (match > column->match && offer->first_row == column->first_row)
+        return bind_column(self, column, match, offer, choice) && add_rival(self, column, &earlier);
+    column->ambiguous = true;
     return true;
 }
 
@@ -218,7 +246,7 @@ void source_next_file(table_source *self, const char *name, bool last_had_rows) 
     unbind(self->leading, self->leading_count);
     unbind(self->by_name.columns, self->by_name.names.count);
     unbind(self->numbered.columns, self->numbered.names.count);
-    self->plain_count = self->name_count = self->column_count = self->slot_count = 0;
+    self->plain_count = self->name_count = self->column_count = self->slot_count = self->rival_count = 0;
     self->has_miscoded_name = false;
     self->file = name;
 }
@@ -294,7 +322,7 @@ static const char *why_not_found(table_source *self, const char *name) {
 bool source_check_found(table_source *self, const found_column *column, const char *role, const char *pointer) {
     if (column->match == MATCH_NONE ? column->supplied != NULL : !column->ambiguous) return true;
     self->fault->file = self->file;
-    if (column->match == MATCH_EXACT)
+    if (column->match == MATCH_EXACT && source_is_text(self))
         problem_record(self->fault, PROBLEM_INVALID_VALUE, self->pointer,
                        "the header has two columns named \"%s\"; name the first as %s#1 or the second as %s#2, with "
                        "%%23 for # in a query string",

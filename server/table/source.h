@@ -47,6 +47,7 @@ typedef struct table_source {
     const char *first_file;     /* of the earlier ones that had rows */
     bool marks_seen[MARK_NONE]; /* which decimal marks the numbers in use have shown */
     unsigned delimiters_seen;   /* a bit for the csv_delimiter of each file, where JSON counts as DELIMITER_TAB */
+    bool has_text_file;
     struct table_column *first_in_use, **last_in_use;
 
     /* Set these three before the first offer. */
@@ -65,6 +66,12 @@ typedef struct table_source {
     name_set folded_parents; /* of the names that may be paths */
     column_index numbered;   /* by the stem of a name such as visits#2; `index` counts the columns that have it */
     size_t slot_count;
+    /* The keys of records that have a name in use in another case, or as a path. */
+    struct rival_key {
+        found_column *column;
+        size_t slot;
+    } * rivals;
+    size_t rival_count, rival_capacity;
 } table_source;
 
 /* Whether the column has a name that pandas, R or jsonlite gives to the labels of rows. */
@@ -81,6 +88,9 @@ found_column *source_want(table_source *self, const char *name);
 found_column *source_wanted(const table_source *self, const char *name);
 /* Whether the first row has a column by this name, which was asked for. `self` is the table_source. */
 bool source_starts_with(const void *self, const char *name);
+
+/* Makes a name ambiguous if a record has only its rival, whichever of the two came first. */
+void source_watch_rivals(const table_source *self, const row_block *block);
 
 bool is_same_column(const found_column *one, const found_column *other);
 const cell *found_cells(const found_column *column, const row_block *block);

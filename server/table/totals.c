@@ -7,7 +7,7 @@
 #include "base/growth.h"
 #include "base/sizes.h"
 #include "base/text.h"
-#include "table/titles.h"
+#include "table/total_words.h"
 
 enum { MOST_LINES = 100 };
 
@@ -28,7 +28,7 @@ enum { SAYS_BLANK, SAYS_SUM, SAYS_TOTAL, SAYINGS, SAYS_NOTHING = SAYINGS };
 
 typedef struct {
     const found_column *found;
-    bool is_outcome; /* whose titles count as failures, and whose blanks are left out or are meant as failures */
+    bool is_outcome; /* whose totals count as failures, and whose blanks are left out or are meant as failures */
     spelling_map spellings;
     row_set saying[SAYINGS];
 } watched_column;
@@ -96,10 +96,10 @@ totals_watch *totals_new(table_source *source, const role_columns *roles) {
 
 static int32_t saying_of(const totals_watch *self, const watched_column *column, const cell *value) {
     cell text = cell_trimmed(*value);
-    row_title title = title_in(&text);
-    if (title == TITLE_TOTAL) return SAYS_TOTAL;
-    if (column->is_outcome) return title == TITLE_SUM ? SAYS_SUM : SAYS_NOTHING;
-    if (title != TITLE_NONE) return SAYS_SUM;
+    total_word word = total_word_in(&text);
+    if (word == WORD_TOTAL) return SAYS_TOTAL;
+    if (column->is_outcome) return word == WORD_SUM ? SAYS_SUM : SAYS_NOTHING;
+    if (word != WORD_NONE) return SAYS_SUM;
     bool is_blank = usual_marker_of(text.text, text.length) != NOT_MISSING ||
                     (is_plain_text(text.text, text.length) &&
                      marker_of(&self->source->markers, text.text, text.length, false) != NOT_MISSING);
@@ -166,7 +166,7 @@ static void take_sayings(totals_watch *self, watched_column *column, const trial
     bool looks_at_all = self->source->markers.stated;
     uint16_t passed[BLOCK_ROWS];
     size_t count =
-        looks_at_all ? rows->batch->count : rows_that_may_be_titled_or_blank(cells, rows->batch->count, passed);
+        looks_at_all ? rows->batch->count : rows_that_may_be_total_or_blank(cells, rows->batch->count, passed);
     for (size_t i = 0; i < count; i++) {
         size_t row = looks_at_all ? i : passed[i];
         int32_t saying = recalled_saying_of(self, column, &cells[row]);
@@ -183,7 +183,7 @@ static void take_outcomes(totals_watch *self, const trial_rows *rows) {
         uint16_t passed[BLOCK_ROWS];
         size_t count = totals->rows < 2 ? rows_that_may_say_total(cells, batch->count, passed) : 0;
         for (size_t i = 0; i < count; i++)
-            if (title_in(&cells[passed[i]]) == TITLE_TOTAL) add_row(self, totals, rows, passed[i]);
+            if (total_word_in(&cells[passed[i]]) == WORD_TOTAL) add_row(self, totals, rows, passed[i]);
     }
     for (size_t row = 0; self->all.used.successes <= 2 && row < batch->count; row++)
         add_row(self, &self->all, rows, row);
@@ -338,7 +338,7 @@ static bool explain(const table_source *source, uint64_t line) {
 
 bool totals_explain_row(const totals_watch *self, const row_batch *batch, size_t row) {
     for (size_t i = 0; i < self->column_count; i++)
-        if (title_in(&found_cells(self->columns[i].found, batch->block)[row]) == TITLE_TOTAL)
+        if (total_word_in(&found_cells(self->columns[i].found, batch->block)[row]) == WORD_TOTAL)
             return explain(self->source, row_position(batch->block, row));
     return false;
 }

@@ -199,6 +199,7 @@ TEST(a_frequency_that_looks_like_a_weight_needs_a_second_sign) {
     expect_counts(POST_CSV(formatted("%s&decimal=comma", path), weights), 1234, 3802, 0);
     expect_counts(POST_CSV(path, "y,n\n1,1.234\n0,950\n"), 1234, 2184, 0);
     expect_counts(POST_CSV(path, "y;n\n1;1.234\n0;5\n"), 1234, 1239, 0);
+    expect_detail(POST_CSV(path, "y\tn\n1\t1,234\n0\t5\n"), "weight");
     expect_status(POST_CSV(path, "y;n\n1;1,234\n0;5\n"), 422);
 }
 

@@ -131,6 +131,18 @@ TEST(a_column_of_groups_that_is_all_missing_is_refused_as_such) {
                        "no_data", "/group_by");
 }
 
+TEST(a_key_in_two_cases_is_refused_in_any_order_unless_each_record_has_the_exact_one) {
+    expect_problem(POST("/fit?outcome=y", JSON([{"y": 0}, {"Y": 1}])), 422, "invalid_value", "/outcome");
+    expect_problem(POST("/fit?outcome=y", JSON([{"Y": 0, "y": 1}, {"Y": 1}])), 422, "invalid_value", "/outcome");
+    expect_counts(POST("/fit?outcome=y", JSON([{"y": 0}, {"Y": 0, "y": 1}])), 1, 2, 0);
+    expect_counts(POST("/fit?outcome=y", JSON([{"Y": 0, "y": 1}, {"y": 0}])), 1, 2, 0);
+}
+
+TEST(a_number_is_one_label_in_any_spelling_that_has_one_reading) {
+    expect_counts(POST_CSV("/fit?outcome=y", "i;y\n1;1,000\n2;0,000\n"), 1, 2, 0);
+    expect_counts(POST_CSV("/fit?outcome=x&trials_column=n&na=9", "x;n\n1;9.000\n1;9,0\n"), 1, 9000, 1);
+}
+
 TEST(a_path_into_an_array_is_refused_with_the_cause) {
     expect_detail(POST_LINES("/fit?outcome=runs.ok", "{\"runs\": [{\"ok\": 1}, {\"ok\": 0}]}\n"), "array");
 }
@@ -150,6 +162,8 @@ int main(void) {
         cmocka_unit_test(each_row_may_be_a_group),
         cmocka_unit_test(a_unit_may_be_a_combination_of_columns),
         cmocka_unit_test(a_column_of_groups_that_is_all_missing_is_refused_as_such),
+        cmocka_unit_test(a_key_in_two_cases_is_refused_in_any_order_unless_each_record_has_the_exact_one),
+        cmocka_unit_test(a_number_is_one_label_in_any_spelling_that_has_one_reading),
         cmocka_unit_test(a_path_into_an_array_is_refused_with_the_cause),
     };
     return RUN_API_TESTS(tests);

@@ -209,6 +209,15 @@ TEST(a_held_column_of_too_many_long_texts_is_refused_only_in_use) {
     free(text);
 }
 
+typedef struct {
+    row_sink sink;
+    problem *fault;
+} refusing_sink;
+
+static bool refuse_block(row_sink *sink, const row_block *block) {
+    return refuse(((refusing_sink *)sink)->fault, PROBLEM_INVALID_VALUE, NULL, "%zu rows", block->rows);
+}
+
 TEST(a_fault_in_an_earlier_row_comes_first) {
     static const char text[] = "{\"y\":1}\n{\"y\":2}\n{\"y\":}\n";
     recorded_rows got;

@@ -94,7 +94,7 @@ static bool offer(cell_store *store, const column_offer *column, size_t parent, 
 }
 
 /* The sink has asked for those keys, or they would not be read. */
-static bool spoil(cell_store *store, size_t slot, const problem *refusal) {
+static bool defer_error(cell_store *store, size_t slot, const problem *refusal) {
     (void)slot;
     return refuse_as_prepared(((block_builder *)store)->fault, refusal);
 }
@@ -102,7 +102,7 @@ static bool spoil(cell_store *store, size_t slot, const problem *refusal) {
 block_builder *block_builder_new(row_sink *sink, size_t width, arena *memory, problem *fault) {
     block_builder *self = arena_alloc(memory, sizeof *self);
     if (!self) return NULL;
-    *self = (block_builder){.store = {offer, put, spoil}, .sink = sink, .fault = fault, .memory = memory};
+    *self = (block_builder){.store = {offer, put, defer_error}, .sink = sink, .fault = fault, .memory = memory};
     if (!renew(self, width > FIRST_WIDTH ? width : FIRST_WIDTH, FIRST_TEXT_BYTES)) return NULL;
     self->width = width;
     return self;

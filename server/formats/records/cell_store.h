@@ -21,7 +21,7 @@ typedef struct cell_store {
     bool (*offer)(struct cell_store *self, const column_offer *column, size_t parent, column_choice *choice);
     bool (*put)(struct cell_store *self, const placed_cell *cells, size_t count);
     /* Takes a refusal that stands only if the keys of the objects in that slot turn out to be wanted. */
-    bool (*spoil)(struct cell_store *self, size_t slot, const problem *refusal);
+    bool (*defer_error)(struct cell_store *self, size_t slot, const problem *refusal);
 } cell_store;
 
 static inline bool store_cell(cell_store *store, size_t slot, cell value) {

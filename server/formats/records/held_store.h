@@ -10,7 +10,7 @@ typedef struct {
     held_column cells;
     column_offer offer;
     size_t parent;
-    const problem *spoilt; /* the refusal, should the keys of its objects be wanted */
+    const problem *deferred_error; /* the refusal, should the keys of its objects be wanted */
 } stored_column;
 
 struct held_table {

@@ -49,18 +49,19 @@ bool held_table_add_numbers(held_table *self, const double *numbers, size_t rows
     return true;
 }
 
-static bool spoil(cell_store *store, size_t slot, const problem *refusal) {
+static bool defer_error(cell_store *store, size_t slot, const problem *refusal) {
     held_table *self = (held_table *)store;
     problem *kept = arena_alloc(self->memory, sizeof *kept);
     if (!kept) return false;
     *kept = *refusal;
-    self->columns[slot].spoilt = kept;
+    self->columns[slot].deferred_error = kept;
     return true;
 }
 
 held_table *held_table_new(const char *pointer, arena *memory, problem *fault) {
     held_table *self = arena_alloc(memory, sizeof *self);
-    if (self) *self = (held_table){.store = {offer, put, spoil}, .memory = memory, .fault = fault, .pointer = pointer};
+    if (self)
+        *self = (held_table){.store = {offer, put, defer_error}, .memory = memory, .fault = fault, .pointer = pointer};
     return self;
 }
 
@@ -97,7 +98,7 @@ static bool offer_column(replay *self, size_t index) {
     *choice = (column_choice){.slot = NO_SLOT};
     bool is_reached = column->parent == NO_SLOT || self->choices[column->parent].enter;
     if (is_reached && !self->sink->offer(self->sink, &column->offer, choice)) return false;
-    if (choice->enter && column->spoilt) return refuse_as_prepared(table->fault, column->spoilt);
+    if (choice->enter && column->deferred_error) return refuse_as_prepared(table->fault, column->deferred_error);
     if (choice->slot == NO_SLOT) {
         held_column_release(&column->cells, table->memory);
         return true;

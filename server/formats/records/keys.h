@@ -39,7 +39,7 @@ typedef struct key_set {
     size_t slot;      /* of the column that these objects are in, or NO_SLOT */
     const char *path; /* of that column, and a dot; NULL for the records themselves */
     size_t path_length;
-    bool spoilt; /* see cell_store; its keys are no longer read */
+    bool has_deferred_error; /* see cell_store; its keys are no longer read */
 } key_set;
 
 typedef struct {

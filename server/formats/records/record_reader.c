@@ -23,10 +23,10 @@ bool refuse_row(const record_reader *self, problem *fault, const char *complaint
 }
 
 /* A fault among nested keys counts only if they are wanted, which a table that is held cannot know yet. */
-static bool refuse_or_spoil(record_reader *self, key_set *set, const problem *refusal) {
+static bool refuse_or_defer(record_reader *self, key_set *set, const problem *refusal) {
     if (set == &self->keys.top) return refuse_as_prepared(self->fault, refusal);
-    set->spoilt = true;
-    return self->store->spoil(self->store, set->slot, refusal);
+    set->has_deferred_error = true;
+    return self->store->defer_error(self->store, set->slot, refusal);
 }
 
 static bool meet_key_twice(record_reader *self, key_set *set, size_t number) {
@@ -34,14 +34,14 @@ static bool meet_key_twice(record_reader *self, key_set *set, size_t number) {
     refuse_row(self, &refusal,
                phrase(refusal.memory, "has the key \"%.*s%s\" twice; keep one", (int)set->path_length,
                       set->path ? set->path : "", set->names.names[number]));
-    return refuse_or_spoil(self, set, &refusal);
+    return refuse_or_defer(self, set, &refusal);
 }
 
 static bool meet_too_many_keys(record_reader *self, key_set *set) {
     problem refusal = {.memory = self->memory};
     note_line(self, &refusal);
     refuse_key_count(&refusal, self->pointer, set);
-    return refuse_or_spoil(self, set, &refusal);
+    return refuse_or_defer(self, set, &refusal);
 }
 
 static likely_key *next_key(const struct open_object *object) {
@@ -52,7 +52,7 @@ static bool take_key(record_reader *self, const json_token *token) {
     struct open_object *object = &self->open[self->open_count - 1];
     key_set *set = object->set;
     self->key = NULL;
-    if (set->spoilt) return true;
+    if (set->has_deferred_error) return true;
     size_t number = keys_find(set, next_key(object)->key, token->text, token->length);
     if (number == NO_NAME) {
         if (!keys_have_room(&self->keys, set, token->length)) return meet_too_many_keys(self, set);

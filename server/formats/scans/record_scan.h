@@ -121,7 +121,7 @@ static TARGET __attribute__((noinline)) const char *scan_container(record_scan *
         if (inside && *inside == ']') return inside + 1;
     }
     if (value) *value = (cell){.form = *at == '[' ? CELL_ARRAY : CELL_OBJECT};
-    if (*at == '[' || !key->entered || (key->inner && key->inner->spoilt))
+    if (*at == '[' || !key->entered || (key->inner && key->inner->has_deferred_error))
         return pass_container(at, scan->extent, depth);
     return key->inner ? scan_object(scan, at, key->inner, depth + 1) : NULL;
 }

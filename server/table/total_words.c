@@ -1,4 +1,4 @@
-#include "table/titles.h"
+#include "table/total_words.h"
 
 #include <limits.h>
 #include <strings.h>
@@ -14,23 +14,22 @@ static bool holds_total(cell text) {
     return false;
 }
 
-row_title title_in(const cell *value) {
+total_word total_word_in(const cell *value) {
     static const struct {
         const char *words;
-        row_title title;
+        total_word word;
         bool is_prefix;
-    } titles[] = {
-        {"total", TITLE_TOTAL, false},     {"totals", TITLE_TOTAL, false},   {"grand total", TITLE_TOTAL, false},
-        {"total:", TITLE_TOTAL, true},     {"all", TITLE_SUM, false},        {"(all)", TITLE_SUM, false},
-        {"overall", TITLE_SUM, false},     {"subtotal", TITLE_SUM, false},   {"sum", TITLE_SUM, false},
-        {"sum ", TITLE_AMONG_WORDS, true}, {"all ", TITLE_AMONG_WORDS, true}};
+    } known[] = {{"total", WORD_TOTAL, false},     {"totals", WORD_TOTAL, false},   {"grand total", WORD_TOTAL, false},
+                 {"total:", WORD_TOTAL, true},     {"all", WORD_SUM, false},        {"(all)", WORD_SUM, false},
+                 {"overall", WORD_SUM, false},     {"subtotal", WORD_SUM, false},   {"sum", WORD_SUM, false},
+                 {"sum ", WORD_AMONG_WORDS, true}, {"all ", WORD_AMONG_WORDS, true}};
     cell text = cell_trimmed(*value);
-    for (size_t i = 0; i < COUNT_OF(titles); i++) {
-        size_t length = strlen(titles[i].words);
-        bool fits = titles[i].is_prefix ? text.length >= length : text.length == length;
-        if (fits && strncasecmp(text.text, titles[i].words, length) == 0) return titles[i].title;
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        size_t length = strlen(known[i].words);
+        bool fits = known[i].is_prefix ? text.length >= length : text.length == length;
+        if (fits && strncasecmp(text.text, known[i].words, length) == 0) return known[i].word;
     }
-    return holds_total(text) ? TITLE_AMONG_WORDS : TITLE_NONE;
+    return holds_total(text) ? WORD_AMONG_WORDS : WORD_NONE;
 }
 
 /* ---- Quick looks. ---- */
@@ -75,7 +74,7 @@ static inline bool may_hold_total(const char *text) {
     return (found[0] | found[1]) != 0;
 }
 
-size_t rows_that_may_be_titled_or_blank(const cell *cells, size_t count, uint16_t *rows) {
+size_t rows_that_may_be_total_or_blank(const cell *cells, size_t count, uint16_t *rows) {
     enum { LONGEST_IN_ONE_LOOK = 16 + sizeof "tota" - 1 };
     size_t found = 0;
     for (size_t row = 0; row < count; row++) {
