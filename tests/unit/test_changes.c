@@ -294,7 +294,7 @@ TEST(a_daily_request_alarms_falsely_less_than_once_a_year) {
         {"1% of 1,000", WINDOW + YEAR, 1, 1000, 0.3, .p = 0.01},
         {"10% of 20,000, noisy", WINDOW + YEAR, 1, 20000, 0.3, .p = 0.1, .noise = 0.1},
     };
-    int years = getenv("BERNOULLI_FULL_GRID") ? 200 : 5;
+    int years = getenv("BERNOULLI_FULL_GRID") ? 200 : 30;
     uint64_t seed = 6;
     for (const scenario *design = steady; design < steady + COUNT_OF(steady); design++) {
         int alarms = 0, years_with_one = 0;
