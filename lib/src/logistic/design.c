@@ -119,6 +119,7 @@ static const double *numbers_at(const bern_source *source, size_t column, size_t
     if (source->fixed_values && column == source->fixed_column) return source->fixed_values;
     const double *numbers = source->data.columns[column];
     if (!source->order) return numbers + first;
+    if (source->is_in_order) return numbers + source->order[first];
     for (size_t i = 0; i < count; i++) room[i] = numbers[source->order[first + i]];
     return room;
 }
@@ -127,6 +128,7 @@ static const uint32_t *codes_at(const bern_source *source, size_t column, size_t
     if (source->fixed_codes && column == source->fixed_column) return source->fixed_codes;
     const uint32_t *codes = source->data.factors[column].codes;
     if (!source->order) return codes + first;
+    if (source->is_in_order) return codes + source->order[first];
     for (size_t i = 0; i < count; i++) room[i] = codes[source->order[first + i]];
     return room;
 }

@@ -28,6 +28,7 @@ typedef struct {
     const double *fixed_values;
     const uint32_t *fixed_codes;
     const uint32_t *order; /* unless NULL, the rows to read, of which there are `data.rows` */
+    bool is_in_order;      /* each of those follows the last */
 } bern_source;
 
 typedef struct {

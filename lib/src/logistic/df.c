@@ -389,7 +389,9 @@ static bool orthonormalise(bern_model *m, double *rows, size_t count) {
 /* The moments are the same in any orthonormal basis of the contrasts. So where q of them would cost too much, a few
  * members of a random basis stand for all, as in Hutchinson's estimate of a trace. */
 static size_t count_probes(const bern_model *m, size_t count) {
-    size_t most = m->units->floor == 0 ? BERN_MOST_JOINT : LARGE_DESIGN_PROBES, probes = count < most ? count : most;
+    size_t most = m->units->floor == 0 ? BERN_MOST_JOINT : LARGE_DESIGN_PROBES;
+    if (m->units->kept_count == 0) most = LEAST_PROBES; /* then many units share the variance, and chance evens out */
+    size_t probes = count < most ? count : most;
     while (m->units->floor == 0 && probes > LEAST_PROBES &&
            fmin(pairwise_cost(m, m->units->count, probes), summed_cost(m, m->units->count, probes)) > JOINT_BUDGET)
         probes--;

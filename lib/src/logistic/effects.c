@@ -28,7 +28,7 @@ static void fix_column(const bern_model *m, size_t column, double value, fixed_c
         out->values[i] = value;
         out->codes[i] = is_factor ? (uint32_t)value : 0;
     }
-    out->source = (bern_source){m->source.data, m->source.has_empty_rows, column, out->values, out->codes, NULL};
+    out->source = (bern_source){m->source.data, m->source.has_empty_rows, column, out->values, out->codes, NULL, false};
 }
 
 static void add_total(const bern_model *m, total *sum, double factor, const total *other) {

@@ -94,6 +94,7 @@ typedef struct {
 typedef struct {
     double count, correlation;
     uint32_t *order, *starts; /* the rows that count, unit by unit; and where each unit starts in those */
+    bool is_in_order;         /* the rows came so */
     double *information;      /* one a row: w n v, for one copy */
     double *factors;          /* one a row, for the sums of units.h */
     double *bounds;           /* one a unit: on the eigenvalues of its F_i, apart from the leverages that are kept */

@@ -16,10 +16,12 @@ void bern_group_rows(bern_model *m) {
     for (size_t unit = 0; unit < numbers; unit++) ends[unit + 1] += ends[unit];
     for (size_t row = design->rows; row-- > 0;)
         if (bern_row_counts(design, row)) units->order[--ends[bern_unit_of(design, row)]] = (uint32_t)row;
+    units->is_in_order = true;
+    for (size_t i = 0; i < m->totals.rows; i++) units->is_in_order &= units->order[i] == i;
 }
 
 static bern_source source_between(const bern_model *m, size_t start, size_t end) {
-    bern_source source = {.data = m->source.data, .order = m->units->order + start};
+    bern_source source = {.data = m->source.data, .order = m->units->order + start, .is_in_order = m->units->is_in_order};
     source.data.rows = end - start;
     return source;
 }

@@ -65,14 +65,24 @@ TARGET static void rotate(double *x, double *y, double c, double s, size_t count
     }
 }
 
+TARGET static inline void combine_vectors(const double *table, size_t stride, const uint32_t *places,
+                                          const double *factors, size_t count, size_t vectors, double *out) {
+    vector sums[BERN_TILE] = {0};
+    for (size_t j = 0; j < count; j++) {
+        const double *row = table + places[j] * stride;
+        UNROLLED for (size_t a = 0; a < vectors; a++) {
+            sums[a] = multiply_add(splat(factors[j]), load(row + a * LANES), sums[a]);
+        }
+    }
+    UNROLLED for (size_t a = 0; a < vectors; a++) store(out + a * LANES, sums[a]);
+}
+
 TARGET static void combine_places(const double *table, size_t stride, const uint32_t *places, const double *factors,
                                   size_t count, double *out) {
-    for (size_t i = 0; i < stride; i += LANES) {
-        vector sum = {0};
-        for (size_t j = 0; j < count; j++)
-            sum = multiply_add(splat(factors[j]), load(table + places[j] * stride + i), sum);
-        store(out + i, sum);
-    }
+    size_t i = 0;
+    for (; stride - i >= (size_t)BERN_TILE * LANES; i += (size_t)BERN_TILE * LANES)
+        combine_vectors(table + i, stride, places, factors, count, BERN_TILE, out + i);
+    for (; i < stride; i += LANES) combine_vectors(table + i, stride, places, factors, count, 1, out + i);
 }
 
 TARGET static double half_reach(const double *x, size_t count, double centre) {
