@@ -60,6 +60,11 @@ typedef struct {
 enum { NUMBER_BATCH = 512 };
 typedef size_t number_scanner(json_span *span, size_t width, double *values, size_t most);
 
+/* Reads texts of up to eight bytes, each from the lowest of its word, until one that is no number. Returns how many.
+ * There are at most NUMBER_BATCH, and SHORT_NUMBER_SLACK more of the texts and lengths may be read. */
+enum { SHORT_NUMBER_SLACK = 8 };
+typedef size_t short_number_scanner(const uint64_t *texts, const uint64_t *lengths, size_t count, double *values);
+
 /* Reads at most `most` members that are scalars under row numbers, and returns how many. */
 struct json_token;
 typedef size_t keyed_scanner(json_span *span, uint64_t *keys, struct json_token *values, size_t most);
@@ -74,6 +79,7 @@ typedef struct {
     outcome_scanner *scan_outcomes;
     spelling_scanner *scan_spellings;
     number_scanner *scan_numbers;
+    short_number_scanner *scan_short_numbers;
     keyed_scanner *scan_keyed;
     text_passer *pass_text;
     value_passer *pass_values;

@@ -4,6 +4,7 @@
 #include "formats/scans/number_scan.h"
 #include "formats/scans/outcome_scan.h"
 #include "formats/scans/record_scan.h"
+#include "formats/scans/short_number_scan.h"
 #include "formats/scans/spelling_scan.h"
 
 const vector_kernel KERNEL = {
@@ -11,6 +12,7 @@ const vector_kernel KERNEL = {
     .scan_outcomes = scan_outcomes,
     .scan_spellings = scan_spellings,
     .scan_numbers = scan_numbers,
+    .scan_short_numbers = scan_short_numbers,
     .scan_keyed = scan_keyed,
     .pass_text = pass_text,
     .pass_values = pass_values,
