@@ -228,6 +228,21 @@ TEST(approximations_move_no_bound_by_a_hundredth_of_its_half_width) {
     }
 }
 
+TEST(the_forecast_is_near_the_work_that_is_counted) {
+    static const study studies[] = {
+        {"small", 30, 10, 1, .noise = 0.5, .levels = 2, .numbers = 3},
+        {"many units", 12000, 2, 1, .noise = 0.5, .levels = 2, .numbers = 3},
+        {"many levels", 400, 10, 5, .noise = 0.5, .levels = 80},
+        {"weighted rows", 1000, 1, 1, .weight_spread = 1, .levels = 2, .numbers = 40},
+    };
+    for (const study *each = studies; each < studies + COUNT_OF(studies); each++) {
+        uint64_t seed = 1;
+        const bern_design *design = &simulate(each, &seed)->design;
+        double ratio = bern_logistic_work(design, &(bern_logistic_options){0}) / must_fit(design, BERN_PENALTY_NONE).work;
+        if (!(ratio > 0.25 && ratio < 4)) fail_msg("%s: the forecast is %g times the work", each->name, ratio);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_df_and_tests_match_numpy_in_any_unit_of_weight),
@@ -236,6 +251,7 @@ int main(void) {
         cmocka_unit_test(false_alarms_keep_their_level),
         cmocka_unit_test(real_effects_are_found),
         cmocka_unit_test(approximations_move_no_bound_by_a_hundredth_of_its_half_width),
+        cmocka_unit_test(the_forecast_is_near_the_work_that_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, release_regressions);
 }

@@ -90,20 +90,20 @@ static double kept_leverages(const bern_design *design, shape s) {
     return units * floor < s.terms ? units : 0;
 }
 
-/* For the degrees of freedom of one contrast, apart from its pass over the rows. */
+/* For the degrees of freedom of one contrast, apart from its pass over the rows. With many terms, few units matter
+ * enough to a contrast to be taken in pairs. */
 static double contrast_work(const bern_design *design, shape s) {
-    double leverages = kept_leverages(design, s);
+    double leverages = kept_leverages(design, s), product = bern_product_work(s.terms);
     double units = fmin(leverages, design->clusters ? (double)design->cluster_count : s.rows);
-    return 2000 + 3 * bern_product_work(s.terms) + leverages * (15 + 0.4 * s.terms) +
-           units * (60 + bern_product_work(s.terms));
+    return 2000 + 3 * product + leverages * (15 + 0.15 * s.terms) + fmin(units * (100 + product), 1e6);
 }
 
 static double sandwich_work(const bern_design *design, shape s) {
     double clusters = design->clusters ? (double)design->cluster_count : 0, leverages = kept_leverages(design, s);
-    double rows = s.rows * (s.dense + s.coded + 10) * (6 + 0.04 * s.terms) + 2 * pass_work(s);
+    double rows = s.rows * (s.dense + s.coded + 10) * (5 + 0.04 * s.terms) + 2 * pass_work(s);
     double units = 2 * clusters * bern_matrix_work(s.terms, 0) +
-                   (leverages + 3 * fmin(clusters, 100 * s.terms)) * 8 * bern_product_work(s.terms);
-    return rows + units + 4 * s.terms * contrast_work(design, s) + 12 * bern_algebra_work(s.terms);
+                   (leverages + fmin(clusters, 100 * s.terms)) * 4 * bern_product_work(s.terms);
+    return rows + units + 2 * s.terms * contrast_work(design, s) + 12 * bern_algebra_work(s.terms);
 }
 
 double bern_logistic_work(const bern_design *design, const bern_logistic_options *options) {

@@ -135,6 +135,10 @@ static bool refuse_unsettled(request *req, const design *model, const bern_logis
                       "the iteration did not settle. Column \"%s\" is added to the log odds, so it should seldom pass "
                       "20 in size; if it is an exposure, send its logarithm",
                       model->table->offset_name);
+    if (model->matrix.weights)
+        return refuse(&req->fault, PROBLEM_NO_CONVERGENCE, "/weight",
+                      "the iteration did not settle. Where a few rows hold nearly all the weight, the others are lost "
+                      "in rounding: cap the weights, or use fewer terms");
     return request_check(req, BERN_ENOCONVERGE);
 }
 
