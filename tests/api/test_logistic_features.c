@@ -208,9 +208,15 @@ TEST(few_degrees_of_freedom_are_warned_of) {
     assert_true(number_at(got, "/coefficients/1/df") >= 1 && number_at(got, "/effects/0/df") < 4);
 }
 
-TEST(weights_that_drown_the_rows_a_term_needs_are_named) {
-    const char *file = repeated("x,z,w,y\n1,2,1e100,0\n1,2,1e100,1\n2,5,1e100,1\n", "1,1,1,0\n5,2,1,1\n3,7,1,0\n6,1,1,0\n", 5, "");
-    expect_problem(post_csv("/fit", "outcome=y&weight=w", file), 422, "no_convergence", "/weight");
+TEST(extreme_weights_give_no_interval_or_are_named) {
+    const char *file =
+        repeated("x,z,w,y\n1,2,1e100,0\n3,1,1e100,1\n4,4,1e-210,1\n", "1,1,1,0\n5,2,1,1\n3,7,1,0\n6,1,1,0\n", 5, "");
+    const reply *got = post_csv("/fit", "outcome=y&weight=w&include=effects", file);
+    expect_like(got, JSON({"coefficients": [{"df": 0, "p_value": 1, "upper": "Infinity"}, {}, {}]}), 0);
+    assert_true(number_at(got, "/coefficients/0/std_error") > 0);
+    got = post_csv("/fit", "outcome=y&weight=w",
+                   "x,z,w,y\n7,1,1e100,0\n4,0,1e15,0\n4,0,1e100,0\n4,0,1e15,0\n2,0,1,1\n7,1,1,1\n");
+    expect_problem(got, 422, "no_convergence", "/weight");
 }
 
 TEST(a_prediction_has_its_own_degrees_of_freedom) {
@@ -307,7 +313,7 @@ int main(void) {
         cmocka_unit_test(a_level_needs_two_units_for_its_errors),
         cmocka_unit_test(so_does_a_cell),
         cmocka_unit_test(few_degrees_of_freedom_are_warned_of),
-        cmocka_unit_test(weights_that_drown_the_rows_a_term_needs_are_named),
+        cmocka_unit_test(extreme_weights_give_no_interval_or_are_named),
         cmocka_unit_test(a_prediction_has_its_own_degrees_of_freedom),
         cmocka_unit_test(few_events_are_warned_of_only_under_wald),
         cmocka_unit_test(a_cell_of_few_events_is_warned_of_though_its_levels_have_many),

@@ -79,9 +79,9 @@ TEST(a_far_row_does_not_trap_the_fit_near_the_null_model) {
     assert_close("slope", with_row, must_fit(&d->design, BERN_PENALTY_FIRTH).coefficients[1].estimate, 1e-9);
 }
 
-/* The bound is the root of a profile that SciPy's Nelder-Mead maximised from 24 starts. The ridge that leaves the
- * maximum gives 1.486. */
-TEST(a_bound_lies_on_the_highest_ridge) {
+/* The bound is the root of a profile that SciPy's Nelder-Mead maximised from 24 starts. Following the
+ * estimate's own maximum gives 1.486. */
+TEST(a_bound_lies_on_the_highest_maximum) {
     const double *first = VALUES(0.67, 1.02, -1.67, 0.7, -1.08, -0.05, 0.75, 1.11, -0.93, 0.58, -0.78, -2.49);
     const double *second = VALUES(-2.83, -0.96, 0.28, -0.44, 0.03, 1.41, 0.19, -0.21, 0.58, -0.21, 0.23, 0.69);
     bern_design design = DESIGN(12, 2, COLUMNS(first, second), VALUES(0, 0, 0, 1, 0, 1, 1, 1, 0, 1, 0, 0), NULL);
@@ -129,8 +129,8 @@ TEST(equal_rows_do_not_cut_the_search_and_a_cut_is_reported) {
     assert_true(fit_with_other_rows(70000, 70000).search_was_cut);
 }
 
-/* Both by SciPy's maximisation from 24 starts. The ridges that leave the maxima give p = 0.048, and a bound above 0. */
-TEST(a_test_takes_the_highest_ridge_and_its_interval_follows) {
+/* Both by SciPy's maximisation from 24 starts. The estimates' own maxima give p = 0.048, and a bound above 0. */
+TEST(a_test_takes_the_highest_maximum_and_its_interval_follows) {
     bern_design design = DESIGN(20, 2,
                                 COLUMNS(VALUES(1, 7, 3, 4, 59, 3, 16, 4, 1, 6, 1, 3, 0, 0, 1, 6, 4, 4, 2, 2),
                                         VALUES(1, 0, 1, 0, 0, 1, 1, 0, 0, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0)),
@@ -145,8 +145,8 @@ TEST(a_test_takes_the_highest_ridge_and_its_interval_follows) {
     assert_true(skewed.interval.lower < 0);
 }
 
-/* The first step along this intercept's profile slips to a ridge that is far below the target everywhere. */
-TEST(a_bound_is_found_after_a_slip_to_a_lower_ridge) {
+/* The first step along this intercept's profile slips to a local maximum that is far below the target everywhere. */
+TEST(a_bound_is_found_after_a_slip_to_a_lower_maximum) {
     bern_design design = DESIGN(13, 1, COLUMNS(VALUES(5, 2, 3, 2, 3, 0, 0, 0, 0, 33, 0, 1, 0)),
                                 VALUES(1, 0, 1, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0), NULL);
     bern_coefficient intercept = must_fit(&design, BERN_PENALTY_FIRTH).coefficients[0];
@@ -181,7 +181,7 @@ TEST(complete_separation_that_would_take_too_long_is_refused_with_a_forecast) {
 }
 
 /* The two rows of each group disagree, so the deviance is huge; the test is that of the pooled 2 x 2 table. */
-TEST(a_huge_deviance_keeps_the_ratio_test_and_refuses_a_lopsided_profile) {
+TEST(a_huge_deviance_keeps_the_ratio_test_and_refuses_an_asymmetric_profile) {
     bern_design design =
         DESIGN(4, 1, COLUMNS(VALUES(0, 0, 1, 1)), VALUES(0, 2e12, 1e13, 8e12), VALUES(1e13, 1e13, 1e13, 1e13));
     double half_statistic = 4e13 * (0.1 * log(0.2) + 0.9 * log(1.8));
@@ -199,13 +199,13 @@ int main(void) {
         cmocka_unit_test(two_groups_get_half_a_count_a_cell),
         cmocka_unit_test(a_factor_is_tested_as_its_table_with_half_a_count_a_cell),
         cmocka_unit_test(a_far_row_does_not_trap_the_fit_near_the_null_model),
-        cmocka_unit_test(a_bound_lies_on_the_highest_ridge),
+        cmocka_unit_test(a_bound_lies_on_the_highest_maximum),
         cmocka_unit_test(equal_rows_do_not_cut_the_search_and_a_cut_is_reported),
-        cmocka_unit_test(a_test_takes_the_highest_ridge_and_its_interval_follows),
-        cmocka_unit_test(a_bound_is_found_after_a_slip_to_a_lower_ridge),
+        cmocka_unit_test(a_test_takes_the_highest_maximum_and_its_interval_follows),
+        cmocka_unit_test(a_bound_is_found_after_a_slip_to_a_lower_maximum),
         cmocka_unit_test(tiny_designs_always_get_finite_bounds_around_the_estimate),
         cmocka_unit_test(complete_separation_that_would_take_too_long_is_refused_with_a_forecast),
-        cmocka_unit_test(a_huge_deviance_keeps_the_ratio_test_and_refuses_a_lopsided_profile),
+        cmocka_unit_test(a_huge_deviance_keeps_the_ratio_test_and_refuses_an_asymmetric_profile),
     };
     return cmocka_run_group_tests(tests, NULL, release_regressions);
 }

@@ -1,4 +1,4 @@
-/* Firth's intervals against their own tests, where the penalised likelihood has several ridges. */
+/* Firth's intervals against their own tests, where the penalised likelihood has several local maxima. */
 #include <math.h>
 
 #include "support/check.h"

@@ -238,7 +238,8 @@ TEST(the_forecast_is_near_the_work_that_is_counted) {
     for (const study *each = studies; each < studies + COUNT_OF(studies); each++) {
         uint64_t seed = 1;
         const bern_design *design = &simulate(each, &seed)->design;
-        double ratio = bern_logistic_work(design, &(bern_logistic_options){0}) / must_fit(design, BERN_PENALTY_NONE).work;
+        double ratio =
+            bern_logistic_work(design, &(bern_logistic_options){0}) / must_fit(design, BERN_PENALTY_NONE).work;
         if (!(ratio > 0.25 && ratio < 4)) fail_msg("%s: the forecast is %g times the work", each->name, ratio);
     }
 }

@@ -35,7 +35,7 @@ static void keep_held(const bern_ascent *self) {
 static void plan_step(bern_ascent *self) {
     bern_model *m = self->m;
     bern_space s = m->space;
-    bern_copy(s, self->force, m->score);
+    bern_copy(s, self->free_score, m->score);
     for (size_t i = 0; i < self->held.count; i++) {
         double *contrast = contrast_of(self, i), *path = path_of(self, i);
         bern_contrast(m, self->held.first + i, contrast);
@@ -43,12 +43,12 @@ static void plan_step(bern_ascent *self) {
             bern_add(s, contrast, -bern_dot(s, contrast, path_of(self, k)), contrast_of(self, k));
         bern_times_inverse(self, contrast, path);
         bern_scale(s, path, 1 / bern_dot(s, contrast, path));
-        self->slope = bern_dot(s, path, self->force);
-        bern_add(s, self->force, -self->slope, contrast);
+        self->slope = bern_dot(s, path, self->free_score);
+        bern_add(s, self->free_score, -self->slope, contrast);
     }
-    bern_times_inverse(self, self->force, m->step);
+    bern_times_inverse(self, self->free_score, m->step);
     keep_held(self); /* against rounding */
-    self->gain = bern_dot(s, self->force, m->step) / 2;
+    self->gain = bern_dot(s, self->free_score, m->step) / 2;
 }
 
 /* Makes H the inverse of the information, in a basis that can hold it. */
@@ -88,41 +88,41 @@ static bool information_will_do(const bern_model *m, const double *penalty_fall)
            bern_dot(s, score, score) <= 10 * (m->sums.half_deviance + (double)s.size);
 }
 
-/* Takes `step`, which is H force, and brings H up to date. Without a force the value may fall. `taken` is the share of
- * the step that could be taken. */
-static bern_status take_step(const bern_ascent *self, const double *force, double *taken) {
+/* Takes `step`, which is H free_score, and brings H up to date. Without that the value may fall. `taken` is the share
+ * of the step that could be taken. */
+static bern_status take_step(const bern_ascent *self, const double *free_score, double *taken) {
     bern_model *m = self->m;
     bern_space s = m->space;
     double fall[BERN_MAX_STRIDE], penalty_fall[BERN_MAX_STRIDE];
     bern_copy(s, fall, m->score);
     bern_copy(s, penalty_fall, m->penalty_score);
-    double share = bern_advance(m, self->objective, force ? m->value : -INFINITY, 0);
+    double share = bern_advance(m, self->objective, free_score ? m->value : -INFINITY, 0);
     *taken = share;
     if (m->stopped) return BERN_ESTOPPED;
     if (share == 0) return BERN_ENOCONVERGE;
     bern_add(s, fall, -1, m->score);
     bern_add(s, penalty_fall, -1, m->penalty_score);
     if (m->inflation > m->safe_inflation || information_will_do(m, penalty_fall)) return reset_curvature(self);
-    if (!force) return BERN_OK;
+    if (!free_score) return BERN_OK;
     /* Powell's damping: a penalised likelihood is not concave everywhere, and H must stay positive definite. */
-    double expected = share * bern_dot(s, m->step, force), found = bern_dot(s, m->step, fall);
+    double expected = share * bern_dot(s, m->step, free_score), found = bern_dot(s, m->step, fall);
     if (found < 0.2 * expected) {
         double kept = 0.8 * expected / (expected - found);
         bern_scale(s, fall, kept);
-        bern_add(s, fall, (1 - kept) * share, force);
+        bern_add(s, fall, (1 - kept) * share, free_score);
     }
     if (expected > 0) learn_curvature(self, fall);
     return BERN_OK;
 }
 
-/* ---- Climbs ---- */
+/* ---- Searches ---- */
 
-/* Climbs until the gain to come is under `tolerance`, or too small to matter to which side of `target` the top is. */
-static bern_status climb(bern_ascent *self, double tolerance, double target) {
+/* Steps until the gain to come is under `tolerance`, or too small to change on which side of `target` it ends. */
+static bern_status iterate(bern_ascent *self, double tolerance, double target) {
     double least_gain = INFINITY;
     for (int steps = 0, idle = 0; steps < MAX_STEPS; steps++) {
         plan_step(self);
-        double gap = isnan(target) ? 0 : fabs(bern_height(self) - target);
+        double gap = isnan(target) ? 0 : fabs(bern_final_value(self) - target);
         if (fabs(self->gain) <= tolerance + 1e-5 * gap * fmin(gap, 1)) return BERN_OK;
         idle = self->gain < least_gain ? 0 : idle + 1;
         least_gain = fmin(least_gain, self->gain);
@@ -130,7 +130,7 @@ static bern_status climb(bern_ascent *self, double tolerance, double target) {
         if (self->last_measurement > 0 && self->m->measurements > self->last_measurement) break;
         double taken;
         /* Rounding in a long run of updates can cost H its definiteness. */
-        bern_status status = self->gain > 0 ? take_step(self, self->force, &taken) : reset_curvature(self);
+        bern_status status = self->gain > 0 ? take_step(self, self->free_score, &taken) : reset_curvature(self);
         if (status != BERN_OK) return status;
         self->m->iterations++;
     }
@@ -149,30 +149,30 @@ bern_status bern_return_to(bern_ascent *self, const bern_position *position) {
     return start_here(self);
 }
 
-bern_status bern_climb_freely(bern_ascent *self) {
+bern_status bern_maximize_freely(bern_ascent *self) {
     self->held = (bern_term_span){0};
     bern_status status = start_here(self);
-    return status == BERN_OK ? climb(self, 1e-22, NAN) : status;
+    return status == BERN_OK ? iterate(self, 1e-22, NAN) : status;
 }
 
-void bern_mark_summit(bern_ascent *self) {
+void bern_mark_maximum(bern_ascent *self) {
     bern_model *m = self->m;
-    self->summit.value = m->value;
-    self->summit.inflation = m->inflation;
-    bern_copy(m->space, self->summit.score, m->score);
-    bern_copy(m->space, self->summit.penalty_score, m->penalty_score);
-    bern_copy_position(m, &m->scratch.ascent.summit, &m->at);
-    bern_lower_square(m->space, m->whitener, m->scratch.ascent.summit_inverse);
+    self->maximum.value = m->value;
+    self->maximum.inflation = m->inflation;
+    bern_copy(m->space, self->maximum.score, m->score);
+    bern_copy(m->space, self->maximum.penalty_score, m->penalty_score);
+    bern_copy_position(m, &m->scratch.ascent.maximum, &m->at);
+    bern_lower_square(m->space, m->whitener, m->scratch.ascent.maximum_inverse);
 }
 
 void bern_hold(bern_ascent *self, bern_term_span places) {
     bern_model *m = self->m;
-    m->value = self->summit.value;
-    m->inflation = self->summit.inflation;
-    bern_copy(m->space, m->score, self->summit.score);
-    bern_copy(m->space, m->penalty_score, self->summit.penalty_score);
-    bern_copy_position(m, &m->at, &m->scratch.ascent.summit);
-    bern_copy_matrix(m->space, m->scratch.ascent.inverse, m->scratch.ascent.summit_inverse);
+    m->value = self->maximum.value;
+    m->inflation = self->maximum.inflation;
+    bern_copy(m->space, m->score, self->maximum.score);
+    bern_copy(m->space, m->penalty_score, self->maximum.penalty_score);
+    bern_copy_position(m, &m->at, &m->scratch.ascent.maximum);
+    bern_copy_matrix(m->space, m->scratch.ascent.inverse, m->scratch.ascent.maximum_inverse);
     self->held = places;
     plan_step(self);
 }
@@ -182,7 +182,7 @@ double bern_held_value(const bern_ascent *self) {
 }
 
 /* A move that must be shortened is made in stages. */
-bern_status bern_climb_at(bern_ascent *self, double value, double target) {
+bern_status bern_maximize_at(bern_ascent *self, double value, double target) {
     bern_model *m = self->m;
     bern_space s = m->space;
     for (int stage = 0; stage < MAX_STAGES; stage++) {
@@ -193,7 +193,7 @@ bern_status bern_climb_at(bern_ascent *self, double value, double target) {
         }
         double taken;
         bern_status status = take_step(self, NULL, &taken);
-        if (status == BERN_OK) status = climb(self, 1e-12 + 1e-16 * fabs(m->value), target);
+        if (status == BERN_OK) status = iterate(self, 1e-12 + 1e-16 * fabs(m->value), target);
         if (status != BERN_OK || taken == 1) return status;
     }
     return BERN_ENOCONVERGE;

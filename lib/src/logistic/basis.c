@@ -44,11 +44,11 @@ typedef struct {
     bern_model *m;
     const double *keep;
     double lengths[BERN_MAX_STRIDE]; /* of the standardised columns, in the balanced rows */
-} sieve;
+} rank_search;
 
 /* The factors that cut each row to unit length. That changes no dependence among the columns, and keeps one far row
  * from making them all look alike. */
-static void balance_rows(const sieve *self, const bern_rows *rows, double *out) {
+static void balance_rows(const rank_search *self, const bern_rows *rows, double *out) {
     bern_row_squares(self->m, rows, out);
     for (size_t i = 0, row = rows->first; i < rows->count; i++, row++) {
         bool counts = out[i] > 0 && bern_row_counts(&self->m->design, row) && (!self->keep || self->keep[row] != 0);
@@ -56,7 +56,7 @@ static void balance_rows(const sieve *self, const bern_rows *rows, double *out) 
     }
 }
 
-static void balanced_gram(const sieve *self) {
+static void balanced_gram(const rank_search *self) {
     bern_model *m = self->m;
     double balance[BERN_BLOCK_ROWS];
     bern_begin_gram(m, m->gram);
@@ -70,7 +70,7 @@ static void balanced_gram(const sieve *self) {
 }
 
 /* The length of a combination of the standardised terms, from the rows themselves. */
-static double balanced_length(const sieve *self, const double *combination) {
+static double balanced_length(const rank_search *self, const double *combination) {
     bern_model *m = self->m;
     double balance[BERN_BLOCK_ROWS], values[BERN_BLOCK_ROWS], sum = 0;
     for (bern_rows rows = {0}; bern_next_rows(m, &rows);) {
@@ -84,7 +84,7 @@ static double balanced_length(const sieve *self, const double *combination) {
 /* The length under which a combination of terms 0 to j is as good as zero: 1e-11 of term j, which is the tolerance of
  * R's glm, or the rounding of its parts as they were before centring. The second finds one timestamp given in two
  * units. It is capped, so that an offset alone never costs a column its place. */
-static double vanishing_length(const sieve *self, const double *combination, size_t j) {
+static double vanishing_length(const rank_search *self, const double *combination, size_t j) {
     const double *lengths = self->lengths;
     double own = fabs(combination[j]) * lengths[j], parts = 0;
     for (size_t k = 0; k <= j; k++)
@@ -94,14 +94,14 @@ static double vanishing_length(const sieve *self, const double *combination, siz
 
 /* A whitener's combination is at most 1 long, and a weak one may be far shorter. The next round would show that, but
  * it turns codes into dense columns; so while there are codes, the combination is measured by a pass of its own. */
-static bool vanishes(const sieve *self, const double *combination, size_t j, double inflation) {
+static bool vanishes(const rank_search *self, const double *combination, size_t j, double inflation) {
     if (isinf(inflation)) return true;
     bool measured = inflation > BERN_WEAK_INFLATION && self->m->arrangement->coded_count > 0 && !self->m->at.rotated;
     return (measured ? balanced_length(self, combination) : 1) <= vanishing_length(self, combination, j);
 }
 
 /* Finds the next rotation, and returns the largest inflation among the terms that remain. */
-static double sift_terms(const sieve *self, bool *dependent) {
+static double mark_dependent_terms(const rank_search *self, bool *dependent) {
     bern_model *m = self->m;
     bern_space s = m->space;
     bool usable[BERN_MAX_STRIDE] = {0};
@@ -122,13 +122,13 @@ static double sift_terms(const sieve *self, bool *dependent) {
 
 double bern_find_dependent(bern_model *m, const double *keep, bool *dependent) {
     bern_space s = m->space;
-    sieve self = {.m = m, .keep = keep};
+    rank_search self = {.m = m, .keep = keep};
     memset(dependent, 0, s.size * sizeof *dependent);
     bern_clear_rotation(m);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         balanced_gram(&self);
         for (size_t j = 0; round == 0 && j < s.size; j++) self.lengths[j] = sqrt(m->gram[j * s.stride + j]);
-        double inflation = sift_terms(&self, dependent);
+        double inflation = mark_dependent_terms(&self, dependent);
         bern_copy_matrix(s, m->at.rotation, m->next_rotation);
         m->at.rotated = true;
         if (inflation <= m->start_inflation) break;

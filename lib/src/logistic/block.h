@@ -38,7 +38,8 @@ void bern_row_times_table(bern_model *m, const bern_rows *rows, size_t i, const 
 void bern_add_row(bern_model *m, const bern_rows *rows, size_t i, double factor, double *sum);
 void bern_add_rows(bern_model *m, const bern_rows *rows, const double *factors, double *sum);
 
-/* Sums Z'WZ over blocks, into the lower triangle of `gram`, from the roots of the weights. Adding a block spoils it. */
+/* Sums Z'WZ over blocks, into the lower triangle of `gram`, from the roots of the weights. Adding overwrites a block.
+ */
 void bern_begin_gram(bern_model *m, double *gram);
 void bern_add_to_gram(bern_model *m, const bern_rows *rows, const double *root_weights, double *gram);
 void bern_end_gram(bern_model *m, double *gram);

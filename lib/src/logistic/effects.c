@@ -2,10 +2,10 @@
  * are taken as given. */
 #include "logistic/effects.h"
 
-#include "logistic/alone.h"
 #include "logistic/basis.h"
 #include "logistic/df.h"
 #include "logistic/mover.h"
+#include "logistic/one_column.h"
 #include "logistic/pass.h"
 #include "logistic/wald.h"
 #include "logistic/work.h"

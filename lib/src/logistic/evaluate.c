@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "logistic/pass.h"
+#include "logistic/workspace.h"
 
 size_t bern_logistic_evaluate_workspace(const bern_design *design) { return bern_model_bytes(design, false); }
 

@@ -1,21 +1,27 @@
 #include "logistic/fit.h"
 
-#include "logistic/alone.h"
 #include "logistic/auc.h"
 #include "logistic/basis.h"
 #include "logistic/diagnose.h"
 #include "logistic/effects.h"
+#include "logistic/firth.h"
 #include "logistic/newton.h"
+#include "logistic/one_column.h"
 #include "logistic/pass.h"
 #include "logistic/pooling.h"
 #include "logistic/profile.h"
 #include "logistic/sandwich.h"
 #include "logistic/units.h"
 #include "logistic/wald.h"
+#include "logistic/workspace.h"
 #include "numeric/distributions.h"
 
 size_t bern_logistic_workspace(const bern_design *design) {
     return bern_pooling_bytes(design) + bern_model_bytes(design, true);
+}
+
+static const bern_objective *objective_of(const bern_logistic_options *options) {
+    return options->penalty == BERN_PENALTY_FIRTH ? &bern_firth_likelihood : &bern_plain_likelihood;
 }
 
 /* ---- To the maximum ---- */
@@ -69,7 +75,7 @@ static double longest_reach(const bern_model *m) {
 static double measured_deviance(const bern_model *m) { return fmax(0, 2 * m->sums.half_deviance / m->weight_scale); }
 
 /* Past the longest reach a column's other values shrink to next to nothing. They can then pass for collinear or for
- * tied, so neither verdict is given; and past its square they underflow. */
+ * tied, so neither is reported; and past its square they underflow. */
 static bern_status find_maximum(bern_model *m, const bern_objective *objective, bern_logistic_result *out) {
     double reach = longest_reach(m);
     bool shrunk = reach > BERN_LONGEST_REACH;
@@ -85,10 +91,10 @@ static bern_status find_maximum(bern_model *m, const bern_objective *objective, 
     }
     bool null_is_exact = m->design.intercept && (m->totals.successes == 0 || m->totals.failures == 0);
     out->null_deviance = null_is_exact ? 0 : measured_deviance(m);
-    status = objective->maximize(m);
+    status = objective->add_penalty ? bern_maximize_firth(m) : bern_maximize(m);
     if (status != BERN_ESEPARATION) return status;
     if (shrunk) return BERN_ENOCONVERGE;
-    bern_blame_columns(m);
+    bern_mark_separating_columns(m);
     return BERN_ESEPARATION;
 }
 
@@ -145,7 +151,7 @@ static void infer_by_wald(bern_model *m, const bern_objective *objective, bern_l
 }
 
 static bern_status infer(bern_model *m, const bern_logistic_options *options, bern_logistic_result *out) {
-    const bern_objective *objective = bern_objective_of(options->penalty);
+    const bern_objective *objective = objective_of(options);
     describe_maximum(m, objective, out);
     find_errors(m, options->level);
     if (m->stopped) return BERN_ESTOPPED;
@@ -165,7 +171,7 @@ static bern_status infer(bern_model *m, const bern_logistic_options *options, be
 /* ---- The call ---- */
 
 static bool options_are_valid(const bern_design *design, const bern_logistic_options *options) {
-    if (!(options->level > 0 && options->level < 1) || !bern_objective_of(options->penalty)) return false;
+    if (!(options->level > 0 && options->level < 1) || options->penalty > BERN_PENALTY_FIRTH) return false;
     if (options->inference > BERN_INFERENCE_LIKELIHOOD) return false;
     if (!bern_design_is_sampled(design)) return true;
     return options->penalty == BERN_PENALTY_NONE && options->inference != BERN_INFERENCE_LIKELIHOOD;
@@ -189,7 +195,7 @@ bern_status bern_fit_with(const bern_kernel *kernel, const bern_design *design, 
     if (!options_are_valid(design, options)) return BERN_EDOMAIN;
     char *model_memory = (char *)workspace + bern_pooling_bytes(design);
     bern_design pooled;
-    if (!bern_objective_of(options->penalty)->concave && bern_pool_rows(design, workspace, &pooled)) design = &pooled;
+    if (!objective_of(options)->concave && bern_pool_rows(design, workspace, &pooled)) design = &pooled;
     bern_model *m = bern_model_open(design, true, kernel, options->stop, model_memory);
     if (!m) return BERN_EDOMAIN;
     m->most_work = options->most_work;
@@ -198,7 +204,7 @@ bern_status bern_fit_with(const bern_kernel *kernel, const bern_design *design, 
                                   .coefficients = m->coefficients,
                                   .features = m->feature_results,
                                   .inference = bern_inference_of(options)};
-    bern_status status = find_maximum(m, bern_objective_of(options->penalty), out);
+    bern_status status = find_maximum(m, objective_of(options), out);
     if (status == BERN_OK) status = infer(m, options, out);
     out->search_was_cut = m->search_was_cut;
     out->work = fmax(m->work, m->needed_work);

@@ -126,8 +126,8 @@ typedef struct {
         bern_position start;
     } separation;
     struct {
-        double *inverse, *contrasts, *paths, *summit_inverse; /* matrices */
-        bern_position summit, highest, inside;
+        double *inverse, *contrasts, *paths, *maximum_inverse; /* matrices */
+        bern_position maximum, highest, inside;
     } ascent;
     struct {
         double *meat, *product; /* matrices */
@@ -157,7 +157,7 @@ typedef struct bern_logistic_model {
     bern_feature_state *features;
     bern_term *terms; /* by place */
     bern_arrangement *arrangement;
-    /* Of the Gram matrix (see matrix.h): past the first the basis is rotated before the climb, and past the second
+    /* Of the Gram matrix (see matrix.h): past the first the basis is rotated before the search, and past the second
      * before any number is trusted. */
     double start_inflation, safe_inflation;
 
@@ -212,14 +212,6 @@ static inline bern_term_span bern_slope_places(const bern_model *m) {
 static inline bern_coefficient *bern_coefficient_at(const bern_model *m, size_t place) {
     return &m->coefficients[m->terms[place].index];
 }
-
-/* Without `fitting` there is room for bern_accumulate only, and nothing that grows with the rows. */
-size_t bern_model_bytes(const bern_design *design, bool fitting);
-
-/* Lays a model out in the workspace and standardises its terms; centres them only when `fitting`. NULL if the design
- * is outside its domain. */
-bern_model *bern_model_open(const bern_design *design, bool fitting, const bern_kernel *kernel, bern_stop stop,
-                            void *workspace);
 
 /* Makes the first `count` of `terms` those in use. */
 void bern_use_terms(bern_model *m, size_t count);

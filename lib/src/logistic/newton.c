@@ -129,9 +129,9 @@ static void find_newton_step(bern_model *m) {
     bern_upper_times(m->space, m->whitener, whitened, m->step);
 }
 
-/* Until overlap is known, weights that leave the basis ill-conditioned end the climb: rounding could then pass for a
- * short step. */
-static bern_status climb(bern_model *m, bool overlap_known) {
+/* Until overlap is known, weights that leave the basis ill-conditioned end the iteration: rounding could then pass for
+ * a short step. */
+static bern_status iterate(bern_model *m, bool overlap_known) {
     for (int steps = 0; steps < (overlap_known ? PATIENT_STEPS : QUICK_STEPS); steps++) {
         if (overlap_known && bern_rebase(m, &bern_plain_likelihood, m->safe_inflation) != BERN_OK) break;
         find_newton_step(m);
@@ -150,10 +150,10 @@ static bern_status climb(bern_model *m, bool overlap_known) {
 }
 
 bern_status bern_maximize(bern_model *m) {
-    bern_status status = climb(m, false);
+    bern_status status = iterate(m, false);
     if (status != BERN_ENOCONVERGE) return status;
     status = bern_check_separation(m);
     if (status != BERN_OK) return status;
     bern_measure(m, &bern_plain_likelihood);
-    return climb(m, true);
+    return iterate(m, true);
 }

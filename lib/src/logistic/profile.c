@@ -3,12 +3,12 @@
 #include <math.h>
 
 #include "logistic/basis.h"
-#include "logistic/ridges.h"
+#include "logistic/restarts.h"
 #include "logistic/shared_profile.h"
 #include "logistic/wald.h"
 #include "logistic/work.h"
 
-enum { MAX_POINTS = 200, MAX_RIDGES = 6 };
+enum { MAX_POINTS = 200, MAX_SWITCHES = 6 };
 
 /* Past this value of the objective, a fall of a few units is lost in rounding. Wald's figures then stand in, where the
  * profile is a parabola over that distance; but a statistic that is large enough is still the ratio's. */
@@ -19,28 +19,28 @@ enum { MAX_POINTS = 200, MAX_RIDGES = 6 };
 typedef struct {
     bern_ascent *ascent;
     double estimate, std_error;
-    double z;      /* the root of twice the fall at the bounds */
-    bool lopsided; /* whether a bound has been found far from Wald's */
+    double z;        /* the root of twice the fall at the bounds */
+    bool asymmetric; /* whether a bound has been found far from Wald's */
 } profile;
 
-static double twice_the_fall(const bern_ascent *ascent, double height) {
-    return 2 * fmax(ascent->summit.value - height, 0);
+static double twice_the_fall(const bern_ascent *ascent, double value) {
+    return 2 * fmax(ascent->maximum.value - value, 0);
 }
 
 /* ---- Bounds ---- */
 
-/* Follows the present ridge to the distance from the estimate, past `inside`, at which it has fallen by z^2 / 2.
- * Newton's method runs from `distance` on the root of twice the fall, which is nearly linear, inside a bracket.
- * A long step can slip to a lower ridge, so a bisection starts again from the last point that was inside. */
-static bern_status follow_ridge(const profile *self, double side, double inside, double *distance) {
+/* Follows the present local maximum to the distance from the estimate, past `inside`, at which it has fallen by
+ * z^2 / 2. Newton's method runs from `distance` on the root of twice the fall, which is nearly linear, in a bracket.
+ * A long step can slip to a lower maximum, so a bisection starts again from the last point that was inside. */
+static bern_status follow_maximum(const profile *self, double side, double inside, double *distance) {
     bern_ascent *ascent = self->ascent;
-    double x = *distance, outside = INFINITY, z = self->z, target = ascent->summit.value - z * z / 2;
+    double x = *distance, outside = INFINITY, z = self->z, target = ascent->maximum.value - z * z / 2;
     bern_position *last_inside = &ascent->m->scratch.ascent.inside;
     bern_copy_position(ascent->m, last_inside, &ascent->m->at);
     for (int point = 0; point < MAX_POINTS; point++) {
-        bern_status status = bern_climb_at(ascent, self->estimate + side * x, target);
+        bern_status status = bern_maximize_at(ascent, self->estimate + side * x, target);
         if (status != BERN_OK) return status;
-        double root = sqrt(twice_the_fall(ascent, bern_height(ascent)));
+        double root = sqrt(twice_the_fall(ascent, bern_final_value(ascent)));
         double change = (z - root) * root / (-side * ascent->slope);
         if (root < z) {
             inside = x;
@@ -64,14 +64,14 @@ static bern_status follow_ridge(const profile *self, double side, double inside,
     return BERN_ENOCONVERGE;
 }
 
-/* The same, but it goes on along any higher ridge that it finds at the bound. */
+/* The same, but it goes on from any higher local maximum that it finds at the bound. */
 static bern_status find_bound(profile *self, double side, double inside, double *distance) {
-    double wald = self->z * self->std_error, target = self->ascent->summit.value - self->z * self->z / 2;
-    for (int ridges = 0;; ridges++) {
-        bern_status status = follow_ridge(self, side, inside, distance);
-        if (status != BERN_OK || ridges == MAX_RIDGES) return status;
-        if (fabs(*distance - wald) > 0.1 * *distance) self->lopsided = true;
-        if (!bern_find_higher_ridge(self->ascent, self->estimate + side * *distance, target + 1e-4, self->lopsided))
+    double wald = self->z * self->std_error, target = self->ascent->maximum.value - self->z * self->z / 2;
+    for (int switches = 0;; switches++) {
+        bern_status status = follow_maximum(self, side, inside, distance);
+        if (status != BERN_OK || switches == MAX_SWITCHES) return status;
+        if (fabs(*distance - wald) > 0.1 * *distance) self->asymmetric = true;
+        if (!bern_find_higher_maximum(self->ascent, self->estimate + side * *distance, target + 1e-4, self->asymmetric))
             return BERN_OK;
         inside = *distance;
         *distance *= 1.01;
@@ -80,52 +80,53 @@ static bern_status find_bound(profile *self, double side, double inside, double 
 
 /* ---- Tests ---- */
 
-/* The top with the coefficients at `places` all 0. A strong effect is reached more surely from the null model than
- * along its ridge, so that is the second start. */
-static bern_status climb_to_zero(bern_ascent *ascent, bern_term_span places) {
+/* The maximum with the coefficients at `places` all 0. For a strong effect it is reached more surely from the null
+ * model than along the profile, so that is the second start. */
+static bern_status maximize_at_zero(bern_ascent *ascent, bern_term_span places) {
     bern_model *m = ascent->m;
     bern_hold(ascent, places);
-    bern_status status = bern_climb_at(ascent, 0, NAN);
+    bern_status status = bern_maximize_at(ascent, 0, NAN);
     if (status != BERN_ENOCONVERGE) return status;
     bern_hold(ascent, places);
     bern_add(m->space, m->step, -1, m->at.beta);
-    return bern_climb_at(ascent, 0, NAN);
+    return bern_maximize_at(ascent, 0, NAN);
 }
 
-static bern_status ratio_statistic(bern_ascent *ascent, bern_term_span places, bool lopsided, double *statistic) {
-    bern_status status = climb_to_zero(ascent, places);
+static bern_status ratio_statistic(bern_ascent *ascent, bern_term_span places, bool asymmetric, double *statistic) {
+    bern_status status = maximize_at_zero(ascent, places);
     if (status != BERN_OK) return status;
-    double height = bern_height(ascent);
-    if (bern_find_higher_ridge(ascent, 0, height, lopsided)) height = bern_height(ascent);
-    *statistic = twice_the_fall(ascent, height);
+    double value = bern_final_value(ascent);
+    if (bern_find_higher_maximum(ascent, 0, value, asymmetric)) value = bern_final_value(ascent);
+    *statistic = twice_the_fall(ascent, value);
     return BERN_OK;
 }
 
 /* ---- Both, from one search ---- */
 
-/* The test takes the highest ridge at 0, and the bound on that side is then sought from 0 outwards if the test keeps
- * it, and otherwise from the estimate. A bound that passes 0 hands its own ridge back to the test. */
+/* The test takes the highest local maximum at 0, and the bound on that side is sought along the profile. Where they
+ * disagree, the one that found the higher maximum is right, and the other searches again from there. */
 static bern_status find_near_bound(profile *self, double side, double *distance, double *statistic) {
     bern_ascent *ascent = self->ascent;
     bern_term_span place = ascent->held;
     double to_zero = fabs(self->estimate), limit = self->z * self->z;
     bern_hold(ascent, place);
     bern_status status = find_bound(self, side, 0, distance);
-    if (status == BERN_OK) status = ratio_statistic(ascent, place, self->lopsided, statistic);
+    if (status == BERN_OK) status = ratio_statistic(ascent, place, self->asymmetric, statistic);
     if (status != BERN_OK || (*statistic <= limit) == (*distance >= to_zero)) return status;
 
-    double height = ascent->summit.value - *statistic / 2;
+    double value = ascent->maximum.value - *statistic / 2;
     if (*statistic <= limit) {
-        if (!bern_find_higher_ridge(ascent, 0, height - 1e-4, self->lopsided)) status = climb_to_zero(ascent, place);
+        if (!bern_find_higher_maximum(ascent, 0, value - 1e-4, self->asymmetric))
+            status = maximize_at_zero(ascent, place);
         *distance = 1.01 * to_zero;
         if (status == BERN_OK) status = find_bound(self, side, to_zero, distance);
         *distance = fmax(*distance, to_zero);
         return status;
     }
-    double at_bound = ascent->summit.value - limit / 2;
-    if (bern_find_higher_ridge(ascent, self->estimate + side * *distance, at_bound - 1e-4, self->lopsided) &&
-        bern_climb_at(ascent, 0, NAN) == BERN_OK)
-        *statistic = fmin(*statistic, twice_the_fall(ascent, bern_height(ascent)));
+    double at_bound = ascent->maximum.value - limit / 2;
+    if (bern_find_higher_maximum(ascent, self->estimate + side * *distance, at_bound - 1e-4, self->asymmetric) &&
+        bern_maximize_at(ascent, 0, NAN) == BERN_OK)
+        *statistic = fmin(*statistic, twice_the_fall(ascent, bern_final_value(ascent)));
     return BERN_OK;
 }
 
@@ -150,7 +151,7 @@ static bern_status profile_term(bern_ascent *ascent, size_t place, double *stati
 
 /* ---- The whole model ---- */
 
-static bool is_resolved(const bern_ascent *ascent) { return fabs(ascent->summit.value) <= LARGEST_RESOLVED_VALUE; }
+static bool is_resolved(const bern_ascent *ascent) { return fabs(ascent->maximum.value) <= LARGEST_RESOLVED_VALUE; }
 
 /* A term's profile is a parabola where it is very well determined. An intercept's is, if those of the others are. */
 static bern_status test_unresolved_term(bern_ascent *ascent, size_t place, double *statistic) {
@@ -223,7 +224,7 @@ static bern_status replace_test(bern_ascent *ascent, bern_term_span places, cons
 bern_status bern_profile(bern_model *m, const bern_objective *objective, bern_joint_test *whole) {
     bern_ascent ascent = {.m = m, .objective = objective};
     bern_shared_profiles found = {0};
-    bern_mark_summit(&ascent);
+    bern_mark_maximum(&ascent);
     bern_status status = profile_terms(&ascent, &found);
     for (size_t f = 0; status == BERN_OK && f < bern_design_features(&m->design); f++)
         status = replace_test(&ascent, m->features[f].places, found.statistics, &m->feature_results[f].test);

@@ -9,6 +9,9 @@
  * most a quarter of it. */
 #define SMALL_TRACE 0.01
 
+/* A unit with less changes nothing, and the inverse of its trace could overflow. */
+#define LEAST_TRACE 1e-250
+
 /* A leverage of 1e-10 times the unit's sum is rounding. */
 #define ROUNDING 1e-10
 
@@ -278,7 +281,7 @@ void bern_find_leverages(bern_model *m, double usual_floor) {
     double mean_effect = mean_design_effect(m);
     for (size_t unit = 0; unit < bern_unit_numbers(&m->design) && !bern_should_stop(m); unit++) {
         double trace = units->bounds[unit], rest = trace;
-        if (!(trace > 0)) continue;
+        if (!(trace > LEAST_TRACE)) continue;
         double effect = design_effect_of(m, unit), floor = floor_of_unit(usual_floor, effect / mean_effect);
         if (trace > floor || (m->design.clusters && trace > SMALL_TRACE))
             rest = decompose_unit(m, unit, trace, floor);

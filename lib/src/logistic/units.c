@@ -21,7 +21,8 @@ void bern_group_rows(bern_model *m) {
 }
 
 static bern_source source_between(const bern_model *m, size_t start, size_t end) {
-    bern_source source = {.data = m->source.data, .order = m->units->order + start, .is_in_order = m->units->is_in_order};
+    bern_source source = {
+        .data = m->source.data, .order = m->units->order + start, .is_in_order = m->units->is_in_order};
     source.data.rows = end - start;
     return source;
 }

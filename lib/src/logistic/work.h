@@ -21,6 +21,15 @@ static inline double bern_product_work(double size) { return 10 + size * (4 + 0.
 /* To factor, invert or multiply matrices of this size. */
 static inline double bern_algebra_work(double size) { return 200 + size * size * (4 + 0.04 * size); }
 
+/* The numbers of rows, terms, dense columns and coded features. */
+typedef struct {
+    double rows, terms, dense, coded;
+} bern_shape;
+
+/* Of a pass that finds each row's probability and adds up one vector; and of one that finds the whitener too. */
+double bern_light_pass_work(bern_shape s);
+double bern_full_pass_work(bern_shape s);
+
 /* Of one pass over the rows that count, and the whitener after it. */
 double bern_pass_work(const bern_model *m);
 
@@ -28,17 +37,17 @@ double bern_pass_work(const bern_model *m);
 
 /* How likely a penalised profile is to have several local maxima. */
 typedef enum {
-    BERN_SMOOTH,
-    BERN_DOUBTFUL, /* far from a parabola, or of a design with few rows a term */
-    BERN_SEPARATED
-} bern_doubt;
+    BERN_UNLIKELY,
+    BERN_POSSIBLE, /* far from a parabola, or of a design with few rows a term */
+    BERN_LIKELY    /* the plain likelihood has no maximum */
+} bern_multimodality;
 
 /* What the design alone suggests. */
-bern_doubt bern_doubt_of(double rows, double terms, bool separated);
+bern_multimodality bern_multimodality_of(double rows, double terms, bool separated);
 
 /* A search multiplies the work, so it is kept for small designs, which is where a penalty matters. `size` is the terms
  * times the work of a pass over the rows that count. */
-size_t bern_ridge_starts(double size, bern_doubt doubt);
+size_t bern_restart_count(double size, bern_multimodality multimodality);
 
 #define BERN_LARGEST_SEARCHED 1e6
 enum { BERN_PLAIN_STARTS = 4 }; /* the first starts, which are not random */

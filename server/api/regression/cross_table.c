@@ -29,10 +29,10 @@ static margin margin_of(const typed_column *column, size_t rows) {
     return (margin){.column = column, .levels = other == first ? 1 : 2, .values = {first, other}};
 }
 
-static cross_table cross_of(const design *model, size_t feature) {
-    bern_interaction parts = bern_feature_columns(&model->matrix, feature);
+static cross_table cross_of(const regression *model, size_t feature) {
+    bern_interaction parts = bern_feature_columns(&model->design, feature);
     cross_table cross = {.cell_count = 1};
-    if (bern_feature_terms(&model->matrix, feature) == 0) return cross;
+    if (bern_feature_terms(&model->design, feature) == 0) return cross;
     for (size_t k = 0; k < parts.count; k++) {
         margin found = margin_of(&model->table->features[parts.columns[k]], model->table->rows);
         if (found.levels < 2) continue;
@@ -69,7 +69,7 @@ static const char *describe_cell(arena *memory, const cross_table *cross, size_t
 
 /* ---- Empty cells ---- */
 
-static bool check_filled(request *req, const design *model, size_t feature) {
+static bool check_filled(request *req, const regression *model, size_t feature) {
     cross_table cross = cross_of(model, feature);
     if (cross.margin_count < 2) return true;
     bool *filled = arena_zeroed(req->memory, cross.cell_count, sizeof *filled);
@@ -90,8 +90,8 @@ static bool check_filled(request *req, const design *model, size_t feature) {
                   cross.cell_count);
 }
 
-bool check_cells_are_filled(request *req, const design *model) {
-    for (size_t f = model->matrix.column_count; f < bern_design_features(&model->matrix); f++)
+bool check_cells_are_filled(request *req, const regression *model) {
+    for (size_t f = model->design.column_count; f < bern_design_features(&model->design); f++)
         if (!check_filled(req, model, f)) return false;
     return true;
 }
@@ -104,7 +104,7 @@ typedef struct {
     uint32_t first;
 } cell_units;
 
-static bool check_units(request *req, const design *model, size_t feature) {
+static bool check_units(request *req, const regression *model, size_t feature) {
     const typed_table *table = model->table;
     cross_table cross = cross_of(model, feature);
     if (cross.margin_count == 0) return true;
@@ -123,7 +123,7 @@ static bool check_units(request *req, const design *model, size_t feature) {
     while (index < cross.cell_count && cells[index].count != 1) index++;
     if (index == cross.cell_count) return true;
     const char *name = model->feature_names[feature];
-    if (feature < model->matrix.column_count) {
+    if (feature < model->design.column_count) {
         req->fault.column = name;
         remedy_without(req, &req->fault, name);
     }
@@ -133,9 +133,9 @@ static bool check_units(request *req, const design *model, size_t feature) {
                   name, describe_cell(req->memory, &cross, index), table->clusters ? "cluster" : "row", name);
 }
 
-bool check_cells_span_units(request *req, const design *model) {
-    if (!bern_design_is_sampled(&model->matrix)) return true;
-    for (size_t f = 0; f < bern_design_features(&model->matrix); f++)
+bool check_cells_span_units(request *req, const regression *model) {
+    if (!bern_design_is_sampled(&model->design)) return true;
+    for (size_t f = 0; f < bern_design_features(&model->design); f++)
         if (!check_units(req, model, f)) return false;
     return true;
 }

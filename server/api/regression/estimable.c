@@ -83,12 +83,12 @@ bool check_factors_are_categories(const request *req, problem *fault) {
     return true;
 }
 
-bool check_estimable(const request *req, problem *fault, const design *model) {
+bool check_estimable(const request *req, problem *fault, const regression *model) {
     arena *memory = req->memory;
     if (!check_outcome_varies(memory, fault, model->table)) return false;
     if ((double)model->term_count <= model->table->occurrences) return true;
-    design_blame_widest_factor(req, fault, model);
+    remedy_widest_factor(req, fault, model);
     return refuse(fault, PROBLEM_INVALID_VALUE, "/features",
                   "there are more terms (%zu) than rows in use (%.0f); add rows, or name fewer columns in features%s",
-                  model->term_count, model->table->occurrences, design_widest_factor(memory, model));
+                  model->term_count, model->table->occurrences, describe_widest_factor(memory, model));
 }

@@ -2,12 +2,12 @@
 #ifndef API_REGRESSION_ESTIMABLE_H
 #define API_REGRESSION_ESTIMABLE_H
 
-#include "api/regression/design.h"
+#include "api/regression/model.h"
 
 /* Refuses a factor that is really identifiers or dates, unless `factors` names it. */
 bool check_factors_are_categories(const request *req, problem *fault);
 
 /* Refuses a constant outcome, and more terms than rows. */
-bool check_estimable(const request *req, problem *fault, const design *model);
+bool check_estimable(const request *req, problem *fault, const regression *model);
 
 #endif

@@ -12,16 +12,16 @@ typedef struct {
     size_t count;
 } name_list;
 
-static void add_infinite_terms(name_list *list, const design *model, const bern_logistic_result *fit,
+static void add_infinite_terms(name_list *list, const regression *model, const bern_logistic_result *fit,
                                bern_term_span span) {
     for (size_t j = span.first; j < span.first + span.count; j++)
         if (fit->coefficients[j].infinite) list->items[list->count++] = model->term_names[j];
 }
 
 /* Lists the features that separate so much on their own, and their infinite terms. */
-static void add_features(name_list *features, name_list *terms, const design *model, const bern_logistic_result *fit,
-                         bern_separates extent) {
-    for (size_t f = 0; f < bern_design_features(&model->matrix); f++) {
+static void add_features(name_list *features, name_list *terms, const regression *model,
+                         const bern_logistic_result *fit, bern_separates extent) {
+    for (size_t f = 0; f < bern_design_features(&model->design); f++) {
         if (fit->features[f].separates != extent) continue;
         size_t before = terms->count;
         add_infinite_terms(terms, model, fit, fit->features[f].terms);
@@ -30,11 +30,11 @@ static void add_features(name_list *features, name_list *terms, const design *mo
 }
 
 /* Those that separate most on their own come first. The intercept keeps its place only beside a single feature. */
-static const char *list_culprits(arena *memory, const design *model, const bern_logistic_result *fit,
-                                 name_list *terms) {
+static const char *list_separating_terms(arena *memory, const regression *model, const bern_logistic_result *fit,
+                                         name_list *terms) {
     const char *names[BERN_MAX_TERMS];
     name_list features = {.items = names};
-    bern_term_span intercept = {0, model->matrix.intercept};
+    bern_term_span intercept = {0, model->design.intercept};
     add_features(&features, terms, model, fit, BERN_SEPARATES_ALL);
     size_t complete = features.count;
     add_features(&features, terms, model, fit, BERN_SEPARATES_SOME);
@@ -52,20 +52,20 @@ static const char *list_culprits(arena *memory, const design *model, const bern_
 }
 
 /* The column that separates most on its own, or NULL. */
-static const char *separating_column(const design *model, const bern_logistic_result *fit) {
+static const char *separating_column(const regression *model, const bern_logistic_result *fit) {
     size_t worst = 0;
-    for (size_t f = 1; f < model->matrix.column_count; f++)
+    for (size_t f = 1; f < model->design.column_count; f++)
         if (fit->features[f].separates > fit->features[worst].separates) worst = f;
-    bool found = model->matrix.column_count > 0 && fit->features[worst].separates != BERN_SEPARATES_NONE;
+    bool found = model->design.column_count > 0 && fit->features[worst].separates != BERN_SEPARATES_NONE;
     return found ? model->feature_names[worst] : NULL;
 }
 
-static bool refuse_separation(request *req, const design *model, const bern_logistic_result *fit) {
+static bool refuse_separation(request *req, const regression *model, const bern_logistic_result *fit) {
     problem *fault = &req->fault;
     name_list terms = {.items = arena_alloc(req->memory, fit->terms * sizeof *terms.items)};
     if (!terms.items) return false;
-    const char *cause = list_culprits(req->memory, model, fit, &terms);
-    bool takes_penalty = !bern_design_is_sampled(&model->matrix);
+    const char *cause = list_separating_terms(req->memory, model, fit, &terms);
+    bool takes_penalty = !bern_design_is_sampled(&model->design);
     fault->terms = terms.items;
     fault->term_count = terms.count;
     if (takes_penalty) problem_remedy(fault, SET_TEXT("penalty", "firth"));
@@ -84,13 +84,13 @@ static bool refuse_separation(request *req, const design *model, const bern_logi
 /* ---- Values beyond double precision ---- */
 
 /* The value that is largest in size, of the product of a feature's columns of numbers. */
-static double farthest_value(const design *model, size_t feature) {
-    bern_interaction parts = bern_feature_columns(&model->matrix, feature);
+static double farthest_value(const regression *model, size_t feature) {
+    bern_interaction parts = bern_feature_columns(&model->design, feature);
     double farthest = 0;
-    for (size_t row = 0; row < model->matrix.rows; row++) {
+    for (size_t row = 0; row < model->design.rows; row++) {
         double product = 1;
         for (size_t k = 0; k < parts.count; k++) {
-            const double *numbers = model->matrix.columns[parts.columns[k]];
+            const double *numbers = model->design.columns[parts.columns[k]];
             if (numbers) product *= numbers[row];
         }
         if (isnan(product)) return INFINITY; /* an overflow, times 0 */
@@ -99,8 +99,8 @@ static double farthest_value(const design *model, size_t feature) {
     return farthest;
 }
 
-static bool check_products(request *req, const design *model) {
-    for (size_t f = model->matrix.column_count; f < bern_design_features(&model->matrix); f++)
+static bool check_products(request *req, const regression *model) {
+    for (size_t f = model->design.column_count; f < bern_design_features(&model->design); f++)
         if (isinf(farthest_value(model, f)))
             return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/interactions",
                           "the product of interaction \"%s\" overflows a double in some row; send its columns in "
@@ -109,16 +109,16 @@ static bool check_products(request *req, const design *model) {
     return true;
 }
 
-static bool refuse_unsettled(request *req, const design *model, const bern_logistic_result *fit) {
-    for (size_t f = 0; f < bern_design_features(&model->matrix); f++) {
+static bool refuse_unsettled(request *req, const regression *model, const bern_logistic_result *fit) {
+    for (size_t f = 0; f < bern_design_features(&model->design); f++) {
         bern_term_span terms = fit->features[f].terms;
         if (terms.count == 0 || !fit->coefficients[terms.first].far_out) continue;
-        if (f < model->matrix.column_count) req->fault.column = model->feature_names[f];
+        if (f < model->design.column_count) req->fault.column = model->feature_names[f];
         problem_settled_by(&req->fault, "na");
         return refuse(&req->fault, PROBLEM_NO_CONVERGENCE, "/data",
                       "%s \"%s\" holds %s, so far from its other values that the fit is beyond double precision; if it "
                       "marks a missing value, list it in na, and otherwise take logarithms",
-                      f < model->matrix.column_count ? "column" : "interaction", model->feature_names[f],
+                      f < model->design.column_count ? "column" : "interaction", model->feature_names[f],
                       number_text(farthest_value(model, f)).text);
     }
     if (fit->covariance) problem_remedy(&req->fault, SET_TEXT("method", "wald"));
@@ -130,12 +130,12 @@ static bool refuse_unsettled(request *req, const design *model, const bern_logis
         return refuse(&req->fault, PROBLEM_NO_CONVERGENCE, "/method",
                       "the profile of the likelihood could not be resolved in double precision; use fewer terms, or "
                       "leave out method");
-    if (model->matrix.offsets)
+    if (model->design.offsets)
         return refuse(&req->fault, PROBLEM_NO_CONVERGENCE, "/offset",
                       "the iteration did not settle. Column \"%s\" is added to the log odds, so it should seldom pass "
                       "20 in size; if it is an exposure, send its logarithm",
                       model->table->offset_name);
-    if (model->matrix.weights)
+    if (model->design.weights)
         return refuse(&req->fault, PROBLEM_NO_CONVERGENCE, "/weight",
                       "the iteration did not settle. Where a few rows hold nearly all the weight, the others are lost "
                       "in rounding: cap the weights, or use fewer terms");
@@ -153,7 +153,7 @@ static bool refuse_few_units(request *req, const bern_logistic_result *fit) {
                   cluster ? phrase(req->memory, "the clusters of %s", cluster) : "the rows", fit->units, fit->rank);
 }
 
-bool refuse_fit(request *req, const design *model, const bern_logistic_result *fit, bern_status status) {
+bool refuse_fit(request *req, const regression *model, const bern_logistic_result *fit, bern_status status) {
     if (status == BERN_ESEPARATION) return refuse_separation(req, model, fit);
     if (status == BERN_ENOCONVERGE) return refuse_unsettled(req, model, fit);
     if (status == BERN_EDOMAIN && fit->units > 0) return refuse_few_units(req, fit);
@@ -164,7 +164,7 @@ bool refuse_fit(request *req, const design *model, const bern_logistic_result *f
            request_check(req, status);
 }
 
-bool refuse_evaluation(request *req, const design *model) {
+bool refuse_evaluation(request *req, const regression *model) {
     const number_list *given = &req->settings.coefficients;
     double largest = 0;
     for (size_t j = 0; j < given->count; j++)

@@ -87,13 +87,13 @@ static bool read_reference(arena *memory, problem *fault, const typed_table *tab
 }
 
 bool formula_read_references(arena *memory, problem *fault, const typed_table *table, text_map given,
-                             bern_design *matrix) {
+                             bern_design *design) {
     if (given.count == 0) return true;
     bern_factor *factors = arena_alloc(memory, table->feature_count * sizeof *factors);
     bool *has_reference = arena_zeroed(memory, table->feature_count + 1, sizeof *has_reference);
     if (!factors || !has_reference) return false;
-    for (size_t j = 0; j < table->feature_count; j++) factors[j] = matrix->factors[j];
-    matrix->factors = factors;
+    for (size_t j = 0; j < table->feature_count; j++) factors[j] = design->factors[j];
+    design->factors = factors;
     for (size_t i = 0; i < given.count; i++)
         if (!read_reference(memory, fault, table, given.entries[i], factors, has_reference)) return false;
     return true;
@@ -195,7 +195,7 @@ static bool refuse_too_many(problem *fault) {
 }
 
 bool formula_read_interactions(arena *memory, problem *fault, const typed_table *table, text_list given,
-                               bern_design *matrix) {
+                               bern_design *design) {
     enum { MOST_BROUGHT_IN = 1 << BERN_MAX_INTERACTING };
     if (given.count == 0) return true;
     if (given.count > BERN_MAX_TERMS) return refuse_too_many(fault);
@@ -209,7 +209,7 @@ bool formula_read_interactions(arena *memory, problem *fault, const typed_table 
         add_with_those_it_holds(&list, parsed.parts);
         if (table->feature_count + list.count > BERN_MAX_TERMS) return refuse_too_many(fault);
     }
-    matrix->interactions = list.items;
-    matrix->interaction_count = list.count;
+    design->interactions = list.items;
+    design->interaction_count = list.count;
     return true;
 }

@@ -33,35 +33,35 @@ static bool check_options(const request *req, problem *fault) {
 }
 
 /* All that can be settled without reading a row. */
-static bool plan_fit(const request *req, problem *fault, design *model) {
-    return check_options(req, fault) && check_factors_are_categories(req, fault) && design_read(req, fault, model) &&
+static bool plan_fit(const request *req, problem *fault, regression *model) {
+    return check_options(req, fault) && check_factors_are_categories(req, fault) && model_read(req, fault, model) &&
            check_estimable(req, fault, model);
 }
 
 /* A request that will be refused takes no time, and the answer then says why. */
 static double estimate_fit(const request *req) {
-    problem unheard = {.memory = req->memory};
-    design model;
-    if (!plan_fit(req, &unheard, &model)) return 0;
+    problem ignored = {.memory = req->memory};
+    regression model;
+    if (!plan_fit(req, &ignored, &model)) return 0;
     bern_logistic_options options = options_of(req);
     size_t new_row_count = req->bulk.predict ? held_table_size(req->bulk.predict).rows : 0;
     double steps =
-        bern_logistic_work(&model.matrix, &options) + bern_logistic_predict_work(&model.matrix, new_row_count);
+        bern_logistic_work(&model.design, &options) + bern_logistic_predict_work(&model.design, new_row_count);
     return work_seconds(WORK_STEP, steps) + work_seconds(WORK_NUMBER, (double)(model.term_count * model.term_count)) +
            work_seconds(WORK_HELD_CELL, (double)(new_row_count * model.table->feature_count));
 }
 
 static bool answer_fit(request *req) {
-    design model;
+    regression model;
     new_rows rows = {0};
-    if (!plan_fit(req, &req->fault, &model) || !design_name_terms(req, &model) || !check_cells_are_filled(req, &model))
+    if (!plan_fit(req, &req->fault, &model) || !model_name_terms(req, &model) || !check_cells_are_filled(req, &model))
         return false;
     if (req->bulk.predict && !new_rows_read(req, model.table, &rows)) return false;
-    void *workspace = arena_alloc(req->memory, bern_logistic_workspace(&model.matrix));
+    void *workspace = arena_alloc(req->memory, bern_logistic_workspace(&model.design));
     if (!workspace) return false;
     bern_logistic_options options = options_of(req);
     bern_logistic_result fit = {0};
-    bern_status status = bern_logistic_fit(&model.matrix, &options, workspace, &fit);
+    bern_status status = bern_logistic_fit(&model.design, &options, workspace, &fit);
     if (status != BERN_OK) return refuse_fit(req, &model, &fit, status);
     if (!check_cells_span_units(req, &model)) return false;
     write_logistic_fit(req, &model, &fit);
@@ -71,7 +71,7 @@ static bool answer_fit(request *req) {
 const form logistic_fit_form = {
     .description = "logistic regression",
     .model = MODEL_LOGISTIC,
-    .allowed = DESIGN_FIELDS | FIELD(LEVEL) | FIELD(METHOD) | FIELD(PENALTY) | FIELD(INCLUDE) | FIELD(PREDICT),
+    .allowed = REGRESSION_FIELDS | FIELD(LEVEL) | FIELD(METHOD) | FIELD(PENALTY) | FIELD(INCLUDE) | FIELD(PREDICT),
     .required = FIELD(DATA),
     .estimate_seconds = estimate_fit,
     .remedy = "send method=wald, use fewer rows or terms, or merge equal rows into counts with trials_column",
@@ -81,25 +81,25 @@ const form logistic_fit_form = {
 /* ---- The likelihood at given coefficients ---- */
 
 static double estimate_loglik(const request *req) {
-    problem unheard = {.memory = req->memory};
-    design model;
-    if (!design_read(req, &unheard, &model)) return 0;
-    return work_seconds(WORK_STEP, bern_logistic_evaluate_work(&model.matrix)) +
+    problem ignored = {.memory = req->memory};
+    regression model;
+    if (!model_read(req, &ignored, &model)) return 0;
+    return work_seconds(WORK_STEP, bern_logistic_evaluate_work(&model.design)) +
            work_seconds(WORK_NUMBER, (double)(model.term_count * model.term_count));
 }
 
 static bool answer_loglik(request *req) {
     const number_list *given = &req->settings.coefficients;
-    design model;
-    if (!design_read(req, &req->fault, &model) || !design_name_terms(req, &model)) return false;
+    regression model;
+    if (!model_read(req, &req->fault, &model) || !model_name_terms(req, &model)) return false;
     if (given->count != model.term_count)
         return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/coefficients",
                       "coefficients has length %zu; give one for each of the %zu terms, in this order: %s",
                       given->count, model.term_count, quoted_list(req->memory, model.term_names, model.term_count));
-    void *workspace = arena_alloc(req->memory, bern_logistic_evaluate_workspace(&model.matrix));
+    void *workspace = arena_alloc(req->memory, bern_logistic_evaluate_workspace(&model.design));
     if (!workspace) return false;
     bern_logistic_point point;
-    bern_status status = bern_logistic_evaluate(&model.matrix, given->items, req->stop, workspace, &point);
+    bern_status status = bern_logistic_evaluate(&model.design, given->items, req->stop, workspace, &point);
     if (status == BERN_EDOMAIN) return refuse_evaluation(req, &model);
     if (!request_check(req, status)) return false;
     write_logistic_point(req, &model, &point);
@@ -109,7 +109,7 @@ static bool answer_loglik(request *req) {
 const form logistic_loglik_form = {
     .description = "the likelihood of a logistic model",
     .model = MODEL_LOGISTIC,
-    .allowed = DESIGN_FIELDS,
+    .allowed = REGRESSION_FIELDS,
     .required = FIELD(DATA) | FIELD(COEFFICIENTS),
     .estimate_seconds = estimate_loglik,
     .remedy = "send the rows in shards, whose results add up",

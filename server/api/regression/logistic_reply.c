@@ -17,7 +17,7 @@ static void write_square(writer *out, const char *key, const double *values, siz
     write_array_end(out);
 }
 
-static void write_design(request *req, const design *model) {
+static void write_model(request *req, const regression *model) {
     writer *out = &req->out;
     const typed_table *table = model->table;
     if (table->missing > 0) warn(&req->warnings, WARNING_MISSING_VALUES);
@@ -26,12 +26,12 @@ static void write_design(request *req, const design *model) {
     write_count(out, "missing", table->missing);
     write_number(out, "trials", table->all_trials);
     write_number(out, "successes", table->all_successes);
-    write_bool(out, "intercept", model->matrix.intercept);
+    write_bool(out, "intercept", model->design.intercept);
 }
 
-void write_logistic_point(request *req, const design *model, const bern_logistic_point *point) {
+void write_logistic_point(request *req, const regression *model, const bern_logistic_point *point) {
     writer *out = &req->out;
-    write_design(req, model);
+    write_model(req, model);
     write_texts(out, "terms", model->term_names, model->term_count);
     write_vector(out, "coefficients", req->settings.coefficients.items, model->term_count);
     write_scores(out, &point->scores);
@@ -92,26 +92,26 @@ static void write_range(writer *out, const double *numbers, size_t rows) {
     write_number(out, "maximum", range.upper);
 }
 
-static void write_columns(writer *out, const design *model, bern_interaction parts) {
+static void write_columns(writer *out, const regression *model, bern_interaction parts) {
     write_array(out, "columns");
     for (size_t k = 0; k < parts.count; k++) write_text(out, NULL, model->feature_names[parts.columns[k]]);
     write_array_end(out);
 }
 
-static void write_features(writer *out, const design *model, const bern_logistic_result *fit) {
-    const bern_design *matrix = &model->matrix;
+static void write_features(writer *out, const regression *model, const bern_logistic_result *fit) {
+    const bern_design *design = &model->design;
     write_array(out, "features");
-    for (size_t f = 0; f < bern_design_features(matrix); f++) {
+    for (size_t f = 0; f < bern_design_features(design); f++) {
         const bern_feature *feature = &fit->features[f];
         write_object(out, NULL);
         write_text(out, "name", model->feature_names[f]);
         write_texts(out, "terms", model->term_names + feature->terms.first, feature->terms.count);
-        if (f >= matrix->column_count)
-            write_columns(out, model, bern_feature_columns(matrix, f));
+        if (f >= design->column_count)
+            write_columns(out, model, bern_feature_columns(design, f));
         else if (model->table->features[f].is_factor)
-            write_text(out, "reference", model->table->features[f].levels[matrix->factors[f].reference]);
+            write_text(out, "reference", model->table->features[f].levels[design->factors[f].reference]);
         else if (fit->effects)
-            write_range(out, matrix->columns[f], matrix->rows);
+            write_range(out, design->columns[f], design->rows);
         write_test(out, &feature->test);
         write_object_end(out);
     }
@@ -137,10 +137,10 @@ static void write_effect(request *req, const char *name, const bern_marginal_eff
     write_object_end(out);
 }
 
-static void write_effects(request *req, const design *model, const bern_logistic_result *fit) {
+static void write_effects(request *req, const regression *model, const bern_logistic_result *fit) {
     writer *out = &req->out;
     write_array(out, "effects");
-    for (size_t column = 0; column < model->matrix.column_count; column++) {
+    for (size_t column = 0; column < model->design.column_count; column++) {
         bern_term_span terms = fit->features[column].terms;
         for (size_t j = terms.first; j < terms.first + terms.count; j++)
             write_effect(req, model->term_names[j], &fit->effects[j]);
@@ -165,7 +165,7 @@ static void write_diagnostics(writer *out, const bern_logistic_result *fit) {
     write_object_end(out);
 }
 
-static void raise_warnings(request *req, const design *model, const bern_logistic_result *fit) {
+static void raise_warnings(request *req, const regression *model, const bern_logistic_result *fit) {
     const double overdispersed_below = 0.001;
     const char *collinear[BERN_MAX_TERMS];
     size_t count = 0;
@@ -177,10 +177,10 @@ static void raise_warnings(request *req, const design *model, const bern_logisti
     if (fit->few_events && fit->inference == BERN_INFERENCE_WALD) warn(&req->warnings, WARNING_FEW_EVENTS);
 }
 
-void write_logistic_fit(request *req, const design *model, const bern_logistic_result *fit) {
+void write_logistic_fit(request *req, const regression *model, const bern_logistic_result *fit) {
     writer *out = &req->out;
     raise_warnings(req, model, fit);
-    write_design(req, model);
+    write_model(req, model);
     write_number(out, "level", req->settings.level);
     write_text(out, "penalty", fields[FIELD_PENALTY].choice(req->settings.penalty));
     write_method(out, fit->inference);

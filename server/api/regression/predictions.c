@@ -27,11 +27,11 @@ static bool write_more_predictions(request *req) {
     return false;
 }
 
-bool write_predictions(request *req, const design *model, const bern_logistic_result *fit, const new_rows *rows) {
+bool write_predictions(request *req, const regression *model, const bern_logistic_result *fit, const new_rows *rows) {
     bern_new_rows data = {.rows = rows->rows_used, .offsets = rows->offsets};
     bern_prediction *made = arena_alloc(req->memory, data.rows * sizeof *made);
     prediction_stream *stream = arena_alloc(req->memory, sizeof *stream);
-    if (!made || !stream || !design_rows(req->memory, model, rows->features, &data)) return false;
+    if (!made || !stream || !model_rows(req->memory, model, rows->features, &data)) return false;
     if (data.rows > 0 && !request_check(req, bern_logistic_predict_rows(fit, &data, req->stop, made))) return false;
     if (rows->rows_used < rows->rows) warn(&req->warnings, WARNING_MISSING_VALUES);
     *stream = (prediction_stream){.next = made, .left_out = rows->left_out, .rows = rows->rows};

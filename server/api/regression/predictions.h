@@ -3,9 +3,9 @@
 #define API_REGRESSION_PREDICTIONS_H
 
 #include "api/data/new_rows.h"
-#include "api/regression/design.h"
+#include "api/regression/model.h"
 
 /* It must be the form's last member. False after refusing the request. */
-bool write_predictions(request *req, const design *model, const bern_logistic_result *fit, const new_rows *rows);
+bool write_predictions(request *req, const regression *model, const bern_logistic_result *fit, const new_rows *rows);
 
 #endif

@@ -5,8 +5,8 @@
 #include "api/regression/formula.h"
 
 /* Such as age:smoke=yes, for the term at that index among the feature's own. */
-static const char *term_name(arena *memory, const design *self, size_t feature, size_t index) {
-    bern_interaction parts = bern_feature_columns(&self->matrix, feature);
+static const char *term_name(arena *memory, const regression *self, size_t feature, size_t index) {
+    bern_interaction parts = bern_feature_columns(&self->design, feature);
     const char *name = NULL;
     for (size_t k = 0; k < parts.count; k++) {
         const typed_column *column = &self->table->features[parts.columns[k]];
@@ -14,7 +14,7 @@ static const char *term_name(arena *memory, const design *self, size_t feature, 
         if (column->is_factor) {
             size_t level = index % (column->level_count - 1);
             index /= column->level_count - 1;
-            if (level >= self->matrix.factors[parts.columns[k]].reference) level++;
+            if (level >= self->design.factors[parts.columns[k]].reference) level++;
             part = phrase(memory, "%s=%s", column->name, column->levels[level]);
         }
         name = name ? phrase(memory, "%s:%s", name, part) : part;
@@ -37,16 +37,16 @@ static bool refuse_second_name(request *req, const char *feature, const char *te
                   feature, term);
 }
 
-bool design_name_terms(request *req, design *self) {
+bool model_name_terms(request *req, regression *self) {
     arena *memory = req->memory;
-    size_t features = bern_design_features(&self->matrix);
+    size_t features = bern_design_features(&self->design);
     name_set names = {0};
     self->feature_names = arena_alloc(memory, features * sizeof *self->feature_names);
     if (!self->feature_names) return false;
-    if (self->matrix.intercept) names_add(&names, memory, "intercept", strlen("intercept"));
+    if (self->design.intercept) names_add(&names, memory, "intercept", strlen("intercept"));
     for (size_t f = 0; f < features; f++) {
-        self->feature_names[f] = formula_name(memory, self->table, bern_feature_columns(&self->matrix, f));
-        for (size_t index = 0, count = bern_feature_terms(&self->matrix, f); index < count; index++) {
+        self->feature_names[f] = formula_name(memory, self->table, bern_feature_columns(&self->design, f));
+        for (size_t index = 0, count = bern_feature_terms(&self->design, f); index < count; index++) {
             const char *name = term_name(memory, self, f, index);
             size_t known = names.count, number = names_add(&names, memory, name, strlen(name));
             if (arena_exhausted(memory)) return false;

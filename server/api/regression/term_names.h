@@ -2,9 +2,9 @@
 #ifndef API_REGRESSION_TERM_NAMES_H
 #define API_REGRESSION_TERM_NAMES_H
 
-#include "api/regression/design.h"
+#include "api/regression/model.h"
 
 /* Refuses the request where two terms would have the same name. */
-bool design_name_terms(request *req, design *self);
+bool model_name_terms(request *req, regression *self);
 
 #endif

@@ -1,10 +1,10 @@
-#include "api/regression/design.h"
+#include "api/regression/model.h"
 
 #include <string.h>
 
 #include "api/regression/formula.h"
 
-bool design_rows(arena *memory, const design *self, const typed_column *features, bern_new_rows *rows) {
+bool model_rows(arena *memory, const regression *self, const typed_column *features, bern_new_rows *rows) {
     size_t count = self->table->feature_count;
     const double **columns = arena_alloc(memory, count * sizeof *columns);
     bern_factor *factors = arena_alloc(memory, count * sizeof *factors);
@@ -36,21 +36,21 @@ void remedy_as_factor(const request *req, problem *fault, const char *column) {
 }
 
 /* NULL if none has over two levels. */
-static const typed_column *widest_factor(const design *self) {
+static const typed_column *widest_factor(const regression *self) {
     const typed_column *features = self->table->features, *widest = NULL;
     for (const typed_column *each = features; each < features + self->table->feature_count; each++)
         if (each->level_count > (widest ? widest->level_count : 2)) widest = each;
     return widest;
 }
 
-void design_blame_widest_factor(const request *req, problem *fault, const design *self) {
+void remedy_widest_factor(const request *req, problem *fault, const regression *self) {
     const typed_column *widest = widest_factor(self);
     if (!widest) return;
     fault->column = widest->name;
     remedy_without(req, fault, widest->name);
 }
 
-const char *design_widest_factor(arena *memory, const design *self) {
+const char *describe_widest_factor(arena *memory, const regression *self) {
     const typed_column *widest = widest_factor(self);
     if (!widest) return "";
     return phrase(memory,
@@ -60,36 +60,36 @@ const char *design_widest_factor(arena *memory, const design *self) {
                   widest->level_count - 1);
 }
 
-static bool refuse_too_many_terms(const request *req, problem *fault, const design *self) {
+static bool refuse_too_many_terms(const request *req, problem *fault, const regression *self) {
     arena *memory = req->memory;
-    const bern_design *matrix = &self->matrix;
-    bern_design main_features = *matrix;
+    const bern_design *design = &self->design;
+    bern_design main_features = *design;
     main_features.interaction_count = 0;
     if (bern_design_terms(&main_features) > BERN_MAX_TERMS) {
-        const char *cause = design_widest_factor(memory, self);
-        design_blame_widest_factor(req, fault, self);
+        const char *cause = describe_widest_factor(memory, self);
+        remedy_widest_factor(req, fault, self);
         if (!*cause) problem_settled_by(fault, "exclude");
         return refuse(fault, *cause ? PROBLEM_INVALID_VALUE : PROBLEM_TOO_LARGE, "/features",
                       "the model would have %zu terms, and the limit is %d; name fewer columns in features%s",
                       self->term_count, BERN_MAX_TERMS, cause);
     }
-    size_t widest = matrix->column_count;
-    for (size_t f = widest; f < bern_design_features(matrix); f++)
-        if (bern_feature_terms(matrix, f) > bern_feature_terms(matrix, widest)) widest = f;
+    size_t widest = design->column_count;
+    for (size_t f = widest; f < bern_design_features(design); f++)
+        if (bern_feature_terms(design, f) > bern_feature_terms(design, widest)) widest = f;
     return refuse(fault, PROBLEM_INVALID_VALUE, "/interactions",
                   "the model would have %zu terms, and the limit is %d. Interaction \"%s\" makes %zu of them: leave "
                   "it out, or merge levels",
                   self->term_count, BERN_MAX_TERMS,
-                  formula_name(memory, self->table, bern_feature_columns(matrix, widest)),
-                  bern_feature_terms(matrix, widest));
+                  formula_name(memory, self->table, bern_feature_columns(design, widest)),
+                  bern_feature_terms(design, widest));
 }
 
-bool design_read(const request *req, problem *fault, design *found) {
+bool model_read(const request *req, problem *fault, regression *found) {
     const typed_table *table = table_columns(req);
-    *found = (design){.table = table};
+    *found = (regression){.table = table};
     bern_new_rows rows;
-    if (!design_rows(req->memory, found, table->features, &rows)) return false;
-    found->matrix = (bern_design){.rows = table->rows,
+    if (!model_rows(req->memory, found, table->features, &rows)) return false;
+    found->design = (bern_design){.rows = table->rows,
                                   .column_count = table->feature_count,
                                   .columns = rows.columns,
                                   .intercept = req->settings.intercept,
@@ -102,10 +102,10 @@ bool design_read(const request *req, problem *fault, design *found) {
                                   .clusters = table->clusters,
                                   .cluster_count = table->cluster_count,
                                   .rows_are_clusters = is_given(req, FIELD(CLUSTER)) && !table->clusters};
-    if (!formula_read_references(req->memory, fault, table, req->settings.reference, &found->matrix) ||
-        !formula_read_interactions(req->memory, fault, table, req->settings.interactions, &found->matrix))
+    if (!formula_read_references(req->memory, fault, table, req->settings.reference, &found->design) ||
+        !formula_read_interactions(req->memory, fault, table, req->settings.interactions, &found->design))
         return false;
-    found->term_count = bern_design_terms(&found->matrix);
+    found->term_count = bern_design_terms(&found->design);
     if (found->term_count > BERN_MAX_TERMS) return refuse_too_many_terms(req, fault, found);
     return found->term_count > 0 ||
            refuse(fault, PROBLEM_INVALID_VALUE, "/intercept",

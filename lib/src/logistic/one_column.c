@@ -1,4 +1,4 @@
-#include "logistic/alone.h"
+#include "logistic/one_column.h"
 
 #include <math.h>
 
@@ -65,9 +65,9 @@ typedef struct {
     bern_separates separates;
     size_t repeating_term; /* that is the outcome in other units, or BERN_NO_TERM */
     bool moves_intercept;  /* which must lie midway between that term's two values */
-} verdict;
+} column_separation;
 
-static verdict judge_factor(const bern_model *m, size_t column) {
+static column_separation check_factor(const bern_model *m, size_t column) {
     level_table table;
     tabulate(&m->design, bern_feature_columns(&m->design, column), &table);
     size_t mixed = 0, pure[OUTCOME_COUNT] = {0}, last_pure[OUTCOME_COUNT] = {0};
@@ -81,7 +81,7 @@ static verdict judge_factor(const bern_model *m, size_t column) {
             last_pure[outcome] = level;
         }
     }
-    verdict found = {.repeating_term = BERN_NO_TERM, .moves_intercept = true};
+    column_separation found = {.repeating_term = BERN_NO_TERM, .moves_intercept = true};
     if (pure[SUCCESS] + pure[FAILURE] == 0) return found;
     found.separates = mixed > 0 ? BERN_SEPARATES_SOME : BERN_SEPARATES_ALL;
     size_t reference = m->design.factors[column].reference;
@@ -93,7 +93,7 @@ static verdict judge_factor(const bern_model *m, size_t column) {
     return found;
 }
 
-static verdict judge_numbers(const bern_model *m, size_t column) {
+static column_separation check_numbers(const bern_model *m, size_t column) {
     const double *x = m->design.columns[column];
     bern_bounds ranges[OUTCOME_COUNT] = {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
     for (size_t i = 0; i < m->design.rows; i++)
@@ -102,27 +102,28 @@ static verdict judge_numbers(const bern_model *m, size_t column) {
                 ranges[outcome] = (bern_bounds){fmin(ranges[outcome].lower, x[i]), fmax(ranges[outcome].upper, x[i])};
     bern_bounds failures = ranges[FAILURE], successes = ranges[SUCCESS];
     double gap = fmax(successes.lower - failures.upper, failures.lower - successes.upper);
-    verdict found = {.repeating_term = BERN_NO_TERM, .moves_intercept = failures.lower != -successes.lower};
+    column_separation found = {.repeating_term = BERN_NO_TERM, .moves_intercept = failures.lower != -successes.lower};
     if (gap >= 0) found.separates = gap > 0 ? BERN_SEPARATES_ALL : BERN_SEPARATES_SOME;
     if (failures.lower == failures.upper && successes.lower == successes.upper)
         found.repeating_term = m->features[column].recipe.terms.first;
     return found;
 }
 
-/* Complete separation leaves every term undetermined. But where one repeats the outcome, the likelihood climbs along
+/* Complete separation leaves every term undetermined. But where one repeats the outcome, the likelihood rises along
  * that term alone, and the others never move. */
-static void narrow_to(bern_model *m, verdict found) {
+static void narrow_to(bern_model *m, column_separation found) {
     for (size_t j = 0; j < m->space.size; j++)
         bern_coefficient_at(m, j)->infinite = m->terms[j].index == found.repeating_term;
     m->coefficients[0].infinite = found.moves_intercept;
 }
 
-void bern_blame_columns(bern_model *m) {
+void bern_mark_separating_columns(bern_model *m) {
     if (!m->design.intercept || m->totals.successes == 0 || m->totals.failures == 0) return;
     bool narrowed = false;
     for (size_t column = 0; column < m->design.column_count; column++) {
         if (m->features[column].places.count == 0) continue;
-        verdict found = bern_is_factor(&m->design, column) ? judge_factor(m, column) : judge_numbers(m, column);
+        column_separation found =
+            bern_is_factor(&m->design, column) ? check_factor(m, column) : check_numbers(m, column);
         m->feature_results[column].separates = found.separates;
         if (narrowed || found.repeating_term == BERN_NO_TERM || m->coefficients[found.repeating_term].collinear)
             continue;
