@@ -38,12 +38,13 @@ static double kept_leverages(const bern_design *design, bern_shape s) {
     return units * floor < s.terms ? units : 0;
 }
 
-/* For the degrees of freedom of one contrast, apart from its pass over the rows. With many terms, few units matter
- * enough to a contrast to be taken in pairs. */
+/* For the degrees of freedom of one contrast, apart from its pass over the rows. With many levels or terms, few units
+ * matter enough to a contrast to be taken in pairs. */
 static double contrast_work(const bern_design *design, bern_shape s) {
     double leverages = kept_leverages(design, s), product = bern_product_work(s.terms);
     double units = fmin(leverages, design->clusters ? (double)design->cluster_count : s.rows);
-    return 2000 + 3 * product + leverages * (15 + 0.15 * s.terms) + fmin(units * (100 + product), 5e5);
+    double paired = s.coded > 0 ? fmin(units, 50) : units;
+    return 2000 + 3 * product + leverages * (15 + 0.15 * s.terms) + fmin(paired * (100 + product), 5e5);
 }
 
 static double sandwich_work(const bern_design *design, bern_shape s) {
