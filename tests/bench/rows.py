@@ -73,6 +73,13 @@ def simulate(name: str, text: str, workload: Workload, goal: float) -> Row:
     return race(f"simulate-{name}", f"`/simulate`, {text}", workload, goal, libraries="NumPy")
 
 
+def clustered_logistic(name: str, cluster_count: int, goal: float) -> Row:
+    """The goal is twice the ratio of the plain sandwich, which corrects for no leverage."""
+    work = f"logistic `/fit`, 1e6 rows in {cluster_count:,} clusters, against it without `cluster`"
+    workload = partial(w.regression_in_clusters, cluster_count)
+    return growth(f"logistic-clusters-{name}", work, partial(workload, "cluster"), partial(workload, "exclude"), goal)
+
+
 def logistic(name: str, rows: int, columns: int, shape: str = "matrix", all_digits: bool = False) -> Row:
     work = f"logistic `/fit`, {rows:,} × {columns}, {shape}, {'17 digits' if all_digits else '4 decimals'}"
     libraries = "scikit-learn" if shape == "matrix" else "pandas, scikit-learn"
@@ -162,6 +169,10 @@ ROWS = [
     logistic("wide-digits", 20_000, 90, all_digits=True),
     logistic("records", 100_000, 20, "records"),
     logistic("csv", 100_000, 20, "CSV"),
+    clustered_logistic("few", 50, 2.5),
+    clustered_logistic("many", 125_000, 4),
+    growth("logistic-profiles", "`method=likelihood`, 20,000 × 200, against the plain fit",
+           partial(w.profiled_regression, 20_000, 200), partial(w.regression, 20_000, 200), 40),
     growth("logistic-growth", "logistic `/fit`, 500,000 × 20 against 50,000 × 20",
            long_regression, partial(w.regression, 50_000, 20), 12),
     *factors("few", 6, (3, 5, 12)),

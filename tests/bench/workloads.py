@@ -115,6 +115,18 @@ def design(rows: int, columns: int) -> tuple[NDArray[np.float64], NDArray[np.int
     return features, (generator.logistic(size=rows) < logits).astype(np.int64)
 
 
+def profiled_regression(rows: int, columns: int) -> Request:
+    return replace(regression(rows, columns), path="/fit?method=likelihood")
+
+
+def regression_in_clusters(cluster_count: int, role: str) -> Request:
+    """A million rows in no order. `role` is the field that names the column of clusters."""
+    features, outcome = design(MILLION, 4)
+    units = np.random.default_rng(2).integers(cluster_count, size=MILLION)
+    table = pd.DataFrame(features.round(3)).add_prefix("x").assign(y=outcome, unit=units)
+    return table_request(table, "CSV", model="logistic", outcome="y", **{role: "unit"})
+
+
 def regression(rows: int, columns: int, shape: str = "matrix", all_digits: bool = False) -> Request:
     features, outcome = design(rows, columns)
     if not all_digits:
