@@ -258,17 +258,10 @@ static bool is_within_tolerance(counts sum, counts total) {
            fabs(sum.trials - total.trials) <= tolerance * total.trials;
 }
 
-static bool largest_may_be_total(const totals_watch *self) {
+static bool largest_is_sum(const totals_watch *self) {
     if (!self->has_counts || self->all.rows < 3 || self->largest_is_tied || self->largest.successes == 0) return false;
-    return self->rows_in_group[self->largest_group] > 1;
-}
-
-/* Subtotals under any name make the others a multiple of the grand total, which large counts are not by chance. */
-static bool largest_tops_subtotals(const totals_watch *self, counts others) {
-    enum { LEAST_SUCCESSES = 10 };
-    return self->largest.successes >= LEAST_SUCCESSES &&
-           self->largest.trials >= self->largest.successes + LEAST_SUCCESSES &&
-           is_whole_multiple(self, others, self->largest, false);
+    return self->rows_in_group[self->largest_group] > 1 &&
+           is_within_tolerance(plus(self->all.used, self->largest, -1), self->largest);
 }
 
 /* Lines can be skipped only in one file that has them. */
@@ -317,14 +310,8 @@ bool totals_check(const totals_watch *self) {
         }
     }
     if (reason) return refuse_totals(self->source, &found, reason);
-    if (!largest_may_be_total(self)) return true;
-    counts others = plus(self->all.used, self->largest, -1);
     found = (found_totals){.lines = {self->largest_place.position}, .count = 1, .first = self->largest_place};
-    if (is_within_tolerance(others, self->largest))
-        return refuse_totals(self->source, &found, "its counts are the sums of the others");
-    found.are_many = true;
-    return !largest_tops_subtotals(self, others) ||
-           refuse_totals(self->source, &found, "the others add up to a multiple of it, as subtotals would");
+    return !largest_is_sum(self) || refuse_totals(self->source, &found, "its counts are the sums of the others");
 }
 
 static bool explain(const table_source *source, uint64_t line) {

@@ -3,7 +3,7 @@
  *
  *   1. a row labelled Total, unless all are;
  *   2. the rows that are blank in a column or call themselves a total there, if they are a whole multiple of the rest;
- *   3. the largest row, if the others add up to it or a multiple, unless it is a whole group or has no successes.
+ *   3. the largest row, if the others add up to it, unless it is a whole group or has no successes.
  *
  * Among single outcomes it refuses only a lone row labelled Total that cannot be an outcome. */
 #ifndef TABLE_TOTALS_H

@@ -92,12 +92,9 @@ void trials_read(table_reading *self, row_batch *batch, const kept_rows *kept) {
                  *weight = role_column(&self->roles, ROLE_WEIGHT);
     double successes[BLOCK_ROWS], trials[BLOCK_ROWS], frequencies[BLOCK_ROWS], weights[BLOCK_ROWS];
     int32_t groups[BLOCK_ROWS];
-    trial_rows rows = {batch,
-                       successes,
-                       spec_has(self->source.spec, ROLE_TRIALS) ? trials : NULL,
-                       frequency ? frequencies : NULL,
-                       weight ? weights : NULL,
-                       groups};
+    bool has_trials = spec_has(self->source.spec, ROLE_TRIALS) && !self->samples;
+    trial_rows rows = {
+        batch, successes, has_trials ? trials : NULL, frequency ? frequencies : NULL, weight ? weights : NULL, groups};
     if (self->samples)
         read_samples(self, batch, kept, successes);
     else if (rows.trials)

@@ -20,9 +20,7 @@ TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
     expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\n,3,20\nSource: the shop,,\n"), "skip=4");
     expect_detail(POST_CSV(path, repeated("k,x,n\n", "a,2,10\n", 300, "Total,600,3000\nAverage,2,10\n")), "skip=302");
     expect_detail(POST_CSV(path, "k,x,n\na,1,10\nb,2,10\nTotal,4,20\nc,2,10\n"), "skip=4 ");
-    expect_json(
-        POST_CSV(path, "k,x,n\nNord,11,200\nMo,5,100\nDi,6,100\nWest,16,200\nMo,8,100\nDi,8,100\nGesamt,27,400\n"),
-        "/line", "8");
+    expect_counts(POST_CSV(path, "k,x,n\na,20,200\nb,10,100\nc,10,100\nd,10,100\ne,10,100\n"), 60, 600, 0);
     expect_counts(POST_CSV(path, "k,x,n\na,1,10\nb,1,10\nSource: the shop,,\n"), 2, 20, 1);
 }
 
@@ -66,7 +64,7 @@ TEST(a_sum_of_frequencies_is_a_total_only_with_a_second_sign) {
     expect_counts(POST_CSV(path, "y,n\nlost,50\nwon,30\ndrawn,20\n"), 30, 100, 0);
 }
 
-TEST(subtotals_need_no_name) {
+TEST(subtotals_are_blank_or_called_so) {
     static const char path[] = "/fit?outcome=x&trials_column=n";
     static const struct {
         const char *file, *lines;
@@ -155,7 +153,7 @@ int main(void) {
         cmocka_unit_test(totals_above_their_rows_are_refused_unless_they_are_kept_apart),
         cmocka_unit_test(a_name_with_total_in_it_is_data_unless_most_such_rows_are_sums),
         cmocka_unit_test(a_sum_of_frequencies_is_a_total_only_with_a_second_sign),
-        cmocka_unit_test(subtotals_need_no_name),
+        cmocka_unit_test(subtotals_are_blank_or_called_so),
         cmocka_unit_test(the_margins_of_a_table_of_frequencies_are_totals_by_their_name),
         cmocka_unit_test(totals_are_found_in_any_order_and_format),
         cmocka_unit_test(a_blank_that_goes_with_failure_is_no_total),

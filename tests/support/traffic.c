@@ -79,6 +79,11 @@ traffic traffic_learn(const test_server *server) {
         {"/columns", FILES, SOME_FILES, 200, "\"kind\":\"time\""},
         {"/columns", "", JSON({"data": [{"a": {"b": "x"}}, {"a": {"b": "X"}}]}), 200, "\"label\":\"X\",\"rows\":2"},
         {"/plan?p_baseline=0.1&p=0.5", "", NULL, 200, "\"curve\""},
+        {"/fit?outcome=y&success=won,tied&failure=*&group_by=g,_row&where=g:a,b&na=-,?&baseline=a%20/%201", CSV,
+         "g,y\na,Won\nA,lost\nA,-\n", 200, "merged_labels"},
+        {"/fit?outcome=y%231&trials_column=n&cluster=g,_row", CSV, "g,y,n,y\na,0,12.000,\nb,0,7.000,\n", 200,
+         "\"trials\":19"},
+        {"/fit?outcome=y&trials_column=n", CSV, "g,y,n\na,1,4\nb,2,5\n,3,9\n", 422, "{\"skip\":[4]}"},
         {"/fit?model=logistic&outcome=y", CSV, ROWS, 200, "\"name\":\"arm=b\""},
         {"/fit?model=logistic&outcome=y&penalty=firth", "", JSON({
              "data": {"x": [1, 2, 3, 4], "f": ["u", "v", "u", "v"], "y": [0, 0, 1, 1]},
