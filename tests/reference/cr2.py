@@ -104,7 +104,11 @@ def main():
     moved = [design(ones), design(0 * ones)]
     plain = Fit(design(b), y, ones, ones, i, offset)
     show("plain effect", *effect(plain, plain.inverse, lambda _: np.inf, moved, ones, offset))
-    for name, w, units in ("weights", weights, i), ("clusters", ones, i % 11 + 11 * y * (i % 4 > 2)), ("both", weights, i * 13 % 17):
+    for name, w, units in (
+        ("weights", weights, i),
+        ("clusters", ones, i % 11 + 11 * y * (i % 4 > 2)),
+        ("both", weights, i * 13 % 17),
+    ):
         fit = Fit(design(b), y, ones, w, units, offset)
         show(name, len(fit.g), fit.rho)
         show("  x", fit.beta[1], np.sqrt(fit.covariance[1, 1]), fit.df(np.eye(8)[1]))

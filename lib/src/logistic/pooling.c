@@ -56,7 +56,7 @@ static size_t find_different_rows(const bern_design *design, uint32_t *slots, ui
     memset(slots, 0, slot_count * sizeof *slots);
     for (size_t row = 0; row < design->rows; row++) {
         size_t at = hash_of(design, row) * slot_count >> 32;
-        while (slots[at] != 0 && !are_equal(design, row, firsts[slots[at] - 1])) at = (at + 1) % slot_count;
+        while (slots[at] != 0 && !are_equal(design, row, firsts[slots[at] - 1])) at = at + 1 < slot_count ? at + 1 : 0;
         if (slots[at] == 0) {
             if (count == most) return 0;
             firsts[count] = (uint32_t)row;
@@ -87,7 +87,7 @@ bool bern_pool_rows(const bern_design *design, void *memory, bern_design *out) {
     for (size_t j = 0; j < width; j++, cells += most) {
         factors[j] = design->factors ? design->factors[j] : (bern_factor){0};
         columns[j] = bern_is_factor(design, j) ? NULL : copy_cells(design, j, firsts, count, cells);
-        if (columns[j]) continue;
+        if (!bern_is_factor(design, j)) continue;
         uint32_t *codes = (uint32_t *)cells;
         for (size_t i = 0; i < count; i++) codes[i] = design->factors[j].codes[firsts[i]];
         factors[j].codes = codes;

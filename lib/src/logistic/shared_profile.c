@@ -20,15 +20,15 @@ typedef struct {
     bool moving;
 } point;
 
-static void measure_points(bern_model *m, point *points) {
+static void measure_points(bern_model *m, point *points, size_t count) {
     bern_link_rows *link = m->block.link;
-    for (point *each = points; each < points + m->space.size; each++) {
+    for (point *each = points; each < points + count; each++) {
         each->value = 0;
         bern_clear(m->space, each->score);
     }
     m->space.kernel->fill(link->change, BERN_BLOCK_ROWS, 0);
     for (bern_rows rows = {0}; bern_next_rows(m, &rows);) {
-        for (point *each = points; each < points + m->space.size; each++) {
+        for (point *each = points; each < points + count; each++) {
             if (!each->moving) continue;
             bern_link_sums sums = {0};
             bern_row_logits(m, &rows, each->beta, m->design.offsets, link->logit);
@@ -72,7 +72,7 @@ static double step_point(bern_model *m, point *self, double z) {
 /* Starts each term at Wald's bound, `z` standard errors up, or at a coefficient of 0 if `z` is 0. */
 static void find_points(bern_model *m, double z, double *found) {
     bern_space s = m->space;
-    point points[BERN_MAX_TERMS];
+    point points[BERN_MAX_TERMS] = {0};
     for (size_t j = 0; j < s.size; j++) {
         point *self = &points[j];
         double vector[BERN_MAX_STRIDE];
@@ -92,7 +92,7 @@ static void find_points(bern_model *m, double z, double *found) {
     }
     bool any_moving = true;
     for (int pass = 0; pass < MOST_PASSES && any_moving && !m->stopped; pass++) {
-        measure_points(m, points);
+        measure_points(m, points, s.size);
         any_moving = false;
         for (size_t j = 0; j < s.size; j++) {
             if (points[j].moving) found[j] = step_point(m, &points[j], fabs(z));
