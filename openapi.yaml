@@ -942,7 +942,9 @@ components:
       enum: [baseline, all, rest]
       default: baseline
     Allocation:
-      description: Each group's planned share, in any units. The reply tests the groups' sizes against it.
+      description: >-
+        Each group's planned share, in any units. The reply tests the groups' sizes against it. A group with no rows
+        in a table counts as 0.
       type: object
       additionalProperties: {type: number}
     OutcomeColumn: {description: The column of outcomes. A table of one column needs none., type: string}

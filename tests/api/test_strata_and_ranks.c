@@ -27,8 +27,7 @@ TEST(the_pooled_bounds_invert_the_test_at_any_margin) {
                         "difference": {"lower": -0.02604505979500118, "upper": 0.14321358132109127},
                         "p_value": 0.17276971253088413,
                         "p_value_cmh": 0.17338947553942285,
-                        "trials": 382,
-                        "heterogeneity": {"p_value": 0.01576008877071248}
+                        "trials": 382
                     }]
                 }),
                 1e-10);
@@ -75,6 +74,22 @@ TEST(an_empty_group_counts_as_no_traffic) {
     expect_warning(CSV("allocation=a:1,b:1", ONE_EMPTY), "sample_ratio");
     expect_warning(CSV("allocation=a:1,b:1&strata=site", ONE_EMPTY), "sample_ratio");
     expect_warning(CSV("allocation=a:1,b:1,c:1&method=anytime", ONE_EMPTY "p,c,5,40\n"), "sample_ratio");
+}
+
+/* 20 trials of 20 in one of two even groups have the chance 2 / 2^20. */
+TEST(a_planned_group_with_no_rows_counts_as_no_traffic) {
+    const reply *got = CSV("allocation=a:1,b:1", HEAD "p,b,3,20\n");
+    expect_number(got, "/allocation/p_value", 0x1p-19, 1e-12);
+    assert_non_null(strstr(got->text, "no rows of \\\"a\\\""));
+    for (const char *const *more = WORDS("strata=site", "method=anytime", "compare=rest"); *more; more++) {
+        const char *query = formatted("allocation=a:2,b:1,c:1&%s&%s", *more, **more == 'c' ? "" : "baseline=b");
+        expect_same_at(CSV(query, HEAD "p,b,3,40\nq,b,1,9\np,c,5,40\n"), CSV(query, ONE_EMPTY "q,b,1,9\np,c,5,40\n"),
+                       "/allocation");
+    }
+    expect_problem(CSV("allocation=a:1,bb:1", SITES), 422, "invalid_value", "/allocation/bb");
+    expect_problem(CSV("allocation=a:1,b:1,c:1,c:1", SITES), 422, "invalid_value", "/allocation/c");
+    expect_problem(POST("/fit?allocation=a:1,b:1", JSON({"groups": {"a": [1]}})), 422, "invalid_value",
+                   "/allocation/b");
 }
 
 TEST(an_empty_group_refuses_nothing) {
@@ -219,6 +234,7 @@ int main(void) {
         cmocka_unit_test(comparisons_times_strata_are_limited),
         cmocka_unit_test(allocation_is_tested_within_each_stratum),
         cmocka_unit_test(an_empty_group_counts_as_no_traffic),
+        cmocka_unit_test(a_planned_group_with_no_rows_counts_as_no_traffic),
         cmocka_unit_test(an_empty_group_refuses_nothing),
         cmocka_unit_test(a_new_arm_has_the_prior_and_a_chance_of_being_best),
         cmocka_unit_test(tests_against_p0_are_adjusted_over_the_groups_with_trials),

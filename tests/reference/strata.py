@@ -49,28 +49,17 @@ def three_cumulant_tail(excess: float, second: float, third: float) -> float:
     return float(stats.chi2.sf(df + excess * np.sqrt(2 * df / second), df))
 
 
-def cumulants(cells: list[tuple[np.ndarray, np.ndarray]]) -> tuple[float, float, float]:
-    """For each cell's deviations r and their chances: the slope of r^2 / v on r, and the cumulants of what is left."""
+def cumulants(cells: list[tuple[np.ndarray, np.ndarray]]) -> tuple[float, float]:
+    """From each cell's deviations r and their chances, those of the sum of r^2 / v less its regression on r."""
     variances = [chances @ r**2 for r, chances in cells]
     slope = sum(chances @ r**3 / v for (r, chances), v in zip(cells, variances, strict=True)) / sum(variances)
     left = [(r**2 / v - 1 - slope * r, chances) for (r, chances), v in zip(cells, variances, strict=True)]
-    return slope, sum(chances @ u**2 for u, chances in left), sum(chances @ u**3 for u, chances in left)
-
-
-def heterogeneity(strata: list[Stratum]) -> float:
-    odds, k = pooled(strata).oddsratio_pooled, len(strata)
-    laws = [stats.nchypergeom_fisher(n1 + n0, x1 + x0, n1, odds) for x1, n1, x0, n0 in strata]
-    counts = np.arange(max(stratum[1] for stratum in strata) + 1)
-    slope, second, third = cumulants([(counts - law.mean(), law.pmf(counts)) for law in laws])
-    r = np.array([stratum[0] - law.mean() for stratum, law in zip(strata, laws, strict=True)])
-    v = np.array([law.var() for law in laws])
-    excess = np.sum(r**2 / v - 1 - slope * r) - r.sum() ** 2 / v.sum() + min(1, second / (2 * k))
-    return three_cumulant_tail(excess, second * (1 - 1 / k), third * (1 - 1 / k))
+    return sum(chances @ u**2 for u, chances in left), sum(chances @ u**3 for u, chances in left)
 
 
 def homogeneity(successes: list[int], trials: list[int]) -> float:
     p, k, counts = sum(successes) / sum(trials), len(trials), np.arange(200)
-    _, second, third = cumulants([(counts - n * p, stats.binom.pmf(counts, n, p)) for n in trials])
+    second, third = cumulants([(counts - n * p, stats.binom.pmf(counts, n, p)) for n in trials])
     statistic = stats.chi2_contingency([successes, np.subtract(trials, successes)]).statistic
     return three_cumulant_tail(statistic - k + 1, second * (1 - 1 / k), third * (1 - 1 / k))
 
@@ -92,12 +81,7 @@ def main() -> None:
     print("CMH", pooled(STRATA).test_null_odds().pvalue)
     print("no events", bounds([(0, 30, 0, 30), (0, 20, 0, 20)]))
     print("rare events", bounds([(3, 10**12, 1, 10**12), (0, 10**11, 4, 3 * 10**12)]))
-    print(
-        "heterogeneity",
-        heterogeneity(STRATA),
-        "of many",
-        heterogeneity([(12, 20, 8, 20), (8, 20, 12, 20), (10, 20, 10, 20)] * 50),
-    )
+    print("heterogeneity", pooled([*STRATA[:2], STRATA[3], (4, 30, 2, 30)]).test_equal_odds(adjust=True).pvalue)
     print("homogeneity", homogeneity([9, 2, 0, 1], [8000, 120, 40, 300]))
     print("against the rest", melded_lower(30, 150, 400_061, 4_000_200))
     print("one part of two", 4 * stats.binomtest(470, 2015).pvalue)

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "bernoulli/clusters.h"
 #include "bernoulli/ranking.h"
 #include "bernoulli/strata.h"
 #include "numeric/binomial_sampler.h"
@@ -117,24 +118,24 @@ static int count_heterogeneous(layout each, group_rate *rate, double ratio, int 
 
 TEST(heterogeneity_keeps_its_level_in_small_strata_and_finds_a_real_one) {
     static const layout layouts[] = {
-        {"strata of four", 100, 2, 2, 0.4},
-        {"rare events", 30, 20, 20, 0.03},
-        {"few strata", 5, 2, 2, 0.5},
+        {"strata of four", 100, 2, 2, 0.4}, {"rare events", 30, 20, 20, 0.03},
+        {"few strata", 5, 2, 2, 0.5},       {"at the edge of Cochran's rule", 12, 25, 100, 0.25},
+        {"many strata", 90, 25, 25, 0.4},
     };
     enum { RUNS = 600 };
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         assert_rate(layouts[i].name, count_heterogeneous(layouts[i], times_odds, 2, RUNS), RUNS, 0, 0.077);
-    assert_rate("power", count_heterogeneous((layout){"", 30, 10, 10, 0.3}, odds_in_turn, 3, 200), 200, 0.8, 1);
+    assert_rate("power", count_heterogeneous((layout){"", 6, 50, 50, 0.3}, odds_in_turn, 3, 200), 200, 0.8, 1);
 }
 
 /* ---- Many groups ---- */
 
-/* One large group, and small ones, of which the first has `factor` times the rate. */
-static int count_inhomogeneous(size_t count, uint64_t large, uint64_t small, double p, double factor, int runs) {
+/* One group of its own size, and others, of which the first has `factor` times the rate. */
+static int count_inhomogeneous(size_t count, uint64_t odd_size, uint64_t size, double p, double factor, int runs) {
     static bern_counts groups[MOST];
     int alarms = 0;
     for (int run = 0; run < runs; run++) {
-        for (size_t i = 0; i < count; i++) groups[i] = draw(i == 0 ? large : small, i == 1 ? factor * p : p);
+        for (size_t i = 0; i < count; i++) groups[i] = draw(i == 0 ? odd_size : size, i == 1 ? factor * p : p);
         bern_homogeneity test;
         assert_int_equal(bern_homogeneity_of(groups, count, &test), BERN_OK);
         alarms += test.p_value.value < 0.05;
@@ -148,6 +149,25 @@ TEST(homogeneity_keeps_its_level_with_rare_events_and_tiny_groups) {
     assert_rate("groups of two", count_inhomogeneous(100, 2, 2, 0.03, 1, RUNS), RUNS, 0, 0.062);
     assert_rate("single trials", count_inhomogeneous(20, 2, 1, 0.5, 1, RUNS), RUNS, 0, 0.062);
     assert_rate("power", count_inhomogeneous(20, 10000, 50, 0.002, 50, RUNS), RUNS, 0.8, 1);
+}
+
+TEST(homogeneity_keeps_its_level_where_groups_expect_next_to_nothing) {
+    enum { RUNS = 2000 };
+    assert_rate("a stray trial", count_inhomogeneous(6, 1, 10000, 0.001, 1, RUNS), RUNS, 0.01, 0.065);
+    assert_rate("a lone small group", count_inhomogeneous(2, 10000, 50, 0.002, 1, RUNS), RUNS, 0, 0.065);
+    assert_rate("two small groups", count_inhomogeneous(3, 10000, 50, 0.001, 1, RUNS), RUNS, 0, 0.065);
+    assert_rate("an event or two in all", count_inhomogeneous(1000, 100, 100, 1.5e-5, 1, 200), 200, 0, 0.065);
+    assert_rate("power beside a stray trial", count_inhomogeneous(6, 1, 10000, 0.001, 4, RUNS), RUNS, 0.9, 1);
+}
+
+/* Ten long rows vary a little more than is expected, by 10 on 9 degrees of freedom. */
+TEST(one_short_row_does_not_make_rare_events_overdispersed) {
+    bern_count_rows rows = {0};
+    for (uint64_t i = 0; i < 10; i++) bern_count_rows_add(&rows, (bern_counts){i % 2 ? 110 : 90, 100000000}, 1);
+    bern_count_rows_add(&rows, (bern_counts){0, 2}, 1);
+    bern_dispersion evidence = {0};
+    bern_dispersion_add_group(&evidence, &rows);
+    assert_true(bern_dispersion_test(&evidence).value > 0.2);
 }
 
 /* Two groups in 200 parts. In the first, the smaller group gets `first_share` and not its planned tenth. */
@@ -255,6 +275,8 @@ int main(void) {
         cmocka_unit_test_setup(non_inferiority_keeps_its_level_and_its_power, reseed),
         cmocka_unit_test_setup(heterogeneity_keeps_its_level_in_small_strata_and_finds_a_real_one, reseed),
         cmocka_unit_test_setup(homogeneity_keeps_its_level_with_rare_events_and_tiny_groups, reseed),
+        cmocka_unit_test_setup(homogeneity_keeps_its_level_where_groups_expect_next_to_nothing, reseed),
+        cmocka_unit_test(one_short_row_does_not_make_rare_events_overdispersed),
         cmocka_unit_test_setup(allocation_within_parts_keeps_its_level_and_finds_the_broken_part, reseed),
         cmocka_unit_test_setup(each_against_the_rest_keeps_its_level_and_finds_an_outlier, reseed),
         cmocka_unit_test_setup(ranks_hold_together_and_tell_tiers_apart, reseed),

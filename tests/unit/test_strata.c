@@ -76,12 +76,26 @@ TEST(rare_events_keep_their_digits) {
     assert_close("upper", got.upper, 6.32294113609279e-12, 1e-9);
 }
 
-/* Breslow and Day's statistic is 160 on 149 degrees of freedom, for which the chi-squared curve gives 0.25. */
-TEST(heterogeneity_allows_for_the_bias_of_many_strata) {
+static bern_homogeneity heterogeneity_of(const bern_stratum *strata, size_t count) {
+    return pooled_of(strata, count, &exact).heterogeneity;
+}
+
+/* The last two strata have two and four fitted cells under 5. */
+TEST(heterogeneity_has_a_p_value_under_cochran_s_rule) {
+    const bern_stratum strata[] = {
+        {{12, 40}, {5, 40}}, {{30, 50}, {41, 80}}, {{8, 100}, {9, 60}}, {{4, 30}, {2, 30}}, {{2, 6}, {3, 6}}};
+    assert_close("p", heterogeneity_of(strata, 4).p_value.value, 0.10233164935010364, 1e-10);
+    assert_true(isnan(heterogeneity_of(strata, 5).p_value.value));
+}
+
+/* Every fitted cell is 10. */
+TEST(heterogeneity_has_no_p_value_where_many_strata_bias_it) {
     const bern_stratum kinds[] = {{{12, 20}, {8, 20}}, {{8, 20}, {12, 20}}, {{10, 20}, {10, 20}}};
     bern_stratum many[150];
     for (size_t i = 0; i < COUNT_OF(many); i++) many[i] = kinds[i % 3];
-    assert_close("p", pooled_of(many, COUNT_OF(many), &exact).heterogeneity.p_value.value, 0.32993265235172325, 1e-9);
+    assert_close("p", heterogeneity_of(many, 3).p_value.value, exp(-1.6), 1e-12); /* 3.2 on 2 df */
+    assert_close("statistic", heterogeneity_of(many, 150).statistic, 160, 1e-12);
+    assert_true(isnan(heterogeneity_of(many, 150).p_value.value));
 }
 
 static bern_counts any_counts(uint64_t *seed) {
@@ -127,7 +141,8 @@ int main(void) {
         cmocka_unit_test(simpson_s_paradox_is_a_reversal),
         cmocka_unit_test(no_events_do_not_give_an_interval_of_no_width),
         cmocka_unit_test(rare_events_keep_their_digits),
-        cmocka_unit_test(heterogeneity_allows_for_the_bias_of_many_strata),
+        cmocka_unit_test(heterogeneity_has_a_p_value_under_cochran_s_rule),
+        cmocka_unit_test(heterogeneity_has_no_p_value_where_many_strata_bias_it),
         cmocka_unit_test(bounds_agree_with_the_test_at_any_counts),
         cmocka_unit_test(groups_that_meet_in_no_stratum_are_refused),
     };

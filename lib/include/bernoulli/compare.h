@@ -94,7 +94,7 @@ typedef struct {
     double statistic, df;
     bern_p_value p_value;
     double least_expected; /* the smallest expected count of successes or failures */
-    bool unreliable;       /* that count is under 5, so the p-value is not from the chi-squared curve on `df` */
+    bool unreliable;       /* that count is under 5, which the p-value allows for */
 } bern_homogeneity;
 
 /* Pearson's test that all groups have one probability. Where a group expects under 5 of an outcome, the statistic is

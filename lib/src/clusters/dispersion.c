@@ -71,6 +71,6 @@ void bern_dispersion_allow_for(bern_dispersion *evidence, double terms, double r
 }
 
 bern_p_value bern_dispersion_test(const bern_dispersion *evidence) {
-    return evidence->excess > 0 ? bern_three_cumulant_tail(evidence->excess, evidence->variance, evidence->skew)
-                                : BERN_CERTAIN;
+    if (!(evidence->excess > 0)) return BERN_CERTAIN;
+    return bern_three_cumulant_tail(evidence->excess, evidence->variance / 2, evidence->variance, evidence->skew);
 }

@@ -77,8 +77,9 @@ typedef struct {
     const timeline *timeline;        /* NULL without `time` */
     struct history_point *histories; /* for each comparison in turn, one for each period */
 
-    double *shares;    /* for each group; NULL without `allocation` */
-    double all_shares; /* their sum */
+    name_set absent;   /* the groups of `allocation` that have no rows in the table */
+    double *shares;    /* for each group, and then each absent one; NULL without `allocation` */
+    double all_shares; /* the sum of the groups' */
     partition parts;   /* within which `allocation` is tested too */
 
     bool has_homogeneity;
