@@ -41,6 +41,13 @@ typedef struct {
     double largest_integer; /* of the counts that have no mark */
 } number_marks;
 
+/* Of the files that have one custom, for one mark: whether one had only custom to go by, and another went against it.
+ */
+typedef struct {
+    ambiguous_numbers by_custom;
+    bool is_contradicted;
+} mark_across_files;
+
 /* The signs on a column's numbers. */
 typedef struct {
     bool has_no_percent, has_percent;
@@ -60,6 +67,7 @@ typedef struct table_column {
     missing_count *missing;  /* by marker; NULL until there is one */
     const label_set *labels; /* where they make groups, strata or levels */
     number_marks marks;
+    mark_across_files across_files[MARK_NONE][MARK_NONE]; /* by the files' custom, and by the mark */
     number_signs signs;
     struct table_column *next_in_use;
 } table_column;

@@ -78,8 +78,8 @@ bool column_check_signs(const table_column *column) {
 
 /* ---- Marks, for a column that waits for the table's end ---- */
 
-static bool refuse_ambiguous(const table_column *column, decimal_mark mark, const char *complaint) {
-    const ambiguous_numbers *first = &column->marks.ambiguous[mark];
+static bool refuse_ambiguous(const table_column *column, decimal_mark mark, const ambiguous_numbers *first,
+                             const char *complaint) {
     problem *fault = column->source->fault;
     if (!complaint)
         complaint = phrase(column->source->memory,
@@ -112,7 +112,7 @@ bool column_settle_mark(const table_column *column, decimal_mark mark, bool like
     else if (custom != MARK_NONE && (mark == custom || like_thousands || are_round_thousands(column, mark)))
         *is_decimal = mark == custom;
     else
-        return refuse_ambiguous(column, mark, NULL);
+        return refuse_ambiguous(column, mark, &column->marks.ambiguous[mark], NULL);
     return true;
 }
 
@@ -222,17 +222,32 @@ static bool may_be_weights(const table_column *column, decimal_mark mark) {
     return !separator_tells && column->marks.largest_integer < LARGE_INTEGER;
 }
 
+/* The parts of one export are written alike, so a part with nothing but 2.000 is not read by custom beside one that
+ * shows thousands. */
+static bool check_across_files(table_column *column, decimal_mark mark) {
+    const table_source *source = column->source;
+    bool is_custom = mark == custom_of_file(source);
+    mark_across_files *files = &column->across_files[custom_of_file(source)][mark];
+    mark_evidence own = own_evidence(column, mark), all = evidence_of_all(source, mark);
+    bool is_shown = own.decimal || own.thousands || all.decimal != all.thousands;
+    if (!is_shown && !files->by_custom.text) files->by_custom = column->marks.ambiguous[mark];
+    bool has_bare_counts = column->holds_counts && column->marks.largest_integer > 0 && !own.decimal;
+    files->is_contradicted |= is_decimal_so_far(column, mark) != is_custom || (is_custom && has_bare_counts);
+    return !files->by_custom.text || !files->is_contradicted || refuse_ambiguous(column, mark, &files->by_custom, NULL);
+}
+
 bool column_check_marks(table_column *column) {
     table_source *source = column->source;
     for (decimal_mark mark = MARK_POINT; mark < MARK_NONE && source->spec->decimal == MARK_NONE; mark++) {
         const ambiguous_numbers *ambiguous = &column->marks.ambiguous[mark];
+        if (source->file && !check_across_files(column, mark)) return false;
         if (!ambiguous->text) continue;
         mark_evidence own = own_evidence(column, mark);
         bool is_decimal = is_decimal_so_far(column, mark);
         if (ambiguous->read_as[!is_decimal] || (column->holds_counts && own.decimal && own.thousands))
-            return refuse_ambiguous(column, mark, NULL);
+            return refuse_ambiguous(column, mark, ambiguous, NULL);
         if (may_be_weights(column, mark))
-            return refuse_ambiguous(column, mark,
+            return refuse_ambiguous(column, mark, ambiguous,
                                     "which is no count unless its mark sets off thousands. For sampling weights, name "
                                     "the column as weight and not as frequency; for thousands, name the other mark as "
                                     "decimal");

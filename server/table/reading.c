@@ -237,7 +237,7 @@ static bool next_file(row_sink *sink, const char *name) {
     table_reading *self = (table_reading *)sink;
     table_source *source = &self->source;
     if (!end_file(self)) {
-        source->fault->file = source->file;
+        if (!source->fault->file) source->fault->file = source->file;
         return false;
     }
     for (table_column *column = source->first_in_use; column; column = column->next_in_use)

@@ -190,7 +190,7 @@ bool roles_check(table_source *source, const role_columns *roles) {
             if (!source_check_found(source, column->found, column->role, column->pointer) ||
                 !check_apart(roles, role, column))
                 return false;
-            if (role != ROLE_FILTER && role_place_of(roles, role, column->found) < i)
+            if (role != ROLE_FILTER && !source->first_file && role_place_of(roles, role, column->found) < i)
                 return refuse_use(column, "is named twice; name it once");
             if (role == ROLE_FEATURE && !*column_name(column))
                 return refuse_use(column, "holds row labels; take it out of features");

@@ -1,5 +1,5 @@
 /* The fields that say how a table is read, and the member `table` that says how it was. */
-#include "support/tables.h"
+#include "support/parts.h"
 
 TEST(the_reply_says_how_the_table_was_read) {
     const reply *got = POST_CSV("/fit?outcome=state&success=won&group_by=arm&where=site:a",
@@ -192,6 +192,14 @@ TEST(the_mark_in_a_count_is_settled_in_any_order) {
                 JSON({"p_hat": 0.5}), 1e-12);
 }
 
+TEST(a_file_is_not_read_by_custom_beside_a_like_one_that_goes_against_it) {
+    static const char path[] = "/fit?outcome=y&trials_column=n";
+    expect_json(POST_FILES(path, PART("a.csv", "y,n\n0,2.000\n") PART("b.csv", "y,n\n0,950\n")), "/file", "\"a.csv\"");
+    expect_json(POST_FILES(path, PART("b.csv", "y,n\n0,1.234\n") PART("a.csv", "y,n\n0,2.000\n")), "/file",
+                "\"a.csv\"");
+    expect_counts(POST_FILES(path, PART("us.csv", "y,n\n0,2.000\n") PART("de.csv", "y;n\n0;3.000\n0;5\n")), 0, 3007, 0);
+}
+
 TEST(a_frequency_that_looks_like_a_weight_needs_a_second_sign) {
     static const char path[] = "/fit?outcome=y&frequency=n", weights[] = "y,n\n1,1.234\n0,2.567\n0,1\n";
     expect_detail(POST_CSV(path, weights), "weight");
@@ -364,6 +372,7 @@ int main(void) {
         cmocka_unit_test(frequency_is_the_rows_written_out),
         cmocka_unit_test(a_count_has_one_reading_unless_it_ends_in_zeros),
         cmocka_unit_test(the_mark_in_a_count_is_settled_in_any_order),
+        cmocka_unit_test(a_file_is_not_read_by_custom_beside_a_like_one_that_goes_against_it),
         cmocka_unit_test(a_frequency_that_looks_like_a_weight_needs_a_second_sign),
         cmocka_unit_test(a_number_may_be_formatted),
         cmocka_unit_test(a_column_of_numbers_has_one_unit),

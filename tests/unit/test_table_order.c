@@ -195,9 +195,10 @@ static void add_field(drawn_fields *drawn, const field *description, const char 
     }
 }
 
-/* These describe one format, and are refused in the others. */
+/* These describe one format, and are refused or mean less in the others. */
 static bool is_for_any_format(const field *description) {
-    const field_set of_one = FIELD(HEADER) | FIELD(DELIMITER) | FIELD(CHARSET) | FIELD(SKIP) | FIELD(RECORDS);
+    const field_set of_one =
+        FIELD(HEADER) | FIELD(DELIMITER) | FIELD(DECIMAL) | FIELD(CHARSET) | FIELD(SKIP) | FIELD(RECORDS);
     return description->kind != KIND_BULK && endpoint_takes(&fit_endpoint, field_bit(description) & ~of_one);
 }
 
@@ -318,6 +319,11 @@ static void expect_same(const cJSON *got, const cJSON *want, const char *query, 
     fail_msg("%s differs in way %d", query, way);
 }
 
+/* A file that lacks the number which shows what a mark is has to be told. */
+static bool asks_for_decimal(const cJSON *reply) {
+    return cJSON_HasObjectItem(cJSON_GetArrayItem(cJSON_GetObjectItem(reply, "remedies"), 0), "decimal");
+}
+
 static table made;
 
 TEST(no_order_and_no_format_changes_a_reply) {
@@ -331,12 +337,11 @@ TEST(no_order_and_no_format_changes_a_reply) {
         shuffle(made.row_order, made.rows, &seed);
         cJSON *want = ask(&made, &drawn, AS_CSV, &seed, query);
         for (int way = 0; way < WAYS; way++) {
-            /* Each file settles its own marks, so a long table's one telling number is not parted from the rest. */
             cJSON *in_files = way == AS_FILES ? ask(&made, &drawn, way, &seed, query) : NULL;
             if (way != AS_FILES) shuffle(made.row_order, made.rows, &seed);
             cJSON *got = ask(&made, &drawn, way, &seed, query);
             if (in_files) expect_same(got, in_files, query, way);
-            if (!in_files || made.rows < MOST_ROWS) expect_same(got, want, query, way);
+            if (!in_files || !asks_for_decimal(got)) expect_same(got, want, query, way);
             cJSON_Delete(in_files);
             cJSON_Delete(got);
         }
