@@ -92,6 +92,15 @@ TEST(a_planned_group_with_no_rows_counts_as_no_traffic) {
                    "/allocation/b");
 }
 
+TEST(planned_groups_times_strata_are_limited) {
+    const char *table = HEAD, *query = "strata=site&allocation=a:1,b:1";
+    for (int i = 0; i < 1000; i++) {
+        table = formatted("%s%d,a,1,3\n%d,b,1,3\n", table, i, i);
+        query = formatted("%s,%d:1", query, i);
+    }
+    expect_problem(CSV(query, table), 413, "too_large", "/allocation");
+}
+
 TEST(an_empty_group_refuses_nothing) {
     const char *const *queries = WORDS("", "baseline=b", "compare=all", "compare=rest", "strata=site", "margin=0.1",
                                        "p0=0.5", "method=anytime", "prior=1,1&baseline=a", "cluster=site",
@@ -235,6 +244,7 @@ int main(void) {
         cmocka_unit_test(allocation_is_tested_within_each_stratum),
         cmocka_unit_test(an_empty_group_counts_as_no_traffic),
         cmocka_unit_test(a_planned_group_with_no_rows_counts_as_no_traffic),
+        cmocka_unit_test(planned_groups_times_strata_are_limited),
         cmocka_unit_test(an_empty_group_refuses_nothing),
         cmocka_unit_test(a_new_arm_has_the_prior_and_a_chance_of_being_best),
         cmocka_unit_test(tests_against_p0_are_adjusted_over_the_groups_with_trials),

@@ -139,10 +139,11 @@ bool allocation_test(request *req, analysis *study) {
     size_t groups = planned_count(study);
     study->allocation = (bern_p_value){1, 0};
     if (!study->shares || groups < 2 || count_empty(study) == study->groups->names.count) return true;
-    if (groups > BERN_MAX_GROUPS || groups * parts->count > MAX_GROUPS_TIMES_STRATA)
+    if (groups * parts->count > MAX_GROUPS_TIMES_STRATA) /* only absent groups can take it so far */
         return refuse(&req->fault, PROBLEM_TOO_LARGE, "/allocation",
-                      "allocation names %zu groups; there may be %d, and %d times the strata or periods", groups,
-                      (int)BERN_MAX_GROUPS, MAX_GROUPS_TIMES_STRATA);
+                      "the %zu groups of allocation times %zu strata or periods come to over %d, the most that a "
+                      "request may have; name fewer groups",
+                      groups, parts->count, MAX_GROUPS_TIMES_STRATA);
     double seconds = work_seconds(WORK_STEP, (double)groups * (double)parts->count * STEPS_A_SIZE);
     bern_partitioned_sizes sizes;
     bern_allocation test;
