@@ -3,8 +3,6 @@
 #include "base/sizes.h"
 #include "table/numbers.h"
 
-#define LEAST_LIKELY_TIME 1e7 /* a smaller number is more likely a spreadsheet's day than seconds or 20260314 */
-
 static problem *fault_of(const time_cells *self) { return self->column->source->fault; }
 static const table_spec *spec_of(const time_cells *self) { return self->column->source->spec; }
 
@@ -40,14 +38,9 @@ bool time_cells_start(time_cells *self, table_column *column) {
                       "utc_offset is \"%s\"; it must be hours and minutes from UTC, such as +01:00 or -08:00",
                       spec->utc_offset);
     if (!format) return true;
-    self->units_a_second = strcmp(format, "milliseconds") == 0 ? 1000 : strcmp(format, "seconds") == 0;
+    self->units_a_second = time_units_a_second(format);
     self->kind = self->units_a_second > 0 ? TIMES_SINCE_1970 : TIMES_DATES;
-    self->reader.count = 1;
-    const char *flaw = self->kind == TIMES_DATES ? time_format_compile(format, &self->reader.formats[0]) : NULL;
-    return !flaw || refuse(fault_of(self), PROBLEM_INVALID_VALUE, "/time_format",
-                           "time_format is \"%s\", which %s. Give seconds, milliseconds, or a format such as "
-                           "%%d/%%m/%%Y, with each %% as %%25 in a query string",
-                           format, flaw);
+    return self->kind == TIMES_SINCE_1970 || time_reader_state_format(&self->reader, format, fault_of(self));
 }
 
 const char *time_cells_format(const time_cells *self) {
@@ -75,13 +68,13 @@ static bool refuse_cell(const time_cells *self, row_batch *batch, size_t row, co
 
 /* ---- Numbers ---- */
 
-/* As seconds, 20260314 would be in 1970. */
-void time_cells_suggest_format(const time_cells *self) {
-    const char *format = self->largest >= (double)END_OF_TIME ? "milliseconds" : "seconds";
-    problem_remedy(
-        fault_of(self),
-        SET_TEXT("time_format", self->largest > LEAST_LIKELY_TIME && self->largest < 3e7 ? "%Y%m%d" : format));
+static void suggest_format_for(const time_cells *self, double number) {
+    const char *format = time_format_for_number(number);
+    if (format) problem_remedy(fault_of(self), SET_TEXT("time_format", format));
+    problem_settled_by(fault_of(self), "time_format");
 }
+
+void time_cells_suggest_format(const time_cells *self) { suggest_format_for(self, self->largest); }
 
 /* Excel saves any number of twelve digits or more as 1.77345E+12, which is hours or days off. */
 static bool was_rounded(const cell_text *seen) {
@@ -124,7 +117,7 @@ static void tick_since_1970(const time_cells *self, row_batch *batch, size_t row
     column_refuse(self->column, batch, row, PROBLEM_INVALID_VALUE,
                   phrase(self->reader.memory, "is %s, which as %s since 1970 is not in the years 1000 to 9999",
                          number_text(number).text, spec_of(self)->time_format));
-    if (self->units_a_second == 1) problem_remedy(fault_of(self), SET_TEXT("time_format", "milliseconds"));
+    suggest_format_for(self, number);
 }
 
 static void read_numbers(time_cells *self, row_batch *batch, row_ticks *ticks) {
@@ -160,7 +153,14 @@ static const char *complaint_about(const time_cells *self, const cell_text *seen
                           : "which is no date or time in the other rows' time_format, %s; if it means that there is "
                             "none, list it in na",
                       format);
-    return "which is no date or time in a usual format, such as 2026-03-14 09:30; if it is one, give its time_format";
+    return "which is no date or time in a usual format, such as 2026-03-14 09:30; if it is one, give its time_format, and otherwise list it in na";
+}
+
+/* As NaT, 0000-00-00 and 0001-01-01 do. */
+static bool stands_for_no_time(const cell_text *seen) {
+    size_t digit = 0;
+    while (digit < seen->length && (seen->text[digit] < '0' || seen->text[digit] > '9')) digit++;
+    return digit == seen->length || (seen->length >= 3 && memcmp(seen->text, "000", 3) == 0);
 }
 
 static bool refuse_date(const time_cells *self, row_batch *batch, size_t row, const cell_text *seen,
@@ -171,6 +171,7 @@ static bool refuse_date(const time_cells *self, row_batch *batch, size_t row, co
     bool may_be_other = self->reader.count == 0 || spec_of(self)->time_format;
     size_t count = may_be_other ? time_formats_for(seen->text, seen->length, formats, COUNT_OF(formats)) : 0;
     for (size_t i = 0; i < count; i++) problem_remedy(fault_of(self), SET_TEXT("time_format", formats[i]));
+    if (stands_for_no_time(seen)) source_remedy_na(self->column->source, phrase(self->reader.memory, "%.*s", (int)seen->length, seen->text));
     problem_settled_by(fault_of(self), "time_format");
     return false;
 }
@@ -251,8 +252,7 @@ bool time_cells_finish(const time_cells *self) {
     if (self->reader.ambiguous) return refuse_ambiguous(self);
     if (self->kind != TIMES_NUMBERS || (self->unit == PERIOD_DAY && self->reader.utc_offset == 0)) return true;
     const char *field = self->unit == PERIOD_DAY ? "utc_offset" : "period";
-    if (self->largest > LEAST_LIKELY_TIME) time_cells_suggest_format(self);
-    problem_settled_by(fault_of(self), "time_format");
+    time_cells_suggest_format(self);
     return refuse(
         fault_of(self), PROBLEM_INVALID_VALUE, phrase(self->reader.memory, "/%s", field),
         "%s does not apply to the plain numbers of column \"%s\", which are each a period. For times since 1970, "

@@ -50,6 +50,9 @@ TEST(the_fields_that_say_how_to_read_apply) {
     const reply *got = POST_CSV("/columns?na=-1&case=exact&skip=3&delimiter=bar", "a|b\nx|-1\nnote\nX|1\n");
     expect_like(
         got, JSON({"columns": [{"labels": [{"label": "X"}, {"label": "x"}]}, {"kind": "outcome", "missing": 1}]}), 0);
+    expect_like(POST("/columns?time_format=%25Y%25m%25d", JSON([{"a": 20260314, "b": "20260314", "c": 20261314}])),
+                JSON({"columns": [{"kind": "time"}, {"kind": "time"}, {"kind": "number"}]}), 0);
+    expect_problem(POST_CSV("/columns?time_format=%25d", "y\n1\n"), 422, "invalid_value", "/time_format");
     expect_problem(POST_CSV("/columns?level=0.9", "y\n1\n"), 422, "unknown_field", "/level");
     expect_problem(POST("/columns", "{}"), 422, "missing_field", "/data");
 }
@@ -88,7 +91,7 @@ static const reply *columns_of_labels(size_t count) {
     return got;
 }
 
-TEST(the_fifty_commonest_labels_are_exact_or_none_is_given) {
+TEST(the_fifty_commonest_labels_are_exact) {
     expect_json(columns_of_labels(50), "/columns/0/more_labels", "false");
     const size_t counts[] = {51, 100000};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
@@ -97,7 +100,27 @@ TEST(the_fifty_commonest_labels_are_exact_or_none_is_given) {
         expect_json(got, "/columns/0/more_labels", "true");
         assert_int_equal(length_at(got, "/columns/0/labels"), 50);
     }
-    expect_like(columns_of_labels(100001), JSON({"columns": [{"missing": 0, "labels": [], "more_labels": true}]}), 0);
+}
+
+/* The row of 7 comes both before and after the counting stops. */
+TEST(too_many_texts_give_the_first_fifty_in_any_order) {
+    enum { TEXTS = 120000 };
+    const reply *got[2];
+    for (int descending = 0; descending < 2; descending++) {
+        char *text;
+        size_t length;
+        FILE *out = open_memstream(&text, &length);
+        fputs("id\nu000007\n", out);
+        for (int i = 0; i < TEXTS; i++) fprintf(out, "u%06d\n", descending ? TEXTS - 1 - i : i);
+        fputs("u000007\nu000007\n", out);
+        fclose(out);
+        got[descending] = POST_CSV("/columns", text);
+        free(text);
+    }
+    expect_like(got[0], JSON({"columns": [{"missing": 0, "more_labels": true}]}), 0);
+    expect_json(got[0], "/columns/0/labels/0", JSON({"label": "u000007", "rows": 4}));
+    expect_json(got[0], "/columns/0/labels/49", JSON({"label": "u000049", "rows": 1}));
+    assert_true(cJSON_Compare(json_at(got[0], "/columns"), json_at(got[1], "/columns"), true));
 }
 
 TEST(the_first_rows_are_shown_as_they_were_split_even_in_a_refusal) {
@@ -122,7 +145,8 @@ int main(void) {
         cmocka_unit_test(each_column_has_its_kind_and_labels_in_any_format),
         cmocka_unit_test(the_fields_that_say_how_to_read_apply),
         cmocka_unit_test(a_name_is_what_a_field_can_give),
-        cmocka_unit_test(the_fifty_commonest_labels_are_exact_or_none_is_given),
+        cmocka_unit_test(the_fifty_commonest_labels_are_exact),
+        cmocka_unit_test(too_many_texts_give_the_first_fifty_in_any_order),
         cmocka_unit_test(the_first_rows_are_shown_as_they_were_split_even_in_a_refusal),
     };
     return RUN_API_TESTS(tests);

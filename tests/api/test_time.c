@@ -113,8 +113,28 @@ TEST(a_cell_that_could_be_misread_is_refused_by_its_line) {
         expect_json(got, "/line", "3");
         expect_detail(got, cases[i][2]);
     }
-    expect_json(POST_CSV(BY_TIME, "t,y\n3/14/26,1\n"), "/remedies/0", JSON({"time_format": "%m/%d/%y"}));
-    expect_problem(POST_CSV(BY_TIME "&time_format=%25s", "t,y\n1,1\n"), 422, "invalid_value", "/time_format");
+    expect_detail(POST_CSV(BY_TIME "&time_format=%25G-W%25V", "t,y\n2026-W11,1\n"), "period=week");
+    expect_detail(POST_CSV(BY_TIME "&time_format=%25b+%25e+%25T", "t,y\nMar 14 09:30:15,1\n"), "add it to each row");
+}
+
+/* No date in the first row is taken for a second header, whose remedy would drop it. */
+TEST(the_one_remedy_for_another_spelling_reads_it) {
+    static const char *const spellings[] = {
+        "3/14/26 9:30", "14/Mar/2026:09:30:15 +0000", "2026-03-14 09:30:15.123 CET", "Sat Mar 14 09:30:15 EDT 2026",
+        "Sat Mar 14 2026 10:30:15 GMT+0100 (CET)", "14MAR2026:09:30:15", "20260314T0930", "202603140930",
+        "20260314093015", "1773480615", "1773480615123", "1773480615123456",
+    };
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        const char *file = formatted("t,y\n%s,1\n", spellings[i]), *query = BY_TIME "&period=minute&time_format=";
+        const reply *got = POST_CSV(query, file);
+        assert_int_equal(length_at(got, "/remedies"), 1);
+        for (const char *at = text_at(got, "/remedies/0/time_format"); *at; at++)
+            query = formatted("%s%%%02X", query, (unsigned)*at);
+        expect_periods(POST_CSV(query, file), JSON(["2026-03-14T09:30"]), "[1]");
+    }
+    expect_periods(POST_CSV(BY_TIME "&time_format=%25s", "t,y\n1773480615,1\n"), JSON(["2026-03-14"]), "[1]");
+    expect_json(POST_CSV(BY_TIME, "t,y\n0000-00-00,1\n"), "/remedies", JSON([{"na": ["0000-00-00"]}]));
+    expect_json(POST_CSV(BY_TIME, "t,y\nStart Date,Won\n2026-03-14,1\n"), "/remedies/1", JSON({"skip": [2]}));
 }
 
 TEST(a_row_with_no_time_is_left_out) {

@@ -52,6 +52,9 @@ TEST(each_spelling_gives_its_time_in_any_zone_of_the_server) {
         {NULL, "2026-03-14 09:05:07.25 UTC", AT(9, 5, 7), true},
         {NULL, "2026-03-14 09:05:07 +0000 UTC", AT(9, 5, 7), true},
         {NULL, "2026-03-14 09:05:07 GMT+0100", AT(8, 5, 7), true},
+        {NULL, "2026/03/14 9:05:07 PM GMT+1", AT(20, 5, 7), true},
+        {NULL, "2026/03/14 9:05:07 AM GMT+5:30", AT(3, 35, 7), true},
+        {NULL, "2026-03-14 09:05:07.000 Z", AT(9, 5, 7), true},
         {NULL, "2026-03-14T23:59:60Z", AT(23, 59, 59), true},
         {NULL, "2026-03-13T24:00:00", MARCH_14, false},
         {NULL, "2026-03-14T09", AT(9, 0, 0), false},
@@ -77,6 +80,12 @@ TEST(each_spelling_gives_its_time_in_any_zone_of_the_server) {
         {"%FT%H:%M:%S.%fZ", "2026-03-14T09:05:07.250Z", AT(9, 5, 7), true},
         {"%I:%M %p on %-d %B %Y", "9:05 PM on 14 March 2026", AT(21, 5, 0), false},
         {"%F %H:%M PST", "2026-03-14 09:05 PST", AT(9, 5, 0), false},
+        {"%F %T %Z", "2026-03-14 09:05:07.123 CET", AT(9, 5, 7), false},
+        {"%F %T %z %Z", "2026-03-14 09:05:07 +0100 CET", AT(8, 5, 7), true},
+        {"%FT%T%z[%Z]", "2026-03-14T09:05:07+01:00[Europe/Paris]", AT(8, 5, 7), true},
+        {"%a %b %d %Y %T %z (%Z)", "Sat Mar 14 2026 09:05:07 GMT+0100 (Central European Time)", AT(8, 5, 7), true},
+        {"%a %b %d %r %Z %Y", "Sat Mar 14 09:05:07 PM EDT 2026", AT(21, 5, 7), false},
+        {"%T %Z %b %d %Y", "09:05:07 UTC Mar 14 2026", AT(9, 5, 7), true},
         {"%d-%b-%y %I.%M.%S %p", "14-MAR-26 09.05.07 PM", AT(21, 5, 7), false},
     };
     setenv("TZ", "EST5EDT,M3.2.0,M11.1.0", 1);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/sizes.h"
+#include "table/labels.h"
 #include "table/source.h"
 
 /* JSON may bring a new key in each row, and each column costs time in every row. */
@@ -12,6 +13,7 @@ enum { REMEMBERED_SPELLINGS = 10000 }; /* which the columns share too */
 
 /* What a cell means, where it is not the index of its text. */
 enum { MEANS_MISSING = -1, MEANS_UNCOUNTED = -2, MEANS_QUOTED_MARKER = -3, MEANS_NO_MEMORY = -4 };
+enum { MEANS_SAMPLED = -5 }; /* as MEANS_UNCOUNTED, but the text must be seen each time */
 
 /* ---- Texts ---- */
 
@@ -34,26 +36,54 @@ static int32_t add_text(census_column *column, arena *memory, const char *text, 
     return (int32_t)number;
 }
 
+/* A text that is pushed out never comes back, so the rows of those that stay are exact. */
+static int32_t add_to_sample(census_column *column, arena *memory, const char *text, size_t length, uint64_t rows) {
+    if (!column->sample) column->sample = arena_zeroed(memory, MOST_LABELS_SHOWN, sizeof *column->sample);
+    sampled_text *sample = column->sample;
+    if (!sample) return MEANS_NO_MEMORY;
+    size_t place = column->sample_count;
+    int order = 1;
+    while (place > 0 && (order = spelling_compare(text, length, sample[place - 1].text)) < 0) place--;
+    if (order == 0) {
+        sample[place - 1].rows += rows;
+        return MEANS_SAMPLED;
+    }
+    if (place == MOST_LABELS_SHOWN) return MEANS_UNCOUNTED;
+    if (column->sample_count < MOST_LABELS_SHOWN) column->sample_count++;
+    char *copy = arena_resize(memory, sample[column->sample_count - 1].text, length + 1);
+    if (!copy) return MEANS_NO_MEMORY;
+    *(char *)mempcpy(copy, text, length) = '\0';
+    memmove(&sample[place + 1], &sample[place], (column->sample_count - 1 - place) * sizeof *sample);
+    sample[place] = (sampled_text){copy, rows};
+    return MEANS_SAMPLED;
+}
+
+static int32_t count_text(census_column *column, arena *memory, const char *text, size_t length, bool is_marker) {
+    if (!column->is_uncounted) return add_text(column, memory, text, length, is_marker);
+    return is_marker ? MEANS_QUOTED_MARKER : add_to_sample(column, memory, text, length, 1);
+}
+
 /* ---- Kinds ---- */
 
 #define KIND_BIT(kind) (1U << COLUMN_##kind)
 enum { FITS_ONLY_LABELS = KIND_BIT(OUTCOME) | KIND_BIT(NUMBER) | KIND_BIT(TIME) };
 
-static unsigned misfits_of_number(double number) {
-    return KIND_BIT(TIME) | (number == 0 || number == 1 ? 0 : KIND_BIT(OUTCOME));
+static bool fits_times(const census *self, census_column *column, cell value) {
+    if (!column->times) {
+        column->times = arena_alloc(self->memory, sizeof *column->times);
+        if (!column->times) return false;
+        *column->times = self->times;
+    }
+    int64_t seconds[MOST_READINGS];
+    return time_read(column->times, value.text, value.length, seconds) == TIME_READ;
 }
 
-static unsigned misfits_of_text(census *self, census_column *column, cell value) {
-    numeral number;
-    if (numeral_read(value.text, value.length, &number)) return misfits_of_number(number.value);
-    if (outcome_of_word(value.text, value.length) <= OUTCOME_ONE) return KIND_BIT(NUMBER) | KIND_BIT(TIME);
-    if (column->misfits & KIND_BIT(TIME)) return FITS_ONLY_LABELS;
-    if (!column->times) column->times = arena_zeroed(self->memory, 1, sizeof *column->times);
-    if (!column->times) return FITS_ONLY_LABELS;
-    column->times->memory = self->memory;
-    int64_t seconds[MOST_READINGS];
-    bool is_time = time_read(column->times, value.text, value.length, seconds) == TIME_READ;
-    return FITS_ONLY_LABELS & ~(is_time ? KIND_BIT(TIME) : 0);
+/* A number, such as 20260314, is a time only by a stated format. `number` is NULL for a text that is none. */
+static unsigned misfits_of(const census *self, census_column *column, cell value, const double *number) {
+    bool is_outcome = number ? *number == 0 || *number == 1 : outcome_of_word(value.text, value.length) <= OUTCOME_ONE;
+    bool may_be_time = !is_outcome && !(column->misfits & KIND_BIT(TIME)) && (!number || self->times.count > 0);
+    return (is_outcome ? 0 : KIND_BIT(OUTCOME)) | (number ? 0 : KIND_BIT(NUMBER)) |
+           (may_be_time && fits_times(self, column, value) ? 0 : KIND_BIT(TIME));
 }
 
 column_kind census_kind(const census_column *column) {
@@ -63,13 +93,11 @@ column_kind census_kind(const census_column *column) {
 /* ---- Cells ---- */
 
 static int32_t meaning_of_number(census *self, census_column *column, double number) {
-    column->misfits |= may_be_marker(&self->markers, number) ? 0 : misfits_of_number(number);
-    if (column->is_uncounted && !may_be_marker(&self->markers, number)) return MEANS_UNCOUNTED;
-    printed_number printed = number_text(number);
-    size_t length = strlen(printed.text);
-    if (marker_of(&self->markers, printed.text, length, self->is_exact) != NOT_MISSING) return MEANS_MISSING;
-    column->misfits |= misfits_of_number(number);
-    return column->is_uncounted ? MEANS_UNCOUNTED : add_text(column, self->memory, printed.text, length, false);
+    char text[NUMBER_TEXT_SIZE + CELL_READABLE] = "";
+    size_t length = (size_t)(stpcpy(text, number_text(number).text) - text);
+    if (marker_of(&self->markers, text, length, self->is_exact) != NOT_MISSING) return MEANS_MISSING;
+    column->misfits |= misfits_of(self, column, (cell){.text = text, .length = (uint32_t)length}, &number);
+    return count_text(column, self->memory, text, length, false);
 }
 
 static int32_t meaning_of(census *self, census_column *column, cell value) {
@@ -85,9 +113,12 @@ static int32_t meaning_of(census *self, census_column *column, cell value) {
     bool is_marker = marker != NOT_MISSING;
     if (is_marker && (marker == MARKER_EMPTY || value.form != CELL_QUOTED || self->markers.stated))
         return MEANS_MISSING;
-    if (!is_marker && column->misfits != FITS_ONLY_LABELS) column->misfits |= misfits_of_text(self, column, value);
-    if (column->is_uncounted) return is_marker ? MEANS_QUOTED_MARKER : MEANS_UNCOUNTED;
-    return add_text(column, self->memory, value.text, value.length, is_marker);
+    if (!is_marker && column->misfits != FITS_ONLY_LABELS) {
+        numeral number;
+        bool is_number = numeral_read(value.text, value.length, &number);
+        column->misfits |= misfits_of(self, column, value, is_number ? &number.value : NULL);
+    }
+    return count_text(column, self->memory, value.text, value.length, is_marker);
 }
 
 static bool count_cells(census *self, census_column *column, const cell *cells, size_t rows) {
@@ -97,11 +128,11 @@ static bool count_cells(census *self, census_column *column, const cell *cells, 
         if (!spelling_recall(&column->spellings, &cells[row], &meaning)) {
             meaning = meaning_of(self, column, cells[row]);
             if (meaning == MEANS_NO_MEMORY) return false;
-            if (column->spellings.count < most_spellings)
+            if (meaning != MEANS_SAMPLED && column->spellings.count < most_spellings)
                 spelling_note(&column->spellings, self->memory, &cells[row], meaning);
         }
         if (meaning >= 0) column->counts[meaning].rows++;
-        column->filled += meaning == MEANS_UNCOUNTED;
+        column->filled += meaning == MEANS_UNCOUNTED || meaning == MEANS_SAMPLED;
         column->quoted_markers += meaning == MEANS_QUOTED_MARKER;
     }
     column->is_uncounted |= has_too_many_texts(self, column);
@@ -186,6 +217,7 @@ census *census_new(text_list na, bool is_exact, arena *memory) {
     self->sink = (row_sink){.offer = offer, .take = take, .next_file = next_file};
     self->memory = memory;
     self->is_exact = is_exact;
+    self->times.memory = memory;
     self->files = (census_column){.name = "_file", .occurrence = 1, .misfits = FITS_ONLY_LABELS};
     return markers_start(&self->markers, memory, na) ? self : NULL;
 }
@@ -195,12 +227,22 @@ static void add_up(census_column *column) {
         *(column->counts[i].is_marker ? &column->quoted_markers : &column->filled) += column->counts[i].rows;
 }
 
+static bool sample_counted_texts(census_column *column, arena *memory) {
+    for (size_t i = 0; i < column->texts.count; i++) {
+        const char *text = column->texts.names[i];
+        if (column->counts[i].is_marker) continue;
+        if (add_to_sample(column, memory, text, strlen(text), column->counts[i].rows) == MEANS_NO_MEMORY) return false;
+    }
+    return true;
+}
+
 bool census_finish(census *self) {
     if (!end_file(self)) return false;
     add_up(&self->files);
     for (census_column *column = self->columns; column < self->columns + self->column_count; column++) {
         add_up(column);
         column->is_uncounted |= has_too_many_texts(self, column);
+        if (column->is_uncounted && !sample_counted_texts(column, self->memory)) return false;
     }
     return true;
 }

@@ -6,14 +6,20 @@
 #include "table/markers.h"
 
 enum { MOST_COUNTED_TEXTS = 1000000 }; /* different ones, which the columns share evenly */
+enum { MOST_LABELS_SHOWN = 50 };
 
 /* From the narrowest to the widest. A column has the first kind that all its cells fit. */
-typedef enum { COLUMN_OUTCOME, COLUMN_NUMBER, COLUMN_TIME, COLUMN_LABEL, COLUMN_KINDS } column_kind;
+typedef enum { COLUMN_OUTCOME, COLUMN_TIME, COLUMN_NUMBER, COLUMN_LABEL, COLUMN_KINDS } column_kind;
 
 typedef struct {
     uint64_t rows;
     bool is_marker; /* in quotes, which is a label only among labels */
 } text_count;
+
+typedef struct {
+    char *text; /* from arena_resize */
+    uint64_t rows;
+} sampled_text;
 
 typedef struct {
     const char *name;
@@ -29,6 +35,9 @@ typedef struct {
     name_set texts; /* as they came, so they may not be UTF-8 */
     text_count *counts;
     size_t count_capacity, text_bytes;
+    /* Where there are too many, the first few in code point order, which are the same for any order of the rows. */
+    sampled_text *sample;
+    size_t sample_count;
     spelling_map spellings;
     time_reader *times; /* NULL until a cell may be a time */
 } census_column;
@@ -38,6 +47,7 @@ typedef struct {
     arena *memory;
     missing_markers markers;
     bool is_exact; /* whether the case of a label counts */
+    time_reader times; /* from which each column's starts; it has a format only if one was stated */
     uint64_t rows;
     census_column *columns;
     size_t column_count, column_capacity;

@@ -13,13 +13,15 @@
 #include "base/sizes.h"
 #include "table/labels.h"
 
-enum { MOST_LABELS_SHOWN = 50 };
-
 /* ---- Reading ---- */
 
 static row_sink *start_census(request *req) {
     census *counted = census_new(req->settings.na, req->settings.letter_case == CASE_EXACT, req->memory);
-    req->bulk.sink = counted ? &counted->sink : NULL;
+    if (!counted) return NULL;
+    const char *format = req->settings.time_format;
+    if (format && time_units_a_second(format) == 0 && !time_reader_state_format(&counted->times, format, &req->fault))
+        return NULL;
+    req->bulk.sink = &counted->sink;
     return req->bulk.sink;
 }
 
@@ -54,19 +56,28 @@ static label_count *count_labels(const census *table, const census_column *colum
         counts[number] = (label_count){labels.spellings[number], counts[number].rows + column->counts[i].rows};
     }
     *count = labels.keys.count;
-    if (counts) qsort(counts, *count, sizeof *counts, commonest_first);
+    return counts;
+}
+
+/* Other spellings of these may have gone uncounted, so none are merged. NULL when out of memory. */
+static label_count *sample_labels(const census_column *column, arena *memory, size_t *count) {
+    label_count *counts = arena_zeroed(memory, column->sample_count, sizeof *counts);
+    *count = column->sample_count;
+    for (size_t i = 0; counts && i < *count; i++) {
+        const sampled_text *each = &column->sample[i];
+        counts[i] = (label_count){readable_text(memory, each->text, strlen(each->text)), each->rows};
+    }
     return counts;
 }
 
 static bool write_labels(request *req, const census *table, const census_column *column) {
     writer *out = &req->out;
     size_t count = 0;
-    const label_count *counts = NULL;
-    if (!column->is_uncounted) {
-        arena *scratch = arena_next_part(req->memory);
-        counts = scratch ? count_labels(table, column, scratch, &count) : NULL;
-        if (!counts) return false;
-    }
+    arena *scratch = arena_next_part(req->memory);
+    if (!scratch) return false;
+    label_count *counts = column->is_uncounted ? sample_labels(column, scratch, &count) : count_labels(table, column, scratch, &count);
+    if (!counts || arena_exhausted(req->memory)) return false;
+    qsort(counts, count, sizeof *counts, commonest_first);
     write_array(out, "labels");
     for (size_t i = 0; i < lesser(count, MOST_LABELS_SHOWN); i++) {
         write_object(out, NULL);
@@ -137,14 +148,14 @@ static double estimate_seconds(const request *req) {
     const census *table = (const census *)req->bulk.sink;
     size_t texts = table->column_count;
     for (size_t i = 0; i < table->column_count; i++)
-        if (!table->columns[i].is_uncounted) texts += table->columns[i].texts.count;
+        texts += table->columns[i].texts.count;
     return work_seconds(WORK_HELD_CELL, cells_a_text * (double)texts);
 }
 
 static const form columns_form = {
     .description = "the columns of a table",
     .allowed =
-        FORMAT_FIELDS | FIELD(NA) | FIELD(DECIMAL) | FIELD(CASE) | FIELD(TOTALS) | FIELD(OUTCOME) | FIELD(MISSING),
+        FORMAT_FIELDS | FIELD(NA) | FIELD(DECIMAL) | FIELD(CASE) | FIELD(TOTALS) | FIELD(OUTCOME) | FIELD(MISSING) | FIELD(TIME_FORMAT),
     .required = FIELD(DATA),
     .estimate_seconds = estimate_seconds,
     .answer = answer,

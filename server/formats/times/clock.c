@@ -21,15 +21,16 @@ static const char *after_space(const char *at, const char *end) {
 }
 
 const char *zone_offset_read(const char *text, const char *end, int32_t *seconds) {
-    if (end - text < 3 || (*text != '+' && *text != '-')) return NULL;
-    int hours = two_digits(text + 1, end), minutes = 0;
-    const char *at = text + 3;
+    if (end - text < 2 || (*text != '+' && *text != '-') || !is_digit(text + 1, end)) return NULL;
+    const char *at = text + 2;
+    int hours = text[1] - '0', minutes = 0;
+    if (is_digit(at, end)) hours = 10 * hours + (*at++ - '0');
     if (is_digit(at, end) || starts_with(at, end, ":", 1)) {
         at += *at == ':';
         minutes = two_digits(at, end);
         at += minutes < 0 ? 0 : 2;
     }
-    if (hours < 0 || hours > 18 || minutes < 0 || minutes > 59) return NULL;
+    if (hours > 18 || minutes < 0 || minutes > 59) return NULL;
     *seconds = (*text == '-' ? -1 : 1) * (hours * HOUR_SECONDS + minutes * MINUTE_SECONDS);
     return at;
 }
@@ -39,9 +40,11 @@ static const char *after_utc(const char *at, const char *end) {
     return starts_with(name, end, "UTC", 3) || starts_with(name, end, "GMT", 3) ? name + 3 : at;
 }
 
-/* JavaScript writes `GMT+0100`, and Go `+0000 UTC`. */
+/* JavaScript writes `GMT+0100`, Google Forms `GMT+1`, and Go `+0000 UTC`. A bare `+1` may be a cell cut short. */
 static const char *read_zone(const char *text, const char *end, clock_time *out) {
-    const char *at = after_utc(text, end), *offset_end = zone_offset_read(after_space(at, end), end, &out->zone);
+    const char *at = after_utc(text, end), *sign = after_space(at, end);
+    bool may_be_offset = at != text || (end - sign > 2 && is_digit(sign + 2, end));
+    const char *offset_end = may_be_offset ? zone_offset_read(sign, end, &out->zone) : NULL;
     if (offset_end) at = out->zone == 0 ? after_utc(offset_end, end) : offset_end;
     out->has_zone = at != text;
     return at;
@@ -54,6 +57,16 @@ static const char *read_half_of_day(const char *text, const char *end, int *hour
     if (*hours < 1 || *hours > 12) return NULL;
     *hours = *hours % 12 + ((at[0] | ' ') == 'p' ? 12 : 0);
     return at + 2;
+}
+
+const char *zone_name_end(const char *text, const char *end) {
+    const char *name = after_space(text, end), *at = name;
+    if (name < end && (*name == '(' || *name == '[')) {
+        at = memchr(name, *name == '(' ? ')' : ']', (size_t)(end - name));
+        return at ? at + 1 : text;
+    }
+    while (at < end && *at >= 'A' && *at <= 'Z') at++;
+    return at > name ? at : text;
 }
 
 const char *clock_read(const char *text, const char *end, clock_time *out) {
@@ -72,9 +85,10 @@ const char *clock_read(const char *text, const char *end, clock_time *out) {
             for (at += 2; is_digit(at, end);) at++;
     }
     *out = (clock_time){0};
-    if (at < end && (*at | ' ') == 'z') {
+    const char *letter = after_space(at, end);
+    if (letter < end && (*letter | ' ') == 'z') {
         out->has_zone = true;
-        at++;
+        at = letter + 1;
     } else if (at < end) {
         at = read_half_of_day(at, end, &hours);
         if (!at) return NULL;

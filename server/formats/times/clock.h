@@ -32,7 +32,9 @@ static inline int32_t clock_of_eight(const char *text) {
     return hours < 24 ? hours * HOUR_SECONDS + minutes * MINUTE_SECONDS + seconds : -1;
 }
 
-/* Reads `+01`, `-0330` or `+05:45` as seconds, and gives the end, or NULL. */
+/* Reads `+1`, `-0330` or `+05:45` as seconds, and gives the end, or NULL. */
 const char *zone_offset_read(const char *text, const char *end, int32_t *seconds);
+/* The end of ` CET`, ` (Central European Time)` or `[Europe/Paris]`; `text` if none starts there. */
+const char *zone_name_end(const char *text, const char *end);
 
 #endif

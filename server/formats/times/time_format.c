@@ -29,14 +29,14 @@ static const char *after_clock(const char *at) {
     end = after_any(after_any(end, WORDS(":%S")), WORDS(".%f", ",%f"));
     end = after_any(end, WORDS("%p", " %p"));
     end = after_any(end, WORDS("Z", "%Z", " %Z", " UTC", " GMT"));
-    return after_any(after_any(end, WORDS("%z", " %z", "%:z", " %:z")), WORDS(" %Z"));
+    return after_any(after_any(end, WORDS("%z", " %z", "%:z", " %:z")), WORDS(" %Z", " (%Z)", "[%Z]"));
 }
 
 enum { YEAR = 1, MONTH = 2, DAY = 4, WEEKDAY = 8 };
 enum { HOUR = 16, HOUR_OF_12 = 32, HALF_OF_DAY = 64, MINUTE = 128, ZONE = 256 };
 
-/* The conversions that give what they say. strptime reads and then ignores weeks, the names of zones, and %j
- * beside a weekday, and takes %s in the server's own zone. */
+/* The conversions that give what they say. strptime reads and then ignores weeks, and %j beside a weekday, and takes
+ * %s in the server's own zone. */
 static const struct {
     const char *letters;
     unsigned parts;
@@ -74,15 +74,21 @@ const char *time_format_compile(const char *text, time_format *out) {
     while (*clock && after_clock(clock) == clock) clock += clock[0] == '%' && clock[1] ? 2 : 1;
     const char *rest = after_clock(clock);
     *out = (time_format){.text = text, .has_clock = *clock != '\0', .date_follows_clock = *rest != '\0'};
+    out->has_zone_name = strstr(clock, "%Z") != NULL;
     for (const char *at = text; at < clock; at++) out->colons_before_clock += *at == ':';
     size_t before = out->has_clock ? without_separator(text, (size_t)(clock - text)) : strlen(text);
     memcpy(mempcpy(out->date, text, before), rest, strlen(rest) + 1);
 
+    if (strstr(text, "%U") || strstr(text, "%V") || strstr(text, "%W"))
+        return "has a week, which strptime does not turn into a date. Write a date in each week and send period=week, "
+               "or write the weeks as plain numbers, such as 202611";
     unsigned parts;
     if (!parts_of(out->date, &parts))
         return "repeats a part, or has a conversion that is not read. Those read are %Y %y %m %b %B %d %e %j %F %D %a "
                "%A %H %I %M %S %p %T %R %z, and after %H:%M:%S also .%f and %Z";
-    if (!(parts & YEAR)) return "has no year, which is %Y or %y";
+    if (!parts) return "has no conversion. Give seconds, milliseconds, or a format such as %d/%m/%Y";
+    if (!(parts & YEAR))
+        return "has no year, which is %Y or %y. Without one, January cannot be put after December, so add it to each row";
     if ((parts & DAY) && !(parts & MONTH)) return "has a day but no month, which is %m or %b";
     if ((parts & MINUTE) && !(parts & (HOUR | HOUR_OF_12))) return "has %M or %S but no hour; a month is %m";
     if (!(parts & HOUR_OF_12) != !(parts & HALF_OF_DAY)) return "must have both %I and %p, or neither";
@@ -151,6 +157,7 @@ time_verdict time_format_read(time_format *format, arena *memory, const char *te
     char joined[MAX_TIME_TEXT + CELL_READABLE];
     if (hour) {
         const char *rest = clock_read(hour, end, &clock);
+        if (rest && format->has_zone_name && !(clock.has_zone && rest[-1] >= 'A')) rest = zone_name_end(rest, end);
         length = without_separator(text, (size_t)(hour - text));
         bool is_set_off = text + length < hour || format->has_clock;
         if (!rest || !is_set_off || (rest < end && !format->date_follows_clock)) return TIME_OTHER_FORMAT;

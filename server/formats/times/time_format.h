@@ -16,6 +16,7 @@ typedef struct {
     char date[MAX_TIME_FORMAT + 1]; /* the text without its time of day, where that starts as %H:%M does */
     size_t colons_before_clock;
     bool has_clock, date_follows_clock;
+    bool has_zone_name; /* which is passed over unless it is UTC, since one such as CST stands for several zones */
     bool date_has_time, date_has_zone; /* in some other form, such as %H%M, which is then left to strptime */
     spelling_map days;                 /* since 1970, for each spelling of `date` */
 } time_format;

@@ -3,12 +3,13 @@
 #ifndef FORMATS_TIMES_TIMES_H
 #define FORMATS_TIMES_TIMES_H
 
+#include "base/problem.h"
 #include "formats/times/clock.h"
 #include "formats/times/time_format.h"
 
 enum { MOST_READINGS = 2 };
 
-/* Set `memory` and `utc_offset`, and zero the rest. For a stated format, compile it as formats[0], and set `count`. */
+/* Set `memory` and `utc_offset`, and zero the rest. */
 typedef struct {
     arena *memory;
     int32_t utc_offset; /* in seconds */
@@ -16,6 +17,11 @@ typedef struct {
     size_t first, count; /* of the formats that are left */
     bool ambiguous;      /* those have given some cell two meanings */
 } time_reader;
+
+/* Of a `time_format` that counts from 1970, such as "milliseconds"; 0 for any other. */
+double time_units_a_second(const char *format);
+/* For a format of strptime, before the first cell. False after refusing it. */
+bool time_reader_state_format(time_reader *self, const char *format, problem *fault);
 
 /* Gives the time by each of `formats`; one that is ruled out gets that of the other. The text is trimmed, and
  * CELL_READABLE bytes may be read from its start. */
@@ -46,5 +52,7 @@ bool is_time(const char *text, size_t length);
 
 /* Common formats that read the text, likeliest first, to suggest as `time_format`. Gives how many. */
 size_t time_formats_for(const char *text, size_t length, const char **formats, size_t most);
+/* The one that makes this number a time of about our own age, or NULL. */
+const char *time_format_for_number(double number);
 
 #endif
