@@ -244,6 +244,29 @@ TEST(steady_series_raise_under_5_percent_false_alarms) {
     }
 }
 
+/* The method's weak spot, which docs/over-time.md owns to: a day's rate has a correlation of 0.02 among 200 trials. */
+TEST(rare_events_in_bursts_raise_more_false_alarms_unless_taken_by_the_week) {
+    int runs = getenv("BERNOULLI_FULL_GRID") ? 4000 : 300, by_day = 0, by_week = 0;
+    enum { DAYS = 70, TRIALS = 200 };
+    uint64_t seed = 8;
+    for (int run = 0; run < runs; run++) {
+        bern_counts weeks[DAYS / 7] = {0};
+        for (size_t day = 0; day < DAYS; day++) {
+            uint64_t events = 0; /* Polya's urn gives the beta-binomial, here with the shapes 0.49 and 48.51 */
+            for (int trial = 0; trial < TRIALS; trial++)
+                events += test_uniform(&seed) * (49 + trial) < 0.49 + (double)events;
+            periods[day] = (bern_counts){events, TRIALS};
+            weeks[day / 7].successes += events;
+            weeks[day / 7].trials += TRIALS;
+        }
+        by_day += segments(DAYS, 1) > 1;
+        memcpy(periods, weeks, sizeof weeks);
+        by_week += segments(DAYS / 7, 1) > 1;
+    }
+    print_message("bursts: false alarms in %d of %d runs by the day, and %d by the week\n", by_day, runs, by_week);
+    assert_true(by_day < runs / 6 && by_week < runs / 20);
+}
+
 static bool changes_near(size_t found, size_t period) {
     for (size_t i = 1; i < found; i++)
         if (firsts[i] + 1 >= period && firsts[i] <= period + 1) return true;
@@ -342,6 +365,7 @@ int main(void) {
         cmocka_unit_test(the_largest_counts_keep_their_digits),
         cmocka_unit_test(a_long_steady_series_keeps_few_pieces_and_can_be_stopped),
         cmocka_unit_test(steady_series_raise_under_5_percent_false_alarms),
+        cmocka_unit_test(rare_events_in_bursts_raise_more_false_alarms_unless_taken_by_the_week),
         cmocka_unit_test(a_step_a_burst_and_one_bad_day_are_found_in_nine_runs_of_ten),
         cmocka_unit_test(a_daily_request_alarms_falsely_less_than_once_a_year),
         cmocka_unit_test(a_daily_request_mostly_sees_a_doubled_rate_in_three_days),

@@ -1,4 +1,4 @@
-/* The effective counts of a period, and the deviance between two runs of periods. */
+/* The effective counts of a period. */
 #ifndef BERNOULLI_CHANGES_PERIODS_H
 #define BERNOULLI_CHANGES_PERIODS_H
 
@@ -20,12 +20,6 @@ static inline bern_split bern_period_counts(bern_counts period, double correlati
 
 static inline bern_split bern_split_sum(bern_split a, bern_split b) {
     return (bern_split){a.x + b.x, a.y + b.y, a.n + b.n};
-}
-
-/* Of one rate against one for each. A difference of log-likelihoods would lose it to rounding at large counts. */
-static inline double bern_pooling_deviance(bern_split a, bern_split b) {
-    bern_chance pooled = bern_share(bern_split_sum(a, b));
-    return 2 * (bern_binomial_drop(a, pooled) + bern_binomial_drop(b, pooled));
 }
 
 #endif

@@ -35,10 +35,11 @@ static bool is_below(bern_chance a, bern_chance b) { return a.p * b.q < b.p * a.
 
 /* Whether the deviance at `rate` is at most `slack`. It is no more than n (p_hat - p)^2 over the lesser of p q and
  * p_hat q_hat, which settles most cases without a logarithm. */
-static bool is_within(bern_split counts, bern_chance rate, double slack) {
+static inline bool is_within(bern_split counts, bern_chance rate, double slack) {
     double excess = counts.x * rate.q - counts.y * rate.p;
-    double variance = fmin(counts.n * rate.p * rate.q, counts.x * counts.y / counts.n);
-    return excess * excess < slack * variance || 2 * bern_binomial_drop(counts, rate) <= slack;
+    double square = excess * excess;
+    return (square < slack * counts.n * rate.p * rate.q && square * counts.n < slack * counts.x * counts.y) ||
+           2 * bern_binomial_drop(counts, rate) <= slack;
 }
 
 /* The least rate at which the deviance is at most `slack`. */
@@ -47,7 +48,7 @@ static bern_chance least_rate(bern_split counts, double slack) {
 }
 
 /* Adds a piece, or extends the last if it has the same start. */
-static void append(piece_list *list, const piece *next, bern_chance end) {
+static inline void append(piece_list *list, const piece *next, bern_chance end) {
     if (list->count == 0 || list->items[list->count - 1].first != next->first) list->items[list->count++] = *next;
     list->items[list->count - 1].end = end;
 }

@@ -89,7 +89,7 @@ double bern_binomial_log_peak(bern_split counts) {
 
 /* count log(count / mean) - excess, where excess = count - mean. The two terms cancel as the mean nears the count;
  * there, with v = excess / (count + mean), it is excess v + 2 count (v^3 / 3 + v^5 / 5 + ...). */
-static double cell_drop(double count, double mean, double excess) {
+static inline __attribute__((always_inline)) double cell_drop(double count, double mean, double excess) {
     if (count == 0) return mean;
     double v = excess / (count + mean), w = v * v;
     if (w < 0.01) {
@@ -104,6 +104,14 @@ static double cell_drop(double count, double mean, double excess) {
 double bern_binomial_drop(bern_split counts, bern_chance chance) {
     double excess = bern_excess(counts, chance);
     return cell_drop(counts.x, counts.n * chance.p, excess) + cell_drop(counts.y, counts.n * chance.q, -excess);
+}
+
+/* The four cells of a 2 x 2 table differ from their means by one amount. */
+double bern_pooling_deviance(bern_split a, bern_split b) {
+    bern_chance pooled = bern_share((bern_split){a.x + b.x, a.y + b.y, a.n + b.n});
+    double excess = a.n < b.n ? bern_excess(a, pooled) : -bern_excess(b, pooled);
+    return 2 * (cell_drop(a.x, a.n * pooled.p, excess) + cell_drop(a.y, a.n * pooled.q, -excess) +
+                cell_drop(b.x, b.n * pooled.p, -excess) + cell_drop(b.y, b.n * pooled.q, excess));
 }
 
 double bern_binomial_log_pmf_at(bern_split counts, bern_chance chance) {

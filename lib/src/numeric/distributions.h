@@ -47,6 +47,8 @@ double bern_stirling_error(double k);
 double bern_binomial_log_pmf_at(bern_split counts, bern_chance chance);
 double bern_binomial_log_peak(bern_split counts);
 double bern_binomial_drop(bern_split counts, bern_chance chance);
+/* Of one rate against one for each. A difference of log-likelihoods would lose it to rounding at large counts. */
+double bern_pooling_deviance(bern_split a, bern_split b);
 
 /* P(X >= x), for any whole x. */
 bern_p_value bern_binomial_tail(bern_split counts, bern_chance chance);
