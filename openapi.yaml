@@ -414,6 +414,7 @@ paths:
         - $ref: "#/components/parameters/skip"
         - $ref: "#/components/parameters/totals"
         - $ref: "#/components/parameters/records"
+        - $ref: "#/components/parameters/time_format"
         - $ref: "#/components/parameters/pretty"
         - $ref: "#/components/parameters/Content-Encoding"
       requestBody:
@@ -995,7 +996,7 @@ components:
       type: string
       enum: [minute, hour, day, week, month, year]
     TimeFormat:
-      description: A format of strptime, or `seconds` or `milliseconds` since 1970. The usual ones need not be given.
+      description: A format of strptime, or `seconds`, `milliseconds` or `microseconds` since 1970. Usual ones need none.
       type: string
     UtcOffset:
       description: Where periods begin for times with a zone or since 1970, such as `-08:00`. UTC unless given.
@@ -1103,6 +1104,7 @@ components:
         case: {$ref: "#/components/schemas/LetterCase"}
         totals: {$ref: "#/components/schemas/Totals"}
         decimal: {$ref: "#/components/schemas/DecimalMark"}
+        time_format: {$ref: "#/components/schemas/TimeFormat"}
         data: {$ref: "#/components/schemas/Table"}
         pretty: {$ref: "#/components/schemas/Pretty"}
     SampleFitRequest:
@@ -1596,14 +1598,14 @@ components:
         row_labels: {type: boolean, description: "True for the labels of rows, such as pandas's index."}
         missing: {$ref: "#/components/schemas/Count"}
         labels:
-          description: Up to 50, commonest first. Empty where there are too many to count.
+          description: Up to 50, commonest first. Where there are too many to count, the first 50 in code point order.
           type: array
           items: {$ref: "#/components/schemas/LabelCount"}
         more_labels: {type: boolean}
     ColumnKind:
       description: The first of these that every cell fits, unless it is missing.
       type: string
-      enum: [outcome, number, time, label]
+      enum: [outcome, time, number, label]
     LabelCount:
       type: object
       additionalProperties: false

@@ -39,6 +39,7 @@ typedef struct {
     /* Members that only some problems have; set them beside the call to refuse. */
     const char *position_unit; /* NULL, "line" or "offset" */
     uint64_t position;
+    uint64_t record; /* 0, or the number from 1 of the one at fault, by which to find its key */
     const char *const *terms;
     size_t term_count;
     text_list columns, labels;  /* those of the table, and those of the column at fault */

@@ -185,6 +185,7 @@ bool column_refuse_in(const table_column *column, row_place place, problem_code 
     if (place.shape == SHAPE_LONE_COLUMN)
         return refuse(fault, code, pointer, "%s[%" PRIu64 "] %s", source->field, position, complaint);
     fault->column = name;
+    fault->record = position + 1;
     if (!shape_has_lines(place.shape))
         return refuse(fault, code, pointer, "in %s, row %" PRIu64 " of column \"%s\" %s", source->field, position, name,
                       complaint);

@@ -116,12 +116,18 @@ static void number_rows(const table_reading *self, const kept_rows *rows) {
         self->row_numbers[row] = (cell){.number = (double)(kept_row_index(rows, row) + 1), .form = CELL_NUMBER};
 }
 
+/* A text with digits in the column of times is a date that was not read, and no heading. */
+static bool may_be_date(const table_reading *self, const problem *fault) {
+    const table_column *time = role_column(&self->roles, ROLE_TIME);
+    return time && fault->column == column_name(time) && fault->value && strpbrk(fault->value, "0123456789");
+}
+
 static void explain_refused_row(const table_reading *self, const row_batch *batch) {
     const table_source *source = &self->source;
     const problem *fault = source->fault;
     uint64_t line = row_position(batch->block, batch->count);
     if (fault->position != line || (self->totals && totals_explain_row(self->totals, batch, batch->count))) return;
-    if (source_may_be_heading(source, self->rows_decoded, fault->value) ||
+    if ((source_may_be_heading(source, self->rows_decoded, fault->value) && !may_be_date(self, fault)) ||
         source_repeats_heading(source, fault->column, fault->value))
         source_suggest_skip(source, (count_list){&line, 1});
 }

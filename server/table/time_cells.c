@@ -153,7 +153,8 @@ static const char *complaint_about(const time_cells *self, const cell_text *seen
                           : "which is no date or time in the other rows' time_format, %s; if it means that there is "
                             "none, list it in na",
                       format);
-    return "which is no date or time in a usual format, such as 2026-03-14 09:30; if it is one, give its time_format, and otherwise list it in na";
+    return "which is no date or time in a usual format, such as 2026-03-14 09:30; if it is one, give its time_format, "
+           "and otherwise list it in na";
 }
 
 /* As NaT, 0000-00-00 and 0001-01-01 do. */
@@ -171,7 +172,8 @@ static bool refuse_date(const time_cells *self, row_batch *batch, size_t row, co
     bool may_be_other = self->reader.count == 0 || spec_of(self)->time_format;
     size_t count = may_be_other ? time_formats_for(seen->text, seen->length, formats, COUNT_OF(formats)) : 0;
     for (size_t i = 0; i < count; i++) problem_remedy(fault_of(self), SET_TEXT("time_format", formats[i]));
-    if (stands_for_no_time(seen)) source_remedy_na(self->column->source, phrase(self->reader.memory, "%.*s", (int)seen->length, seen->text));
+    if (stands_for_no_time(seen))
+        source_remedy_na(self->column->source, phrase(self->reader.memory, "%.*s", (int)seen->length, seen->text));
     problem_settled_by(fault_of(self), "time_format");
     return false;
 }

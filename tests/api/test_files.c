@@ -19,7 +19,7 @@ TEST(each_file_has_its_own_format_header_and_dialect) {
                         TYPED_PART("g.json", "text/csv; charset=windows-1252", "arm,y,caf\xe9\nB,1,x\n"));
     expect_like(got, JSON({
                     "groups": [{"name": "A", "successes": 4, "trials": 6}, {"name": "B", "successes": 3, "trials": 5}],
-                    "table": {"format": "files", "rows": 11}
+                    "table": {"format": "files", "rows": 11, "decimal": "point"}
                 }),
                 0);
     assert_int_equal(length_at(got, "/table/files"), 9);
@@ -105,6 +105,20 @@ TEST(a_refusal_names_its_file) {
     }
 }
 
+TEST(no_remedy_for_one_file_garbles_another) {
+    const reply *got = POST_FILES("/fit?outcome=y&group_by=g",
+                                  PART("a.csv", "g,y\ncaf\xe9,1\n") PART("b.csv", "g,y\ncaf\xc3\xa9,1\n"));
+    expect_detail(got, "type=text/csv;charset=");
+    expect_json(got, "/remedies", NULL);
+}
+
+TEST(two_files_of_one_name_are_one_group_only_under_one_part_s_name) {
+#define RUN(part) "--cut\r\nContent-Disposition: form-data; name=" part "; filename=run.csv\r\n\r\ny\n1\n\r\n"
+    expect_detail(POST_FILES(BY_FILE, RUN("a") RUN("b")), "cannot tell them apart");
+    expect_json(POST_FILES(BY_FILE, RUN("a") RUN("a")), "/groups/0/trials", "2");
+    expect_counts(POST_FILES("/fit", RUN("a") RUN("b")), 2, 2, 0);
+}
+
 TEST(a_body_that_is_no_set_of_files_is_refused_with_the_cause) {
     expect_detail(POST_FILES(BY_FILE, PART("a.txt", "y\n1\n")), "format is unknown");
     expect_detail(POST_FILES("/fit", "--cut\r\nContent-Disposition: form-data; name=\"outcome\"\r\n\r\ny\r\n"),
@@ -152,6 +166,8 @@ int main(void) {
         cmocka_unit_test(a_name_is_read_as_clients_write_it),
         cmocka_unit_test(a_gzip_file_is_inflated_within_the_limit_of_the_body),
         cmocka_unit_test(a_refusal_names_its_file),
+        cmocka_unit_test(no_remedy_for_one_file_garbles_another),
+        cmocka_unit_test(two_files_of_one_name_are_one_group_only_under_one_part_s_name),
         cmocka_unit_test(a_body_that_is_no_set_of_files_is_refused_with_the_cause),
         cmocka_unit_test(memory_does_not_grow_with_the_files),
         cmocka_unit_test(the_reply_does_not_depend_on_how_the_body_is_cut),

@@ -34,8 +34,15 @@ TEST(records_keyed_by_name_have_the_column_key) {
     expect_like(POST("/fit?records=.&outcome=x&trials_column=n&group_by=_key", body),
                 JSON({"groups": [{"name": "pay", "trials": 10}, {"name": "a \"b\"", "trials": 30}]}), 0);
     expect_counts(POST("/fit?records=.&outcome=x&trials_column=n&where=_key:pay", body), 1, 10, 0);
+    for (size_t before = 0; before < 600; before += 85) {
+        const char *start = repeated("{\"r\": {", "\"a\": {\"y\": 1},", before, "\"b/c\": {\"y\": 7}");
+        const reply *got = POST("/fit?records=r&outcome=y", repeated(start, ",\"d\": {\"y\": 0}", 300, "}}"));
+        expect_problem(got, 422, "invalid_value", "/r/b~1c");
+        expect_detail(got, "the key \"b/c\"");
+    }
+    expect_json(POST("/fit?records=r&outcome=y", JSON({"r": {"a": {"y": 1, "y": 0}}})), "/pointer", "\"/r/a\"");
     expect_counts(POST("/fit?records=.", JSON({"a": {"y": 1}, "b": {"y": 0}})), 1, 2, 0);
-    expect_problem(POST("/fit?records=r", JSON({"r": {"a": {"y": [1, 0]}}})), 422, "invalid_value", "/r");
+    expect_problem(POST("/fit?records=r", JSON({"r": {"a": {"y": [1, 0]}}})), 422, "invalid_value", "/r/a");
     expect_detail(
         POST("/fit?records=.&outcome=x&trials_column=n", JSON({"a": {"x": 1, "n": 5}, "Total": {"x": 1, "n": 5}})),
         "total");

@@ -120,9 +120,18 @@ TEST(a_cell_that_could_be_misread_is_refused_by_its_line) {
 /* No date in the first row is taken for a second header, whose remedy would drop it. */
 TEST(the_one_remedy_for_another_spelling_reads_it) {
     static const char *const spellings[] = {
-        "3/14/26 9:30", "14/Mar/2026:09:30:15 +0000", "2026-03-14 09:30:15.123 CET", "Sat Mar 14 09:30:15 EDT 2026",
-        "Sat Mar 14 2026 10:30:15 GMT+0100 (CET)", "14MAR2026:09:30:15", "20260314T0930", "202603140930",
-        "20260314093015", "1773480615", "1773480615123", "1773480615123456",
+        "3/14/26 9:30",
+        "14/Mar/2026:09:30:15 +0000",
+        "2026-03-14 09:30:15.123 CET",
+        "Sat Mar 14 09:30:15 EDT 2026",
+        "Sat Mar 14 2026 10:30:15 GMT+0100 (CET)",
+        "14MAR2026:09:30:15",
+        "20260314T0930",
+        "202603140930",
+        "20260314093015",
+        "1773480615",
+        "1773480615123",
+        "1773480615123456",
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         const char *file = formatted("t,y\n%s,1\n", spellings[i]), *query = BY_TIME "&period=minute&time_format=";
@@ -294,6 +303,7 @@ int main(void) {
         cmocka_unit_test(plain_numbers_are_each_a_period_unless_they_count_from_1970),
         cmocka_unit_test(a_late_row_settles_which_is_the_day),
         cmocka_unit_test(a_cell_that_could_be_misread_is_refused_by_its_line),
+        cmocka_unit_test(the_one_remedy_for_another_spelling_reads_it),
         cmocka_unit_test(a_row_with_no_time_is_left_out),
         cmocka_unit_test(time_needs_independent_trials),
         cmocka_unit_test(a_change_is_found_and_given_in_the_warning),

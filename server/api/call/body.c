@@ -114,6 +114,7 @@ bool body_finish(body_reader *body) {
 }
 
 void body_explain_refusal(const body_reader *body) {
+    if (body->table && !body->format) json_document_explain_refusal(body->table);
     const char *delimiter = body->csv ? csv_reader_likelier_delimiter(body->csv) : NULL;
     if (delimiter) problem_remedy(&body->req->fault, SET_TEXT("delimiter", delimiter));
 }

@@ -5,6 +5,7 @@
 
 #include "api/call/body.h"
 #include "api/call/table_body.h"
+#include "api/data/input.h"
 #include "base/sizes.h"
 #include "formats/gzip.h"
 #include "formats/multipart/splitter.h"
@@ -19,10 +20,11 @@ struct files_reader {
     part_splitter splitter;
     size_t parts, capacity;
     uint64_t inflated;
-    bool has_table; /* in some file */
+    bool has_table;                        /* in some file */
+    name_set file_names, names_with_parts; /* where a field names _file */
     /* The part that is being read, or was last. */
     arena *memory;
-    const char *name, *type;
+    const char *name, *part_name, *type;
     bool is_open, has_content, is_file;
     gzip_reader *gzip;
     body_reader body;
@@ -42,7 +44,7 @@ static bool begin_part(files_reader *self, const char *headers) {
     request *req = self->req;
     if (++self->parts > MAX_FILES)
         return refuse(&req->fault, PROBLEM_TOO_LARGE, NULL, "a body may have %d files; join some of them", MAX_FILES);
-    self->body.csv = NULL;
+    self->body.table = self->body.csv = NULL;
     self->gzip = NULL;
     self->has_content = false;
     self->memory = arena_next_part(req->memory);
@@ -50,7 +52,8 @@ static bool begin_part(files_reader *self, const char *headers) {
     const char *disposition = part_header(self->memory, headers, "Content-Disposition");
     const char *name = type_parameter(self->memory, disposition, "filename");
     self->is_file = name != NULL;
-    if (!name) name = type_parameter(self->memory, disposition, "name");
+    self->part_name = type_parameter(self->memory, disposition, "name");
+    if (!name) name = self->part_name;
     self->name = name ? readable_text(req->memory, name, strlen(name)) : "";
     self->type = part_header(self->memory, headers, "Content-Type");
     self->is_open = true;
@@ -68,10 +71,25 @@ static bool refuse_format(const files_reader *self) {
         "is gzip, or give its type, as curl -F 'a=@old.txt;type=text/csv' does");
 }
 
+/* Clients send no folders, so the files of curl -F a=@old/run.csv -F b=@new/run.csv would have one label. */
+static bool check_name(files_reader *self) {
+    request *req = self->req;
+    if (!req->bulk.data || !source_wanted(table_source_of(req), "_file")) return true;
+    const char *both = phrase(self->memory, "%s\n%s", self->name, self->part_name ? self->part_name : "");
+    if (names_add(&self->file_names, req->memory, self->name, strlen(self->name)) == NO_NAME ||
+        names_add(&self->names_with_parts, req->memory, both, strlen(both)) == NO_NAME)
+        return false;
+    return self->file_names.count == self->names_with_parts.count ||
+           refuse(&req->fault, PROBLEM_INVALID_VALUE, "/data",
+                  "the name is that of an earlier file, so _file cannot tell them apart; rename one, as curl -F "
+                  "'b=@new/run.csv;filename=new.csv' does, or send both under one part's name to join them");
+}
+
 /* That waits for its first byte, so a file with none, such as Spark's _SUCCESS, needs no format. */
 static bool open_file(files_reader *self) {
     request *req = self->req;
     self->has_content = true;
+    if (!check_name(self)) return false;
     byte_span name = {self->name, strlen(self->name)};
     if (has_extension(name, ".gz")) {
         name.length -= strlen(".gz");
@@ -168,15 +186,24 @@ bool files_finish(files_reader *self) {
             refuse(&self->req->fault, PROBLEM_NO_DATA, "/data", "the body has no file that is not empty"));
 }
 
-/* The lines of `skip` are left out of every file, so what would mend one could lose rows of the others. */
-static void withhold_skip(problem *fault) {
+/* These fields apply to every file, so what would mend one could silently lose rows of the others, or garble them. */
+static void withhold_remedies(problem *fault) {
+    static const struct {
+        const char *field, *caution;
+    } harmful[] = {
+        {"skip", "Beware that skip applies to every file"},
+        {"charset", "Beware that charset applies to every file; for one, send its type, as curl -F "
+                    "'a=@old.csv;type=text/csv;charset=windows-1252' does"},
+    };
     remedy_list *remedies = &fault->remedies;
-    size_t kept = 0;
-    for (size_t i = 0; i < remedies->count; i++)
-        if (strcmp(remedies->items[i]->name, "skip") != 0) remedies->items[kept++] = remedies->items[i];
-    if (kept < remedies->count)
-        fault->detail = phrase(fault->memory, "%s. Beware that skip applies to every file", fault->detail);
-    remedies->count = kept;
+    for (size_t row = 0; row < COUNT_OF(harmful); row++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < remedies->count; i++)
+            if (strcmp(remedies->items[i]->name, harmful[row].field) != 0) remedies->items[kept++] = remedies->items[i];
+        if (kept < remedies->count)
+            fault->detail = phrase(fault->memory, "%s. %s", fault->detail, harmful[row].caution);
+        remedies->count = kept;
+    }
 }
 
 void files_explain_refusal(const files_reader *self) {
@@ -184,6 +211,6 @@ void files_explain_refusal(const files_reader *self) {
     if (!fault->file && self->is_open) fault->file = self->name;
     if (!fault->file) return;
     if (fault->file == self->name) body_explain_refusal(&self->body);
-    if (self->parts > 1 || self->splitter.place != IN_EPILOGUE) withhold_skip(fault);
+    if (self->parts > 1 || self->splitter.place != IN_EPILOGUE) withhold_remedies(fault);
     fault->detail = phrase(fault->memory, "in the file \"%s\", %s", fault->file, fault->detail);
 }

@@ -46,7 +46,7 @@ typedef struct {
     row_sink sink;
     arena *memory;
     missing_markers markers;
-    bool is_exact; /* whether the case of a label counts */
+    bool is_exact;     /* whether the case of a label counts */
     time_reader times; /* from which each column's starts; it has a format only if one was stated */
     uint64_t rows;
     census_column *columns;

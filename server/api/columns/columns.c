@@ -75,7 +75,8 @@ static bool write_labels(request *req, const census *table, const census_column 
     size_t count = 0;
     arena *scratch = arena_next_part(req->memory);
     if (!scratch) return false;
-    label_count *counts = column->is_uncounted ? sample_labels(column, scratch, &count) : count_labels(table, column, scratch, &count);
+    label_count *counts =
+        column->is_uncounted ? sample_labels(column, scratch, &count) : count_labels(table, column, scratch, &count);
     if (!counts || arena_exhausted(req->memory)) return false;
     qsort(counts, count, sizeof *counts, commonest_first);
     write_array(out, "labels");
@@ -147,15 +148,14 @@ static double estimate_seconds(const request *req) {
     }
     const census *table = (const census *)req->bulk.sink;
     size_t texts = table->column_count;
-    for (size_t i = 0; i < table->column_count; i++)
-        texts += table->columns[i].texts.count;
+    for (size_t i = 0; i < table->column_count; i++) texts += table->columns[i].texts.count;
     return work_seconds(WORK_HELD_CELL, cells_a_text * (double)texts);
 }
 
 static const form columns_form = {
     .description = "the columns of a table",
-    .allowed =
-        FORMAT_FIELDS | FIELD(NA) | FIELD(DECIMAL) | FIELD(CASE) | FIELD(TOTALS) | FIELD(OUTCOME) | FIELD(MISSING) | FIELD(TIME_FORMAT),
+    .allowed = FORMAT_FIELDS | FIELD(NA) | FIELD(DECIMAL) | FIELD(CASE) | FIELD(TOTALS) | FIELD(OUTCOME) |
+               FIELD(MISSING) | FIELD(TIME_FORMAT),
     .required = FIELD(DATA),
     .estimate_seconds = estimate_seconds,
     .answer = answer,

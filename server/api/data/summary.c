@@ -154,7 +154,7 @@ void table_summary_write(const table_reading *reading, const file_list *files, w
     const table_column *outcomes = role_column(&reading->roles, ROLE_OUTCOME);
     write_object(out, "table");
     table_layout_write(&reading->layout, files, out);
-    if (reading->layout.is_text && files->count == 0)
+    if (reading->layout.is_text || source->has_text_file)
         write_text(out, "decimal", fields[FIELD_DECIMAL].choice(source_decimal_mark(source)));
     write_count(out, "rows", reading->rows);
     write_count(out, "filtered", reading->filter ? filter_passed_over(reading->filter) : 0);

@@ -179,9 +179,6 @@ static bool refuse_unknown(request *req, const char *name) {
         }
     }
     const char *path = req->target->path, *pointer = pointer_to_field(req->memory, name);
-    if (3 * least <= strlen(nearest))
-        return refuse(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer, "%s has no field \"%s\"; did you mean \"%s\"?", path,
-                      name, nearest);
     return refuse(&req->fault, PROBLEM_UNKNOWN_FIELD, pointer,
                   "%s has no field \"%s\"; the nearest is \"%s\", and /docs lists them all", path, name, nearest);
 }

@@ -91,7 +91,7 @@ const field_rule field_rules[] = {
 
     /* Time */
     RULE(FIELD(PERIOD) | FIELD(TIME_FORMAT) | FIELD(UTC_OFFSET), NEEDS, FIELD(TIME),
-         "the column of dates or timestamps"),
+         "the column of dates or timestamps", .path = "/fit"),
     RULE(FIELD(TIME), ONLY_WITH, FIELD(DATA), "it names a column of a table, given as \"data\" or as a CSV body"),
     RULE(FIELD(TIME), EXCLUDES, FIELD(STRATA),
          "a history is not pooled over strata; add their columns to group_by, or follow one at a time with where"),

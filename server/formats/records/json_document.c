@@ -10,7 +10,8 @@ typedef struct {
     row_sink *sink;
     const char *path; /* "" for the document itself */
     bool has_rows;
-    value_reader *rows; /* while they are being read */
+    value_reader *rows;           /* while they are being read */
+    const value_reader *streamed; /* the same, also afterwards */
     unsigned rows_depth;
     json_parser json;
     record_paths *paths;
@@ -49,6 +50,7 @@ static bool start_rows(json_document *self) {
     self->rows_depth = json->depth;
     const char *pointer = pointer_to_path(json->fault->memory, self->path);
     self->rows = streamed_rows_reader(self->sink, pointer, kind == JSON_OBJECT, json->memory, json->fault);
+    self->streamed = self->rows;
     return self->rows != NULL;
 }
 
@@ -163,4 +165,9 @@ row_reader *json_document_reader_new(row_sink *sink, const char *path, arena *me
     self->scout.in_table = true;
     self->rows = held_table_reader(&self->columns, "/data", false, NULL, memory, &self->columns_fault);
     return self->paths && self->rows ? &self->base : NULL;
+}
+
+void json_document_explain_refusal(const row_reader *reader) {
+    const value_reader *rows = ((const json_document *)reader)->streamed;
+    if (rows) streamed_rows_explain_refusal(rows);
 }

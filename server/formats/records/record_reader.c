@@ -18,6 +18,7 @@ bool refuse_row(const record_reader *self, problem *fault, const char *complaint
     note_line(self, fault);
     if (self->in_lines)
         return refuse(fault, PROBLEM_INVALID_VALUE, self->pointer, "line %" PRIu64 " %s", self->position, complaint);
+    if (fault->code == PROBLEM_NONE) fault->record = self->position + 1;
     return refuse(fault, PROBLEM_INVALID_VALUE, pointer_to_index(self->memory, self->pointer, self->position),
                   "%s[%" PRIu64 "] %s", self->pointer + 1, self->position, complaint);
 }

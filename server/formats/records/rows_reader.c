@@ -3,11 +3,14 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "formats/json/json_runs.h"
 #include "formats/records/block_builder.h"
 #include "formats/records/record_reader.h"
 #include "formats/records/shapes.h"
 #include "formats/records/table_reader.h"
+
+enum { MOST_KEY_BYTES = 1 << 20 }; /* that are kept for refusals */
 
 typedef struct {
     value_reader base;
@@ -16,7 +19,9 @@ typedef struct {
     row_sink *early;       /* until the rows go to it */
     block_builder *blocks; /* NULL while the rows are held */
     bool is_matrix, is_keyed, ended;
-    size_t key_slot;    /* of the column _key */
+    size_t key_slot; /* of the column _key */
+    char *keys;      /* of the first records, each with a NUL after it */
+    size_t key_count, key_bytes, key_capacity;
     record_reader rows; /* a matrix shares its store, its count of rows and its reader of a cell */
 
     /* Of a matrix. */
@@ -130,6 +135,33 @@ static bool take_in_matrix_row(rows_reader *self, json_parser *json) {
            take_following_numbers(self, json);
 }
 
+/* ---- Records with keys ---- */
+
+static bool take_key(rows_reader *self, const json_token *key) {
+    if (self->key_bytes < MOST_KEY_BYTES) {
+        size_t length = is_plain_text(key->text, key->length) ? key->length : 0;
+        char *keys = arena_reserve(self->memory, self->keys, &self->key_capacity, self->key_bytes + length + 1, 1);
+        if (!keys) return false;
+        *(char *)mempcpy(keys + self->key_bytes, key->text, length) = '\0';
+        self->keys = keys;
+        self->key_bytes += length + 1;
+        self->key_count++;
+    }
+    return store_cell(self->rows.store, self->key_slot,
+                      (cell){.text = key->text, .length = (uint32_t)key->length, .form = CELL_QUOTED});
+}
+
+void streamed_rows_explain_refusal(const value_reader *reader) {
+    const rows_reader *self = (const rows_reader *)reader;
+    problem *fault = self->rows.fault;
+    if (fault->record == 0 || fault->record > self->key_count) return;
+    const char *key = self->keys;
+    for (uint64_t record = 1; record < fault->record; record++) key += strlen(key) + 1;
+    if (!*key) return;
+    fault->pointer = pointer_to_member(fault->memory, self->rows.pointer, key);
+    fault->detail = phrase(fault->memory, "%s. That record has the key \"%s\"", fault->detail, key);
+}
+
 /* ---- Rows ---- */
 
 /* Reads on in a record and, if it ends, through the ordinary ones that follow. */
@@ -173,9 +205,7 @@ static bool take_token(rows_reader *self, json_parser *json) {
     if (self->in_row) return take_in_matrix_row(self, json);
     if (record_reader_is_busy(&self->rows)) return take_records(self, json);
     const json_token *token = &json->token;
-    if (token->kind == JSON_KEY)
-        return store_cell(self->rows.store, self->key_slot,
-                          (cell){.text = token->text, .length = (uint32_t)token->length, .form = CELL_QUOTED});
+    if (token->kind == JSON_KEY) return take_key(self, token);
     if (token->kind != JSON_ARRAY_END && token->kind != JSON_OBJECT_END) return start_row(self, json);
     self->ended = true;
     if (self->table) self->table->rows = self->rows.rows;

@@ -9,6 +9,8 @@
 /* Streams an array of records or a matrix, or with `is_keyed` an object of records, whose keys are the column _key. Its
  * first token is the one after the opening bracket. It gives NULL after the sink has refused that column, too. */
 value_reader *streamed_rows_reader(row_sink *sink, const char *pointer, bool is_keyed, arena *memory, problem *fault);
+/* Adds the key of the record at fault, where it has one. */
+void streamed_rows_explain_refusal(const value_reader *reader);
 
 /* Holds a table of any shape: records, a matrix, or columns. A column is an array, an object keyed by row number, or a
  * lone value; a `lone_column` is the whole value, and is named x1. Its first token is the value's first.

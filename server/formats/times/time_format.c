@@ -88,7 +88,8 @@ const char *time_format_compile(const char *text, time_format *out) {
                "%A %H %I %M %S %p %T %R %z, and after %H:%M:%S also .%f and %Z";
     if (!parts) return "has no conversion. Give seconds, milliseconds, or a format such as %d/%m/%Y";
     if (!(parts & YEAR))
-        return "has no year, which is %Y or %y. Without one, January cannot be put after December, so add it to each row";
+        return "has no year, which is %Y or %y. Without one, January cannot be put after December, so add it to each "
+               "row";
     if ((parts & DAY) && !(parts & MONTH)) return "has a day but no month, which is %m or %b";
     if ((parts & MINUTE) && !(parts & (HOUR | HOUR_OF_12))) return "has %M or %S but no hour; a month is %m";
     if (!(parts & HOUR_OF_12) != !(parts & HALF_OF_DAY)) return "must have both %I and %p, or neither";

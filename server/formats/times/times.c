@@ -102,7 +102,7 @@ const char *time_format_for_number(double number) {
     static const struct {
         double from, to;
         const char *format;
-    } ranges[] = {{19e6, 22e6, "%Y%m%d"},         {1e8, 1e10, "seconds"},         {19e10, 22e10, "%Y%m%d%H%M"},
+    } ranges[] = {{19e6, 22e6, "%Y%m%d"},       {1e8, 1e10, "seconds"},         {19e10, 22e10, "%Y%m%d%H%M"},
                   {1e11, 1e13, "milliseconds"}, {19e12, 22e12, "%Y%m%d%H%M%S"}, {1e14, 1e16, "microseconds"}};
     for (size_t i = 0; i < COUNT_OF(ranges); i++)
         if (number >= ranges[i].from && number < ranges[i].to) return ranges[i].format;
