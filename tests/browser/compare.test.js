@@ -18,13 +18,13 @@ test("opens on who is ahead, and by how much", {}, async ({ user }) => {
   assert.equal(await user.headline(), "new layout is ahead of control by 6.5 points.");
   assert.match(
     await user.support(),
-    /^The rates are 18\.5% and 12\.0%\..*\(p = 0\.0137\)\. The other gap could be chance\./,
+    /^The rates are 18\.5% and 12\.0%\..*\(adjusted p = 0\.0274\)\. The other gap could be chance\./,
   );
   assert.deepEqual((await user.plotted("Rates"))[0], ["control", "48 of 400 · baseline", "12.0%", "9.0% to 15.6%"]);
   assert.match(await user.view.locator("dl").textContent(), /2 df7\.20.*0\.0274/);
 
   await user.press("Remove group 2");
-  assert.equal(await user.headline(), "The gap of 1.8 points between new wording and control could be chance.");
+  assert.equal(await user.headline(), "new wording leads control by 1.8 points, but that could be chance.");
 });
 
 test("a group is added, and a fault in it stands beside it", {}, async ({ user }) => {
@@ -59,14 +59,15 @@ test("pairs", {}, async ({ user }) => {
   await user.check("Pairs");
   assert.equal(await user.headline(), "second is ahead of first by 3.0 points.");
   assert.match(await user.support(), /\(p = 0\.0328\)/);
+  assert.equal(await user.basis(), "The groups are paired, on 600 items.");
   await user.choose("Sides", "Behind only");
-  assert.equal(await user.headline(), "second is not shown to be behind first.");
+  assert.equal(await user.headline(), "second is not shown to be behind first. In these data it is 3.0 points ahead.");
 });
 
 test("stopping early asks for more evidence", {}, async ({ user }) => {
   await user.open("#compare");
   await user.check("I may stop early");
-  assert.equal(await user.headline(), "Every gap from control could be chance.");
+  assert.match(await user.headline(), /^Keep going\. Every gap from control could be chance\./);
   assert.equal(await user.chosen("Interval method"), "Anytime-valid");
   await user.uncheck("I may stop early");
   assert.match(await user.headline(), /^new layout is ahead/);
@@ -77,23 +78,45 @@ test("a margin", {}, async ({ user }) => {
   await user.open("#compare?group=a&successes=48&trials=400&group=b&successes=55&trials=400");
   const verdicts = {
     "-5": "b is no more than 5 points behind a.",
-    "-1": "These data cannot tell whether b is more than 1 point behind a.",
-    10: "b is not as much as 10 points ahead of a.",
+    "-1": "It is not settled whether b is more than 1 point behind a.",
+    10: "b is less than 10 points ahead of a.",
   };
   for (const [margin, verdict] of Object.entries(verdicts)) {
     await user.type("Margin", margin);
-    assert.equal(await user.headline(), verdict);
+    assert.equal(await user.headline(), `${verdict} In these data it is 1.8 points ahead.`);
   }
 });
 
 test("a question that needs a baseline asks for one among a new file's groups", {}, async ({ user }) => {
   await user.open("#compare?margin=-2");
-  await user.drop("three.csv", `${ARMS}third,1\nthird,0\n`);
+  await user.drop("three.csv", `${ARMS.replaceAll("old", "first")}third,1\nthird,0\n`);
   await user.press("won");
   await user.press("arm");
   assert.equal(await user.pointedOut(), "baseline");
-  await user.choose("Baseline", "old");
-  assert.equal(await user.headline(), "test is no more than 2 points behind old.");
+  await user.press("first");
+  assert.match(await user.headline(), /^test is no more than 2 points behind first\./);
+});
+
+test("a group called control, old or before is the baseline, and the page says so", {}, async ({ user }) => {
+  for (const name of ["Control", "old", "before"]) {
+    await dropGroups(user, ARMS.replaceAll("old", name).replaceAll("test", "After"), "won", "arm");
+    assert.equal(await user.headline(), `After is ahead of ${name} by 6.5 points.`);
+    await user.view.getByText(`“${name}” is the baseline because of its name`).waitFor();
+    await user.drop("other.csv", "y\n1\n");
+  }
+  await user.open("#compare?group=new&successes=74&trials=400&group=old&successes=48&trials=400");
+  assert.equal(await user.chosen("Baseline"), "Automatic: old");
+  assert.equal(await user.headline(), "new is ahead of old by 6.5 points.");
+});
+
+test("grouped counts are asked for their trials", {}, async ({ user }) => {
+  await user.open("#compare");
+  await user.drop("counts.csv", "Variant,Visitors,Conversions\r\nA,400,48\r\nB,400,74\r\n");
+  await user.press("Conversions");
+  await user.press("Variant");
+  assert.equal(await user.headline(), "Are these counts of successes?");
+  await user.press("Counts, out of “Visitors”");
+  assert.equal(await user.headline(), "B is ahead of A by 6.5 points.");
 });
 
 test("the planned split, for counts and for a file", {}, async ({ user }) => {
@@ -128,7 +151,7 @@ test("a region named NA is counted, and can be kept; then every pair is compared
   await dropGroups(user, regions, "won", "region");
   assert.match(await user.view.locator(".warnings").textContent(), /50 rows where “region” is “NA”/);
   await user.press("Keep “NA” as a label");
-  assert.equal(await user.headline(), "The rates of the 3 groups differ.");
+  assert.equal(await user.headline(), "The rates of the 3 groups differ, from 10.0% in EU to 60.0% in NA.");
   await user.check("Compare every pair");
   const verdicts = (await user.plotted("Differences")).map(([pair, note]) => [
     pair.includes("NA"),
@@ -172,6 +195,11 @@ test("a unit column pairs a long table", {}, async ({ user }) => {
   assert.match(await user.support(), /\(p = 0\.0215\)/);
   await user.type("within so many tries", "1");
   assert.equal((await user.plotted("Differences by tries"))[0][2], "+40.0 points");
+  assert.deepEqual(
+    (await user.plotted("Chances by tries")).map((row) => row.slice(0, 3).join(" ")),
+    ["a pass@1 55.0%", "b pass@1 95.0%"],
+  );
+  assert.match(await user.basis(), /paired, on 20 units/);
 });
 
 test("markup in a file's names stays text", {}, async ({ user }) => {
@@ -197,6 +225,33 @@ test(
     );
     const overflows = (parts) => parts.filter((part) => part.scrollWidth > part.clientWidth).length;
     assert.equal(await user.view.locator(".summary, .forest, .forest .label").evaluateAll(overflows), 0);
+  },
+);
+
+test(
+  "on a phone, the form shows long names and counts whole, and a question is in sight",
+  { viewport: NARROW },
+  async ({ page, user }) => {
+    await user.open("#compare");
+    await user.type("Name of group 1", "checkout_experiment_2027_spring_variant_with_a_long_name");
+    await user.type("Trials of group 1", "1,234,567,890");
+    const isCut = (box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight;
+    for (const label of ["Name of group 1", "Trials of group 1"])
+      assert.ok(!(await user.field(label).evaluate(isCut)), label);
+    await user.press("Remove group 1");
+    await assertFitsWidth(page);
+    assert.ok(!(await user.view.locator("form").evaluate(isCut)));
+
+    async function assertInSight() {
+      const { y, height } = await user.view.locator(".headline").boundingBox();
+      assert.ok(y >= 0 && y + height <= NARROW.height);
+    }
+    await user.drop("arms.csv", ARMS);
+    await assertInSight();
+    for (const column of ["won", "arm"]) {
+      await user.press(column);
+      await assertInSight();
+    }
   },
 );
 

@@ -1,7 +1,8 @@
 // The API, called from a page that another server serves.
 import assert from "node:assert/strict";
 
-import { browserTests, startServer, startSite } from "./harness.js";
+import { browserTests, startSite } from "./harness.js";
+import { startServer } from "./server.js";
 
 const test = browserTests();
 

@@ -35,10 +35,16 @@ test("the curve and the parabola follow their formulas", {}, async ({ page, user
 test("it says on which side of a target the rate is", {}, async ({ user }) => {
   await user.open();
   await user.type("Target", "50%");
-  assert.equal(await user.headline(), "The rate is 80.0% (8 of 10). Its gap from the target of 50% could be chance.");
+  assert.equal(
+    await user.headline(),
+    "The rate, 80.0% (8 of 10), lies over the target of 50%, but that could be chance.",
+  );
   assert.match(await user.support(), /\(p = 0\.109\)\.$/);
-  await user.type("Target", "0.3");
-  assert.equal(await user.headline(), "The rate, 80.0% (8 of 10), is above the target of 30%.");
+  for (const percent of ["25", "1", "0.5"]) {
+    await user.type("Target", percent);
+    assert.equal(await user.headline(), `The rate, 80.0% (8 of 10), is above the target of ${percent}%.`);
+  }
+  assert.equal(await user.view.locator(".with-unit").innerText(), "%");
   await user.type("Target", "99%");
   assert.match(await user.headline(), /is below the target of 99%/);
   await user.choose("Sides", "At least");

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { assertFitsWidth, browserTests, NARROW, startFirefox, temporaryDirectory } from "./harness.js";
-import { ARMS } from "./tables.js";
+import { ARMS, january, STORES } from "./tables.js";
 import { settled } from "./user.js";
 
 const test = browserTests(startFirefox);
@@ -13,7 +13,7 @@ test("each view answers, and fits a phone", { viewport: NARROW }, async ({ page,
   const headlines = {
     Compare: /^new layout is ahead of control by 6\.5 points/,
     Plan: /^You need [\d,]+ trials in each group/,
-    Regress: /^hours and tutor bear on passed/,
+    Regress: /^The chance of passed rises with hours/,
     Simulate: /^Over 10,000 samples/,
     Estimate: /^The rate is 80\.0%/,
   };
@@ -55,4 +55,23 @@ test("a paste is read, and typed groups stay through a double click and a reload
     (await user.plotted("Rates")).map(([name]) => name),
     ["new layout", "new wording"],
   );
+});
+
+test("two files make many groups, and dates a change", {}, async ({ t, user }) => {
+  const directory = temporaryDirectory(t);
+  function saved(name, text) {
+    writeFileSync(join(directory, name), text);
+    return join(directory, name);
+  }
+  await user.open("#compare?source=file");
+  await user.chooseFile([saved("north.csv", STORES), saved("south.csv", "store,sales,visits\nBath,300,1000\n")]);
+  for (const answer of ["sales", "store", "Counts, out of “visits”"]) await user.press(answer);
+  assert.match(await user.headline(), /Bath, Leeds and York are above the rest/);
+  await user.press("Group");
+  assert.equal((await user.rows("Groups"))[0][0], "Bath");
+
+  await user.open("#estimate?source=file");
+  await user.chooseFile(saved("errors.csv", `day,errors,calls\n${january((day) => (day < 21 ? 10 : 31))}`));
+  for (const answer of ["errors", "Counts, out of “calls”", "Show it over time"]) await user.press(answer);
+  assert.equal(await user.headline(), "The rate rose from 1.0% to 3.1% on 21 January.");
 });

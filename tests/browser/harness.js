@@ -1,34 +1,23 @@
-// The real server, a browser, and pages that fail a test when they log an error or call another host.
+// A server, a browser, and pages that fail a test when they log an error or call another host.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 
 import axe from "axe-core";
 import { chromium, firefox } from "playwright-core";
 
+import { startServer } from "./server.js";
 import { userOf } from "./user.js";
 
 export const WIDE = { width: 1280, height: 900 };
 export const NARROW = { width: 360, height: 740 };
 
-/** Chromium logs every refused request, and the page learns a table's columns from one. */
+/** Chromium logs every refused request. */
 const REFUSAL = /responded with a status of (400|422)/;
-
-export async function startServer(...flags) {
-  const child = spawn(process.env.TEST_SERVER, ["--port", "0", ...flags], { stdio: ["ignore", "inherit", "pipe"] });
-  for await (const line of createInterface(child.stderr)) {
-    const url = line.match(/^listening on (\S+)/)?.[1];
-    if (url) return { url, stop: () => child.kill() };
-    console.error(line);
-  }
-  throw new Error("the server ended before it listened");
-}
 
 /** A server of the test's own, on loopback. */
 export async function startSite(t, handle) {

@@ -17,7 +17,7 @@ test("two groups: the trials, the power with its curve, and the rate", {}, async
 
   await user.check("What rate");
   await user.type("Baseline's trials", "200");
-  assert.match(await user.headline(), /you can detect a rate of 20\.4%: a gap of 10\.4 points/);
+  assert.match(await user.headline(), /you can detect a rate of 20\.4%: 10\.4 points above the baseline/);
 
   await user.check("What power");
   await user.type("Baseline rate", "20%");
@@ -59,6 +59,11 @@ test("each option moves the size the way that it should", {}, async ({ user }) =
     assert.equal(Math.sign((await size()) - 110), direction, label);
     await user.type(label, "");
   }
+  await user.type("Design effect", "2");
+  await user.type("Trials in a unit", "20");
+  assert.ok((await size()) > 220);
+  assert.match(await user.basis(), /^That is \d+ units in the baseline\./);
+  await user.type("Design effect", "");
   await user.check("I may stop early");
   assert.ok((await size()) > 110);
 });
@@ -68,9 +73,9 @@ test("a plan that cannot be made says why, in the page's words", {}, async ({ us
   await user.type("Rate to detect", "10%");
   assert.match(
     await user.errorOf("Rate to detect"),
-    /^The rate equals the baseline rate \(10%\), so there is nothing to detect\.[^=_]*$/,
+    /^The rate equals the baseline rate, so there is nothing to detect\.$/,
   );
   await user.choose("I want to", "pairs");
   await user.type("Items that differ", "1%");
-  assert.match(await user.errorOf("Items that differ"), /^The share of items that differ is 1%\..* from 4% to /);
+  assert.match(await user.errorOf("Items that differ"), /^The share of items that differ .* from 4% to 56%\.$/);
 });

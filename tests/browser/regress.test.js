@@ -15,8 +15,11 @@ async function dropTable(user, text, outcome) {
 
 test("opens on what bears on the outcome, with odds ratios", {}, async ({ user }) => {
   await user.open("#regress");
-  assert.equal(await user.headline(), "hours and tutor bear on passed.");
-  assert.match(await user.support(), /one more unit of hours goes with a chance 6\.6 points higher .*\+5\.6 to \+7\.5/);
+  assert.equal(
+    await user.headline(),
+    "The chance of passed rises with hours and is higher with tutor=private than with group.",
+  );
+  assert.match(await user.support(), /1 more in hours goes with a chance 6\.6 points higher .*\+5\.6 to \+7\.5/);
   assert.deepEqual(await terms(user), ["intercept", "hours", "tutor=none", "tutor=private"]);
   assert.deepEqual((await user.rows("Coefficients"))[1], [
     "hours",
@@ -45,12 +48,17 @@ test("a factor matters though neither level differs from a reference in the midd
     csv("site,y", ["a,1", 50], ["a,0", 50], ["b,1", 38], ["b,0", 62], ["c,1", 62], ["c,0", 38]),
     "y",
   );
-  assert.equal(await user.headline(), "site bears on y.");
+  assert.equal(await user.headline(), "The chance of y depends on site.");
   const changes = async () => (await user.plotted("Effects")).map((row) => row.slice(0, 3).join(" "));
   assert.deepEqual(await changes(), ["site=b against a −12.0 points", "site=c against a +12.0 points"]);
 
   await user.choose("Reference level of site", "b");
   assert.deepEqual(await changes(), ["site=a against b +12.0 points", "site=c against b +24.0 points"]);
+  // 50 / 38 and 62 / 38
+  assert.deepEqual(
+    (await user.rows("Risk ratios")).map((row) => row[1]),
+    ["1.32", "1.63"],
+  );
   await user.uncheck("Show effects");
   assert.deepEqual(await changes(), []);
 });
@@ -69,7 +77,7 @@ test("numbers as categories, and an interaction", {}, async ({ user }) => {
   await user.tick("Numbers that are categories", "dose");
   await user.choose("Add an interaction", "dose:sex");
   assert.deepEqual((await user.rows("Coefficients")).at(-1).slice(0, 2), ["dose=10:sex=m", "9.00"]);
-  assert.equal(await user.headline(), "dose × sex bears on y.");
+  assert.match(await user.headline(), /higher with dose=10 than with 5.*depends on dose × sex/);
 
   await user.tick("Columns to leave out", "sex");
   assert.deepEqual(await terms(user), ["intercept", "dose=10"]);
@@ -91,16 +99,54 @@ test("a mostly empty column is named, with the rows that it costs", {}, async ({
   assert.equal((await user.reading())["Rows used"], "300 of 300");
 });
 
+test("where a mostly empty column leaves too few rows, it is the one that is blamed", {}, async ({ user }) => {
+  const rows = Array.from(
+    { length: 300 },
+    (_, row) =>
+      `${row % 7},${"abc"[row % 3]},${row < 6 ? (row * 7) % 5 : ""},${Number(row % 7 > 2 + (row > 6 ? row % 4 : 0))}`,
+  );
+  await dropTable(user, ["x,site,income,y", ...rows].join("\n"), "y");
+  assert.match(await user.advice(), /^Column “income” is empty in 294 of 300 rows\./);
+  await user.press("Leave out “income”");
+  assert.equal((await user.reading())["Rows used"], "300 of 300");
+});
+
+test("a column that filters stays in the model, whatever its name and labels hold", {}, async ({ user }) => {
+  const cells = ['"Paris, TX"', "Paris", "TX"].flatMap((city, index) => [
+    [`${city},1`, 10 + 10 * index],
+    [`${city},0`, 30 - 10 * index],
+  ]);
+  await dropTable(user, csv("q1: city,y", ...cells), "y");
+  await user.choose("Filter the rows by", "q1: city");
+  for (const city of ["Paris, TX", "TX"]) await user.tick("Only rows where q1: city is", city);
+  assert.deepEqual((await user.rows("Coefficients"))[1].slice(0, 2), ["q1: city=TX", "9.00"]);
+  await user.choose("Reference level of q1: city", "TX");
+  assert.deepEqual((await user.rows("Coefficients"))[1].slice(0, 2), ["q1: city=Paris, TX", "0.111"]);
+});
+
+test("an effect is given for a step that fits its column", {}, async ({ user }) => {
+  await dropTable(
+    user,
+    csv("dose,y", ["0,1", 20], ["0,0", 80], ["0.15,1", 50], ["0.15,0", 50], ["0.3,1", 80], ["0.3,0", 20]),
+    "y",
+  );
+  // The slope of the log odds is log(4) / 0.15, and the mean of p (1 - p) is 0.19.
+  assert.match(await user.support(), /0\.1 more in dose goes with a chance 17\.6 points higher/);
+});
+
 test("separation is explained, and a button fits with Firth's penalty", {}, async ({ page, user }) => {
   await user.open("#regress");
   await user.press("separated doses");
   assert.match(await user.headline(), /separated/);
-  assert.match(await user.view.locator(".separation").textContent(), /“dose”/);
+  assert.match(await user.advice(), /“dose”/);
   await assertAccessible(page);
 
   await user.press("Fit with Firth's penalty");
   assert.equal(await user.chosen("Penalty"), "Firth");
-  assert.equal(await user.headline(), "dose bears on responded.");
+  assert.equal(await user.headline(), "The chance of responded rises with dose.");
+  assert.match(await user.basis(), /penalised/);
+  await user.press("exams");
+  assert.equal(await user.chosen("Penalty"), "None");
 });
 
 test("numbers that could be thousands ask for the decimal mark", {}, async ({ user }) => {
@@ -148,7 +194,7 @@ test("nested keys are columns, and one that cannot be used is offered to leave o
   await user.press("Leave out “note”");
   assert.deepEqual(await terms(user), ["intercept", "doc.size"]);
   await user.tick("Columns to leave out", "doc.size");
-  assert.deepEqual(await terms(user), ["intercept"]);
+  assert.equal(await user.headline(), "No column is left");
 });
 
 test("Firth's penalty is not offered where it would be refused", {}, async ({ user }) => {
@@ -164,6 +210,6 @@ test("Firth's penalty is not offered where it would be refused", {}, async ({ us
 test("on a phone, the odds ratios' intervals are in sight", { viewport: NARROW }, async ({ user }) => {
   await user.open("#regress");
   const frame = await user.view.getByRole("group", { name: "Coefficients" }).boundingBox();
-  const interval = await user.view.locator(".odds-interval").first().boundingBox();
+  const interval = await user.view.locator(".ratio-interval").last().boundingBox();
   assert.ok(interval.x + interval.width <= frame.x + frame.width);
 });

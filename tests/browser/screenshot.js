@@ -1,5 +1,6 @@
 // Takes the README's picture of the page, into the file that is its argument.
-import { startChromium, startServer } from "./harness.js";
+import { startChromium } from "./harness.js";
+import { startServer } from "./server.js";
 import { settled } from "./user.js";
 
 const server = await startServer();

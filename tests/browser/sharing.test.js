@@ -32,6 +32,33 @@ test("the link of a long paste or a file carries the counts", {}, async ({ page,
   assert.equal(await (await follow(user, stranger)).headline(), "old is behind test by 6.5 points.");
 });
 
+test("counts carry the warning about rows left out, until they are edited", {}, async ({ user, stranger }) => {
+  await user.open();
+  await user.drop("arms.csv", `${ARMS}old,\nold,NA\n`);
+  await user.press("won");
+  const other = await follow(user, stranger);
+  assert.match(await other.view.locator(".warnings").textContent(), /^Left out: 2 rows with a missing value\./);
+  await other.type("Trials", "900");
+  assert.deepEqual(await other.warnings(), []);
+});
+
+test("links as 0.2.0 wrote them still open", {}, async ({ user }) => {
+  await user.open("#estimate?successes=8&trials=10&p0=0.3");
+  assert.match(await user.headline(), /above the target of 30%/);
+  assert.equal(await user.field("Target").inputValue(), "30");
+  await user.open(
+    `#compare?${["a", "b", "c"].map((name) => `group=${name}&successes=1&trials=4`).join("&")}&baseline=`,
+  );
+  assert.equal(await user.headline(), "The rates of the 3 groups are all 25.0% in these data.");
+  const table = "site,x,y\na,p,1\na,q,0\na,p,1\na,-,0\nb,q,1\n";
+  await user.open(
+    `#regress?${new URLSearchParams({ table, na: "NA, -", where: "site:a", outcome: "y", reference: "x:q", penalty: "firth" })}`,
+  );
+  assert.equal((await user.reading())["Rows used"], "3 of 5");
+  assert.equal((await user.rows("Coefficients"))[1][0], "x=p");
+  assert.match(await user.basis(), /Firth/);
+});
+
 test("a link that cannot carry the data says so, at both ends", {}, async ({ user, stranger }) => {
   await user.open("#regress");
   await user.drop("arms.csv", ARMS);
@@ -91,6 +118,13 @@ test(
     await user.press("won");
     await user.press("arm");
     assert.equal((await replies()).groups[0].trials, 400);
+
+    const names = ['a, "b";.csv', "c.csv"];
+    for (const name of names) writeFileSync(join(cwd, name), ARMS);
+    await user.drop(names[0], ARMS, names[1], ARMS);
+    await user.press("won");
+    await user.press("arm");
+    assert.equal((await replies()).groups[0].trials, 800);
 
     await user.visit("Regress");
     await user.type(/^Table/, `${awkward},END\n1,0\n2,1\n3,0\n4,1\n`);

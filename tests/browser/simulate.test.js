@@ -44,7 +44,7 @@ test("another method, another seed, and one replicate", {}, async ({ user }) => 
 
 test("an error stands beside its field", {}, async ({ user }) => {
   await user.open("#simulate");
-  await user.type("True rate", "8");
+  await user.type("True rate", "108");
   assert.match(await user.errorOf("True rate"), /percentage/);
   await user.type("True rate", "0,5");
   await user.type("Trials", "ten");

@@ -48,7 +48,7 @@ test("a double click removes one group, and it can be brought back", {}, async (
   assert.deepEqual(await names(user), ["new layout", "new wording"]);
   await user.press("Bring back control");
   assert.deepEqual(await names(user), ["control", "new layout", "new wording"]);
-  assert.equal(await user.chosen("Baseline"), "control");
+  assert.equal(await user.chosen("Baseline"), "Automatic: control");
 });
 
 test("a success label belongs to its table, and is shown", {}, async ({ user }) => {
@@ -60,38 +60,37 @@ test("a success label belongs to its table, and is shown", {}, async ({ user }) 
     assert.match(await user.headline(), /\(7 of 10\)/);
     assert.equal((await user.reading()).Success, "“No” in “said”");
 
+    await give("answers.csv", csv("said", ["Yes", 4], ["No", 6]));
+    assert.match(await user.headline(), /\(4 of 10\)/);
+
     await give("other.csv", ones);
     assert.match(await user.headline(), /\(20 of 100\)/);
     assert.equal((await user.reading()).Success, "“1” in “y”");
   }
 });
 
-test(
-  "a file that is edited and chosen again gives the new result, with its settings",
-  {},
-  async ({ t, page, user }) => {
-    const path = join(temporaryDirectory(t), "runs.csv");
-    async function choose() {
-      const [chooser] = await Promise.all([page.waitForEvent("filechooser"), user.view.locator(".drop").click()]);
-      // A browser reports no change if the input still holds the same path.
-      assert.equal(await user.view.locator("[type=file]").inputValue(), "");
-      await chooser.setFiles(path);
-      await settled(page);
-    }
-    await user.open("#estimate?source=file");
-    writeFileSync(path, "id,y\n1,1\n2,0\n");
-    await choose();
-    await user.press("y");
-    assert.match(await user.headline(), /\(1 of 2\)/);
+test("a file that is edited and chosen again gives the new result, with its columns", {}, async ({ t, page, user }) => {
+  const path = join(temporaryDirectory(t), "runs.csv");
+  async function choose() {
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), user.view.locator(".drop").click()]);
+    // A browser reports no change if the input still holds the same path.
+    assert.equal(await user.view.locator("[type=file]").inputValue(), "");
+    await chooser.setFiles(path);
+    await settled(page);
+  }
+  await user.open("#estimate?source=file");
+  writeFileSync(path, "id,y\n1,1\n2,0\n");
+  await choose();
+  await user.press("y");
+  assert.match(await user.headline(), /\(1 of 2\)/);
 
-    writeFileSync(path, "id,y\n1,1\n2,0\n3,1\n");
-    utimesSync(path, 1e9, 1e9);
-    await user.choose("Confidence", "99%");
-    assert.equal(await user.headline(), "Choose the file again");
-    await choose();
-    assert.match(await user.headline(), /\(2 of 3\)/);
-  },
-);
+  writeFileSync(path, "id,y\n1,1\n2,0\n3,1\n");
+  utimesSync(path, 1e9, 1e9);
+  await user.choose("Confidence", "99%");
+  assert.equal(await user.headline(), "Choose the file again");
+  await choose();
+  assert.match(await user.headline(), /\(2 of 3\)/);
+});
 
 test("a file stays through another view and Back", {}, async ({ user }) => {
   await user.open("#estimate?source=file");
@@ -124,7 +123,7 @@ test("a reload keeps the inputs of every source and view", {}, async ({ user }) 
   await user.reload();
   assert.equal(await user.field("Both").inputValue(), "7");
   await user.check("Counts");
-  assert.equal(await user.chosen("Baseline"), "mine");
+  assert.equal(await user.chosen("Baseline"), "Automatic: mine");
   await user.visit("Estimate");
   assert.equal((await user.reading())["Rows used"], "9,000 of 9,000");
 });
@@ -135,10 +134,21 @@ test("after a reload a file's counts stay, and its settings wait for it", {}, as
   await user.press("won");
   await user.reload();
   assert.match(await user.headline(), /\(122 of 800\)/);
-  await user.check("File");
-  assert.match(await user.advice(), /Choose arms\.csv again/);
+  await user.view.getByText("These are the counts of arms.csv").waitFor();
   await user.drop("arms.csv", ARMS);
-  assert.match(await user.headline(), /\(122 of 800\)/);
+  assert.equal((await user.reading())["Rows used"], "800 of 800");
+});
+
+test("a reload on a file's result leaves the typed groups alone", {}, async ({ user }) => {
+  await user.open("#compare");
+  await user.type("Name of group 2", "mine");
+  await user.drop("arms.csv", ARMS);
+  await user.press("won");
+  await user.press("arm");
+  await user.reload();
+  assert.equal(await user.headline(), "test is ahead of old by 6.5 points.");
+  await user.check("Counts");
+  assert.deepEqual(await names(user), ["control", "mine", "new wording"]);
 });
 
 test("an example sets a pasted table aside, with its settings", {}, async ({ user }) => {

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 
 import { assertAccessible, browserTests } from "./harness.js";
 import { csv } from "./tables.js";
+import { settled } from "./user.js";
 
 const test = browserTests();
 
@@ -110,7 +111,7 @@ test("a first row that may be data, cells split by spaces, and a broken quote", 
   assert.match(await user.headline(), /\(2 of 3\)/);
 
   await user.drop("open quote.csv", 'y\n1\n"0\n');
-  assert.match(await user.errorOf("open quote.csv"), /^Line 3 opens a quote/);
+  assert.match(await user.errorOf("open quote.csv"), /^line 3 opens a quote/);
 });
 
 test("a third label is a success, a failure or missing", {}, async ({ user }) => {
@@ -169,11 +170,13 @@ test("a unit column widens the interval, and units can be counted once", {}, asy
   assert.match(await user.headline(), /\(25 of 80\)/);
   assert.ok((await lowerBound()) < independent - 5);
   assert.match((await user.reading()).Units, /^20 units/);
+  assert.doesNotMatch(await user.view.locator(".summary").textContent(), /exact/i);
+  assert.doesNotMatch(await user.chosen("Interval method"), /exact/i);
   await user.view.getByText("A link cannot carry this table").waitFor();
 
   // (5 + 5 (1 - C(3, 2) / C(4, 2))) / 20
   await user.type("within so many tries", "2");
-  assert.deepEqual((await user.plotted("Chances by tries"))[0].slice(0, 2), ["Within 2 tries", "37.5%"]);
+  assert.deepEqual((await user.plotted("Chances by tries"))[0].slice(0, 3), ["pass@2", "Within 2 tries", "37.5%"]);
   await user.choose("Count once", "Units with any success");
   assert.match(await user.headline(), /\(10 of 20\)/);
 
@@ -227,12 +230,12 @@ test("an odd cell among ones and zeros is what is asked about", {}, async ({ use
   await user.drop("sheet.csv", "id,won\n1,1\n2,0\n3,#DIV/0!\n4,1\n");
   await user.press("won");
   await assertAsks(user, "Is this a missing value?", "na");
-  await user.press("Count only “1” as a success");
+  await user.press("Count every other label as a failure");
   assert.match(await user.headline(), /\(2 of 4\)/);
 
   await user.drop("summed.csv", "id,won\n1,1\n2,0\n3,1\nTotal,2\n");
   await user.press("won");
-  assert.match(await user.advice(), /^On line 5, “won” is 2\. The line looks like a row of totals\./);
+  assert.match(await user.advice(), /^On line 5, “won” is “2”\..* a total\./);
 });
 
 test("a cell that does not suit its column says why, beside that column's control", {}, async ({ user }) => {
@@ -240,10 +243,10 @@ test("a cell that does not suit its column says why, beside that column's contro
   await user.drop("odd.csv", "won,share,w\n1,0.5,2\n0,1,-1\n");
   await user.press("won");
   await user.choose("survey weights", "w");
-  assert.equal(await user.errorOf("survey weights"), "On line 3, “w” is -1. A weight is a number, 0 or more.");
+  assert.equal(await user.errorOf("survey weights"), "On line 3, “w” is “-1”. A weight is a number, 0 or more.");
   await user.choose("survey weights", "");
   await user.choose("Frequency column", "share");
-  assert.match(await user.errorOf("Frequency column"), /is 0\.5\. This column must hold counts: whole numbers, 0 or/);
+  assert.match(await user.errorOf("Frequency column"), /is “0\.5”\. This column must hold counts: whole numbers, 0 or/);
 });
 
 test("JSON Lines under any name, and JSON that is no table", {}, async ({ user }) => {
@@ -253,6 +256,61 @@ test("JSON Lines under any name, and JSON that is no table", {}, async ({ user }
     await user.press("ok");
     assert.match(await user.headline(), /\(1 of 2\)/);
   }
-  await user.drop("report.json", JSON.stringify({ config: {}, results: [{ ok: true }] }));
-  assert.match(await user.errorOf("report.json"), /^Save the rows alone/);
+  await user.drop("report.json", JSON.stringify({ config: {}, results: [{ ok: true }, { ok: false }, { ok: true }] }));
+  await assertAsks(user, "Where are the rows?", "records");
+  await user.press("In “results”");
+  assert.match(await user.headline(), /\(2 of 3\)/);
+});
+
+test("several files are one table, and a fault names its file", {}, async ({ user }) => {
+  await user.open("#compare");
+  await user.drop(
+    "before.csv",
+    "id;won\r\n1;1\r\n2;0\r\n",
+    "after.jsonl.gz",
+    gzipSync('{"won": 1}\n{"won": 1}\n{"won": 0}\n'),
+  );
+  await user.press("won");
+  await user.press("_file");
+  assert.deepEqual((await user.plotted("Rates")).map(([name, counts]) => `${name} ${counts.slice(0, 6)}`).sort(), [
+    "after.jsonl.gz 2 of 3",
+    "before.csv 1 of 2",
+  ]);
+  await user.drop("a.csv", "arm,won\na,1\nb,0\n", "b.csv", "arm,won\na,1\nb,maybe\n");
+  await user.press("won");
+  await user.press("arm");
+  assert.match(await user.advice(), /^On line 3 of b\.csv, “won” is “maybe”\./);
+});
+
+test("a label that is not listed is typed whole into the filter", {}, async ({ page, user }) => {
+  const rows = Array.from({ length: 2000 }, (_, row) => `u${row},${row % 2}`);
+  await user.open();
+  await user.drop("users.csv", ["user,won", ...rows, "u141,0", "u141,0", "u14,1"].join("\n"));
+  await user.press("won");
+  await user.choose("Filter the rows by", "user");
+  await user.field("Another label of user").pressSequentially("u1415");
+  await page.keyboard.press("Enter");
+  await settled(page);
+  assert.match(await user.headline(), /\(1 of 1\)/);
+  assert.ok(!(await user.chip("Only rows where user is", "u141").isChecked()));
+});
+
+test("labels with commas are successes or missing, and merged spellings are listed", {}, async ({ user }) => {
+  await user.open();
+  await user.drop(
+    "survey.csv",
+    csv("id,said", ['1,"Yes, gladly"', 3], ['1,"yes, gladly"', 1], ["2,Yes", 5], ['3,"No, unsure"', 2]),
+  );
+  await user.press("said");
+  await user.press("Yes, gladly");
+  await user.type("Texts that mean a missing value", '"No, unsure"');
+  assert.match(await user.headline(), /\(4 of 9\)/);
+
+  await user.visit("Compare");
+  await user.drop("arms.csv", "arm,won\nNew,1\nnew,0\nold,0\n");
+  await user.press("won");
+  await user.press("arm");
+  assert.match(await user.view.locator(".warnings").textContent(), /“New” = “new”/);
+  await user.check("Capitals tell labels apart");
+  assert.equal((await user.plotted("Rates")).length, 3);
 });

@@ -11,8 +11,8 @@ import {
   formatPValue,
 } from "../../server/web/page/format.js";
 import { readCount, readPoints, readRate } from "../../server/web/page/forms/parse.js";
-import { plainWords } from "../../server/web/page/results/plain-words.js";
-import { asCsv } from "../../server/web/page/table/upload.js";
+import { markersOf, markersText } from "../../server/web/page/state/table.js";
+import { pasteUpload } from "../../server/web/page/table/paste.js";
 
 function check(fn, cases) {
   for (const [input, want] of cases) assert.deepEqual(fn(input), want);
@@ -91,25 +91,36 @@ test("numbers as people type them; what is in doubt is refused", () => {
 });
 
 test("a paste takes the shape of a file", () => {
-  check(asCsv, [
-    ["1, 0;1\t1 0", "1\n0\n1\n1\n0"],
-    ["1101\n01", "1\n1\n0\n1\n0\n1"],
-    ["10\n11", "10\n11"],
-    ["c(1, 0,\n  1)", "1\n0\n1"],
-    ["[True, 'no', 1.0]", "True\nno\n1.0"],
-    ["1\t\t0\n", '1\n""\n0'],
-    ["won\n1\n\n \n0\n\n", 'won\n1\n""\n""\n0'],
-    ["1\t0\n\t1\n", "1\t0\n\t1\n"],
-  ]);
+  check(
+    (text) => pasteUpload(text).body,
+    [
+      ["1, 0;1\t1 0", "1\n0\n1\n1\n0\n"],
+      ["1101\n01", "1\n1\n0\n1\n0\n1\n"],
+      ["10\n11", "10\n11\n"],
+      ["c(1, 0,\n  1)", "1\n0\n1\n"],
+      ["[True, 'no', 1.0]", "True\nno\n1.0\n"],
+      ["\t1\t\t0\t\n", '1\n""\n0\n""\n""\n'],
+      ["\n1\n\n", '1\n""\n""\n'],
+      ["\nwon\n1\n\n \n0\n\n", '\nwon\n1\n""\n""\n0\n""\n'],
+      ["1\t0\n\t1\n", "1\t0\n\t1\n"],
+    ],
+  );
 });
 
-test("a refusal loses the API's terms, and keeps the user's", () => {
-  check(plainWords, [
-    ['line 3 of column "p0" is "a; group_by"; give success', "On line 3, “p0” is “a; group_by”."],
-    ["every row has a missing value in group_by; name another", "Every row has a missing value in the group column."],
-  ]);
-  assert.equal(
-    plainWords("half_width is 1e-09, which no size reaches; it must be above 0.001", "/half_width"),
-    "The precision is 1e-7%, which no size reaches. It must be above 0.1%.",
+test("a paste is split by tabs, unless it is plainly CSV", () => {
+  check(
+    (text) => pasteUpload(text).dialect?.delimiter,
+    [
+      ["a, b\tc\n1,5\t0\n", "tab"],
+      ["Won, or not\n1\n0\n", "tab"],
+      ["Answer\nYes, gladly\nNo, never\n", "tab"],
+      ["a, b\n1, 0\n", undefined],
+      ["A title\na;b\n1;0\n", undefined],
+    ],
   );
+});
+
+test("a marker of missing values may hold commas and quotes", () => {
+  const markers = ["NA", "Don't know, or refused", 'a "b"', "\\N"];
+  assert.deepEqual(markersOf({ na: markersText(markers) }), markers);
 });

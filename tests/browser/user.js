@@ -58,22 +58,31 @@ export function userOf(page, base) {
     press: (name) => act(view.getByRole("button", { name, exact: true }).click()),
     chooseFile: (path) => act(view.locator("[type=file]").setInputFiles(path)),
 
-    /** `content` is text, or a Buffer. */
-    async drop(name, content) {
+    /** Takes the name and the content of each file. A content is text, or a Buffer. */
+    async drop(...namesAndContents) {
+      const texts = namesAndContents.map((item, index) => (index % 2 ? Buffer.from(item).toString("base64") : item));
       await act(
-        page.evaluate(
-          ([name, base64]) => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
-            document.querySelector("main").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-          },
-          [name, Buffer.from(content).toString("base64")],
-        ),
+        page.evaluate((texts) => {
+          const dataTransfer = new DataTransfer();
+          for (let index = 0; index < texts.length; index += 2) {
+            const bytes = Uint8Array.from(atob(texts[index + 1]), (byte) => byte.charCodeAt(0));
+            dataTransfer.items.add(new File([bytes], texts[index]));
+          }
+          document.querySelector("main").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }, texts),
       );
+    },
+
+    /** Through the clipboard, over all that the box holds. The context needs the permission to write there. */
+    async paste(label, text) {
+      await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+      await field(label).press("Control+a");
+      await act(field(label).press("Control+v"));
     },
 
     headline: () => textOf(".headline"),
     support: () => textOf(".support"),
+    basis: () => textOf(".basis"),
     advice: () => textOf(".empty p"),
     snippet: (language) => view.locator(`pre.${language}`).textContent(),
     chosen: (label) => field(label).evaluate((select) => select.selectedOptions[0].text),

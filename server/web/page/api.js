@@ -2,9 +2,9 @@
 
 /**
  * @typedef {object} Upload a table, as the body of a request
- * @property {string | Blob} body
+ * @property {string | File[]} body several files go as the parts of a form
  * @property {Record<string, string>} headers
- * @property {boolean} [lacksHeader] where its first row is known to be data
+ * @property {Record<string, string>} [dialect] fields that its shape settles, unless a person says otherwise
  */
 
 /**
@@ -12,6 +12,12 @@
  * @property {string} path relative to the page, so that a proxy's prefix is kept
  * @property {Record<string, unknown>} fields the body, or beside a table the query string; undefined ones are left out
  * @property {Upload} [table]
+ */
+
+/**
+ * @typedef {object} Call what the requests for one answer share
+ * @property {AbortSignal} signal aborted once the state has changed again
+ * @property {(event: ProgressEvent) => void} [onProgress]
  */
 
 /** Twice what the server allows one request to work. */
@@ -29,14 +35,33 @@ export class Problem extends Error {
 /** Nothing is wrong, but the form is not filled in yet. */
 export class Prompt extends Problem {}
 
+/**
+ * Lists and maps are spelt as in `success[]=a,b` and `where[a:b]=c`, so that no comma or colon splits a name.
+ * @param {[field: string, value: unknown]} entry
+ */
+function parametersOf([field, value]) {
+  if (!Array.isArray(value)) return [`${field}=${encodeURIComponent(String(value))}`];
+  return value.map((item) => {
+    const [key, text] = Array.isArray(item) ? item : ["", item];
+    return `${field}[${encodeURIComponent(key)}]=${encodeURIComponent(text)}`;
+  });
+}
+
 /** @param {ApiRequest} request */
 export function urlOf({ path, fields, table }) {
   const url = new URL(path, location.href);
-  if (!table) return url.href;
-  url.search = Object.entries(fields)
-    .flatMap(([name, value]) => [value ?? []].flat().map((item) => `${name}=${encodeURIComponent(String(item))}`))
-    .join("&");
+  if (table) url.search = Object.entries(fields).flatMap(parametersOf).join("&");
   return url.href;
+}
+
+/** @param {ApiRequest} request */
+function bodyOf({ fields, table }) {
+  if (!table) return JSON.stringify(fields);
+  if (typeof table.body === "string") return table.body;
+  if (table.body.length === 1) return table.body[0];
+  const form = new FormData();
+  for (const file of table.body) form.append("file", file);
+  return form;
 }
 
 /** @param {ApiRequest} request */
@@ -59,36 +84,35 @@ function reviveInfinity(key, value) {
 /**
  * XMLHttpRequest, because fetch does not tell how far an upload has come.
  * @param {ApiRequest} request
- * @param {AbortSignal} signal
- * @param {(event: ProgressEvent) => void} [onProgress]
+ * @param {Call} call
  * @returns {Promise<XMLHttpRequest>} once it has ended, well or not
  */
-function post(request, signal, onProgress) {
+function post(request, { signal, onProgress }) {
   return new Promise((resolve, reject) => {
-    const call = new XMLHttpRequest();
+    const exchange = new XMLHttpRequest();
     let watchdog = 0;
     function giveUp() {
       reject(new Problem({ title: "No reply", detail: `The server has been silent for ${SILENCE_SECONDS} seconds.` }));
-      call.abort();
+      exchange.abort();
     }
     function restartWatchdog() {
       clearTimeout(watchdog);
       watchdog = setTimeout(giveUp, SILENCE_SECONDS * 1000);
     }
-    call.open("POST", urlOf(request));
-    for (const [name, value] of Object.entries(headersOf(request))) call.setRequestHeader(name, value);
-    call.onprogress = restartWatchdog;
-    call.upload.onprogress = (event) => {
+    exchange.open("POST", urlOf(request));
+    for (const [name, value] of Object.entries(headersOf(request))) exchange.setRequestHeader(name, value);
+    exchange.onprogress = restartWatchdog;
+    exchange.upload.onprogress = (event) => {
       restartWatchdog();
       onProgress?.(event);
     };
-    call.onloadend = () => {
+    exchange.onloadend = () => {
       clearTimeout(watchdog);
-      resolve(call);
+      resolve(exchange);
     };
-    signal.addEventListener("abort", () => call.abort());
+    signal.addEventListener("abort", () => exchange.abort());
     restartWatchdog();
-    call.send(request.table?.body ?? JSON.stringify(request.fields));
+    exchange.send(bodyOf(request));
   });
 }
 
@@ -103,19 +127,18 @@ function parsed(text) {
 
 /**
  * @param {ApiRequest} request
- * @param {AbortSignal} signal
- * @param {(event: ProgressEvent) => void} [onProgress]
+ * @param {Call} call
  * @returns {Promise<any>} the reply; a refusal is thrown as a Problem
  */
-export async function send(request, signal, onProgress) {
-  signal.throwIfAborted();
-  const call = await post(request, signal, onProgress);
-  signal.throwIfAborted();
+export async function send(request, call) {
+  call.signal.throwIfAborted();
+  const exchange = await post(request, call);
+  call.signal.throwIfAborted();
 
-  const contentType = call.getResponseHeader("Content-Type") ?? "";
-  if (contentType.startsWith("application/problem+json")) throw new Problem(parsed(call.responseText));
-  if (call.status === 200 && contentType.includes("json")) return parsed(call.responseText);
-  if (call.status)
-    throw new Problem({ title: "Unexpected reply", detail: `A proxy answered with status ${call.status}.` });
+  const contentType = exchange.getResponseHeader("Content-Type") ?? "";
+  if (contentType.startsWith("application/problem+json")) throw new Problem(parsed(exchange.responseText));
+  if (exchange.status === 200 && contentType.includes("json")) return parsed(exchange.responseText);
+  if (exchange.status)
+    throw new Problem({ title: "Unexpected reply", detail: `A proxy answered with status ${exchange.status}.` });
   throw new Problem({ title: "No reply", detail: "The server could not be reached." });
 }

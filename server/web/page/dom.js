@@ -1,6 +1,6 @@
 // Making and finding elements. A string always becomes a text node, never markup.
 
-/** @typedef {Node | string | null | undefined | false} Child */
+/** @typedef {Node | import("./words.js").Phrase | null | undefined | false} Child */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -15,9 +15,15 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** @param {Child[]} children */
+/**
+ * @param {Child[]} children
+ * @returns {(Node | string)[]}
+ */
 export function present(children) {
-  return children.flatMap((child) => child || []);
+  return children.flatMap((child) => {
+    if (!child) return [];
+    return typeof child === "string" || child instanceof Node ? child : element(child.tag, {}, child.text);
+  });
 }
 
 /**

@@ -131,6 +131,26 @@ export function formatPoints(difference, resolution = 1) {
 }
 
 /**
+ * The size of a margin, which was typed rather than computed, as in "2 points".
+ * @param {number} margin
+ */
+export function formatMargin(margin) {
+  const points = Number(Math.abs(100 * margin).toPrecision(13));
+  return `${points} ${points === 1 ? "point" : "points"}`;
+}
+
+/**
+ * An estimate and its interval, as in "12.0% (9.0% to 15.6%)".
+ * @param {Estimate | null | undefined} figure
+ * @param {typeof formatResolved} [format]
+ */
+export function formatWithRange(figure, format) {
+  if (!figure) return UNDEFINED;
+  const { value, range } = formatInterval(figure.estimate, figure, format);
+  return `${value} (${range})`;
+}
+
+/**
  * Below the smallest double, the digits come from the logarithm.
  * @param {Test} test
  */

@@ -27,6 +27,6 @@ function route() {
 }
 
 find(document, "main", HTMLElement).append(...pages.map((page) => page.section));
-acceptDrops(() => current.takeFile);
+acceptDrops(() => current.takeFiles);
 addEventListener("hashchange", route);
 route();

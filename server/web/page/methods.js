@@ -11,7 +11,11 @@ export const METHODS = {
   anytime: "Anytime-valid",
 };
 
-/** @param {string} method */
-export function shortName(method) {
-  return METHODS[method].replace(/ \(.*/, "");
+/**
+ * @param {string} method
+ * @param {boolean} [onEffectiveTrials] as with units or weights, where no method is exact
+ */
+export function shortName(method, onEffectiveTrials = false) {
+  if (!onEffectiveTrials) return METHODS[method].replace(/ \(.*/, "");
+  return `${method === "exact" ? "Clopper-Pearson" : METHODS[method]}, on effective trials`;
 }

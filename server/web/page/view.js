@@ -1,29 +1,31 @@
 // Keeps a view's form, results and address in step with its state.
-import { Problem, send } from "./api.js";
+import { answer } from "./answer.js";
 import { element, present } from "./dom.js";
 import { clearMark, markField } from "./forms/marks.js";
 import { stack } from "./forms/layout.js";
 import { destroyDetachedCharts } from "./plots/chart.js";
-import { adviceCard, adviceOn } from "./results/advice.js";
-import { tallyQuestion } from "./results/reading.js";
 import { shareCard } from "./results/share-card.js";
 import { waitingCard } from "./results/waiting-card.js";
 import { applyLink, linkOf } from "./state/link.js";
 import { newMark, recall, remember } from "./state/session.js";
-import { tableOf, takeFile } from "./state/state.js";
-import { learnFrom } from "./table/survey.js";
+import { tableOf, takeFiles } from "./state/state.js";
 
-/** @import { ApiRequest } from "./api.js" */
+/** @import { ApiRequest, Call } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Control } from "./forms/controls.js" */
+/** @import { Advice } from "./results/advice.js" */
+/** @import { Offer } from "./results/offers.js" */
 /** @import { State } from "./state/state.js" */
+/** @import { Table } from "./state/table.js" */
 
 /**
- * @typedef {object} Context what results are made from, besides a reply
+ * @typedef {object} Answering what results are made from, besides a reply
  * @property {State} state
- * @property {AbortSignal} signal aborted once the state has changed again
+ * @property {Asked} asked the fields of the request
  * @property {(edit: () => void) => void} change edits the state, and answers it anew
  */
+
+/** @typedef {Call & Answering} Context */
 
 /**
  * @template {State} [Own=State] its state
@@ -32,15 +34,23 @@ import { learnFrom } from "./table/survey.js";
  * @property {string} title
  * @property {() => Own} initial the worked example that it opens on
  * @property {(state: Own) => Control[]} controls
- * @property {(state: Own, signal: AbortSignal) => Promise<ApiRequest>} request
+ * @property {(state: Own, call: Call) => Promise<ApiRequest>} request
  * @property {(reply: any, context: Context) => Promise<Child[]>} present
- * @property {(state: Own) => string[]} [features] the columns that it uses unless they are left out
- * @property {(problem: Problem, context: Context) => Child} [explain] its own account of a refusal
- * @property {(reply: any, state: Own) => Own | undefined} [equivalent] a state that gives the same reply, with no
+ * @property {((table: Table) => Offer)[]} [offers] its own, about a table
+ * @property {(refusal: Refusal, context: Context) => Advice | undefined} [advise] its own account of a refusal
+ * @property {(reply: any, state: Own) => Partial<Own> | undefined} [equivalent] what gives the same reply, with no
  *   table and nothing left to chance
  */
 
 const TYPING_PAUSE_MS = 300;
+
+/** @param {HTMLElement} results */
+function bringIntoSight(results) {
+  const first = results.querySelector(".card");
+  if (!first) return;
+  if (first.clientHeight < innerHeight) first.scrollIntoView({ block: "nearest" });
+  else results.scrollIntoView({ block: "start" });
+}
 
 /** @param {View<any>} view */
 export function mount(view) {
@@ -85,61 +95,38 @@ export function mount(view) {
     // The button that was pressed is about to go, and the focus would go with it.
     if (results.contains(document.activeElement)) results.focus({ preventScroll: true });
     edit();
-    run();
+    run("answer");
   }
 
   /**
-   * @param {Context} context
-   * @returns {Promise<{request?: ApiRequest, reply?: AnyReply, problem?: Problem, content?: Child[]}>}
+   * On a phone the results lie below a long form, so a question or an answer that is awaited is brought into sight.
+   * @param {"answer" | "question"} [awaited] which of them may be
    */
-  async function answer(context) {
-    const table = tableOf(state);
-    try {
-      const request = await view.request(state, context.signal);
-      const reply = await send(request, context.signal, waiting.showProgress);
-      if (table) learnFrom(table, reply);
-      return { request, reply, content: [tallyQuestion(context), ...(await view.present(reply, context))] };
-    } catch (problem) {
-      if (context.signal.aborted) return {};
-      if (!(problem instanceof Problem)) {
-        reportError(problem);
-        return { problem: new Problem({ title: "Unexpected reply", detail: "The page could not show it." }) };
-      }
-      if (table) learnFrom(table, problem);
-      return { problem };
-    }
-  }
-
-  /**
-   * @param {Problem} problem
-   * @param {Context} context
-   */
-  function explain(problem, context) {
-    const own = view.explain?.(problem, context);
-    if (own) return own;
-    const advice = adviceOn(problem, tableOf(state), view.features?.(state) ?? []);
-    markField(form, advice);
-    return adviceCard(advice, change);
-  }
-
-  async function run() {
-    const context = { state, signal: cancel(), change };
+  async function run(awaited) {
+    const signal = cancel();
     waiting.start();
-    const { request, reply, problem, content = [] } = await answer(context);
-    if (context.signal.aborted) return;
+    const answered = await answer(view, state, { signal, onProgress: waiting.showProgress, change });
+    if (!answered) return;
+    const { content, advice, request, standIn, paste } = answered;
     waiting.end();
 
     controls.show();
     clearMark(form);
-    results.replaceChildren(...present(problem ? [explain(problem, context)] : content));
+    if (advice) markField(form, advice);
+    results.replaceChildren(...present(content));
     results.ariaBusy = null;
     destroyDetachedCharts();
-    status.textContent = results.querySelector(".headline")?.textContent ?? "";
+    const headline = results.querySelector(".headline")?.textContent ?? "";
+    const isNewQuestion = advice?.actions.length && headline !== status.textContent;
+    status.textContent = headline;
 
-    const { query, holds } = linkOf(state, view.initial(), reply && view.equivalent?.(reply, state));
+    const { query, holds } = linkOf(answered.state, view.initial(), standIn, paste);
+    const table = tableOf(answered.state);
+    if (table) table.counts = holds === "counts" ? standIn : undefined;
     link = query;
     writeAddress();
     share.show(request, query, holds);
+    if (awaited === "answer" || (awaited === "question" && isNewQuestion)) bringIntoSight(results);
   }
 
   /** @param {URLSearchParams} query of the address */
@@ -155,9 +142,10 @@ export function mount(view) {
   }
 
   form.addEventListener("input", (event) => {
-    if (!(event instanceof InputEvent && event.inputType)) return void run();
+    const isTyped = event instanceof InputEvent && event.inputType && event.inputType !== "insertFromPaste";
+    if (!isTyped) return void run("question");
     cancel();
-    pause = setTimeout(run, TYPING_PAUSE_MS);
+    pause = setTimeout(() => run(), TYPING_PAUSE_MS);
   });
   form.addEventListener("submit", (event) => event.preventDefault());
   addEventListener("pagehide", () => remember(view.name, session));
@@ -166,6 +154,6 @@ export function mount(view) {
   return {
     section,
     open,
-    takeFile: takesFiles ? (/** @type {File} */ file) => change(() => takeFile(state, file)) : null,
+    takeFiles: takesFiles ? (/** @type {File[]} */ files) => change(() => takeFiles(state, files)) : null,
   };
 }

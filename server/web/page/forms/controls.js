@@ -1,5 +1,6 @@
 // The controls of a form. Each writes what a person does to its place in the state, and shows what is there.
-import { element } from "../dom.js";
+import { button, element } from "../dom.js";
+import { percentText } from "./parse.js";
 
 /** @import { Binding } from "../state/state.js" */
 
@@ -61,12 +62,13 @@ function field(label, help) {
 /**
  * @param {string} label
  * @param {Binding<string>} binding
- * @param {{inputMode?: string, placeholder?: string, help?: string}} [options]
+ * @param {{inputMode?: string, placeholder?: string, help?: string, unit?: string}} [options]
  * @returns {Control}
  */
-export function textBox(label, binding, { help, ...properties } = {}) {
+export function textBox(label, binding, { help, unit, ...properties } = {}) {
   const input = element("input", { name: binding.field, oninput: () => binding.set(input.value), ...properties });
-  const node = field(element("label", {}, label, input), help);
+  const box = unit ? element("span", { className: "with-unit" }, input, element("span", {}, unit)) : input;
+  const node = field(element("label", {}, label, box), help);
   return {
     node,
     show() {
@@ -74,6 +76,42 @@ export function textBox(label, binding, { help, ...properties } = {}) {
       node.classList.toggle("set", binding.get() !== "");
     },
   };
+}
+
+/**
+ * A rate, which is always typed in percent. The state has it with its sign, since a link may also give a fraction.
+ * @param {string} label
+ * @param {Binding<string>} binding
+ * @param {string} [placeholder]
+ */
+export function percentBox(label, binding, placeholder = "") {
+  /** @type {Binding<string>} */
+  const inPercent = {
+    field: binding.field,
+    get: () => percentText(binding.get()),
+    set: (text) => binding.set(text.trim() && `${text.replaceAll("%", "")}%`),
+  };
+  return textBox(label, inPercent, { inputMode: "decimal", placeholder, unit: "%" });
+}
+
+/**
+ * Adds a typed text to a list once it is finished, so that none is taken for the start of another.
+ * @param {string} label
+ * @param {Binding<string[]>} binding
+ * @returns {Control}
+ */
+export function addBox(label, binding) {
+  const input = element("input", { oninput: (event) => event.stopPropagation() });
+  function add() {
+    const text = input.value.trim();
+    input.value = "";
+    if (!text || binding.get().includes(text)) return;
+    binding.set([...binding.get(), text]);
+    announce(node);
+  }
+  input.onkeydown = (event) => void (event.key === "Enter" && add());
+  const node = element("div", { className: "add-box" }, element("label", {}, label, input), button("Add", add));
+  return { node, show() {} };
 }
 
 /**

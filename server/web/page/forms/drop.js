@@ -1,6 +1,6 @@
-// Lets a file be dropped anywhere on the page.
+// Lets files be dropped anywhere on the page.
 
-/** @param {() => ((file: File) => void) | null} taker that of the view on show, if it takes a file */
+/** @param {() => ((files: File[]) => void) | null} taker that of the view on show, if it takes files */
 export function acceptDrops(taker) {
   /** @param {DragEvent} event */
   const holdsFile = (event) => event.dataTransfer?.types.includes("Files");
@@ -17,7 +17,7 @@ export function acceptDrops(taker) {
     if (!holdsFile(event)) return;
     event.preventDefault();
     highlight(false);
-    const file = event.dataTransfer?.files[0];
-    if (file) taker()?.(file);
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length > 0) taker()?.(files);
   });
 }

@@ -20,14 +20,29 @@ function pointerTo(group) {
   return `/rows/${group.id}`;
 }
 
+/** One line of text, which wraps where it is long. */
+function nameBox() {
+  const box = element("textarea", { rows: 1, spellcheck: false });
+  box.onkeydown = (event) => event.key !== "Enter";
+  return box;
+}
+
+/**
+ * Whether its name or a count is too long for the three to share a line.
+ * @param {Group} group
+ */
+function isLong({ name, successes, trials }) {
+  return name.length > 12 || Math.max(successes.length, trials.length) > 6;
+}
+
 /**
  * A removed group leaves a line in its place. Were the next row to move up, a double click would remove that one too.
  * @param {Group} group
  */
 function groupRow(group) {
   const inputs = CELLS.map(([cell]) => {
-    const input = element("input", { inputMode: cell === "name" ? "text" : "numeric" });
-    input.oninput = () => (group[cell] = input.value);
+    const input = cell === "name" ? nameBox() : element("input", { inputMode: "numeric" });
+    input.oninput = () => (group[cell] = input.value.replaceAll("\n", ""));
     input.dataset.pointer = `${pointerTo(group)}/${cell}`;
     return input;
   });
@@ -70,7 +85,7 @@ export function groupRows(list) {
     forgetRemoved(list());
     addGroup(list());
     announce(body);
-    findAll(body, "input", HTMLInputElement).at(-CELLS.length)?.focus();
+    findAll(body, "textarea", HTMLTextAreaElement).at(-1)?.focus();
   });
   /** @type {ReturnType<typeof groupRow>[]} */
   let rows = [];
@@ -82,11 +97,13 @@ export function groupRows(list) {
       body.replaceChildren(...rows.flatMap(({ nodes }) => nodes));
     }
     const live = liveGroups(list());
+    node.classList.toggle("roomy", groups.some(isLong));
     for (const row of rows) row.show(live.indexOf(row.group) + 1);
   }
 
   const head = element("div", { className: "group-row", ariaHidden: "true" }, ...headings);
-  return { node: element("div", { className: "stack groups" }, head, body, add), show };
+  const node = element("div", { className: "stack groups" }, head, body, add);
+  return { node, show };
 }
 
 /**

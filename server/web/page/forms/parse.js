@@ -50,8 +50,18 @@ export const readCount = reader(
 export const readRate = reader(
   shareIn,
   (rate) => rate >= 0 && rate <= 1,
-  "Type a percentage with its sign, such as 12%.",
+  "Type a percentage from 0 to 100, such as 12.5.",
 );
+
+/**
+ * @param {string} rate as `readRate` takes it: 12% or 0.12
+ * @returns {string} in percent, with no sign
+ */
+export function percentText(rate) {
+  if (rate.endsWith("%")) return rate.slice(0, -1);
+  const share = shareIn(rate);
+  return Number.isNaN(share) ? rate : String(Number((share * 100).toPrecision(13)));
+}
 
 /** Percentage points, as a share. */
 export const readPoints = reader(

@@ -1,6 +1,6 @@
 // The controls for the statistical settings that views share, and their fields.
-import { METHODS } from "../methods.js";
-import { bindSetting } from "../state/state.js";
+import { METHODS, shortName } from "../methods.js";
+import { bindSetting, tableOf } from "../state/state.js";
 import { checkBox, menu } from "./controls.js";
 import { required, readRate } from "./parse.js";
 
@@ -19,7 +19,11 @@ export function intervalFields({ method, level, alternative }) {
 
 /** @param {State} state */
 export function methodMenu(state) {
-  return menu("Interval method", bindSetting(state, "method"), Object.entries(METHODS));
+  return menu("Interval method", bindSetting(state, "method"), () => {
+    const settings = tableOf(state)?.settings;
+    const onEffectiveTrials = settings && (settings.weight || (settings.cluster && !settings.reduce));
+    return Object.entries(onEffectiveTrials ? { ...METHODS, exact: shortName("exact", true) } : METHODS);
+  });
 }
 
 /** @param {State} state */

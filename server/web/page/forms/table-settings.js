@@ -1,51 +1,17 @@
 // The controls for a table's settings that every view shares.
+import { PERIOD_LENGTHS } from "../periods.js";
 import { bindTable, tableOf } from "../state/state.js";
-import { entriesOf } from "../state/table.js";
-import { filterColumns } from "../table/survey.js";
-import { asChoices, checkBox, chips, menu, textBox } from "./controls.js";
+import { columnOf, entriesOf, labelsOf, outcomeColumn } from "../state/table.js";
+import { addBox, asChoices, checkBox, chips, menu, textBox } from "./controls.js";
 import { each, fold, pair, stack, when } from "./layout.js";
+import { CHARSETS, DECIMALS, DELIMITERS, HEADERS, REDUCTIONS } from "./table-choices.js";
 
 /** @import { Binding, State } from "../state/state.js" */
 /** @import { Choices, Control } from "./controls.js" */
 
-/** The server lists no more of a column's labels than this. */
-const LABELS_LISTED = 50;
-
-/** @type {Choices} */
-export const CHARSETS = [
-  ["windows-1252", "Western (Windows)"],
-  ["utf-16", "Unicode text (UTF-16)"],
-  ["windows-1250", "Central European"],
-  ["windows-1251", "Cyrillic"],
-  ["macintosh", "Western (Mac)"],
-  ["cp932", "Japanese (Shift JIS)"],
-  ["gb18030", "Chinese (GB)"],
-];
-
-/** @type {Choices} */
-export const DELIMITERS = [
-  ["comma", "Commas"],
-  ["semicolon", "Semicolons"],
-  ["tab", "Tabs"],
-  ["bar", "Bars"],
-  ["space", "Spaces"],
-];
-
-/** @type {Choices} */
-export const DECIMALS = [
-  ["point", "Point: 1.5"],
-  ["comma", "Comma: 1,5"],
-];
-
-/** @type {Choices} */
-export const HEADERS = [
-  ["true", "Names of columns"],
-  ["false", "Data"],
-];
-
 /** @param {State} state */
 export function columnsOf(state) {
-  return tableOf(state)?.seen.columns ?? [];
+  return tableOf(state)?.seen.columns.map(({ name }) => name) ?? [];
 }
 
 /**
@@ -72,13 +38,17 @@ export function outcomeMenu(state) {
 function successControls(state) {
   const success = bindTable(state, "success");
   const failure = bindTable(state, "failure");
-  function labels() {
-    const { settings, seen } = state.tables[state.source];
-    return seen.labels.get(settings.outcome || seen.columns[0]) ?? [];
-  }
+  const missing = bindTable(state, "missing");
+  const table = () => state.tables[state.source];
+  const column = () => outcomeColumn(table());
+  const labels = () => (table().settings.trials_column ? [] : labelsOf(table(), column()?.name));
   return stack(
     chips("Counts as a success", success, labels, "With none ticked: 1, yes or true."),
     when(() => labels().length > 2 || failure.get(), checkBox("Every other label is a failure", failure, { on: "*" })),
+    when(
+      () => column()?.missing || missing.get(),
+      checkBox("A blank is a failure", missing, { on: "failure", help: "As in a column of ticks." }),
+    ),
   );
 }
 
@@ -87,17 +57,11 @@ function successControls(state) {
  * @param {string} column
  */
 function labelFilter(state, column) {
+  const table = () => state.tables[state.source];
   const kept = entriesOf(bindTable(state, "where"), column);
-  const listed = () => state.tables[state.source].seen.labels.get(column) ?? [];
-  /** @type {Binding<string>} */
-  const unlisted = {
-    field: "where",
-    get: () => kept.get().find((label) => !listed().includes(label)) ?? "",
-    set: (text) => kept.set([...kept.get().filter((label) => label !== unlisted.get()), ...(text ? [text] : [])]),
-  };
   return stack(
-    chips(`Only rows where ${column} is`, kept, listed),
-    when(() => listed().length >= LABELS_LISTED, textBox(`Another label of ${column}`, unlisted)),
+    chips(`Only rows where ${column} is`, kept, () => labelsOf(table(), column)),
+    when(() => columnOf(table(), column)?.more_labels, addBox(`Another label of ${column}`, kept)),
   );
 }
 
@@ -106,14 +70,14 @@ function filterControls(state) {
   const table = () => state.tables[state.source];
   /** @type {Binding<string>} */
   const next = { field: "where/column", get: () => "", set: (column) => (table().filtering = column) };
-  // In a query string, the first colon ends the name.
-  const nameable = () => columnsOf(state).filter((column) => !column.includes(":"));
+  /** The columns that filter the rows, and the one that is about to. */
+  function filters() {
+    const { settings, filtering } = table();
+    return [...new Set([...settings.where.map(([column]) => column), ...(filtering ? [filtering] : [])])].sort();
+  }
   return stack(
-    each(
-      () => filterColumns(table()),
-      (column) => labelFilter(state, column),
-    ),
-    menu("Filter the rows by", next, () => [["", "Choose a column"], ...asChoices(nameable())]),
+    each(filters, (column) => labelFilter(state, column)),
+    menu("Filter the rows by", next, () => [["", "Choose a column"], ...asChoices(columnsOf(state))]),
   );
 }
 
@@ -135,6 +99,10 @@ export function rowsFold(state, ...forUnits) {
     successControls(state),
     filterControls(state),
     menu("Unit column", cluster, units, "A user, question or batch that has several trials."),
+    when(
+      () => cluster.get() && cluster.get() !== "_row",
+      columnMenu("Units are numbered within", state, bindTable(state, "within"), "Nothing: each name is one unit"),
+    ),
     when(() => cluster.get() && forUnits.length > 0, ...forUnits),
     columnMenu("Frequency column", state, bindTable(state, "frequency"), "None: each row occurred once"),
     columnMenu("Column of trials", state, bindTable(state, "trials_column"), "None: one trial a row"),
@@ -148,14 +116,44 @@ export function rowsFold(state, ...forUnits) {
  */
 export function unitScores(state) {
   return stack(
-    menu("Count once", bindTable(state, "reduce"), [
-      ["", "Every trial"],
-      ["any", "Units with any success"],
-      ["all", "Units with only successes"],
-    ]),
+    menu("Count once", bindTable(state, "reduce"), [["", "Every trial"], ...REDUCTIONS]),
     when(
       () => !bindTable(state, "reduce").get(),
-      textBox("Chance of a success within so many tries", bindTable(state, "pass_at"), { placeholder: "Such as 1, 5" }),
+      textBox("pass@k: a success within so many tries", bindTable(state, "pass_at"), { placeholder: "Such as 1, 5" }),
+    ),
+  );
+}
+
+/**
+ * Follows the rate over dates, or over numbered batches.
+ * @param {State} state
+ */
+export function timeFold(state) {
+  const table = () => state.tables[state.source];
+  const time = bindTable(state, "time");
+  const isNumbered = () => columnOf(table(), time.get())?.kind === "number" && !table().settings.time_format;
+  const period = bindTable(state, "period");
+  /** @type {Choices} */
+  const lengths = [...new Set(["day", ...PERIOD_LENGTHS])].map((length) => [length, `By ${length}`]);
+  return when(
+    () => columnsOf(state).length > 1,
+    fold(
+      "Time",
+      columnMenu("Time column", state, time, "None", "Dates, timestamps or the numbers of batches."),
+      when(
+        () => time.get() && !isNumbered(),
+        pair(
+          menu("Period", { ...period, get: () => period.get() || "day" }, lengths),
+          textBox("Offset from UTC", bindTable(state, "utc_offset"), { placeholder: "+00:00" }),
+        ),
+      ),
+      when(
+        time.get,
+        textBox("Format of the times", bindTable(state, "time_format"), {
+          placeholder: "Automatic",
+          help: "Such as %d/%m/%y, or seconds or milliseconds since 1970.",
+        }),
+      ),
     ),
   );
 }
@@ -167,6 +165,7 @@ export function unitScores(state) {
 export function formatFold(state) {
   /** @type {(label: string, field: "header" | "delimiter" | "decimal", choices: Choices) => Control} */
   const guessed = (label, field, choices) => menu(label, bindTable(state, field), [["", "Automatic"], ...choices]);
+  const records = bindTable(state, "records");
   return fold(
     "How to read the table",
     guessed("First row", "header", HEADERS),
@@ -175,8 +174,13 @@ export function formatFold(state) {
       () => state.source === "file",
       menu("Character set", bindTable(state, "charset"), [["", "UTF-8"], ...CHARSETS]),
     ),
+    when(
+      () => records.get() || !tableOf(state)?.seen.dialect || tableOf(state)?.seen.reply?.table.format !== "csv",
+      textBox("Key that holds the rows", records, { placeholder: "In JSON, such as results" }),
+    ),
     textBox("Lines to skip", bindTable(state, "skip"), { placeholder: "Such as 2, 14" }),
     checkBox("No row is a total", bindTable(state, "totals"), { on: "false" }),
+    checkBox("Capitals tell labels apart", bindTable(state, "case"), { on: "exact" }),
     textBox("Texts that mean a missing value", bindTable(state, "na"), { placeholder: "NA, N/A, NULL and the like" }),
   );
 }

@@ -1,7 +1,8 @@
 // A forest plot: a row for each estimate and its interval. It is text and boxes, not a picture, so that names wrap.
 import { element } from "../dom.js";
-import { formatChange, formatCount, formatInterval, formatPercent, formatTick } from "../format.js";
-import { hint, name } from "../results/parts.js";
+import { formatChange, formatInterval, formatPercent, formatTick } from "../format.js";
+import { inPortions } from "../results/parts.js";
+import { name } from "../words.js";
 
 /**
  * @typedef {object} ForestRow
@@ -27,7 +28,7 @@ export const RATES = { format: formatPercent, unit: "", tickUnit: "%", least: 0,
 /** @type {Scale} */
 export const POINTS = { format: formatChange, unit: "\u00a0points", tickUnit: "", least: -Infinity, most: Infinity };
 
-const MAX_ROWS = 60;
+const FIRST_ROWS = 20;
 const MOST_TICKS = 5;
 
 /**
@@ -37,7 +38,8 @@ const MOST_TICKS = 5;
  */
 function extent(figures, { least, most }) {
   const finite = figures.flatMap((x) => (x != null && Number.isFinite(x) ? [x] : []));
-  const [low, high] = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 0];
+  finite.sort((a, b) => a - b);
+  const [low, high] = [finite[0] ?? 0, finite.at(-1) ?? 0];
   const margin = (high - low || 1) * 0.06;
   return { min: Math.max(least, low - margin), max: Math.min(most, high + margin) };
 }
@@ -72,12 +74,11 @@ function figuresOf(estimate, bounds, { format, unit, rangeOnly }) {
 
 /**
  * @param {string} description
- * @param {ForestRow[]} allRows
+ * @param {ForestRow[]} rows
  * @param {Scale} scale
  * @param {number} [reference] ruled across the rows
  */
-export function forestPlot(description, allRows, scale, reference) {
-  const rows = allRows.slice(0, MAX_ROWS);
+export function forestPlot(description, rows, scale, reference) {
   const figures = rows.flatMap(({ estimate, bounds }) => [estimate, bounds?.lower, bounds?.upper]);
   const { min, max } = extent([reference, ...figures], scale);
   const ticks = ticksBetween(min, max, scale);
@@ -116,7 +117,9 @@ export function forestPlot(description, allRows, scale, reference) {
     { className: "axis", ariaHidden: "true" },
     element("div", { className: "track" }, ...labels),
   );
-  const list = element("ul", { className: "forest", ariaLabel: description }, ...rows.map(rowOf), axis);
-  if (rows.length === allRows.length) return list;
-  return element("div", {}, list, hint(`The plot shows the first ${rows.length} of ${formatCount(allRows.length)}.`));
+  const list = element("ul", { className: "forest", ariaLabel: description });
+  const { note } = inPortions(rows.length, FIRST_ROWS, (count) =>
+    list.replaceChildren(...rows.slice(0, count).map(rowOf), axis),
+  );
+  return element("div", {}, list, note);
 }

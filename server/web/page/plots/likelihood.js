@@ -19,27 +19,25 @@ function grid(from, to) {
 
 /**
  * @param {FitReply} fit two-sided, by the method `likelihood`
- * @param {AbortSignal} signal
+ * @param {import("../api.js").Call} call
  */
-async function curvesOf({ successes, trials, p_hat, interval, wald, diagnostics }, signal) {
+async function curvesOf({ successes, trials, p_hat, interval, wald, diagnostics }, call) {
   // The curve is at the same height at both bounds. The smaller is the more exact, unless it is the edge itself.
   const bound = interval.lower > 0 ? interval.lower : interval.upper;
   const from = Math.max(0, p_hat - 2 * REACH * (p_hat - interval.lower));
   const to = Math.min(1, p_hat + 2 * REACH * (interval.upper - p_hat));
   /** @type {LoglikReply} */
-  const { points } = await send(
-    { path: "loglik", fields: { successes, trials, p: [bound, ...grid(from, to)] } },
-    signal,
-  );
+  const { points } = await send({ path: "loglik", fields: { successes, trials, p: [bound, ...grid(from, to)] } }, call);
   // Not a difference of log-likelihoods, which loses its digits in a large sample.
   const [{ y: cutoff }, ...curve] = points.map(({ p, relative_likelihood }) => ({
     x: p,
     y: Math.log(relative_likelihood),
   }));
 
+  const curvature = diagnostics?.second_derivative ?? 0;
   /** @param {number} p */
-  const parabolaAt = (p) => (diagnostics.second_derivative * (p - p_hat) ** 2) / 2;
-  const waldArm = wald ? Math.sqrt((2 * cutoff) / diagnostics.second_derivative) : 0;
+  const parabolaAt = (p) => (curvature * (p - p_hat) ** 2) / 2;
+  const waldArm = wald ? Math.sqrt((2 * cutoff) / curvature) : 0;
   const min = p_hat - REACH * Math.max(waldArm, p_hat - interval.lower);
   const max = p_hat + REACH * Math.max(waldArm, interval.upper - p_hat);
   const parabola = wald ? grid(min, max).map((p) => ({ x: p, y: parabolaAt(p) })) : [];
@@ -72,10 +70,10 @@ function caption({ p_hat, interval, wald, level }) {
 
 /**
  * @param {FitReply} fit two-sided, by the method `likelihood`
- * @param {AbortSignal} signal
+ * @param {import("../api.js").Call} call
  */
-export async function likelihoodCard(fit, signal) {
-  const { curve, parabola, parabolaAt, cutoff, waldArm, view } = await curvesOf(fit, signal);
+export async function likelihoodCard(fit, call) {
+  const { curve, parabola, parabolaAt, cutoff, waldArm, view } = await curvesOf(fit, call);
   const floor = cutoff * REACH ** 2;
   /** @type {(data: {x: number, y: number}[], tone: string, style: object) => object} */
   const line = (data, tone, style) => ({

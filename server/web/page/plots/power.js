@@ -5,6 +5,9 @@ import { colour, DOTS, numberAxis, percentAxis, plot, rule } from "./chart.js";
 
 /** @typedef {PlanReply["curve"][number]} Point */
 
+/** @type {Record<string, string>} */
+const COUNTED = { groups: "Trials in the baseline", pairs: "Items" };
+
 /** @param {PlanReply} plan */
 function measureOf({ kind }) {
   if (kind === "precision") {
@@ -26,11 +29,9 @@ function measureOf({ kind }) {
   };
 }
 
-/**
- * @param {PlanReply} plan
- * @param {string} counted what the trials are
- */
-export function curveCard(plan, counted) {
+/** @param {PlanReply} plan */
+export function curveCard(plan) {
+  const counted = COUNTED[plan.kind] ?? "Trials";
   const { title, label, axis, height, format } = measureOf(plan);
   const answer = { ...DOTS, radius: 6, hoverRadius: 6, backgroundColor: colour("contrast") };
   const line = { showLine: true, radius: 0, borderWidth: 2.5, borderColor: colour("accent"), clip: 4 };

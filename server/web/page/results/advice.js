@@ -1,12 +1,12 @@
 // What to say when there is no answer yet: the cause, the control that settles it, and the buttons that would.
 import { Prompt } from "../api.js";
 import { button, element } from "../dom.js";
-import { manualLink } from "./parts.js";
-import { plainWords } from "./plain-words.js";
-import { likeliestFirst, REMEDIES } from "./remedies.js";
+import { faultText, placeText, roleAtFault } from "./faults.js";
+import { folded, manualLink } from "./parts.js";
+import { actionsFor, inLightOfColumns, QUESTIONS } from "./remedies.js";
 
 /** @import { Problem } from "../api.js" */
-/** @import { Table } from "../state/table.js" */
+/** @import { Field, Table } from "../state/table.js" */
 /** @import { Action } from "./remedies.js" */
 
 /**
@@ -16,20 +16,10 @@ import { likeliestFirst, REMEDIES } from "./remedies.js";
  * @property {boolean} isFault or else a normal next step
  * @property {string} [pointer] of the control
  * @property {string} [code] the server's
+ * @property {string} [detail] the server's own words, where the message has others
  * @property {Action[]} actions answers to the title
  * @property {Action[]} [alternatives] less likely ways out
  */
-
-/** @type {Record<string, string>} a value that the server finds invalid at these fields clashes with another setting */
-const CLASHES = {
-  "/prior":
-    "The chance to be best needs independent trials. Turn it off, or do without strata and weights, and count each unit once.",
-  "/method":
-    "This interval method does not go with a unit column, weights or strata. Pick another, or do without those.",
-  "/penalty": "Firth's penalty does not go with a unit column or weights. Do without one or the other.",
-  "/compare": "Comparing every pair needs a two-sided question, and takes up to 200 groups. Pick a baseline instead.",
-  "/strata": "Strata need independent trials of equal weight. Do without weights, and count each unit once.",
-};
 
 /** @type {Record<string, {title: string, message?: string, retry?: boolean}>} */
 const BY_CODE = {
@@ -50,54 +40,38 @@ const BY_CODE = {
   },
 };
 
-/** The settings that give a column a part to play. */
-const ROLES = /** @type {const} */ ([
-  "outcome",
-  "trials_column",
-  "frequency",
-  "weight",
-  "cluster",
-  "offset",
-  "group_by",
-  "subgroup",
-]);
-
 /**
  * @param {Problem} problem
- * @param {string[]} features
- * @returns {string[]} the fields that could settle it, the likeliest first
- */
-function settlingFields(problem, features) {
-  const { code, pointer = "", column = "" } = problem.refusal;
-  const named = likeliestFirst(problem.refusal);
-  if (named) return named;
-  if (problem instanceof Prompt || code === "missing_field") return [pointer.slice(1)];
-  return ["/data", "/features"].includes(pointer) && features.includes(column) ? ["exclude"] : [];
-}
-
-/**
- * @param {Problem} problem
- * @param {string} cause
- * @param {Table | undefined} table
- * @param {string[]} named the fields that could settle it
+ * @param {Asked} asked
+ * @param {Table} table
  * @returns {Advice | undefined} nothing, unless a person has only to make one more choice
  */
-function nextStep(problem, cause, table, named) {
-  const { refusal } = problem;
-  const { title, pointer } = refusal;
-  const fields = table ? named.filter((field) => field in REMEDIES && (REMEDIES[field].applies?.(table) ?? true)) : [];
-  if (table && fields.length > 0) {
-    const [best, ...others] = fields.map((field) => REMEDIES[field]);
-    return {
-      title: best.title,
-      message: [best.cause?.(refusal) || cause, best.text].filter(Boolean).join(" "),
-      pointer: `/${fields[0]}`,
-      actions: best.actions(refusal, table),
-      alternatives: others.flatMap((remedy) => (remedy.alternatives ?? remedy.actions)(refusal, table)),
-      isFault: false,
-    };
-  }
-  return problem instanceof Prompt ? { title, message: cause, pointer, actions: [], isFault: false } : undefined;
+function nextStep(problem, asked, table) {
+  const refusal = inLightOfColumns(problem.refusal, table);
+  const missing = refusal.code === "missing_field" ? [refusal.pointer?.slice(1)] : [];
+  // The page shortens `features` by its own setting `exclude`, which can settle any fault in a feature.
+  const isFeature = asked.features?.includes(refusal.column);
+  const named = [...(refusal.fields ?? []), ...missing, "exclude"]
+    .map((field) => (field === "features" ? "exclude" : field))
+    .filter((field) => field !== "exclude" || isFeature);
+  const fields = /** @type {Field[]} */ ([...new Set(named)]);
+  // A question whose answers are all ruled out is passed over, unless its control can settle it.
+  const isOpen = (/** @type {Field} */ field) =>
+    actionsFor(field, refusal, table, false).length > 0 ||
+    ["outcome", "group_by", "baseline", "success", "where", "time_format"].includes(field);
+  const [best, ...others] = fields.filter(isOpen);
+  const question = QUESTIONS[best];
+  if (!question) return undefined;
+  const cause = [best !== "success" && best !== "trials_column" && placeText(refusal), question.text(refusal, table)];
+  return {
+    title: question.title,
+    message: problem instanceof Prompt ? refusal.detail : cause.filter(Boolean).join(" "),
+    detail: refusal.code && refusal.detail,
+    pointer: `/${best}`,
+    actions: actionsFor(best, refusal, table, false),
+    alternatives: others.flatMap((field) => actionsFor(field, refusal, table, true)),
+    isFault: false,
+  };
 }
 
 /**
@@ -105,30 +79,35 @@ function nextStep(problem, cause, table, named) {
  * @param {Refusal} refusal
  * @param {Table | undefined} table
  */
-function controlAtFault({ code, pointer, column }, table) {
+function controlAtFault(refusal, table) {
+  const { code, pointer } = refusal;
   if (!table) return pointer;
   if (pointer === "/features") return "/exclude";
   if (pointer && pointer !== "/data" && code !== "unknown_field") return pointer;
-  const role = column && ROLES.find((each) => table.settings[each] === column);
-  return `/${role || "data"}`;
+  return `/${roleAtFault(refusal, table) ?? "data"}`;
 }
 
 /**
- * @param {Refusal} refusal
- * @param {string} cause
+ * @param {Problem} problem
+ * @param {Asked} asked
  * @param {Table | undefined} table
  * @returns {Advice}
  */
-function fault(refusal, cause, table) {
-  const { title, code, pointer } = refusal;
+export function adviceOn(problem, asked, table) {
+  const { refusal } = problem;
+  const { title, detail, code, pointer } = refusal;
+  const step = table && nextStep(problem, asked, table);
+  if (step) return step;
+  if (problem instanceof Prompt) return { title, message: detail, pointer, actions: [], isFault: false };
+  if (code === "missing_field" && pointer === "/baseline")
+    return { title: "Pick a baseline", message: "This question needs one.", pointer, actions: [], isFault: false };
   /** @type {Action[]} */
   const tryAgain = [["Try again", () => {}]];
-  if (!code) return { title, message: cause, pointer, actions: pointer ? [] : tryAgain, isFault: true };
+  if (!code) return { title, message: detail, pointer, actions: pointer ? [] : tryAgain, isFault: true };
   const known = BY_CODE[code] ?? { title };
-  const clash = code === "invalid_value" ? CLASHES[pointer ?? ""] : undefined;
   return {
     title: known.title,
-    message: known.message ?? clash ?? cause,
+    message: known.message ?? faultText(refusal, asked, table),
     code,
     pointer: known.retry ? undefined : controlAtFault(refusal, table),
     actions: known.retry ? tryAgain : [],
@@ -137,24 +116,10 @@ function fault(refusal, cause, table) {
 }
 
 /**
- * @param {Problem} problem
- * @param {Table | undefined} table
- * @param {string[]} features the columns that can be left out
- * @returns {Advice}
- */
-export function adviceOn(problem, table, features) {
-  const { detail, code, pointer } = problem.refusal;
-  if (code === "missing_field" && pointer === "/baseline")
-    return { title: "Pick a baseline", message: "This question needs one.", pointer, actions: [], isFault: false };
-  const cause = code ? plainWords(detail, pointer) : detail;
-  return nextStep(problem, cause, table, settlingFields(problem, features)) ?? fault(problem.refusal, cause, table);
-}
-
-/**
  * @param {Advice} advice
  * @param {(edit: () => void) => void} change
  */
-export function adviceCard({ title, message, code, actions, alternatives = [], isFault }, change) {
+export function adviceCard({ title, message, code, detail, actions, alternatives = [], isFault }, change) {
   /** @type {(offered: Action[], className: string) => import("../dom.js").Child} */
   const buttons = (offered, className) =>
     offered.length > 0 &&
@@ -170,5 +135,6 @@ export function adviceCard({ title, message, code, actions, alternatives = [], i
     element("p", {}, message, " ", manualLink(code)),
     buttons(actions, "answer"),
     buttons(alternatives, "link"),
+    detail && folded("In the API's words", element("div", { className: "hint" }, detail)),
   );
 }

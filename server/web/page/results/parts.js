@@ -1,23 +1,11 @@
 // The parts that results are made of.
-import { element } from "../dom.js";
+import { button, element } from "../dom.js";
 import { formatCount } from "../format.js";
 
 /** @import { Child } from "../dom.js" */
 
-const MAX_TABLE_ROWS = 500;
-
-/**
- * A name from the user's data, kept from reordering the text around it.
- * @param {string} text
- */
-export function name(text) {
-  return element("bdi", {}, text);
-}
-
-/** @param {string} text */
-export function strong(text) {
-  return element("strong", {}, text);
-}
+const FIRST_TABLE_ROWS = 250;
+const FIRST_CARDS = 5;
 
 /** @param {...Child} text */
 export function hint(...text) {
@@ -27,29 +15,6 @@ export function hint(...text) {
 /** @param {string | undefined} code of an error or a warning */
 export function manualLink(code) {
   return code && element("a", { href: `docs#${code}` }, "More in the manual");
-}
-
-/**
- * A sentence with elements in it: say`${name(group)} is ahead`.
- * @param {TemplateStringsArray} texts
- * @param {...(Child | Child[])} parts
- * @returns {Child[]}
- */
-export function say(texts, ...parts) {
-  return texts.flatMap((text, index) => [text, parts[index]].flat());
-}
-
-/**
- * Where an interval puts the truth. One side of a one-sided interval says nothing.
- * @param {{from: string, to: string}} bounds
- * @param {Schemas["Alternative"]} alternative
- */
-export function boundsText({ from, to }, alternative) {
-  return {
-    "two-sided": say`between ${strong(from)} and ${strong(to)}`,
-    greater: say`at least ${strong(from)}`,
-    less: say`at most ${strong(to)}`,
-  }[alternative];
 }
 
 /** @typedef {[label: string, value: Child] | null | undefined | false} Fact */
@@ -65,18 +30,42 @@ export function factList(className, facts) {
 
 /**
  * The answer in one sentence, how sure it is, and then whatever belongs beside it.
- * @param {Child[]} headline
- * @param {Child[]} support
+ * @param {import("../verdicts/common.js").Verdict} verdict
  * @param {...Child} rest
  */
-export function summary(headline, support, ...rest) {
+export function summary({ headline, support, basis = [] }, ...rest) {
   return element(
     "section",
     { className: "card summary" },
     element("p", { className: "headline" }, ...headline),
     support.length > 0 && element("p", { className: "support" }, ...support),
+    basis.length > 0 && element("p", { className: "basis" }, ...basis),
     ...rest,
   );
+}
+
+/**
+ * Draws the first items of a long list. Its note says so, and offers more.
+ * @param {number} total
+ * @param {number} first
+ * @param {(count: number) => void} draw
+ */
+export function inPortions(total, first, draw) {
+  let count = total <= 1.2 * first ? total : first;
+  const text = element("span", { ariaLive: "polite" });
+  const more = button("", () => show(next()), { className: "link" });
+  const note = element("p", { className: "hint", hidden: count === total }, text, " ", more);
+  const next = () => Math.min(total, count + 20 * first);
+  /** @param {number} shown */
+  function show(shown) {
+    count = shown;
+    text.textContent = `${count < total ? `The first ${formatCount(count)} of` : "All"} ${formatCount(total)}.`;
+    more.textContent = next() < total ? "Show more" : "Show all";
+    more.hidden = count === total;
+    draw(count);
+  }
+  show(count);
+  return { note, redraw: () => draw(count) };
 }
 
 /**
@@ -85,6 +74,21 @@ export function summary(headline, support, ...rest) {
  */
 export function card(title, ...content) {
   return element("section", { className: "card" }, element("h2", {}, title), ...content);
+}
+
+/**
+ * A card for each of some items, which are made only as they are asked for.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLElement} cardOf
+ */
+export function cardsOf(items, cardOf) {
+  if (items.length === 0) return null;
+  const cards = element("div", { className: "cards" });
+  const { note } = inPortions(items.length, FIRST_CARDS, (count) =>
+    cards.append(...items.slice(cards.childElementCount, count).map(cardOf)),
+  );
+  return element("div", { className: "cards" }, cards, note);
 }
 
 /**
@@ -101,16 +105,20 @@ export function table(label, rows, columns) {
     element("th", { scope: "col" }, first.heading),
     ...rest.map(({ heading }) => element("th", { scope: "col", className: "right" }, heading)),
   );
-  const body = rows.slice(0, MAX_TABLE_ROWS).map((row) => {
+  /** @param {Row} row */
+  function rowOf(row) {
     const cells = rest.map(({ cell }) => element("td", { className: "right" }, cell(row)));
     return element("tr", {}, element("th", { scope: "row" }, first.cell(row)), ...cells);
-  });
+  }
+  const body = element("tbody");
+  const { note } = inPortions(rows.length, FIRST_TABLE_ROWS, (count) =>
+    body.replaceChildren(...rows.slice(0, count).map(rowOf)),
+  );
   return element(
     "div",
     { className: "scroll", tabIndex: 0, role: "group", ariaLabel: label },
-    element("table", {}, element("thead", {}, head), element("tbody", {}, ...body)),
-    rows.length > body.length &&
-      hint(`The first ${body.length} of ${formatCount(rows.length)}. The reply has them all.`),
+    element("table", {}, element("thead", {}, head), body),
+    note,
   );
 }
 

@@ -1,8 +1,8 @@
 // How the server read a table: the rows used, those left out and why, and what counted as a success.
 import { button, element } from "../dom.js";
 import { formatCount, formatCountOf, formatList, formatNumber, quoted } from "../format.js";
-import { tableOf } from "../state/state.js";
-import { markersOf } from "../state/table.js";
+import { markersOf, markersText } from "../state/table.js";
+import { firstRows } from "./first-rows.js";
 import { card, factList } from "./parts.js";
 
 /** @import { TableSettings } from "../state/table.js" */
@@ -15,11 +15,10 @@ const FORMATS = {
   jsonl: "JSON Lines",
   records: "JSON records",
   columns: "JSON columns",
+  files: "Each file by its own type",
   matrix: "A JSON matrix",
 };
 const MOST_LABELS = 8;
-/** As R, pandas, SQL and a pivot table name a column of frequencies. */
-const TALLY_NAME = /^(n|freq|frequency|counts?|count\(.*\)|count of .*)$/i;
 
 /** @param {LeftOut} entry */
 export function leftOutText({ column, value, rows }) {
@@ -35,7 +34,7 @@ export function leftOutText({ column, value, rows }) {
 function leftOutLine(entry, read, { state, change }) {
   const { settings } = state.tables[state.source];
   const others = markersOf(settings).filter((marker) => marker.toLowerCase() !== entry.value.toLowerCase());
-  const keep = () => change(() => (settings.na = others.join(", ")));
+  const keep = () => change(() => (settings.na = markersText(others)));
   const mayBeLabel = entry.value && entry.column !== read.outcome;
   return element(
     "div",
@@ -46,10 +45,8 @@ function leftOutLine(entry, read, { state, change }) {
 }
 
 /** @param {TableReading} read */
-function formatText({ format, delimiter, decimal, header }) {
-  if (format !== "csv") return FORMATS[format];
-  const firstRow = header ? "the first row names the columns" : "no row names the columns, so they are x1, x2…";
-  return `${FORMATS.csv} split by ${delimiter}s, with decimal ${decimal}s; ${firstRow}`;
+function formatText({ format, delimiter, decimal }) {
+  return format === "csv" ? `${FORMATS.csv} split by ${delimiter}s, with decimal ${decimal}s` : FORMATS[format];
 }
 
 /**
@@ -57,7 +54,7 @@ function formatText({ format, delimiter, decimal, header }) {
  * @param {TableSettings} settings
  * @returns {Fact[]}
  */
-function outcomeFacts({ outcome, success, failure }, { trials_column }) {
+function outcomeFacts({ outcome, success, failure }, { trials_column, missing }) {
   if (outcome === null) return [];
   if (trials_column) return [["Successes", `The count in ${quoted(outcome)}, out of ${quoted(trials_column)}`]];
   /** @param {string[] | null} labels */
@@ -65,7 +62,7 @@ function outcomeFacts({ outcome, success, failure }, { trials_column }) {
     labels?.length ? `${formatList(labels.map(quoted), MOST_LABELS)} in ${quoted(outcome)}` : "No row";
   return [
     ["Success", text(success)],
-    ["Failure", text(failure)],
+    ["Failure", missing ? `A blank${failure?.length ? `, or ${text(failure)}` : ""}` : text(failure)],
   ];
 }
 
@@ -74,13 +71,16 @@ function outcomeFacts({ outcome, success, failure }, { trials_column }) {
  * @param {Context} context
  * @param {Fact[]} [own] those of the view
  */
-export function readingCard({ table: read }, context, own = []) {
+export function readingCard({ table: read, time_format, utc_offset }, context, own = []) {
   if (!read) return null;
-  const { settings } = context.state.tables[context.state.source];
+  const table = context.state.tables[context.state.source];
+  const { settings, body } = table;
+  const files = typeof body === "string" ? [] : body.map(({ name }) => name);
   const leftOut = read.left_out.map((entry) => leftOutLine(entry, read, context));
   return card(
     "How the table was read",
     factList("reading", [
+      files.length > 1 && ["Files", files.join(", ")],
       ["Rows used", `${formatCount(read.rows_used)} of ${formatCount(read.rows)}`],
       leftOut.length > 0 && ["Left out", element("div", {}, ...leftOut)],
       settings.where.length > 0 && ["Filtered out", formatCountOf(read.filtered ?? 0, "row")],
@@ -88,30 +88,14 @@ export function readingCard({ table: read }, context, own = []) {
       ...outcomeFacts(read, settings),
       settings.frequency !== "" && ["Frequency", `Each row counts as often as ${quoted(settings.frequency)} says`],
       settings.weight !== "" && ["Weights", quoted(settings.weight)],
+      Boolean(time_format) && [
+        "Times",
+        `${quoted(settings.time)}, read as ${time_format}; any with a zone are put at UTC${utc_offset}`,
+      ],
       ...own,
       ["Format", formatText(read)],
     ]),
-  );
-}
-
-/**
- * A table of frequencies reads without fault as a few trials, so a column that is named as a tally is asked about.
- * @param {Context} context
- */
-export function tallyQuestion({ state, change }) {
-  const table = tableOf(state);
-  if (!table) return null;
-  const { settings, seen } = table;
-  if (settings.frequency || settings.trials_column || settings.weight) return null;
-  const inUse = Object.values(settings).flat();
-  const column = seen.columns.find((name) => TALLY_NAME.test(name) && !inUse.includes(name));
-  if (!column || seen.columns.length < 2) return null;
-  const count = () => change(() => (settings.frequency = column));
-  return element(
-    "p",
-    { className: "question" },
-    `Each row counted once. Does ${quoted(column)} say how often it occurred? `,
-    button(`Take ${quoted(column)} as the frequency`, count, { className: "link" }),
+    firstRows(table, context.change),
   );
 }
 

@@ -1,174 +1,271 @@
-// For each field that a refusal of a table may name: what to ask, and the answers that one click can give.
+// For each field that could settle a refusal of a table: what to ask, and the answers that one click can give.
 import { formatCount, formatList, quoted } from "../format.js";
-import { asChoices } from "../forms/controls.js";
-import { CHARSETS, DECIMALS, DELIMITERS, HEADERS } from "../forms/table-settings.js";
-import { markersOf, settingOf } from "../state/table.js";
+import { readCounts } from "../forms/parse.js";
+import { CHARSETS, DECIMALS, DELIMITERS, HEADERS, REDUCTIONS, TIME_FORMATS } from "../forms/table-choices.js";
+import { columnOf, freeColumns, labelsOf, markersOf, markersText, outcomeColumn, settingOf } from "../state/table.js";
+import { OUTCOME_WORD } from "../table/paste.js";
 
 /** @import { Choices } from "../forms/controls.js" */
-/** @import { Table } from "../state/table.js" */
+/** @import { Field, Table } from "../state/table.js" */
 
 /** @typedef {[label: string, edit: () => void]} Action */
+/** @typedef {Record<string, any>} Remedy the fields to set, as in a problem's `remedies` */
 
 /**
- * @typedef {object} Remedy
- * @property {string} title a question
- * @property {(refusal: Refusal) => string} [cause] in place of the server's, unless it is blank
- * @property {string} [text] after the cause
- * @property {(table: Table) => boolean} [applies] by default it does
- * @property {(refusal: Refusal, table: Table) => Action[]} actions
- * @property {(refusal: Refusal, table: Table) => Action[]} [alternatives] in their place, under another's question
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {(refusal: Refusal, table: Table) => string} text what is unclear, beside the cell at fault
+ * @property {(value: any, table: Table) => string} label of the button that gives the field this value
+ * @property {(value: any, table: Table) => string} [aside] in its place, under another question
+ * @property {(refusal: Refusal, table: Table) => unknown[]} [values] the page's own, in place of the server's
  */
 
 /** More choices than this are left to the form's own list. */
 const MOST_BUTTONS = 12;
-const YES = /^(1|yes|true)$/i;
-const NO = /^(0|no|false)$/i;
+const YES = /^(1(\.0+)?|yes|true|t)$/i;
+
+/** @param {Choices} choices */
+function labelAmong(choices) {
+  return (/** @type {unknown} */ value) => choices.find(([each]) => each === String(value))?.[1] ?? String(value);
+}
 
 /**
- * @param {"outcome" | "group_by" | "trials_column" | "header" | "charset" | "delimiter" | "decimal"} field
- * @param {Choices} choices
  * @param {Table} table
- * @returns {Action[]}
+ * @param {Column["kind"]} likeliest
  */
-function choose(field, choices, table) {
-  if (choices.length > MOST_BUTTONS) return [];
-  return choices.map(([value, label]) => [label, () => settingOf(() => table, field).set(value)]);
-}
-
-/** @param {Table} table */
-function freeColumns({ seen, settings }) {
-  return seen.columns.filter((name) => name !== settings.outcome && name !== settings.group_by);
+function freeNames(table, likeliest) {
+  const rank = (/** @type {Column} */ column) => Number(column.kind !== likeliest);
+  const columns = freeColumns(table).sort((a, b) => rank(a) - rank(b));
+  const offered = columns.length > MOST_BUTTONS ? columns.filter(({ kind }) => kind === likeliest) : columns;
+  return offered.map(({ name }) => name);
 }
 
 /**
- * @param {"outcome" | "group_by"} field
- * @returns {Remedy}
- */
-function columnRemedy(field) {
-  return { title: "Pick a column", actions: (_, table) => choose(field, asChoices(freeColumns(table)), table) };
-}
-
-/**
- * @param {unknown} possible
- * @param {string} label
- * @param {() => void} edit
- * @returns {Action[]}
- */
-function offerIf(possible, label, edit) {
-  return possible ? [[label, edit]] : [];
-}
-
-/**
- * The line to skip need not be the one at fault: a second header shows only once a true label is one too many.
  * @param {Refusal} refusal
- * @returns {number[]}
+ * @param {Table} table
  */
-function linesToSkip({ detail, line }) {
-  const suggested = detail.match(/ skip=(\d+(?:,\d+)*)[^"]*$/)?.[1];
-  if (suggested) return suggested.split(",").map(Number);
-  return line ? [line] : [];
+function contents({ column = "", labels }, table) {
+  return `Column ${quoted(column)} holds ${formatList((labels ?? labelsOf(table, column)).map(quoted), 6)}.`;
 }
 
-/** @type {Record<string, Remedy>} */
-export const REMEDIES = {
-  outcome: columnRemedy("outcome"),
-  group_by: columnRemedy("group_by"),
+/**
+ * @param {unknown} all
+ * @param {unknown[]} known
+ */
+function added(all, known) {
+  return [all].flat().filter((item) => !known.includes(item));
+}
+
+/** @param {unknown} texts */
+function quotedList(texts) {
+  return formatList([texts].flat().map(String).map(quoted));
+}
+
+/** @type {Partial<Record<Field, Question>>} */
+export const QUESTIONS = {
+  outcome: {
+    title: "Pick a column",
+    text: () => "Which column holds the yes/no outcomes?",
+    label: String,
+    aside: (name) => `Take ${quoted(name)} as the outcome`,
+    values: (_, table) => freeNames(table, "outcome"),
+  },
+  group_by: {
+    title: "Pick a column",
+    text: () => "Which column holds the groups?",
+    label: String,
+    values: (_, table) => freeNames(table, "label"),
+  },
+  baseline: {
+    title: "Pick a baseline",
+    text: () => "This question needs a group to compare the others with.",
+    label: String,
+    values: (_, { seen }) => seen.groups,
+  },
   success: {
     title: "Which label is a success?",
-    // Where the very first label is at fault, no one line is to blame.
-    cause: ({ column = "", labels = [], value }) =>
-      value === labels[0] ? `Column ${quoted(column)} holds ${formatList(labels.map(quoted), 6)}.` : "",
-    actions({ labels = [] }, { settings, seen }) {
-      const picks = labels.length > MOST_BUTTONS ? [] : labels;
-      const mayBeColumns = seen.columns.length === 1 && labels.every((label) => label.includes(" "));
-      return [
-        ...picks.flatMap((label) => offerIf(true, label, () => (settings.success = [label]))),
-        ...offerIf(mayBeColumns, "These are columns, split by spaces", () => (settings.delimiter = "space")),
-      ];
-    },
-    alternatives: ({ labels = [] }, { settings }) =>
-      labels
-        .filter((label) => YES.test(label))
-        .map((label) => [
-          `Count only ${quoted(label)} as a success`,
-          () => Object.assign(settings, { success: [label], failure: "*" }),
-        ]),
+    text: contents,
+    label: String,
+    aside: (label) => `Count ${quoted(String(label))} as a success`,
+    values: ({ column }, table) => labelsOf(table, column).map((label) => [label]),
   },
   failure: {
     title: "What do the other labels count as?",
-    text: "Tick every label that is a success, and say what the rest are.",
-    actions: (_, { settings }) => [["Count every other label as a failure", () => (settings.failure = "*")]],
+    text: (refusal, table) => `${contents(refusal, table)} Tick every success, and say what the rest are.`,
+    label: () => "Count every other label as a failure",
+    values: () => ["*"],
   },
   na: {
     title: "Is this a missing value?",
-    actions: ({ value }, { settings }) =>
-      offerIf(
-        value,
-        `Treat ${quoted(value ?? "")} as missing`,
-        () => (settings.na = [...markersOf(settings), value].join(", ")),
-      ),
+    text: () => "It is unlike the rest of its column.",
+    label: (markers, { settings }) => `Treat ${quotedList(added(markers, markersOf(settings)))} as missing`,
+    values: ({ value }) => (value ? [[value]] : []),
   },
   skip: {
     title: "Skip this line?",
-    text: "Skip the line only if it is not data. Otherwise check the columns that you picked.",
-    actions(refusal, { settings }) {
-      const lines = linesToSkip(refusal);
-      return offerIf(
-        lines.length > 0,
-        `Skip ${lines.length > 1 ? "lines" : "line"} ${formatList(lines.map(formatCount))}`,
-        () => (settings.skip = [settings.skip, ...lines].filter(Boolean).join(", ")),
-      );
+    text({ code, fields }) {
+      if (fields?.includes("totals")) return "It looks like a row of totals, which would count everything twice.";
+      const cause =
+        code === "malformed_body"
+          ? "Its cells do not match the columns. A cell that holds the separator needs quotes around it."
+          : "That does not fit the other rows.";
+      return `${cause} Skip a line only if it is a heading, a note or a total.`;
+    },
+    label(all, { settings }) {
+      const lines = added(all, readCounts(settings.skip, "/skip")).map(Number);
+      return `Skip ${lines.length > 1 ? "lines" : "line"} ${formatList(lines.map(formatCount))}`;
     },
   },
   totals: {
     title: "Is this a row of totals?",
-    actions: (_, { settings }) => [["Keep it: it is data", () => (settings.totals = "false")]],
+    text: () => "It adds up other rows, and would count them twice.",
+    label: () => "Keep it: it is data",
+    values: () => [false],
   },
-  header: { title: "What is in the first row?", actions: (_, table) => choose("header", HEADERS, table) },
+  where: {
+    title: "Which rows are to be used?",
+    text: ({ fields }) =>
+      `${fields?.includes("totals") ? "Some look like totals of the others." : "None passes the filter."} ` +
+      "Tick the labels to keep in the filter.",
+    label: String,
+    values: () => [],
+  },
+  header: {
+    title: "What is in the first row?",
+    text: () => "It could be the names of the columns, or data.",
+    label: labelAmong(HEADERS),
+    aside: (isHeader) => (isHeader ? "The first row names the columns" : "The first row is data"),
+    values: () => [true, false],
+  },
   charset: {
     title: "Which character set is the file in?",
-    text: "Excel on Windows saves plain CSV as Western, and its Unicode text as UTF-16.",
-    actions: (_, table) => choose("charset", CHARSETS.slice(0, 2), table),
+    text: () => "Excel on Windows saves plain CSV as Western, and its Unicode text as UTF-16.",
+    label: labelAmong(CHARSETS),
+    values: () => CHARSETS.slice(0, 2).map(([charset]) => charset),
   },
-  delimiter: { title: "What splits the cells?", actions: (_, table) => choose("delimiter", DELIMITERS, table) },
-  decimal: { title: "What marks the decimals?", actions: (_, table) => choose("decimal", DECIMALS, table) },
+  delimiter: {
+    title: "What splits the cells?",
+    text: () => "The rows do not split into the same columns.",
+    label: labelAmong(DELIMITERS),
+    aside: (delimiter) => `These are columns, split by ${delimiter}s`,
+  },
+  decimal: {
+    title: "What marks the decimals?",
+    text: () => "That mark could also set off thousands.",
+    label: labelAmong(DECIMALS),
+    values: () => DECIMALS.map(([mark]) => mark),
+  },
+  records: {
+    title: "Where are the rows?",
+    text: () => "This JSON holds more than a list of rows.",
+    label: (path) => (path === "." ? "Each of its members is a row" : `In ${quoted(path)}`),
+  },
+  time_format: {
+    title: "How are these times written?",
+    text: () => "Pick their format, or type it under “Time”.",
+    label: (format) => TIME_FORMATS.find(([start]) => format.startsWith(start))?.[1] ?? format,
+  },
+  period: {
+    title: "Pick a longer period",
+    text: () => "These times make more periods than can be followed.",
+    label: (period) => `By ${period}`,
+  },
   trials_column: {
     title: "Are these counts of successes?",
-    applies: ({ seen }) => seen.columns.length > 1,
-    actions: (_, table) =>
-      choose(
-        "trials_column",
-        freeColumns(table).map((name) => [name, `Counts, out of ${quoted(name)}`]),
-        table,
-      ),
+    text: (refusal, table) => `${contents(refusal, table)} If so, which column holds the trials?`,
+    label: (name) => `Counts, out of ${quoted(name)}`,
+    values: (_, table) => freeColumns(table).flatMap(({ name, kind }) => (kind === "number" ? [name] : [])),
   },
   frequency: {
     title: "Is this how often each row occurred?",
-    actions: (_, { settings }) =>
-      offerIf(settings.trials_column, `Take ${quoted(settings.trials_column)} as the frequency`, () =>
-        Object.assign(settings, { frequency: settings.trials_column, trials_column: "" }),
-      ),
+    text: () => "The outcomes are not counts out of so many trials.",
+    label: (name) => `Take ${quoted(name)} as the frequency`,
+    values: (_, { settings }) => (settings.trials_column ? [settings.trials_column] : []),
+  },
+  reduce: {
+    title: "Count each unit once?",
+    text: () =>
+      "This question needs independent trials, and those of one unit are not. Otherwise do without the unit column.",
+    label: labelAmong(REDUCTIONS),
   },
   factors: {
     title: "Are these categories?",
-    actions: ({ column = "" }, { settings }) =>
-      offerIf(column, `Take ${quoted(column)} as categories`, () => settings.factors.push(column)),
+    text: ({ column = "" }) => `As it is written, ${quoted(column)} cannot be taken as numbers.`,
+    label: (column) => `Take ${quotedList(column)} as categories`,
+    values: ({ column }) => (column ? [[column]] : []),
   },
   exclude: {
     title: "Leave this column out?",
-    actions: ({ column = "" }, { settings }) =>
-      offerIf(column, `Leave out ${quoted(column)}`, () => settings.exclude.push(column)),
+    text({ column = "", fields, pointer }) {
+      if (pointer === "/cluster" || pointer === "/weight")
+        return `A value of ${quoted(column)} lies in too few units for its error to be estimated.`;
+      return fields?.includes("factors")
+        ? `Column ${quoted(column)} has so many different values that it looks like identifiers or dates.`
+        : `The model cannot use column ${quoted(column)} as it stands.`;
+    },
+    label: (column) => `Leave out ${quotedList(column)}`,
+    values: ({ column }) => (column ? [[column]] : []),
   },
-  where: { title: "Which rows are to be used?", text: "Tick their labels in the filter.", actions: () => [] },
 };
 
 /**
- * The fields that could settle a refusal, the likeliest first. Where a column has both a yes and a no, the question is
- * not which of its labels is a success, but what the odd one is.
- * @param {Refusal} refusal
+ * @param {Table} table
+ * @param {Field} field
+ * @param {unknown} value as the API takes it. Lists are added to
  */
-export function likeliestFirst({ fields, labels = [] }) {
-  const isYesOrNo = [YES, NO].every((word) => labels.some((label) => word.test(label)));
-  if (!isYesOrNo || !fields?.includes("success")) return fields;
-  return [...new Set(["skip", "na", ...fields])].filter((field) => fields.includes(field));
+function apply(table, field, value) {
+  const { settings } = table;
+  const items = [value].flat().map(String);
+  const setting = settings[field];
+  if (field === "frequency") settings.trials_column = "";
+  if (field === "failure" && settings.success.length === 0)
+    settings.success = labelsOf(table, outcomeColumn(table)?.name).filter((label) => YES.test(label));
+  if (field === "na") settings.na = markersText([...new Set([...markersOf(settings), ...items])]);
+  else if (Array.isArray(setting)) Object.assign(settings, { [field]: [...new Set([...setting, ...items])] });
+  else settingOf(() => table, field).set(items.join(", "));
+}
+
+/**
+ * @param {Field} field
+ * @param {Refusal} refusal
+ * @param {Table} table
+ * @param {boolean} isAside whether they stand under another field's question
+ * @returns {Action[]}
+ */
+export function actionsFor(field, refusal, table, isAside) {
+  const question = QUESTIONS[field];
+  if (!question) return [];
+  const remedies = /** @type {Remedy[]} */ (refusal.remedies ?? []);
+  const values = question.values?.(refusal, table) ?? remedies.flatMap((each) => (field in each ? [each[field]] : []));
+  const label = (isAside && question.aside) || question.label;
+  if (values.length > (isAside ? 3 : MOST_BUTTONS)) return [];
+  return values.map((value) => [label(value, table), () => apply(table, field, value)]);
+}
+
+/**
+ * The fields that could settle a refusal, the likeliest first. The server stops at the first odd outcome, and the page
+ * knows the whole column: a stray among yeses and noes, numbers that are counts, or cells that hold several columns.
+ * @param {Refusal} refusal
+ * @param {Table} table
+ * @returns {Refusal}
+ */
+export function inLightOfColumns(refusal, table) {
+  const { fields = [], remedies = [] } = refusal;
+  const column = columnOf(table, refusal.column);
+  if (!column || !fields.includes("success")) return refusal;
+  const rows = column.labels.reduce((sum, label) => sum + label.rows, 0);
+  const outcomes = column.labels.filter(({ label }) => OUTCOME_WORD.test(label));
+  const strays = column.labels.length - outcomes.length;
+  if (outcomes.length > 1 && strays === 1) {
+    const likeliest = [...(fields.includes("skip") ? ["skip"] : []), "na", "failure"];
+    return { ...refusal, fields: [...likeliest, ...fields].filter((field) => field !== "success") };
+  }
+  const hasTrials = freeColumns(table).some(({ kind }) => kind === "number");
+  if (column.kind === "number" && hasTrials && (column.labels.length > 2 || rows <= 2))
+    return { ...refusal, fields: ["trials_column", ...fields] };
+  if (table.seen.columns.length > 1 || fields.includes("delimiter")) return refusal;
+  const splits = Object.entries({ comma: ",", semicolon: ";", space: " " })
+    .filter(([, mark]) => rows > 0 && column.labels.every(({ label }) => label.includes(mark)))
+    .map(([delimiter]) => ({ delimiter }));
+  return { ...refusal, fields: [...fields, "delimiter"], remedies: [...remedies, ...splits] };
 }

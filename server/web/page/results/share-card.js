@@ -10,6 +10,7 @@ const COPIED_MS = 1500;
 /** @type {Record<Holds, string>} */
 const LINK_NOTES = {
   inputs: "The link holds your inputs, so it shows the same to anyone.",
+  columns: "The link holds the columns in use and none of the others, and gives the same answer.",
   counts: "The link holds the counts and not the table, and gives the same answer.",
   settings: "A link cannot carry this table, so it holds the settings alone. Send the table with it.",
 };

@@ -20,10 +20,19 @@ function fromStandardInput(text) {
   return `--data-binary @- <<'${end}'\n${text.replace(/\n$/, "")}\n${end}`;
 }
 
+/**
+ * curl has its own quotes, for a name with a comma or a semicolon.
+ * @param {File} file
+ */
+function curlPart({ name, type }) {
+  return `-F ${shellQuoted(`file=@"./${name.replace(/["\\]/g, "\\$&")}";type=${type}`)}`;
+}
+
 /** @param {ApiRequest} request */
 function curlBody({ fields, table }) {
-  if (table?.body instanceof File) return `--data-binary ${shellQuoted(`@./${table.body.name}`)}`;
-  if (table) return fromStandardInput(String(table.body));
+  if (typeof table?.body === "string") return fromStandardInput(table.body);
+  if (table?.body.length === 1) return `--data-binary ${shellQuoted(`@./${table.body[0].name}`)}`;
+  if (table) return table.body.map(curlPart).join(" \\\n  ");
   const json = JSON.stringify(fields);
   return json.length > MAX_ARGUMENT_LENGTH ? fromStandardInput(json) : `-d ${shellQuoted(json)}`;
 }
@@ -31,20 +40,34 @@ function curlBody({ fields, table }) {
 /** @param {ApiRequest} request */
 export function asCurl(request) {
   const headers = Object.entries(headersOf(request)).map(([name, value]) => `-H '${name}: ${value}'`);
-  return [`curl ${shellQuoted(urlOf(request))}`, ...headers, curlBody(request)].join(" \\\n  ");
+  const url = urlOf(request);
+  // Without -g, curl takes brackets for a range of addresses.
+  return [`curl ${url.includes("[") ? "-g " : ""}${shellQuoted(url)}`, ...headers, curlBody(request)].join(" \\\n  ");
 }
 
 /**
- * @param {ApiRequest} request
- * @param {string} view whose file it is
+ * The statements that put the files in `files`.
+ * @param {File[]} files
+ * @param {string} view whose files they are
  */
-function fetchBody({ fields, table }, view) {
-  if (table?.body instanceof File) {
-    return `globalThis.document // in this page's console, or else in Node
-    ? document.querySelector("#${view}-view [type=file]").files[0]
-    : await (await import("node:fs")).openAsBlob(${JSON.stringify(`./${table.body.name}`)})`;
-  }
-  if (table) return JSON.stringify(table.body);
+function fetchFiles(files, view) {
+  const names = JSON.stringify(files.map(({ name }) => name));
+  const opened = `const files = globalThis.document // in this page's console, or else in Node
+  ? document.querySelector("#${view}-view [type=file]").files
+  : await Promise.all(${names}.map(async (name) => new File([await (await import("node:fs")).openAsBlob(name)], name)));
+`;
+  if (files.length === 1) return opened;
+  const parts = files.map(
+    ({ type }, index) =>
+      `form.append("file", new Blob([files[${index}]], { type: "${type}" }), files[${index}].name);\n`,
+  );
+  return `${opened}const form = new FormData();\n${parts.join("")}`;
+}
+
+/** @param {ApiRequest} request */
+function fetchBody({ fields, table }) {
+  if (typeof table?.body === "string") return JSON.stringify(table.body);
+  if (table) return table.body.length > 1 ? "form" : "files[0]";
   const members = Object.entries(fields).filter(([, value]) => value !== undefined);
   return `JSON.stringify({\n${members.map(([name, value]) => `    ${name}: ${JSON.stringify(value)},\n`).join("")}  })`;
 }
@@ -55,10 +78,10 @@ function fetchBody({ fields, table }, view) {
  */
 export function asFetch(request, view) {
   const headers = Object.entries(headersOf(request)).map(([name, value]) => `"${name}": "${value}"`);
-  return `const response = await fetch(${JSON.stringify(urlOf(request))}, {
+  const files = Array.isArray(request.table?.body) ? fetchFiles(request.table.body, view) : "";
+  return `${files}const response = await fetch(${JSON.stringify(urlOf(request))}, {
   method: "POST",
-  headers: { ${headers.join(", ")} },
-  body: ${fetchBody(request, view)},
+${headers.length > 0 ? `  headers: { ${headers.join(", ")} },\n` : ""}  body: ${fetchBody(request)},
 });
 const reply = await response.json();
 if (!response.ok) throw new Error(reply.detail);

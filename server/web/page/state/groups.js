@@ -1,4 +1,5 @@
 // Groups whose counts are typed. Each has an identity, which no change of its name, counts or place touches.
+import { HANDFUL } from "../verdicts/groups.js";
 
 /**
  * @typedef {object} Group
@@ -13,19 +14,31 @@
 /**
  * @typedef {object} GroupList
  * @property {Group[]} rows
- * @property {number | null} baseline an id, or null to leave the choice to the server
+ * @property {number | "automatic" | "none"} baseline an id, once one is chosen
  * @property {number} lastId
  */
 
+/** What people call a baseline, the surest first. */
+const BASELINE_NAMES = ["control", "ctrl", "baseline", "placebo", "original", "old", "before"];
+
+/**
+ * @param {string[]} names of groups
+ * @returns {string | undefined} the one that is called as a baseline is
+ */
+export function namedAsBaseline(names) {
+  const matches = BASELINE_NAMES.flatMap((word) => names.filter((name) => name.toLowerCase() === word));
+  return matches[0];
+}
+
 /**
  * @param {Partial<Group>[]} rows
- * @param {string} [baseline] a name, or "" for none; by default the first row
+ * @param {string} [baseline] a name, or "" for none
  */
 export function newGroups(rows, baseline) {
   /** @type {GroupList} */
-  const list = { rows: [], baseline: null, lastId: 0 };
+  const list = { rows: [], baseline: baseline === "" ? "none" : "automatic", lastId: 0 };
   for (const row of rows) addGroup(list, row);
-  if (baseline !== "") list.baseline = (list.rows.find((row) => nameOf(row) === baseline) ?? list.rows[0])?.id ?? null;
+  list.baseline = list.rows.find((row) => nameOf(row) === baseline)?.id ?? list.baseline;
   return list;
 }
 
@@ -40,14 +53,23 @@ export function liveGroups({ rows }) {
 }
 
 /**
- * While the chosen one is removed, the first stands in for it.
+ * The one that is called as a baseline is, or else the first of a handful.
  * @param {GroupList} list
  * @returns {Group | undefined}
  */
-export function baselineOf(list) {
-  if (list.baseline === null) return undefined;
+export function automaticBaseline(list) {
   const live = liveGroups(list);
-  return live.find(({ id }) => id === list.baseline) ?? live[0];
+  const named = namedAsBaseline(live.map(nameOf));
+  return live.find((group) => nameOf(group) === named) ?? (live.length > HANDFUL ? undefined : live[0]);
+}
+
+/**
+ * While the chosen one is removed, the automatic one stands in for it.
+ * @param {GroupList} list
+ */
+export function baselineOf(list) {
+  if (list.baseline === "none") return undefined;
+  return liveGroups(list).find(({ id }) => id === list.baseline) ?? automaticBaseline(list);
 }
 
 /**
@@ -61,6 +83,6 @@ export function addGroup(list, { name = "", successes = "", trials = "", share =
 
 /** @param {GroupList} list */
 export function forgetRemoved(list) {
-  list.baseline = baselineOf(list)?.id ?? null;
+  if (list.rows.some(({ id, removed }) => removed && id === list.baseline)) list.baseline = "automatic";
   list.rows = liveGroups(list);
 }

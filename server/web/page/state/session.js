@@ -1,5 +1,4 @@
 // Keeps each view's state through a reload, in the tab's own storage, which ends with the tab.
-import { tableOf } from "./state.js";
 import { newTable } from "./table.js";
 
 /** @import { State } from "./state.js" */
@@ -14,9 +13,22 @@ export function newMark() {
   return Math.random();
 }
 
-/** @param {string} view */
+/**
+ * The version is that of the state's shape.
+ * @param {string} view
+ */
 function keyOf(view) {
-  return `bernoulli ${location.pathname} ${view}`;
+  return `bernoulli 0.3 ${location.pathname} ${view}`;
+}
+
+/**
+ * Files cannot be stored, so their table then waits for them. What the server told is asked for again.
+ * @param {string} key
+ * @param {any} value
+ */
+function storable(key, value) {
+  if (key === "seen") return null;
+  return Array.isArray(value?.body) ? { ...value, body: "", isAwaited: true } : value;
 }
 
 /**
@@ -27,8 +39,7 @@ function keyOf(view) {
 export function remember(view, session) {
   try {
     sessionStorage.removeItem(keyOf(view));
-    const text = JSON.stringify(session, (_, value) => (value instanceof File ? "" : value));
-    sessionStorage.setItem(keyOf(view), text);
+    sessionStorage.setItem(keyOf(view), JSON.stringify(session, storable));
   } catch {
     return;
   }
@@ -39,16 +50,10 @@ export function remember(view, session) {
  * @returns {Session | undefined}
  */
 export function recall(view) {
-  /** @type {Session | null} */
-  let session;
   try {
     const text = sessionStorage.getItem(keyOf(view)) ?? "null";
-    session = JSON.parse(text, (key, value) => (key === "seen" ? newTable().seen : value));
+    return JSON.parse(text, (key, value) => (key === "seen" ? newTable().seen : value)) ?? undefined;
   } catch {
     return undefined;
   }
-  if (!session) return undefined;
-  // With its file gone the state holds less than the address, which may have the file's counts.
-  if (session.state.source === "file" && !tableOf(session.state)?.body) session.mark = newMark();
-  return session;
 }

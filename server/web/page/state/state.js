@@ -1,5 +1,5 @@
 // The one model of a view. Controls edit it; the form, the request, the address and the tab's memory all follow it.
-import { revised, settingOf } from "./table.js";
+import { replaced, settingOf } from "./table.js";
 
 /** @import { GroupList } from "./groups.js" */
 /** @import { Table, TableSettings } from "./table.js" */
@@ -14,7 +14,10 @@ import { revised, settingOf } from "./table.js";
  * @property {Record<string, Values>} typed by source
  * @property {Record<string, Table>} tables by source
  * @property {GroupList} [groups] the input of the source "counts", in a view of several groups
+ * @property {import("./counts.js").Origin} [origin] of typed counts that came from a table
  */
+
+/** @typedef {Partial<State>} Counts what makes a state one of typed counts */
 
 /** @typedef {State & {groups: GroupList}} CompareState */
 
@@ -37,11 +40,12 @@ export function tableOf(state) {
 
 /**
  * @param {State} state
- * @param {File} file
+ * @param {File[]} files which are one table together
  */
-export function takeFile(state, file) {
+export function takeFiles(state, files) {
+  const names = files.map(({ name }) => name).sort();
   state.source = "file";
-  state.tables.file = revised(state.tables.file, file.name, file);
+  state.tables.file = replaced(state.tables.file, names.join(", "), files);
 }
 
 /**

@@ -3,15 +3,19 @@ import { Prompt } from "../api.js";
 import { readGroups } from "../forms/group-rows.js";
 import { readAmount, readCount, readPoints, required } from "../forms/parse.js";
 import { intervalFields } from "../forms/settings.js";
-import { baselineOf, nameOf } from "../state/groups.js";
+import { baselineOf, namedAsBaseline, nameOf } from "../state/groups.js";
 import { bindTable, tableOf } from "../state/state.js";
 import { entryOf } from "../state/table.js";
-import { filledIn, tableRequest } from "../table/request.js";
+import { filledIn, tableRequest, timeFields } from "../table/request.js";
 import { groupsOf } from "../table/survey.js";
+import { HANDFUL } from "../verdicts/groups.js";
 
-/** @import { CompareState, State } from "../state/state.js" */
+/** @import { Call } from "../api.js" */
+/** @import { CompareState, State, Values } from "../state/state.js" */
 
 const UNIFORM_PRIOR = { alpha: 1, beta: 1 };
+/** Past this many groups, the checks on each are left out for speed. */
+const MOST_GROUPS_IN_FULL = 1000;
 
 /**
  * With every share blank the split is equal. Otherwise each must be there.
@@ -23,6 +27,22 @@ function readShares(shares) {
   return shares.map(([name, typed]) => [name, equal ? 1 : required(readAmount, typed, `/allocation/${name}`)]);
 }
 
+/**
+ * Many groups of independent trials get their fair rates, and with no baseline each is set against the rest.
+ * @param {Values} settings
+ * @param {{count: number, baseline: string | undefined, areIndependent: boolean}} groups
+ */
+function questionFields({ compare, prior, margin, alternative }, { count, baseline, areIndependent }) {
+  const areMany = count > HANDFUL && areIndependent;
+  const needsBaseline = readPoints(margin, "/margin") || alternative !== "two-sided";
+  return {
+    compare: compare || (areMany && !baseline && !needsBaseline ? "rest" : undefined),
+    baseline: compare || count < 2 ? undefined : baseline,
+    prior: areMany ? "hierarchical" : prior ? UNIFORM_PRIOR : undefined,
+    brief: count > MOST_GROUPS_IN_FULL || undefined,
+  };
+}
+
 /** @param {CompareState} state */
 function countsFields({ groups, settings }) {
   const rows = readGroups(groups);
@@ -30,50 +50,49 @@ function countsFields({ groups, settings }) {
   const shares = settings.split && readShares(rows.map(({ group, name }) => [name, group.share]));
   return {
     groups: Object.fromEntries(rows.map(({ name, counts }) => [name, counts])),
-    baseline: chosen && rows.length > 1 && !settings.compare ? nameOf(chosen) : undefined,
     allocation: shares ? Object.fromEntries(shares) : undefined,
-    prior: settings.prior ? UNIFORM_PRIOR : undefined,
-    compare: settings.compare || undefined,
+    ...questionFields(settings, { count: rows.length, baseline: chosen && nameOf(chosen), areIndependent: true }),
   };
 }
 
 /**
  * @param {State} state
- * @param {AbortSignal} signal
+ * @param {Call} call
  * @param {Record<string, unknown>} common
  */
-async function groupedTableRequest(state, signal, common) {
+async function groupedTableRequest(state, call, common) {
   const table = state.tables[state.source];
-  const { group_by, subgroup, strata, baseline } = table.settings;
-  const { compare, prior, split } = state.settings;
-  const plain = await tableRequest(state, signal, { group_by: [group_by, subgroup].filter(Boolean) });
+  const { group_by, subgroup, strata, baseline, cluster, weight } = table.settings;
+  const plain = await tableRequest(state, call, { group_by: [group_by, subgroup].filter(Boolean) });
   if (table.seen.columns.length < 2)
     throw new Prompt({ title: "No groups", detail: "The table needs a column of groups beside the outcomes." });
   if (!group_by)
-    throw new Prompt({ title: "Pick a column", detail: "Which column holds the groups?", pointer: "/group_by" });
+    throw new Prompt({ title: "Pick a column", detail: "Which column holds the groups?", fields: ["group_by"] });
 
-  // Shares, and the baseline that some questions must name, cannot be asked for until the groups are known.
-  const needsNames = split || (!baseline && (common.margin || common.alternative));
-  const names = needsNames ? await groupsOf(table, plain, signal) : [];
+  const names = await groupsOf(table, plain, call);
   const allocation = bindTable(state, "allocation");
-  const shares = split ? readShares(names.map((name) => [name, entryOf(allocation, name).get()])) : [];
+  const question = questionFields(state.settings, {
+    count: names.length,
+    baseline: baseline || namedAsBaseline(names),
+    areIndependent: !cluster && !weight && strata.length === 0,
+  });
   const fields = {
+    ...question,
+    prior: typeof question.prior === "object" ? Object.values(question.prior).join() : question.prior,
     strata,
-    baseline: compare ? "" : baseline,
-    compare,
-    prior: prior && Object.values(UNIFORM_PRIOR).join(),
-    allocation: shares.map(([name, share]) => `${name}:${share}`),
+    allocation: state.settings.split && readShares(names.map((name) => [name, entryOf(allocation, name).get()])),
+    ...timeFields(table.settings),
   };
   return { ...plain, fields: filledIn({ ...plain.fields, ...fields, ...common }) };
 }
 
 /**
  * @param {CompareState} state
- * @param {AbortSignal} signal
+ * @param {Call} call
  */
-export async function comparisonRequest(state, signal) {
+export async function comparisonRequest(state, call) {
   const common = { ...intervalFields(state.settings), margin: readPoints(state.settings.margin, "/margin") };
-  if (tableOf(state)) return groupedTableRequest(state, signal, common);
+  if (tableOf(state)) return groupedTableRequest(state, call, common);
   if (state.source === "counts") return { path: "fit", fields: { ...countsFields(state), ...common } };
   const cells = Object.entries(state.typed.pairs).map(([cell, typed]) => [
     cell,

@@ -1,53 +1,74 @@
 // A comparison's answer: the verdict, each group's rate, and the differences.
-import {
-  formatChange,
-  formatCount,
-  formatCountOf,
-  formatInterval,
-  formatLevel,
-  formatNumber,
-  formatPercent,
-  formatPValue,
-  pEquals,
-} from "../format.js";
-import { readPoints } from "../forms/parse.js";
+import { element } from "../dom.js";
+import { formatChange, formatCount, formatCountOf, formatLevel, formatNumber, formatPercent } from "../format.js";
+import { formatPValue, formatWithRange, pEquals, quoted } from "../format.js";
 import { shortName } from "../methods.js";
+import { calendarOf } from "../periods.js";
 import { forestPlot, POINTS, RATES } from "../plots/forest.js";
-import { card, factList, folded, hint, name, summary, table } from "../results/parts.js";
+import { differencePlot, ratePlot } from "../plots/time.js";
+import { card, cardsOf, factList, folded, hint, summary, table } from "../results/parts.js";
 import { readingCard, unitsText } from "../results/reading.js";
 import { warningList } from "../results/warnings.js";
-import { labelOf, shortVerdict, sideOf, verdictOn } from "./compare-words.js";
+import { namedAsBaseline } from "../state/groups.js";
+import { tableOf } from "../state/state.js";
+import { sideOf, usesEffectiveTrials } from "../verdicts/common.js";
+import { decidingPValue, isAgainstRest, isEveryPair, settledSide, shortVerdict } from "../verdicts/comparison.js";
+import { clearestFirst, groupsVerdict, HANDFUL } from "../verdicts/groups.js";
+import { lastChange } from "../verdicts/time.js";
+import { name, say } from "../words.js";
+import { funnelCard, manyGroupsCard } from "./compare-many.js";
 
-/** @import { Question } from "./compare-words.js" */
-
-/** Of groups and comparisons, so many get their units or strata shown. */
-const MOST_DETAILED = 6;
+/** @import { Context } from "../view.js" */
 
 /** @type {Record<string, string>} */
 const METHOD_NOTES = {
-  melded: "The intervals are exact (melded), and each p-value is from the test that they invert.",
+  melded: "The intervals are melded from each group's own, and each p-value is from the test that they invert.",
   "miettinen-nurminen": "The intervals and p-values are from the Miettinen-Nurminen score test.",
   tango: "The intervals and p-values are from Tango's score test for pairs.",
   anytime: "The intervals and p-values hold however often you look.",
-  "mantel-haenszel": "The intervals and p-values are pooled over the strata, as by Mantel and Haenszel.",
+  "mantel-haenszel": "The estimates are Mantel and Haenszel's, and the difference is tested by a stratified score.",
 };
 
-/** @param {Question} question */
-function summaryCard(question) {
-  const { headline, support } = verdictOn(question);
-  const { allocation, groups } = question;
-  const splitFits = allocation && groups.length > 1 && !question.warnings.some(({ code }) => code === "sample_ratio");
+/**
+ * @param {Comparison} comparison
+ * @param {GroupsReply} reply
+ */
+function labelOf({ group, baseline }, reply) {
+  return reply.baseline === null && baseline !== null ? `${group} against ${baseline}` : group;
+}
+
+/**
+ * Says so where the baseline was picked by its name, unless it is the first of the typed groups anyway.
+ * @param {GroupsReply} reply
+ * @param {Context} context
+ */
+function baselineNote({ baseline, groups }, { state }) {
+  const table = tableOf(state);
+  const isAutomatic = table ? !table.settings.baseline : state.groups?.baseline === "automatic";
+  if (!baseline || !isAutomatic || !namedAsBaseline([baseline]) || (!table && groups[0].name === baseline)) return null;
+  return hint(`${quoted(baseline)} is the baseline because of its name. The form can pick another.`);
+}
+
+/**
+ * @param {GroupsReply} reply
+ * @param {Context} context
+ */
+function summaryCard(reply, context) {
+  const { allocation, groups, warnings } = reply;
+  const splitFits = allocation && groups.length > 1 && !warnings.some(({ code }) => code === "sample_ratio");
   return summary(
-    headline,
-    support,
-    warningList(question, groups[0].interval?.method === "wald"),
+    groupsVerdict(reply, context.asked),
+    warningList(reply, context.asked.method === "wald"),
+    baselineNote(reply, context),
     splitFits && hint("The groups' sizes fit the planned split."),
   );
 }
 
-/** @param {Question} question */
-function groupsCard({ groups, comparisons, everyPair, level }) {
-  const baseline = everyPair ? undefined : comparisons?.[0]?.baseline;
+/**
+ * @param {GroupsReply} reply
+ * @param {Asked} asked
+ */
+function groupsCard({ groups, baseline, level }, asked) {
   const rows = groups.map((group) => ({
     label: group.name,
     note: `${formatCount(group.successes)} of ${formatCount(group.trials)}${group.name === baseline ? " · baseline" : ""}`,
@@ -55,39 +76,32 @@ function groupsCard({ groups, comparisons, everyPair, level }) {
     bounds: group.interval,
     muted: group.name === baseline,
   }));
-  const method = groups.find(({ interval }) => interval)?.interval?.method ?? "exact";
+  const method = shortName(
+    asked.method ?? "exact",
+    groups.some((group) => usesEffectiveTrials(group, asked)),
+  );
   return card(
     "Each group's rate",
     forestPlot("Rates", rows, RATES),
-    hint(`${formatLevel(level)} intervals (${shortName(method)}). Two may overlap though their groups differ.`),
+    hint(`${formatLevel(level)} intervals (${method}). Two may overlap though their groups differ.`),
     folded(
       "Figures as a table",
       table("Groups", groups, {
         Group: (group) => name(group.name),
         Successes: ({ successes }) => formatCount(successes),
         Trials: ({ trials }) => formatCount(trials),
-        Rate: ({ p_hat, interval }) => withRange(interval && { ...interval, estimate: p_hat }, formatPercent),
+        Rate: ({ p_hat, interval }) => formatWithRange(interval && { ...interval, estimate: p_hat }, formatPercent),
       }),
     ),
   );
 }
 
 /**
- * @param {Estimate | null | undefined} figure
- * @param {typeof formatPercent} [format]
- */
-function withRange(figure, format) {
-  if (!figure) return "–";
-  const { value, range } = formatInterval(figure.estimate, figure, format);
-  return `${value} (${range})`;
-}
-
-/**
  * @param {Comparison[]} comparisons
- * @param {Question} question
+ * @param {GroupsReply} reply
  */
-function detailsOf(comparisons, question) {
-  const { homogeneity, allocation } = question;
+function detailsOf(comparisons, reply) {
+  const { homogeneity, allocation } = reply;
   const several = comparisons.length > 1;
   /** @type {(member: keyof Comparison) => boolean} */
   const has = (member) => comparisons.some((comparison) => comparison[member] != null);
@@ -97,12 +111,12 @@ function detailsOf(comparisons, question) {
   return folded(
     "Details",
     table("Comparisons", comparisons, {
-      Group: (each) => name(labelOf(each, question)),
-      "Difference, in points": ({ difference }) => withRange(difference, formatChange),
-      Ratio: has("ratio") && (({ ratio }) => withRange(ratio)),
-      "Odds ratio": has("odds_ratio") && (({ odds_ratio }) => withRange(odds_ratio)),
-      "p-value": formatPValue,
-      "Holm's": several && pValue("holm"),
+      Group: (each) => name(labelOf(each, reply)),
+      "Difference, in points": ({ difference }) => formatWithRange(difference, formatChange),
+      Ratio: has("ratio") && (({ ratio }) => formatWithRange(ratio)),
+      "Odds ratio": has("odds_ratio") && (({ odds_ratio }) => formatWithRange(odds_ratio)),
+      [several ? "p-value, alone" : "p-value"]: formatPValue,
+      "Adjusted (Holm)": several && pValue("holm"),
       "False discovery rate": several && pValue("fdr"),
       [has("pairs") ? "McNemar's" : "Fisher's"]: has("p_value_exact") && pValue("exact"),
     }),
@@ -115,114 +129,177 @@ function detailsOf(comparisons, question) {
   );
 }
 
-/** @param {Question} question */
-function differencesCard(question) {
-  const { comparisons, level, margin, everyPair } = question;
-  if (!comparisons?.length) return null;
+/**
+ * @param {Comparison[]} comparisons
+ * @param {GroupsReply} reply
+ */
+function differencesCard(comparisons, reply) {
+  if (comparisons.length === 0) return null;
   const several = comparisons.length > 1;
   const rows = comparisons.map((each) => ({
-    label: labelOf(each, question),
-    note: shortVerdict(each, question) + (several ? ` · ${pEquals(each)}` : ""),
+    label: labelOf(each, reply),
+    note: shortVerdict(each, reply) + (several ? ` · ${decidingPValue(each, reply)}` : ""),
     estimate: each.difference.estimate,
     bounds: each.difference,
-    muted: sideOf(each, question) === "open",
+    muted: !settledSide(each, reply),
   }));
+  const against = isAgainstRest(reply) ? "from the rest" : "from the baseline";
   return card(
-    everyPair ? "The difference in each pair" : "The difference from the baseline",
-    forestPlot("Differences", rows, POINTS, margin),
+    `The difference ${isEveryPair(reply) ? "in each pair" : against}`,
+    forestPlot("Differences", rows, POINTS, reply.margin ?? 0),
     hint(
-      `${formatLevel(level)} intervals, in percentage points. `,
-      several && "Each interval and p-value stands alone, and the verdicts allow for their number.",
+      `${formatLevel(reply.level)} intervals, in percentage points. `,
+      several && "Each interval stands alone, and the verdicts and p-values allow for their number.",
     ),
-    detailsOf(comparisons, question),
+    detailsOf(comparisons, reply),
   );
 }
 
-/** @param {Question} question */
-function bestCard({ groups, comparisons, everyPair }) {
+/**
+ * @param {GroupsReply} reply
+ * @param {Asked} asked
+ */
+function bestCard({ groups, comparisons, baseline }, asked) {
   const ranked = groups.flatMap(({ name, posterior }) =>
-    posterior ? [{ name, best: posterior.probability_best ?? 0 }] : [],
+    posterior?.probability_best == null ? [] : [{ name, best: posterior.probability_best }],
   );
   if (ranked.length < 2) return null;
   ranked.sort((a, b) => b.best - a.best);
-  /** @param {{name: string}} row */
-  const versus = ({ name }) => comparisons?.find(({ group }) => group === name)?.posterior;
-  const withBaseline = !everyPair && ranked.some(versus);
+  const versus = new Map(comparisons.map(({ group, posterior }) => [group, posterior?.probability_greater]));
+  const start =
+    asked.prior === "hierarchical"
+      ? "with a prior that is learnt from all the groups"
+      : "from a start at which every rate is equally likely";
   return card(
     "The chance to be best",
     table("Chances", ranked, {
       Group: (row) => name(row.name),
       "Highest rate": (row) => formatPercent(row.best),
-      "Above baseline": withBaseline && ((row) => formatPercent(versus(row)?.probability_greater)),
+      "Above baseline": baseline !== null && ((row) => formatPercent(versus.get(row.name))),
     }),
-    hint("Bayesian chances, from a start at which every rate is equally likely. They are not p-values."),
+    hint(`Bayesian chances, ${start}. They are not p-values.`),
   );
 }
 
 /**
  * @param {Comparison} comparison
- * @param {Question} question
+ * @param {GroupsReply} reply
  */
-function strataCard(comparison, question) {
-  const { strata, heterogeneity } = comparison;
-  if (!strata) return null;
+function strataCard(comparison, reply) {
+  const { strata = [], heterogeneity } = comparison;
   const rows = strata.map(({ name, group, baseline, difference }) => ({
     label: name,
     note: formatCountOf(group.trials + baseline.trials, "trial"),
     estimate: difference?.estimate ?? null,
     bounds: difference,
   }));
-  const varies = (heterogeneity?.p_value ?? 1) < 1 - question.level;
+  const varies = (heterogeneity?.p_value ?? 1) < 1 - reply.level;
   const finding = varies
     ? "differs between the strata, so one pooled figure hides something"
     : "may be the same in every stratum";
   return card(
-    `${labelOf(comparison, question)}, in each stratum`,
+    `${labelOf(comparison, reply)}, in each stratum`,
     forestPlot("Strata", rows, POINTS, 0),
-    heterogeneity && hint(`The odds ratio ${finding} (${pEquals(heterogeneity)}).`),
+    heterogeneity?.p_value != null && hint(`The odds ratio ${finding} (${pEquals(heterogeneity)}).`),
   );
 }
 
 /**
  * @param {Comparison[]} comparisons
- * @param {Question} question
+ * @param {GroupsReply} reply
  */
-function triesCard(comparisons, question) {
-  const rows = comparisons.flatMap((comparison) =>
-    (comparison.pass_at ?? []).map((tries) => ({
-      label: labelOf(comparison, question),
-      note: `Within ${formatCountOf(tries.k, "try", "tries")} · ${pEquals(tries)}`,
-      estimate: tries.difference.estimate,
-      bounds: tries.difference,
+function triesCard(comparisons, reply) {
+  const own = reply.groups.flatMap(({ name, pass_at }) =>
+    (pass_at ?? []).map(({ k, ...figures }) => ({
+      k,
+      label: name,
+      note: `pass@${k}`,
+      estimate: figures.estimate,
+      bounds: figures,
     })),
   );
-  if (rows.length === 0) return null;
+  if (own.length === 0) return null;
+  const differences = comparisons.flatMap((comparison) =>
+    (comparison.pass_at ?? []).map(({ k, difference, ...test }) => ({
+      k,
+      label: labelOf(comparison, reply),
+      note: `pass@${k} · ${pEquals(test)}`,
+      estimate: difference.estimate,
+      bounds: difference,
+      muted: !sideOf(difference, reply.margin),
+    })),
+  );
+  for (const rows of [own, differences]) rows.sort((a, b) => a.k - b.k);
   return card(
-    "The difference in a unit's chance of a success",
-    forestPlot("Differences by tries", rows, POINTS, question.margin),
+    "pass@k: a unit's chance of a success within k tries",
+    forestPlot("Chances by tries", own, RATES),
+    differences.length > 0 && element("h3", {}, "The difference in pass@k"),
+    differences.length > 0 && forestPlot("Differences by tries", differences, POINTS, reply.margin ?? 0),
+    differences.length > 1 && hint("Each interval and p-value stands alone, and allows for none of the others."),
   );
 }
 
 /**
+ * @param {Comparison} comparison
  * @param {GroupsReply} reply
- * @param {import("../view.js").Context} context
+ * @param {Asked} asked
+ */
+function soFarCard(comparison, reply, asked) {
+  const { periods = [], group, baseline, method } = comparison;
+  const looks =
+    method === "anytime"
+      ? "The intervals hold at every look."
+      : "Each interval holds for one look, planned beforehand. To stop when the gap looks clear, tick “I may stop early”.";
+  const [figure, figures] = differencePlot(periods, calendarOf(periods, asked), reply.margin ?? 0);
+  return card(`${group} against ${baseline ?? "the rest"}: the difference so far`, figure, hint(looks), figures);
+}
+
+/**
+ * @param {Group} group
+ * @param {Asked} asked
+ * @param {number} top of every group's axis, so that they can be compared
+ */
+function groupOverTimeCard(group, asked, top) {
+  const [periods, segments] = [group.periods ?? [], group.segments ?? []];
+  const calendar = calendarOf(periods, asked);
+  const finding = segments.length > 1 ? say`It ${lastChange(segments, calendar)}.` : ["No change was found."];
+  return card(`${group.name} over time`, element("p", {}, ...finding), ...ratePlot(periods, segments, calendar, top));
+}
+
+/**
+ * @param {GroupsReply} reply
+ * @param {Context} context
  */
 export async function presentComparison(reply, context) {
-  const { settings, source } = context.state;
-  const margin = readPoints(settings.margin, "/margin") ?? 0;
-  const question = { ...reply, margin, everyPair: source !== "pairs" && settings.compare === "all" };
-  const comparisons = (reply.comparisons ?? []).slice(0, MOST_DETAILED);
-  /** @type {import("../results/parts.js").Fact[]} */
-  const units = reply.groups
-    .slice(0, MOST_DETAILED)
-    .map((group) => group.clusters && [`Units in ${group.name}`, unitsText(group)]);
+  const { asked, state } = context;
+  const { groups } = reply;
+  const areMany = groups.length > HANDFUL;
+  const comparisons = areMany ? clearestFirst(reply) : reply.comparisons;
+  const timed = groups.filter(({ periods }) => periods?.length);
+  timed.sort((a, b) => (b.segments?.length ?? 0) - (a.segments?.length ?? 0));
+  const top = areMany
+    ? 0
+    : timed.flatMap(({ periods }) => periods ?? []).reduce((most, { p_hat }) => Math.max(most, p_hat), 0);
+  const units =
+    groups.some(({ clusters }) => clusters) &&
+    table("Units", groups, { Group: (group) => name(group.name), Units: unitsText });
   return [
-    summaryCard(question),
-    differencesCard(question),
-    groupsCard(question),
-    bestCard(question),
-    triesCard(comparisons, question),
-    ...comparisons.map((comparison) => strataCard(comparison, question)),
-    readingCard(reply, context, [...units, reply.paired && ["Pairs", "Each unit is in every group once"]]),
+    summaryCard(reply, context),
+    areMany && funnelCard(reply, asked),
+    areMany && manyGroupsCard(reply),
+    cardsOf(
+      comparisons.filter(({ periods }) => periods?.length && !areMany),
+      (comparison) => soFarCard(comparison, reply, asked),
+    ),
+    !(areMany && isAgainstRest(reply)) && differencesCard(comparisons, reply),
+    !areMany && groupsCard(reply, asked),
+    state.settings.prior && bestCard(reply, asked),
+    triesCard(comparisons, reply),
+    cardsOf(
+      comparisons.filter(({ strata }) => strata),
+      (comparison) => strataCard(comparison, reply),
+    ),
+    cardsOf(timed, (group) => groupOverTimeCard(group, asked, top)),
+    readingCard(reply, context, [units && ["Units", folded("In each group", units)]]),
   ];
 }

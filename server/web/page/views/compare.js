@@ -4,8 +4,18 @@ import { groupRows } from "../forms/group-rows.js";
 import { each, fold, note, pair, rule, stack, when } from "../forms/layout.js";
 import { INTERVAL_DEFAULTS, levelMenu, methodMenu, sidesMenu, stopEarlyBox } from "../forms/settings.js";
 import { fileChooser, pasteBox } from "../forms/table-input.js";
-import { columnMenu, columnsOf, formatFold, outcomeMenu, rowsFold, unitScores } from "../forms/table-settings.js";
-import { baselineOf, liveGroups, nameOf, newGroups } from "../state/groups.js";
+import {
+  columnMenu,
+  columnsOf,
+  formatFold,
+  outcomeMenu,
+  rowsFold,
+  timeFold,
+  unitScores,
+} from "../forms/table-settings.js";
+import { timeOffer } from "../results/offers.js";
+import { countsOfTable } from "../state/counts.js";
+import { automaticBaseline, liveGroups, namedAsBaseline, nameOf, newGroups } from "../state/groups.js";
 import { bindSetting, bindSource, bindTable, bindTyped, tableOf } from "../state/state.js";
 import { entryOf, newTable } from "../state/table.js";
 import { comparisonRequest } from "./compare-request.js";
@@ -27,19 +37,36 @@ function baselineMenus(state) {
   /** @type {Binding<string>} */
   const byIdentity = {
     field: "baseline",
-    get: () => String(baselineOf(state.groups)?.id ?? ""),
-    set: (id) => (state.groups.baseline = id ? Number(id) : null),
+    get() {
+      const { baseline, rows } = state.groups;
+      return rows.some(({ id, removed }) => removed && id === baseline) ? "automatic" : String(baseline);
+    },
+    set: (choice) => (state.groups.baseline = choice === "automatic" || choice === "none" ? choice : Number(choice)),
   };
+  /** @param {string | undefined} name */
+  const automatic = (name) => (name ? `Automatic: ${name}` : "Automatic");
   /** @returns {Choices} */
-  const typed = () => liveGroups(state.groups).map((group) => [String(group.id), nameOf(group)]);
+  function typed() {
+    const group = automaticBaseline(state.groups);
+    /** @type {Choices} */
+    const rows = liveGroups(state.groups).map((row) => [String(row.id), nameOf(row)]);
+    return [["automatic", automatic(group && nameOf(group))], ...rows, ["none", "None"]];
+  }
+  /** @returns {Choices} */
+  function inTable() {
+    const { groups } = state.tables[state.source].seen;
+    return [["", automatic(namedAsBaseline(groups))], ...asChoices(groupsSeen(state))];
+  }
+  const baseline = bindTable(state, "baseline");
   return stack(
+    when(() => state.source === "counts", menu("Baseline", byIdentity, typed)),
     when(
-      () => state.source === "counts",
-      menu("Baseline", byIdentity, () => [["", "Automatic"], ...typed()]),
-    ),
-    when(
-      () => tableOf(state),
-      menu("Baseline", bindTable(state, "baseline"), () => [["", "Automatic"], ...asChoices(groupsSeen(state))]),
+      () => tableOf(state)?.body,
+      menu("Baseline", baseline, inTable),
+      when(
+        () => state.tables[state.source].seen.groups.length > MAX_GROUPS_OFFERED,
+        textBox("The menu has the first 1,000. Or type a name", baseline),
+      ),
     ),
   );
 }
@@ -89,6 +116,7 @@ function moreOptions(state) {
       independent,
       checkBox("Show the chance to be best", bindSetting(state, "prior"), { on: "uniform" }),
       checkBox("Compare every pair of groups", bindSetting(state, "compare"), { on: "all" }),
+      checkBox("Compare each with the rest", bindSetting(state, "compare"), { on: "rest" }),
       checkBox("Check the planned split", split, { on: "planned" }),
       when(split.get, shareBoxes(state)),
     ),
@@ -108,7 +136,11 @@ function tableControls(state) {
   }
   return stack(
     outcomeMenu(state),
-    columnMenu("Group column", state, bindTable(state, "group_by"), "Choose a column"),
+    menu("Group column", bindTable(state, "group_by"), () => [
+      ["", "Choose a column"],
+      ...asChoices(columnsOf(state)),
+      ["_row", "Each row is a group"],
+    ]),
     rowsFold(state, unitScores(state)),
     fold(
       "Subgroups and strata",
@@ -120,6 +152,7 @@ function tableControls(state) {
         "Like is compared with like, and then pooled.",
       ),
     ),
+    timeFold(state),
     formatFold(state),
   );
 }
@@ -169,17 +202,19 @@ export const compareView = {
 
   request: comparisonRequest,
   present: presentComparison,
+  offers: [timeOffer],
 
   /** @param {GroupsReply} reply */
-  equivalent({ groups, comparisons }, state) {
+  equivalent(reply, state) {
     const settings = tableOf(state)?.settings;
-    if (!settings || settings.cluster || settings.weight || settings.strata.length > 0) return undefined;
-    const rows = groups.map(({ name, successes, trials }) => ({
+    if (!settings || settings.cluster || settings.weight || settings.time || settings.strata.length > 0)
+      return undefined;
+    const rows = reply.groups.map(({ name, successes, trials }) => ({
       name,
       successes: String(successes),
       trials: String(trials),
       share: entryOf(bindTable(state, "allocation"), name).get(),
     }));
-    return { ...state, source: "counts", groups: newGroups(rows, comparisons?.[0]?.baseline ?? "") };
+    return countsOfTable({ groups: newGroups(rows, reply.baseline ?? "") }, reply);
   },
 };

@@ -1,13 +1,15 @@
 // One sample: its counts or its table, and the settings of its interval.
-import { segments, textBox } from "../forms/controls.js";
+import { percentBox, segments, textBox } from "../forms/controls.js";
 import { pair, rule, when } from "../forms/layout.js";
 import { readRate, readSample } from "../forms/parse.js";
 import { INTERVAL_DEFAULTS, intervalFields, levelMenu, methodMenu, sidesMenu } from "../forms/settings.js";
 import { fileChooser, pasteBox } from "../forms/table-input.js";
-import { formatFold, outcomeMenu, rowsFold, unitScores } from "../forms/table-settings.js";
+import { formatFold, outcomeMenu, rowsFold, timeFold, unitScores } from "../forms/table-settings.js";
+import { timeOffer } from "../results/offers.js";
+import { countsOfTable } from "../state/counts.js";
 import { bindSetting, bindSource, bindTyped, tableOf } from "../state/state.js";
 import { newTable, pastedTable } from "../state/table.js";
-import { tableRequest } from "../table/request.js";
+import { tableRequest, timeFields } from "../table/request.js";
 import { presentEstimate } from "./estimate-results.js";
 
 /** @type {import("../view.js").View} */
@@ -37,25 +39,33 @@ export const estimateView = {
     ),
     when(() => state.source === "samples", pasteBox("Outcomes, or a table that has them", state, "samples")),
     when(() => state.source === "file", fileChooser(state)),
-    when(() => tableOf(state)?.body, outcomeMenu(state), rowsFold(state, unitScores(state)), formatFold(state)),
+    when(
+      () => tableOf(state)?.body,
+      outcomeMenu(state),
+      rowsFold(state, unitScores(state)),
+      timeFold(state),
+      formatFold(state),
+    ),
     rule(),
-    textBox("Target", bindSetting(state, "p0"), { placeholder: "Optional, such as 50%" }),
+    percentBox("Target", bindSetting(state, "p0"), "Optional, such as 50"),
     methodMenu(state),
     pair(levelMenu(state), sidesMenu(state, "At least", "At most")),
   ],
 
-  async request(state, signal) {
+  async request(state, call) {
     const fields = { ...intervalFields(state.settings), p0: readRate(state.settings.p0, "/p0") };
-    if (tableOf(state)) return tableRequest(state, signal, fields);
+    const table = tableOf(state);
+    if (table) return tableRequest(state, call, { ...timeFields(table.settings), ...fields });
     const { successes, trials } = state.typed.counts;
     return { path: "fit", fields: { ...readSample({ successes, trials }), ...fields } };
   },
 
   present: presentEstimate,
+  offers: [timeOffer],
 
   /** @param {FitReply} fit */
-  equivalent({ successes, trials, clusters }, state) {
-    if (!tableOf(state) || clusters) return undefined;
-    return { ...state, source: "counts", typed: { counts: { successes: String(successes), trials: String(trials) } } };
+  equivalent(fit, state) {
+    if (!tableOf(state) || fit.clusters || fit.periods) return undefined;
+    return countsOfTable({ typed: { counts: { successes: String(fit.successes), trials: String(fit.trials) } } }, fit);
   },
 };

@@ -1,5 +1,5 @@
 // How many trials a question needs, or what a given number can show.
-import { menu, segments, textBox } from "../forms/controls.js";
+import { menu, percentBox, segments, textBox } from "../forms/controls.js";
 import { fold, pair, rule, when } from "../forms/layout.js";
 import { readAmount, readCount, readPoints, readRate, required } from "../forms/parse.js";
 import {
@@ -10,8 +10,11 @@ import {
   sidesMenu,
   stopEarlyBox,
 } from "../forms/settings.js";
+import { curveCard } from "../plots/power.js";
+import { summary } from "../results/parts.js";
+import { warningList } from "../results/warnings.js";
 import { bindSetting, bindSource, bindTyped } from "../state/state.js";
-import { presentPlan } from "./plan-results.js";
+import { planVerdict } from "../verdicts/plan.js";
 
 /** @import { State } from "../state/state.js" */
 
@@ -73,8 +76,11 @@ function isSolvedFor(state, field) {
 /** @param {State} state */
 function questionInputs(state) {
   return Object.entries(QUESTIONS).map(([question, { inputs }]) => {
-    const boxes = Object.entries(inputs).map(([field, [label]]) =>
-      when(() => !isSolvedFor(state, field), textBox(label, bindTyped(state, field))),
+    const boxes = Object.entries(inputs).map(([field, [label, , read]]) =>
+      when(
+        () => !isSolvedFor(state, field),
+        (read === readRate ? percentBox : textBox)(label, bindTyped(state, field)),
+      ),
     );
     return when(() => state.source === question, pair(...boxes));
   });
@@ -97,7 +103,11 @@ function moreOptions(state) {
       option("Size of the other group", "trials_ratio", "1", "As a multiple of the baseline's."),
     ),
     option("Design effect", "design_effect", "1", "Above 1 where a user has several trials. Estimate gives it."),
-    option("Comparisons", "comparisons", "1", "How many you will make at once."),
+    when(
+      () => state.settings.design_effect,
+      option("Trials in a unit", "cluster_size", "Optional", "On average. With few units, more trials are needed."),
+    ),
+    option("Comparisons", "comparisons", "1", "How many groups you will set against the baseline."),
   );
 }
 
@@ -114,6 +124,7 @@ export const planView = {
       margin: "",
       trials_ratio: "",
       design_effect: "",
+      cluster_size: "",
       comparisons: "",
     },
     typed: Object.fromEntries(
@@ -160,10 +171,11 @@ export const planView = {
       margin: isComparison(state) ? readPoints(settings.margin, "/margin") : undefined,
       trials_ratio: source === "groups" ? readAmount(settings.trials_ratio, "/trials_ratio") : undefined,
       design_effect: readAmount(settings.design_effect, "/design_effect"),
+      cluster_size: settings.design_effect ? readAmount(settings.cluster_size, "/cluster_size") : undefined,
       comparisons: readCount(settings.comparisons, "/comparisons"),
     };
     return { path: "plan", fields };
   },
 
-  present: presentPlan,
+  present: async (plan) => [summary(planVerdict(plan), warningList(plan, plan.method === "wald")), curveCard(plan)],
 };

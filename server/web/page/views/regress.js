@@ -1,14 +1,16 @@
 // Logistic regression on a table: its columns, and the model made of them.
+import { Prompt } from "../api.js";
 import { asChoices, checkBox, chips, menu, segments } from "../forms/controls.js";
 import { each, fold, pair, rule, when } from "../forms/layout.js";
 import { intervalFields, levelMenu } from "../forms/settings.js";
 import { fileChooser, pasteBox } from "../forms/table-input.js";
 import { columnMenu, formatFold, outcomeMenu, rowsFold } from "../forms/table-settings.js";
 import { bindSetting, bindSource, bindTable } from "../state/state.js";
-import { entryOf, newTable } from "../state/table.js";
+import { entryOf, freeColumns, newTable } from "../state/table.js";
 import { filledIn, tableRequest } from "../table/request.js";
+import { adviseOnModel } from "./regress-advice.js";
 import { exampleButtons, exampleTable } from "./regress-examples.js";
-import { presentRegression, separationCard } from "./regress-results.js";
+import { presentRegression } from "./regress-results.js";
 
 /** @import { Choices } from "../forms/controls.js" */
 /** @import { Binding, State } from "../state/state.js" */
@@ -16,13 +18,14 @@ import { presentRegression, separationCard } from "./regress-results.js";
 
 const MAX_COLUMNS_PAIRED = 40;
 
-/** @param {Table} table the columns that have no other role */
-function candidates({ settings, seen }) {
-  const { outcome, trials_column, frequency, cluster, weight, offset, where } = settings;
-  const taken = [outcome, trials_column, frequency, cluster, weight, offset];
-  return seen.columns.filter(
-    (column) => !taken.includes(column) && !where.some((entry) => entry.startsWith(`${column}:`)),
-  );
+/**
+ * The columns that have no other part. One that the filter holds to a single label can explain nothing.
+ * @param {Table} table
+ */
+function candidates(table) {
+  /** @param {string} name */
+  const isConstant = (name) => table.settings.where.filter(([column]) => column === name).length === 1;
+  return freeColumns(table).flatMap(({ name, row_labels }) => (row_labels || isConstant(name) ? [] : [name]));
 }
 
 /** @param {Table} table */
@@ -31,13 +34,15 @@ function features(table) {
 }
 
 /**
- * By itself the server takes every key at the top as a feature, and none below, so nested ones must be named.
- * @param {Table} table
+ * Whether an interaction is made of these columns alone. A name may have a colon of its own.
+ * @param {string} term
+ * @param {string[]} columns
+ * @returns {boolean}
  */
-function featureFields(table) {
-  const { objects } = table.seen;
-  if (objects.length > 0 && features(table).length > 0) return { features: features(table) };
-  return { exclude: [...table.settings.exclude, ...objects] };
+function joinsSome(term, columns) {
+  return columns.some(
+    (name) => term === name || (term.startsWith(`${name}:`) && joinsSome(term.slice(name.length + 1), columns)),
+  );
 }
 
 /**
@@ -46,13 +51,21 @@ function featureFields(table) {
  */
 function modelFields(table) {
   const { factors, reference, interactions, offset } = table.settings;
-  const idle = table.seen.columns.filter((column) => !features(table).includes(column));
+  const used = features(table);
+  if (used.length === 0)
+    throw new Prompt({
+      title: "No column is left",
+      detail: "The model needs one beside the outcome.",
+      pointer: "/exclude",
+    });
+  const idle = table.seen.columns.map(({ name }) => name).filter((column) => !used.includes(column));
   return {
-    ...featureFields(table),
+    features: used,
+    penalty: table.settings.penalty,
     offset,
     factors: factors.filter((column) => !idle.includes(column)),
-    reference: reference.filter((entry) => !idle.some((column) => entry.startsWith(`${column}:`))),
-    interactions: interactions.filter((term) => !idle.some((column) => `:${term}:`.includes(`:${column}:`))),
+    reference: reference.filter(([column]) => !idle.includes(column)),
+    interactions: interactions.filter((term) => joinsSome(term, used)),
   };
 }
 
@@ -114,7 +127,7 @@ export const regressView = {
 
   initial: () => ({
     source: "table",
-    settings: { penalty: "none", level: "0.95", method: "", include: "effects" },
+    settings: { level: "0.95", method: "", include: "effects" },
     typed: {},
     tables: { table: exampleTable(), file: newTable() },
   }),
@@ -140,8 +153,8 @@ export const regressView = {
     ),
     rule(),
     pair(
-      menu("Penalty", bindSetting(state, "penalty"), [
-        ["none", "None"],
+      menu("Penalty", bindTable(state, "penalty"), [
+        ["", "None"],
         ["firth", "Firth"],
       ]),
       levelMenu(state),
@@ -157,16 +170,12 @@ export const regressView = {
     ),
   ],
 
-  async request(state, signal) {
-    const { penalty, include } = state.settings;
-    const own = { model: "logistic", penalty, include, ...intervalFields(state.settings) };
-    const request = await tableRequest(state, signal, own);
+  async request(state, call) {
+    const own = { model: "logistic", include: state.settings.include, ...intervalFields(state.settings) };
+    const request = await tableRequest(state, call, own);
     return { ...request, fields: filledIn({ ...request.fields, ...modelFields(state.tables[state.source]) }) };
   },
 
-  features: (state) => features(state.tables[state.source]),
-
   present: presentRegression,
-
-  explain: (problem, context) => problem.refusal.code === "separation" && separationCard(problem.refusal, context),
+  advise: adviseOnModel,
 };

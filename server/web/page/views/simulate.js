@@ -1,15 +1,16 @@
 // Many samples at a known rate: the estimator and its intervals against theory.
 import { button, element } from "../dom.js";
 import { formatCountOf, formatLevel, formatNumber, formatPercent, formatProbability } from "../format.js";
-import { announce, textBox } from "../forms/controls.js";
+import { announce, percentBox, textBox } from "../forms/controls.js";
 import { fixed, note, pair, rule } from "../forms/layout.js";
 import { readCount, readRate, required } from "../forms/parse.js";
 import { intervalFields, levelMenu, methodMenu } from "../forms/settings.js";
 import { shortName } from "../methods.js";
 import { histogramCard } from "../plots/histogram.js";
-import { card, hint, say, strong, summary, table } from "../results/parts.js";
+import { card, hint, summary, table } from "../results/parts.js";
 import { warningList } from "../results/warnings.js";
 import { bindTyped } from "../state/state.js";
+import { say, strong } from "../words.js";
 
 /**
  * The digits of a mean should reach to where its own sampling error shows.
@@ -27,8 +28,10 @@ function summaryCard(reply) {
   const held = `The ${formatLevel(reply.level)} ${shortName(interval.method)} interval holds the true rate in`;
   const others = interval.method === "wald" ? "" : `, and Wald's in ${formatPercent(wald.simulated)}`;
   return summary(
-    say`Over ${samples}, the estimate averages ${mean}.`,
-    say`${held} ${strong(formatPercent(interval.simulated))} of them${others}.`,
+    {
+      headline: say`Over ${samples}, the estimate averages ${mean}.`,
+      support: say`${held} ${strong(formatPercent(interval.simulated))} of them${others}.`,
+    },
     warningList(reply, interval.method === "wald"),
   );
 }
@@ -91,7 +94,7 @@ export const simulateView = {
   controls: (state) => [
     note("Draw many samples at a known rate, and see how the estimate and its intervals fare."),
     pair(
-      textBox("True rate", bindTyped(state, "p")),
+      percentBox("True rate", bindTyped(state, "p")),
       textBox("Trials", bindTyped(state, "trials"), { inputMode: "numeric" }),
       textBox("Samples", bindTyped(state, "replicates"), { inputMode: "numeric" }),
       textBox("Seed", bindTyped(state, "seed"), { inputMode: "numeric", placeholder: "Random" }),
@@ -121,7 +124,6 @@ export const simulateView = {
   ],
 
   equivalent: ({ seed }, state) => ({
-    ...state,
     typed: { experiment: { ...state.typed.experiment, seed: String(seed) } },
   }),
 };
