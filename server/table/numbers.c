@@ -292,9 +292,13 @@ static __attribute__((noinline)) bool read_any_number(table_column *column, row_
     outcome word = isnan(*value) && rule->flags ? outcome_of_word(seen.text, seen.length) : OUTCOME_INVALID;
     if (word <= OUTCOME_ONE) *value = word;
     if (from_word) from_word[row] = word <= OUTCOME_ONE;
-    return obeys(rule, *value) ||
-           column_refuse(column, batch, row, PROBLEM_INVALID_VALUE,
-                         phrase(column->source->memory, "is %s; %s", cell_shown(column, &seen), rule->remedy));
+    if (obeys(rule, *value)) return true;
+    column_refuse(column, batch, row, PROBLEM_INVALID_VALUE,
+                  phrase(column->source->memory, "is %s; %s", cell_shown(column, &seen), rule->remedy));
+    bool has_digit = false;
+    for (size_t i = 0; i < seen.length; i++) has_digit |= is_digit(seen.text[i]);
+    if (!has_digit && column->source->fault->value) source_remedy_na(column->source, column->source->fault->value);
+    return false;
 }
 
 /* Whether the text ends as 1.234 does. */

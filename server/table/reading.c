@@ -17,6 +17,8 @@ static bool refuse_lack_of_outcome(const table_source *source) {
     if (source->plain_count == 0)
         return refuse(source->fault, PROBLEM_NO_DATA, source->pointer,
                       "data has no values; a column of outcomes is needed");
+    for (size_t i = 0; i < source->name_count && source->name_count <= MAX_REMEDIES; i++)
+        problem_remedy(source->fault, SET_TEXT("outcome", source->names[i]));
     problem_settled_by(source->fault, "outcome");
     return refuse(source->fault, PROBLEM_MISSING_FIELD, "/outcome",
                   "outcome must name the column of outcomes: one of %s",
@@ -219,7 +221,7 @@ static bool end_file(table_reading *self) {
     if (!check_columns(self) || !decode_waiting(self) || !check_outcomes(self)) return false;
     for (table_column *column = source->first_in_use; column; column = column->next_in_use)
         if (column->is_read_at_once && !column_check_marks(column)) return false;
-    return true;
+    return !self->totals || totals_check_file(self->totals);
 }
 
 /* Room for the cells of a column that the table need not have, if a field names it. */

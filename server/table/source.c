@@ -322,6 +322,9 @@ static const char *why_not_found(table_source *self, const char *name) {
 bool source_check_found(table_source *self, const found_column *column, const char *role, const char *pointer) {
     if (column->match == MATCH_NONE ? column->supplied != NULL : !column->ambiguous) return true;
     self->fault->file = self->file;
+    bool names_one_column = !strchr(role, '[') && strcmp(role, "where") != 0;
+    for (int k = 1; k <= 2 && names_one_column && column->match == MATCH_EXACT && source_is_text(self); k++)
+        problem_remedy(self->fault, SET_TEXT(role, phrase(self->memory, "%s#%d", column->name, k)));
     if (column->match == MATCH_EXACT && source_is_text(self))
         problem_record(self->fault, PROBLEM_INVALID_VALUE, self->pointer,
                        "the header has two columns named \"%s\"; name the first as %s#1 or the second as %s#2, with "

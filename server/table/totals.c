@@ -33,6 +33,14 @@ typedef struct {
     row_set saying[SAYINGS];
 } watched_column;
 
+/* The row with the most trials. */
+typedef struct {
+    counts own;
+    row_place place;
+    size_t group;
+    bool is_tied;
+} largest_row;
+
 struct totals_watch {
     table_source *source;
     const role_columns *roles;
@@ -40,26 +48,21 @@ struct totals_watch {
     watched_column *columns;
     size_t column_count, column_capacity, leading_seen;
     row_set all;
-    /* The row with the most trials. */
-    counts largest;
-    row_place largest_place;
-    size_t largest_group;
-    bool largest_is_tied;
+    largest_row largest;
     uint64_t *rows_in_group;
     size_t group_count, group_capacity;
+    totals_watch *of_all_files; /* of those that have ended; NULL for a table of one */
 };
 
 /* ---- The columns ---- */
 
-/* The rows before a column's first are blank in it. */
-static bool watch(totals_watch *self, const found_column *found) {
+static bool watch(totals_watch *self, const found_column *found, const row_set *blank) {
     watched_column *columns = arena_reserve(self->source->memory, self->columns, &self->column_capacity,
                                             self->column_count + 1, sizeof *columns);
     if (!columns) return false;
     self->columns = columns;
-    columns[self->column_count++] = (watched_column){.found = found,
-                                                     .is_outcome = column_has_role(self->roles, found, ROLE_OUTCOME),
-                                                     .saying[SAYS_BLANK] = self->all};
+    columns[self->column_count++] = (watched_column){
+        .found = found, .is_outcome = column_has_role(self->roles, found, ROLE_OUTCOME), .saying[SAYS_BLANK] = *blank};
     return true;
 }
 
@@ -70,12 +73,14 @@ static bool holds_labels(const totals_watch *self, const found_column *column) {
            !column_has_role(roles, column, ROLE_WEIGHT);
 }
 
+/* The rows before a column's first are blank in it. */
 static bool watch_new_columns(totals_watch *self) {
     const table_source *source = self->source;
     size_t most = lesser(source->leading_count, self->has_counts ? WATCHED_AMONG_COUNTS : WATCHED_AMONG_OUTCOMES);
     for (; self->leading_seen < most; self->leading_seen++) {
         const found_column *column = source->leading[self->leading_seen];
-        if (holds_labels(self, column) && !column_has_role(self->roles, column, ROLE_GROUP) && !watch(self, column))
+        if (holds_labels(self, column) && !column_has_role(self->roles, column, ROLE_GROUP) &&
+            !watch(self, column, &self->all))
             return false;
     }
     return true;
@@ -88,7 +93,7 @@ totals_watch *totals_new(table_source *source, const role_columns *roles) {
     self->roles = roles;
     self->has_counts = spec_has_counts(source->spec);
     for (size_t i = 0; i < roles->of[ROLE_GROUP].count; i++)
-        if (!watch(self, roles->of[ROLE_GROUP].items[i]->found)) return NULL;
+        if (!watch(self, roles->of[ROLE_GROUP].items[i]->found, &self->all)) return NULL;
     return watch_new_columns(self) ? self : NULL;
 }
 
@@ -137,11 +142,11 @@ static void add_row(const totals_watch *self, row_set *set, const trial_rows *ro
 }
 
 static void note_largest(totals_watch *self, const trial_rows *rows, size_t row, counts own) {
-    self->largest_is_tied = own.trials == self->largest.trials;
-    if (self->largest_is_tied) return;
-    self->largest = own;
-    self->largest_place = source_place(self->source, row_position(rows->batch->block, row));
-    self->largest_group = (size_t)rows->groups[row];
+    if (own.trials == self->largest.own.trials)
+        self->largest.is_tied = true;
+    else
+        self->largest = (largest_row){own, source_place(self->source, row_position(rows->batch->block, row)),
+                                      .group = (size_t)rows->groups[row]};
 }
 
 static bool add_to_all(totals_watch *self, const trial_rows *rows, size_t group_count) {
@@ -155,7 +160,7 @@ static bool add_to_all(totals_watch *self, const trial_rows *rows, size_t group_
         add_counts(self, &self->all, batch, row, own);
         if (batch->left_out[row] || own.trials == 0) continue;
         rows_in_group[rows->groups[row]]++;
-        if (own.trials > self->largest.trials || (own.trials == self->largest.trials && !self->largest_is_tied))
+        if (own.trials > self->largest.own.trials || (own.trials == self->largest.own.trials && !self->largest.is_tied))
             note_largest(self, rows, row, own);
     }
     return true;
@@ -259,9 +264,10 @@ static bool is_within_tolerance(counts sum, counts total) {
 }
 
 static bool largest_is_sum(const totals_watch *self) {
-    if (!self->has_counts || self->all.rows < 3 || self->largest_is_tied || self->largest.successes == 0) return false;
-    return self->rows_in_group[self->largest_group] > 1 &&
-           is_within_tolerance(plus(self->all.used, self->largest, -1), self->largest);
+    if (!self->has_counts || self->all.rows < 3 || self->largest.is_tied || self->largest.own.successes == 0)
+        return false;
+    return self->rows_in_group[self->largest.group] > 1 &&
+           is_within_tolerance(plus(self->all.used, self->largest.own, -1), self->largest.own);
 }
 
 /* Lines can be skipped only in one file that has them. */
@@ -274,7 +280,8 @@ static bool refuse_totals(const table_source *source, const found_totals *found,
     arena *memory = source->memory;
     row_place first = found->first;
     bool has_lines = shape_has_lines(first.shape), is_one = found->count == 1;
-    const char *remedy = "keep only the other rows with where";
+    const char *remedy =
+        is_one ? "take it out of the table" : "take them out of the table, keep only the other rows with where";
     if (can_skip(source, first) && !found->are_many)
         remedy = phrase(memory, "add skip=%s to pass over %s",
                         source_remedy_skip(source, (count_list){found->lines, found->count}), is_one ? "it" : "them");
@@ -290,7 +297,7 @@ static bool refuse_totals(const table_source *source, const found_totals *found,
                   is_one ? "it is" : "they are");
 }
 
-bool totals_check(const totals_watch *self) {
+static bool check_rows(const totals_watch *self) {
     static const int kinds[][2] = {{SAYS_BLANK, SAYS_TOTAL}, {SAYS_SUM, SAYS_TOTAL}, {SAYS_BLANK, SAYS_BLANK}};
     found_totals found = {0};
     const char *reason = NULL;
@@ -310,9 +317,62 @@ bool totals_check(const totals_watch *self) {
         }
     }
     if (reason) return refuse_totals(self->source, &found, reason);
-    found = (found_totals){.lines = {self->largest_place.position}, .count = 1, .first = self->largest_place};
+    found = (found_totals){.lines = {self->largest.place.position}, .count = 1, .first = self->largest.place};
     return !largest_is_sum(self) || refuse_totals(self->source, &found, "its counts are the sums of the others");
 }
+
+/* ---- Several files ---- */
+
+static void move_rows(row_set *to, row_set *from) {
+    if (to->rows == 0) to->first = from->first;
+    for (size_t i = 0; i < from->rows && to->rows + i < MOST_LINES; i++) to->lines[to->rows + i] = from->lines[i];
+    to->used = plus(to->used, from->used, 1);
+    to->left_out = plus(to->left_out, from->left_out, 1);
+    to->rows += from->rows;
+    *from = (row_set){0};
+}
+
+static bool move_file(totals_watch *all, totals_watch *file) {
+    uint64_t *rows_in_group = grown_with_zeros(all->source->memory, all->rows_in_group, &all->group_count,
+                                               &all->group_capacity, file->group_count + 1, sizeof *rows_in_group);
+    if (!rows_in_group) return false;
+    all->rows_in_group = rows_in_group;
+    for (size_t group = 0; group < file->group_count; group++) rows_in_group[group] += file->rows_in_group[group];
+    for (size_t i = 0; i < file->column_count; i++) {
+        const found_column *found = file->columns[i].found;
+        if (i == all->column_count && !watch(all, found, &(row_set){0})) return false;
+        /* A file that lacks a column is not blank in it. */
+        if (found->slot == NO_SLOT) file->columns[i].saying[SAYS_BLANK] = (row_set){0};
+        for (int saying = 0; saying < SAYINGS; saying++)
+            move_rows(&all->columns[i].saying[saying], &file->columns[i].saying[saying]);
+    }
+    move_rows(&all->all, &file->all);
+    if (file->largest.own.trials > all->largest.own.trials)
+        all->largest = file->largest;
+    else if (file->largest.own.trials == all->largest.own.trials)
+        all->largest.is_tied = true;
+    file->largest = (largest_row){0};
+    file->group_count = 0;
+    return true;
+}
+
+bool totals_check_file(totals_watch *self) {
+    if (!check_rows(self)) return false;
+    if (!self->source->file) return true;
+    if (!self->of_all_files) {
+        self->of_all_files = arena_alloc(self->source->memory, sizeof *self);
+        if (!self->of_all_files) return false;
+        *self->of_all_files = (totals_watch){self->source, self->roles, .has_counts = self->has_counts};
+    }
+    return move_file(self->of_all_files, self);
+}
+
+/* Single outcomes are judged by their own file alone. */
+bool totals_check(const totals_watch *self) {
+    return !self->of_all_files || !self->has_counts || check_rows(self->of_all_files);
+}
+
+/* ---- Other refusals of such a row ---- */
 
 static bool explain(const table_source *source, uint64_t line) {
     problem *fault = source->fault;

@@ -21,7 +21,8 @@ typedef struct totals_watch totals_watch;
 totals_watch *totals_new(table_source *source, const role_columns *roles);
 bool totals_take(totals_watch *self, const trial_rows *rows, size_t group_count);
 
-/* At the table's end. False after refusing the request. */
+/* At the end of each file, and then of the table. False after refusing the request. */
+bool totals_check_file(totals_watch *self);
 bool totals_check(const totals_watch *self);
 
 /* If the refused row is labelled Total, as its sums seldom pass for outcomes, adds that to the refusal. */

@@ -1,5 +1,5 @@
 /* Rows of totals, which would count the others twice. */
-#include "support/tables.h"
+#include "support/parts.h"
 
 TEST(a_row_of_totals_is_refused_until_it_is_skipped_or_called_data) {
     static const char path[] = "/fit?outcome=x&trials_column=n";
@@ -135,6 +135,16 @@ TEST(totals_are_found_in_any_order_and_format) {
     EXPECT_IN_ANY_ORDER("", named, 422);
 }
 
+TEST(each_file_is_checked_by_itself_and_with_the_others) {
+#define PLAIN PART("plain.csv", "k,x,n\np,1,5\nq,2,7\nr,1,1\n")
+    static const char path[] = "/fit?outcome=x&trials_column=n";
+    expect_json(POST_FILES(path, PART("a.csv", "k,x,n\np,1,5\nq,2,7\n,3,12\n") PLAIN), "/file", "\"a.csv\"");
+    expect_json(POST_FILES(path, PLAIN PART("a.csv", "k,x,n\np,1,5\nq,2,7\nSumme,3,12\n")), "/file", "\"a.csv\"");
+    expect_json(POST_FILES(path, PART("a.csv", "k,x,n\nSumme,4,13\n") PLAIN), "/file", "\"a.csv\"");
+    expect_counts(POST_FILES(path, PLAIN PART("a.jsonl", "{\"x\": 1, \"n\": 6}\n{\"x\": 3, \"n\": 7}")), 8, 26, 0);
+    expect_counts(POST_FILES(path, PLAIN PLAIN), 8, 26, 0);
+}
+
 TEST(a_blank_that_goes_with_failure_is_no_total) {
     expect_counts(POST_CSV("/fit?outcome=y&frequency=n", "y,paid_by,n\n1,card,30\n1,cash,20\n0,,100\n"), 50, 150, 0);
     expect_counts(POST_CSV("/fit?outcome=y&frequency=n&success=x&missing=failure", "y,n\nx,50\n,50\n"), 50, 100, 0);
@@ -156,6 +166,7 @@ int main(void) {
         cmocka_unit_test(subtotals_are_blank_or_called_so),
         cmocka_unit_test(the_margins_of_a_table_of_frequencies_are_totals_by_their_name),
         cmocka_unit_test(totals_are_found_in_any_order_and_format),
+        cmocka_unit_test(each_file_is_checked_by_itself_and_with_the_others),
         cmocka_unit_test(a_blank_that_goes_with_failure_is_no_total),
         cmocka_unit_test(the_remedy_keeps_the_lines_that_are_skipped_already),
     };
