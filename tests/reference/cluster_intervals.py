@@ -24,8 +24,9 @@ def effective(units):
     rho = np.clip((np.sum(a**2 / s) / pq * m / (m - 1) - m / total) / (1 - m / total), 0, 1)
     to_residuals = (np.eye(m) - s[:, None]) / np.sqrt(1 - s)[:, None]
     eigenvalues = np.linalg.eigvalsh(to_residuals @ np.diag((1 - rho) * s / total + rho * s**2) @ to_residuals.T)
-    observed = 3 * np.sum(a**2) ** 2 / np.sum(a**4) / max(1e-9, 1 - kish / m)
-    df = min(eigenvalues.sum() ** 2 / np.sum(eigenvalues**2), observed)
+    df = eigenvalues.sum() ** 2 / np.sum(eigenvalues**2)
+    if m > 100 and kish < m / 2:
+        df = min(df, 3 * np.sum(a**2) ** 2 / np.sum(a**4))
     trials = min(total, pq / variance)
     if trials > kish:
         trials *= (kish / trials) ** min(1, 1.5 / (trials * pq))
@@ -51,6 +52,10 @@ for units in SAMPLES:
     bounds = stats.beta.ppf(0.025, p * n, (1 - p) * n + 1), stats.beta.ppf(0.975, p * n + 1, (1 - p) * n)
     cells = ", ".join(f"{{{x}, {size}}}" for x, size in units)
     print(f"{{{{{cells}}}, {len(units)}, {df:.14g}, {{{bounds[0]:.13g}, {bounds[1]:.13g}}}}},")
+
+# Two large units hold most events: among 100 units, among 101, and among 101 whose sizes are less skewed.
+for small, size in (78, 1), (79, 1), (79, 10):
+    print(f"{effective([(12, 20)] * 2 + [(0, 20)] * 20 + [(0, size)] * small)[2]:.14g}")
 
 (p1, n1, df1, a1), (p0, n0, df0, a0) = effective(AFTER), effective(BEFORE)
 v1, v0, e = p1 * (1 - p1) / n1, p0 * (1 - p0) / n0, a1 - a0

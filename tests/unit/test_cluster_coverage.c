@@ -125,8 +125,7 @@ static const layout layouts[LAYOUT_COUNT] = {
 
 /* The coverage is that of the population's own difference, which in an A/A test is next to 0. It is found by the test
  * that the interval inverts, and only the first runs work out a width. */
-static performance two_groups(const layout *arms, size_t units, int runs) {
-    enum { RUNS_WITH_WIDTH = 100 };
+static performance two_groups(const layout *arms, size_t units, int runs, int runs_with_width) {
     static bern_shared_unit shared[MOST_UNITS];
     for (uint32_t i = 0; i < units; i++) shared[i] = (bern_shared_unit){i, i};
     bern_clustered_groups groups = {&second.fit, &first.fit, shared, (size_t)(arms->shared * (double)units)};
@@ -138,7 +137,7 @@ static performance two_groups(const layout *arms, size_t units, int runs) {
         draw(&second, 1, units, &first, groups.shared_count);
         assert_int_equal(bern_test_clustered(&groups, &options, &p_value), BERN_OK);
         covered += p_value.value >= 0.05;
-        if (run >= RUNS_WITH_WIDTH) continue;
+        if (run >= runs_with_width) continue;
         bern_comparison result;
         double std_error;
         assert_int_equal(bern_compare_clustered(&groups, &options, &result), BERN_OK);
@@ -152,8 +151,10 @@ static performance two_groups(const layout *arms, size_t units, int runs) {
 /* ---- The promises ---- */
 
 static void report(const char *what, design plan, size_t units, performance got) {
-    print_message("%s, %s, correlation %g, p %g, %zu units: covers %.4f, width %.3f\n", what, size_laws[plan.law].name,
-                  plan.correlation, plan.p, units, got.coverage, got.width);
+    print_message("%s, %s, correlation %g, p %g, %zu units: covers %.4f", what, size_laws[plan.law].name,
+                  plan.correlation, plan.p, units, got.coverage);
+    if (!isnan(got.width)) print_message(", width %.3f", got.width);
+    print_message("\n");
 }
 
 /* A simulation can show only that a coverage is short by more than its own error: three standard errors among a few
@@ -187,10 +188,10 @@ TEST(many_units_and_common_events_cost_little_width) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         populate(cases[i], 0, 1);
-        double most =
-            size_laws[cases[i].law].spread == 0 ? 0.06 : 0.15; /* unequal units have fewer degrees of freedom */
+        /* Unequal units have some 30 degrees of freedom, and the plain interval takes 299. */
+        double most = size_laws[cases[i].law].spread == 0 ? 0.06 : 0.15;
         assert_near("one sample", one_sample(300, 100).width, 1, most);
-        assert_near("within groups", two_groups(&layouts[WITHIN], 300, 100).width, 1, most);
+        assert_near("within groups", two_groups(&layouts[WITHIN], 300, 100, 100).width, 1, most);
     }
 }
 
@@ -207,7 +208,7 @@ TEST(comparisons_keep_their_level_in_the_hardest_designs) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const layout *arms = &layouts[cases[i].arms];
         populate(cases[i].plan, arms->changed, arms->second_scale);
-        assert_covers(arms->name, cases[i].plan, cases[i].units, two_groups(arms, cases[i].units, 1000), 0.95, 1000);
+        assert_covers(arms->name, cases[i].plan, cases[i].units, two_groups(arms, cases[i].units, 1000, 0), 0.95, 1000);
     }
 }
 
@@ -215,8 +216,8 @@ TEST(comparisons_keep_their_level_in_the_hardest_designs) {
 
 static const size_t grid_units[] = {6, 12, 30, 100, 300, 1000};
 
-static void run_design(design plan) {
-    enum { RUNS = 4000, PAIR_RUNS = 1000 };
+static void one_sample_design(design plan) {
+    enum { RUNS = 4000 };
     populate(plan, 0, 1);
     for (size_t i = 0; i < COUNT_OF(grid_units); i++) {
         performance got = one_sample(grid_units[i], RUNS);
@@ -224,17 +225,21 @@ static void run_design(design plan) {
         report("one sample", plan, grid_units[i], got);
         assert_true(got.coverage >= 0.94);
     }
+}
+
+static void two_group_design(design plan) {
+    enum { RUNS = 1000 };
     for (const layout *arms = layouts; arms < layouts + LAYOUT_COUNT; arms++) {
         populate(plan, arms->changed, arms->second_scale);
         for (size_t i = 0; i + 1 < COUNT_OF(grid_units); i++) {
-            performance got = two_groups(arms, grid_units[i], PAIR_RUNS);
+            performance got = two_groups(arms, grid_units[i], RUNS, 0);
             report(arms->name, plan, grid_units[i], got);
-            if (arms->second_scale == 1) assert_covers(arms->name, plan, grid_units[i], got, 0.95, PAIR_RUNS);
+            if (arms->second_scale == 1) assert_covers(arms->name, plan, grid_units[i], got, 0.95, RUNS);
         }
     }
 }
 
-TEST(the_whole_grid) {
+static void run_grid(void (*run_design)(design)) {
     static const double correlations[] = {0, 0.05, 0.3, 0.9}, rates[] = {0.02, 0.1, 0.5};
     population_size = LARGE_POPULATION;
     allowed_errors = 4;
@@ -243,13 +248,17 @@ TEST(the_whole_grid) {
             for (size_t j = 0; j < COUNT_OF(rates); j++) run_design((design){law, correlations[i], rates[j]});
 }
 
+TEST(the_grid_of_single_samples) { run_grid(one_sample_design); }
+TEST(the_grid_of_comparisons) { run_grid(two_group_design); }
+
 int main(void) {
     const struct CMUnitTest hardest[] = {
         cmocka_unit_test(intervals_cover_in_the_hardest_designs),
         cmocka_unit_test(many_units_and_common_events_cost_little_width),
         cmocka_unit_test(comparisons_keep_their_level_in_the_hardest_designs),
     };
-    const struct CMUnitTest grid[] = {cmocka_unit_test(the_whole_grid)};
+    const struct CMUnitTest grid[] = {cmocka_unit_test(the_grid_of_single_samples),
+                                      cmocka_unit_test(the_grid_of_comparisons)};
     if (getenv("BERNOULLI_FULL_GRID")) return cmocka_run_group_tests(grid, NULL, NULL);
     return cmocka_run_group_tests(hardest, NULL, NULL);
 }

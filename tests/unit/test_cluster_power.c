@@ -139,6 +139,37 @@ TEST(one_unit_with_nearly_all_the_trials_is_still_one_unit) {
     }
 }
 
+/* All events are kept, and one other row in `kept_one_in`. Each weight then has a lognormal factor of mean 1. */
+TEST(oversampled_events_keep_their_level_and_precision) {
+    static const struct {
+        size_t rows;
+        double p, kept_one_in, skew, most_width; /* over that of Wald's interval */
+    } cases[] = {{1000, 0.01, 100, 0, 1.1}, {1000, 0.01, 20, 0.5, 1.1}, {300, 0.001, 200, 1, 2}, {60, 0.02, 10, 0, 2}};
+    static double weights[MOST_DRAWN_UNITS];
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        int covered = 0, runs = 400 * more_runs;
+        double p = cases[i].p, sampled = p / (p + (1 - p) / cases[i].kept_one_in), widths = 0, wald_widths = 0;
+        for (int run = 0; run < runs; run++) {
+            bern_units data = {group.units, cases[i].rows, {0, cases[i].rows}, weights, NULL, 0};
+            for (size_t row = 0; row < data.count; row++) {
+                bool is_event = test_uniform(&seed) < sampled;
+                group.units[row] = (bern_unit){is_event, 1};
+                data.counts.successes += is_event;
+                weights[row] = (is_event ? 1 : cases[i].kept_one_in) *
+                               exp(cases[i].skew * (draw_normal(&seed) - cases[i].skew / 2));
+            }
+            bern_bounds bounds;
+            assert_int_equal(bern_clustered_of(&data, &group.fit), BERN_OK);
+            assert_int_equal(bern_clustered_interval(BERN_EXACT, &group.fit, 0.95, BERN_TWO_SIDED, &bounds), BERN_OK);
+            covered += holds(bounds, p);
+            widths += bounds.upper - bounds.lower;
+            wald_widths += data.counts.successes > 0 ? 2 * 1.96 * group.fit.std_error : 0;
+        }
+        assert_at_least("oversampled events", covered, runs, 0.95);
+        assert_true(widths <= cases[i].most_width * wald_widths);
+    }
+}
+
 /* Every unit gains 20 points, so the difference hardly varies between them, but the ratios do. */
 TEST(ratios_on_shared_units_have_their_own_variance) {
     enum { UNITS = 40 };
@@ -216,6 +247,7 @@ int main(void) {
         cmocka_unit_test(shared_units_have_most_of_the_power_of_the_paired_t_test),
         cmocka_unit_test(pass_at_k_keeps_its_level),
         cmocka_unit_test(one_unit_with_nearly_all_the_trials_is_still_one_unit),
+        cmocka_unit_test(oversampled_events_keep_their_level_and_precision),
         cmocka_unit_test(ratios_on_shared_units_have_their_own_variance),
         cmocka_unit_test(homogeneity_keeps_its_level_and_finds_a_group_that_differs),
         cmocka_unit_test(independent_trials_are_not_underdispersed),

@@ -141,6 +141,30 @@ TEST(the_interval_follows_its_formula) {
     }
 }
 
+TEST(only_many_skewed_units_limit_the_degrees_of_freedom) {
+    static const struct {
+        uint64_t small_units;
+        double small_size, df;
+    } cases[] = {{78, 1, 21.816125622692}, {79, 1, 6.871495032351}, {79, 10, 65.455277274645}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bern_unit units[] = {{12, 20}, {0, 20}, {0, cases[i].small_size}};
+        uint64_t copies[] = {2, 20, cases[i].small_units};
+        assert_close("df", fit_of((bern_units){.units = units, .count = 3, .copies = copies}).df, cases[i].df, 1e-11);
+    }
+}
+
+/* 500 events at a hundredth of the weight of the 500 others tell their rate to some 6%, as 1,000 trials could not. */
+TEST(oversampled_events_keep_their_precision) {
+    static const bern_unit units[] = {{1, 1}, {0, 1}};
+    static const double weights[][2] = {{1, 100}, {100, 1}};
+    for (size_t i = 0; i < COUNT_OF(weights); i++) {
+        bern_clustered fit =
+            fit_of((bern_units){.units = units, .count = 2, .weights = weights[i], .copies = (uint64_t[]){500, 500}});
+        bern_bounds bounds = interval_of(BERN_EXACT, &fit, 0.95, BERN_TWO_SIDED);
+        assert_close("width", bounds.upper - bounds.lower, 2 * 1.96 * fit.std_error, 0.1);
+    }
+}
+
 TEST(a_comparison_follows_its_formula) {
     static const bern_unit before[] = {{96, 900}, {141, 1000}, {64, 800}, {110, 1200}, {177, 1100}, {103, 1000}};
     static const bern_unit after[] = {{119, 900}, {158, 1000}, {92, 800}, {127, 1200}, {219, 1100}, {114, 1000}};
@@ -159,6 +183,14 @@ TEST(a_comparison_follows_its_formula) {
 static void assert_holds(const char *what, bern_bounds bounds, double estimate) {
     if (!(bounds.lower <= bounds.upper && (isnan(estimate) || (bounds.lower <= estimate && estimate <= bounds.upper))))
         fail_msg("%s: %g is not from %g to %g", what, estimate, bounds.lower, bounds.upper);
+}
+
+/* Its trials, or where an outcome was oversampled, the count of that outcome. */
+static void assert_worth_no_more_than_seen(const bern_clustered *fit) {
+    bern_counts seen = fit->data.counts;
+    if (fit->successes + fit->failures <= (1 + 1e-14) * (double)seen.trials) return;
+    assert_true(fit->successes <= (double)seen.successes || fit->failures <= (double)(seen.trials - seen.successes));
+    assert_true(fit->successes + fit->failures <= (1 + 1e-14) * (double)BERN_MAX_TRIALS);
 }
 
 static bern_clustered draw_extreme(uint64_t *seed, bern_unit *units, double *weights) {
@@ -183,7 +215,7 @@ TEST(extreme_weights_and_levels_give_counts_that_every_method_takes) {
         double weights[2][MOST_UNITS];
         bern_clustered group = draw_extreme(&seed, units[0], weights[0]);
         bern_clustered baseline = draw_extreme(&seed, units[1], weights[1]);
-        assert_true(group.successes + group.failures <= (1 + 1e-14) * (double)group.data.counts.trials);
+        assert_worth_no_more_than_seen(&group);
         assert_true(group.df >= 0 && group.df <= (double)group.units - 1);
         bern_compare_options options = {.alternative = run % 3};
         options.method = run % 2 ? BERN_EXACT : test_below(&seed, BERN_ANYTIME);
@@ -388,6 +420,8 @@ int main(void) {
         cmocka_unit_test(student_matches_scipy),
         cmocka_unit_test(with_no_events_each_unit_counts_as_one_trial),
         cmocka_unit_test(the_interval_follows_its_formula),
+        cmocka_unit_test(only_many_skewed_units_limit_the_degrees_of_freedom),
+        cmocka_unit_test(oversampled_events_keep_their_precision),
         cmocka_unit_test(a_comparison_follows_its_formula),
         cmocka_unit_test(extreme_weights_and_levels_give_counts_that_every_method_takes),
         cmocka_unit_test(single_trials_give_the_plain_and_the_paired_results),

@@ -7,6 +7,8 @@
  * lose all their digits to 1 - s, so that unit is kept apart. */
 #define MAJORITY 0.500001
 
+enum { MANY_UNITS = 100 }; /* up to which Imbens and Kolesar's degrees of freedom need no limit */
+
 static bool is_unit(const bern_units *data, size_t i) {
     bern_unit unit = data->units[i];
     double weight = data->weights ? data->weights[i] : 1;
@@ -89,8 +91,7 @@ static spread spread_of(const bern_units *data, bern_unit total) {
     return parts;
 }
 
-/* The correlation of two trials in one unit, as in an analysis of variance. Where nothing shows it, it is taken as 1.
- */
+/* The correlation of two trials in one unit, as in an analysis of variance; 1 where nothing shows it. */
 static double correlation_of(const spread *parts, bern_chance rate, double units, double trials) {
     double by_chance = units / trials;
     if (by_chance >= 1 || rate.p * rate.q == 0) return 1;
@@ -135,12 +136,22 @@ static double modelled_df(const bern_units *data, double total, const spread *pa
     return trace_of_square > 0 ? fmax(1, trace * trace / trace_of_square) : 1;
 }
 
-/* That model misses a variance which a few large units dominate, as where the rate rises with the size. So the degrees
- * of freedom are no more than Satterthwaite's from the parts themselves, 3 (sum a^2)^2 / sum a^4. This limit is divided
- * by 1 - `evenness`, so that it fades as the sizes become equal. */
-static double observed_df(const spread *parts, double evenness) {
-    if (parts->fourths == 0 || evenness >= 1) return INFINITY;
-    return 3 * fmax(1, parts->squares * parts->squares / parts->fourths) / (1 - evenness);
+/* Among many units of very unequal sizes, that model misses a variance which a few large ones dominate, as where the
+ * rate rises with the size. There the limit is Satterthwaite's, from the parts themselves: 3 (sum a^2)^2 / sum a^4. */
+static double most_df(const spread *parts, double units, double effective_units) {
+    bool is_skewed = units > MANY_UNITS && effective_units < units / 2; /* the sizes' deviation is above their mean */
+    if (!is_skewed || parts->fourths == 0) return units - 1;
+    return fmin(units - 1, 3 * fmax(1, parts->squares * parts->squares / parts->fourths));
+}
+
+/* Korn and Graubard let a sample be worth no more than its N trials. But where weights undo the oversampling of an
+ * outcome, whose share without them is r times its estimate, that outcome is known as if from about r N trials. The
+ * limit is (r - 1) N, so that weights which move the estimate only by chance leave it at N. */
+static double most_trials(const bern_units *data, bern_chance rate, double trials) {
+    if (data->pass_at > 0) return trials;
+    bern_chance unweighted = bern_share(bern_split_of(data->counts));
+    double oversampling = fmax(unweighted.p / rate.p, unweighted.q / rate.q);
+    return fmin((double)BERN_MAX_TRIALS, trials * fmax(1, oversampling - 1));
 }
 
 bern_status bern_clustered_of(const bern_units *data, bern_clustered *out) {
@@ -170,7 +181,7 @@ bern_status bern_clustered_of(const bern_units *data, bern_clustered *out) {
     if (!sums.equal_sizes && units > 1) {
         double correlation = correlation_of(&parts, rate, units, trials);
         double modelled = modelled_df(data, total.trials, &parts, correlation, trials);
-        out->df = fmin(units - 1, fmin(modelled, observed_df(&parts, effective_units / units)));
+        out->df = fmin(modelled, most_df(&parts, units, effective_units));
     }
     if (has_spread) {
         double linearised = parts.squares * sums.units / (sums.units - 1);
@@ -179,8 +190,10 @@ bern_status bern_clustered_of(const bern_units *data, bern_clustered *out) {
         if (!single_trials) out->effective_trials = fmin(trials, one_trial / linearised);
     }
     double worth = effective_units;
-    if (out->has_variance)
-        worth = bern_effective_trials(trials, parts.variance / one_trial * trials, effective_units, rate);
+    if (out->has_variance) {
+        double most = most_trials(data, rate, trials);
+        worth = bern_effective_trials(most, parts.variance / one_trial * most, effective_units, rate);
+    }
     out->successes = single_trials ? round(worth * rate.p) : worth * rate.p;
     out->failures = single_trials ? worth - out->successes : worth * rate.q;
     return BERN_OK;
