@@ -23,6 +23,9 @@ test("each view answers, and fits a phone", { viewport: NARROW }, async ({ page,
     assert.match(await user.headline(), headline);
     await assertFitsWidth(page);
   }
+  await user.visit("Compare");
+  await user.type("Name of group 1", "checkout_experiment_2027_spring_variant_with_a_long_name");
+  assert.ok(await user.field("Name of group 1").evaluate((box) => box.scrollHeight <= box.clientHeight));
 });
 
 test("a file is compared, and stays through another view and Back", {}, async ({ t, user }) => {

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 
 import { assertAccessible, browserTests } from "./harness.js";
+import { settled } from "./user.js";
 
 const test = browserTests();
 const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
@@ -45,7 +46,7 @@ test("two columns with no header keep their first row", CLIPBOARD, async ({ page
   assert.match(await user.headline(), /\(3 of 4\)/);
 });
 
-test("under a title, any row can be picked as the header", CLIPBOARD, async ({ user }) => {
+test("under a title, any row can be picked as the header", CLIPBOARD, async ({ page, user }) => {
   await user.open("#estimate?source=samples");
   for (const title of [
     ["", "Spring trial"],
@@ -57,6 +58,10 @@ test("under a title, any row can be picked as the header", CLIPBOARD, async ({ u
     await user.press("won");
     assert.match(await user.headline(), /\(2 of 3\)/);
   }
+  await user.field("Outcomes").press("Control+End");
+  await page.keyboard.insertText("4\t1");
+  await settled(page);
+  assert.match(await user.headline(), /\(3 of 4\)/);
 });
 
 test("a link holds no column that is not in use", CLIPBOARD, async ({ page, user, stranger }) => {

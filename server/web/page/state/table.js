@@ -74,18 +74,7 @@ export const ROLES = /** @type {const} */ ([
 ]);
 
 /** @type {Field[]} judgements about one table's rows, which would be wrong in silence about another's */
-const JUDGEMENTS = [
-  "success",
-  "failure",
-  "missing",
-  "na",
-  "skip",
-  "totals",
-  "header",
-  "decimal",
-  "time_format",
-  "penalty",
-];
+const JUDGEMENTS = ["success", "failure", "missing", "na", "skip", "totals", "decimal", "time_format", "penalty"];
 
 /** @type {Partial<Record<Field, Field[]>>} what means nothing for another column */
 const DEPENDENTS = {
@@ -153,14 +142,28 @@ export function clearSettings({ settings }, fields) {
 }
 
 /**
- * The same table with another body. It keeps its settings, but for line numbers, which an edit may have moved.
+ * Whether the lines to skip still hold the same text.
+ * @param {Table} table
+ * @param {Table["body"]} body its next
+ */
+function skipsSameLines({ body: before, settings }, body) {
+  if (!settings.skip || typeof before !== "string" || typeof body !== "string") return false;
+  const [old, next] = [before, body].map((text) => text.split("\n"));
+  return (settings.skip.match(/\d+/g) ?? []).every((line) => old[Number(line) - 1] === next[Number(line) - 1]);
+}
+
+/**
+ * The same table with another body. It keeps its settings, but for lines to skip that an edit has moved.
  * @param {Table} table
  * @param {string} name
  * @param {Table["body"]} body
  * @returns {Table}
  */
 export function edited(table, name, body) {
-  const settings = { ...table.settings, skip: table.isAwaited ? table.settings.skip : "" };
+  const settings = {
+    ...table.settings,
+    skip: table.isAwaited || skipsSameLines(table, body) ? table.settings.skip : "",
+  };
   const seen = { ...table.seen, dialect: undefined, grouping: undefined };
   return { name, body, settings, seen, filtering: table.filtering, setAside: table.setAside };
 }
@@ -174,7 +177,8 @@ export function edited(table, name, body) {
  */
 export function replaced(table, name, body) {
   if (table.isAwaited && [name, ""].includes(table.name)) return edited(table, name, body);
-  if (name !== table.name) return { ...newTable(name, body), setAside: table.setAside };
+  // Where a person picked the header, the names of the columns came from that choice.
+  if (name !== table.name || table.settings.header) return { ...newTable(name, body), setAside: table.setAside };
   const successor = edited(table, name, body);
   clearSettings(successor, JUDGEMENTS);
   return successor;

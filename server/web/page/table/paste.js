@@ -78,6 +78,7 @@ export function pasteUpload(text, delimiter = "") {
 export function withoutUnused(text, { table, columns, first_rows = [] }, used) {
   const isUsed = columns.map(({ name }) => used.includes(name));
   if (isUsed.every(Boolean)) return text;
+  if (used.some((name) => name !== "_row" && !columns.some((column) => column.name === name))) return undefined;
   const mark = { comma: ",", semicolon: ";", tab: "\t", bar: "|", space: "" }[table.delimiter ?? "space"];
   const headerLine = table.header_line ?? 0;
   if (!mark || first_rows.some(({ line, cells }) => line >= headerLine && cells.length !== columns.length))

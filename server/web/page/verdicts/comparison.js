@@ -1,6 +1,15 @@
 // What one comparison shows, among however many there are.
-import { formatChange, formatCountOf, formatInterval, formatLevel, formatPercent, formatPoints } from "../format.js";
-import { formatPValue, pEquals, widthOf } from "../format.js";
+import {
+  formatChange,
+  formatCountOf,
+  formatInterval,
+  formatLevel,
+  formatPercent,
+  formatPoints,
+  formatPValue,
+  pEquals,
+  widthOf,
+} from "../format.js";
 import { name, say, sentences, strong } from "../words.js";
 import { boundsText, claimOf, sideOf } from "./common.js";
 

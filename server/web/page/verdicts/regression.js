@@ -1,6 +1,15 @@
 // What a regression shows: which columns bear on the outcome, in which direction, and by how much.
-import { formatChange, formatCountOf, formatInterval, formatLevel, formatPoints, formatTick } from "../format.js";
-import { formatWithRange, pEquals, widthOf } from "../format.js";
+import {
+  formatChange,
+  formatCountOf,
+  formatInterval,
+  formatLevel,
+  formatPoints,
+  formatTick,
+  formatWithRange,
+  pEquals,
+  widthOf,
+} from "../format.js";
 import { listOf, name, say, sentences, strong } from "../words.js";
 import { sideOf } from "./common.js";
 

@@ -1,11 +1,19 @@
 // A comparison's answer: the verdict, each group's rate, and the differences.
 import { element } from "../dom.js";
-import { formatChange, formatCount, formatCountOf, formatLevel, formatNumber, formatPercent } from "../format.js";
-import { formatPValue, formatWithRange, pEquals, quoted } from "../format.js";
+import {
+  formatChange,
+  formatCount,
+  formatCountOf,
+  formatLevel,
+  formatNumber,
+  formatPercent,
+  formatPValue,
+  formatWithRange,
+  pEquals,
+  quoted,
+} from "../format.js";
 import { shortName } from "../methods.js";
-import { calendarOf } from "../periods.js";
 import { forestPlot, POINTS, RATES } from "../plots/forest.js";
-import { differencePlot, ratePlot } from "../plots/time.js";
 import { card, cardsOf, factList, folded, hint, summary, table } from "../results/parts.js";
 import { readingCard, unitsText } from "../results/reading.js";
 import { warningList } from "../results/warnings.js";
@@ -14,9 +22,9 @@ import { tableOf } from "../state/state.js";
 import { sideOf, usesEffectiveTrials } from "../verdicts/common.js";
 import { decidingPValue, isAgainstRest, isEveryPair, settledSide, shortVerdict } from "../verdicts/comparison.js";
 import { clearestFirst, groupsVerdict, HANDFUL } from "../verdicts/groups.js";
-import { lastChange } from "../verdicts/time.js";
-import { name, say } from "../words.js";
+import { name } from "../words.js";
 import { funnelCard, manyGroupsCard } from "./compare-many.js";
+import { groupsOverTimeCards, soFarCards } from "./compare-time.js";
 
 /** @import { Context } from "../view.js" */
 
@@ -200,7 +208,12 @@ function strataCard(comparison, reply) {
   return card(
     `${labelOf(comparison, reply)}, in each stratum`,
     forestPlot("Strata", rows, POINTS, 0),
-    heterogeneity?.p_value != null && hint(`The odds ratio ${finding} (${pEquals(heterogeneity)}).`),
+    heterogeneity &&
+      hint(
+        heterogeneity.p_value === null
+          ? "The strata are too small to tell whether the odds ratio differs between them."
+          : `The odds ratio ${finding} (${pEquals(heterogeneity)}).`,
+      ),
   );
 }
 
@@ -240,33 +253,6 @@ function triesCard(comparisons, reply) {
 }
 
 /**
- * @param {Comparison} comparison
- * @param {GroupsReply} reply
- * @param {Asked} asked
- */
-function soFarCard(comparison, reply, asked) {
-  const { periods = [], group, baseline, method } = comparison;
-  const looks =
-    method === "anytime"
-      ? "The intervals hold at every look."
-      : "Each interval holds for one look, planned beforehand. To stop when the gap looks clear, tick “I may stop early”.";
-  const [figure, figures] = differencePlot(periods, calendarOf(periods, asked), reply.margin ?? 0);
-  return card(`${group} against ${baseline ?? "the rest"}: the difference so far`, figure, hint(looks), figures);
-}
-
-/**
- * @param {Group} group
- * @param {Asked} asked
- * @param {number} top of every group's axis, so that they can be compared
- */
-function groupOverTimeCard(group, asked, top) {
-  const [periods, segments] = [group.periods ?? [], group.segments ?? []];
-  const calendar = calendarOf(periods, asked);
-  const finding = segments.length > 1 ? say`It ${lastChange(segments, calendar)}.` : ["No change was found."];
-  return card(`${group.name} over time`, element("p", {}, ...finding), ...ratePlot(periods, segments, calendar, top));
-}
-
-/**
  * @param {GroupsReply} reply
  * @param {Context} context
  */
@@ -275,11 +261,6 @@ export async function presentComparison(reply, context) {
   const { groups } = reply;
   const areMany = groups.length > HANDFUL;
   const comparisons = areMany ? clearestFirst(reply) : reply.comparisons;
-  const timed = groups.filter(({ periods }) => periods?.length);
-  timed.sort((a, b) => (b.segments?.length ?? 0) - (a.segments?.length ?? 0));
-  const top = areMany
-    ? 0
-    : timed.flatMap(({ periods }) => periods ?? []).reduce((most, { p_hat }) => Math.max(most, p_hat), 0);
   const units =
     groups.some(({ clusters }) => clusters) &&
     table("Units", groups, { Group: (group) => name(group.name), Units: unitsText });
@@ -287,10 +268,7 @@ export async function presentComparison(reply, context) {
     summaryCard(reply, context),
     areMany && funnelCard(reply, asked),
     areMany && manyGroupsCard(reply),
-    cardsOf(
-      comparisons.filter(({ periods }) => periods?.length && !areMany),
-      (comparison) => soFarCard(comparison, reply, asked),
-    ),
+    !areMany && soFarCards(comparisons, reply, asked),
     !(areMany && isAgainstRest(reply)) && differencesCard(comparisons, reply),
     !areMany && groupsCard(reply, asked),
     state.settings.prior && bestCard(reply, asked),
@@ -299,7 +277,7 @@ export async function presentComparison(reply, context) {
       comparisons.filter(({ strata }) => strata),
       (comparison) => strataCard(comparison, reply),
     ),
-    cardsOf(timed, (group) => groupOverTimeCard(group, asked, top)),
+    groupsOverTimeCards(reply, asked),
     readingCard(reply, context, [units && ["Units", folded("In each group", units)]]),
   ];
 }
