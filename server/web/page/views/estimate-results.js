@@ -61,6 +61,7 @@ function methodsCard({ p_hat, level, test, interval: chosen }, byMethod) {
     `The ${formatLevel(level)} interval by each method`,
     forestPlot("Intervals by method", rows, { ...RATES, rangeOnly: true }, test?.p0),
     hint(
+      "The answer goes by the interval in colour. ",
       "Exact never covers less than it says. Anytime-valid is wider, and holds however often you look as data arrive.",
     ),
   );

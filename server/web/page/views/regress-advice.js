@@ -33,7 +33,7 @@ function separation({ terms = [], code, fields = [] }, { settings }) {
   const takesPenalty = fields.includes("penalty");
   const causes = terms.filter((term) => term !== "intercept").map(quoted);
   const message = [
-    `In some rows or all, the outcome follows without a mistake from ${formatList(causes, 8) || "the terms"}, so the estimates would grow without end.`,
+    `In some rows or all, the columns predict the outcome without a mistake, so the estimates for ${formatList(causes, 8) || "the terms"} would grow without end.`,
     "Leave out a column of identifiers.",
     takesPenalty
       ? "For any other, Firth's penalty gives finite estimates."
