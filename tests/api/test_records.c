@@ -70,6 +70,29 @@ TEST(without_a_path_the_refusal_gives_those_that_hold_records) {
     }
 }
 
+TEST(records_under_a_key_called_data_are_found_however_the_body_is_cut) {
+#define ITEMS "\"items\": [{\"y\": 1}, {\"y\": 0}]"
+    static const char *const cases[][2] = {
+        {"{\"data\": {" ITEMS "}}", "data.items"},
+        {"{\"data\": {" ITEMS "}, \"status\": \"ok\"}", "data.items"},
+        {"{\"data\": {\"total\": 2, \"ids\": [1, 2], " ITEMS "}}", "data.items"},
+        {"{\"data\": {\"repository\": {" ITEMS "}}}", "data.repository.items"},
+        {JSON({"data": {"q1": {"y": 1}, "q2": {"y": 0}}}), "data"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *body = cases[i][0], *remedies = formatted("\"remedies\":[{\"records\":\"%s\"}]", cases[i][1]);
+        direct_call asked = {
+            .query = "outcome=y", .query_length = strlen("outcome=y"), .body = body, .body_length = strlen(body)};
+        for (asked.longest_piece = 1; asked.longest_piece < 200; asked.longest_piece *= 2) {
+            char *got = call_directly(asked);
+            if (!strstr(got, remedies)) fail_msg("%s: %s", body, got);
+            free(got);
+        }
+        expect_counts(POST(formatted("/fit?outcome=y&records=%s", cases[i][1]), body), 1, 2, 0);
+    }
+    expect_json(POST("/fit?outcome=z", JSON({"data": {"x": {"0": 1}, "y": {"0": 1}}})), "/remedies/0/records", NULL);
+}
+
 TEST(a_path_that_leads_to_no_table_is_refused_with_the_cause) {
     expect_detail(POST("/fit?records=run.skipped.tests", REPORT), "\"run.skipped\" is an array");
     expect_detail(POST("/fit?records=level[0]", REPORT), "\"level\" is an array");
@@ -107,6 +130,7 @@ int main(void) {
         cmocka_unit_test(a_path_leads_to_the_rows_and_the_rest_is_passed_over),
         cmocka_unit_test(records_keyed_by_name_have_the_column_key),
         cmocka_unit_test(without_a_path_the_refusal_gives_those_that_hold_records),
+        cmocka_unit_test(records_under_a_key_called_data_are_found_however_the_body_is_cut),
         cmocka_unit_test(a_path_that_leads_to_no_table_is_refused_with_the_cause),
         cmocka_unit_test(the_reply_does_not_depend_on_how_the_body_is_cut),
     };

@@ -113,7 +113,8 @@ bool body_finish(body_reader *body) {
     return body->file_sink || json_body_finish(&body->json);
 }
 
-void body_explain_refusal(const body_reader *body) {
+void body_explain_refusal(body_reader *body) {
+    if (!body->file_sink) json_body_explain_refusal(&body->json);
     if (body->table && !body->format) json_document_explain_refusal(body->table);
     const char *delimiter = body->csv ? csv_reader_likelier_delimiter(body->csv) : NULL;
     if (delimiter) problem_remedy(&body->req->fault, SET_TEXT("delimiter", delimiter));

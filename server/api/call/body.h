@@ -26,6 +26,6 @@ void body_start_file(body_reader *body, request *req, const char *content_type, 
 bool body_feed(body_reader *body, const char *piece, size_t length);
 bool body_finish(body_reader *body);
 /* Adds to the request's refusal what the reader knows of its cause. */
-void body_explain_refusal(const body_reader *body);
+void body_explain_refusal(body_reader *body);
 
 #endif

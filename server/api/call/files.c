@@ -206,7 +206,7 @@ static void withhold_remedies(problem *fault) {
     }
 }
 
-void files_explain_refusal(const files_reader *self) {
+void files_explain_refusal(files_reader *self) {
     problem *fault = &self->req->fault;
     if (!fault->file && self->is_open) fault->file = self->name;
     if (!fault->file) return;

@@ -13,6 +13,6 @@ files_reader *files_reader_new(request *req, const char *content_type);
 bool files_feed(files_reader *self, byte_span *piece);
 bool files_finish(files_reader *self);
 /* Adds to the request's refusal the file that it is about. */
-void files_explain_refusal(const files_reader *self);
+void files_explain_refusal(files_reader *self);
 
 #endif

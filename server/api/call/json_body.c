@@ -4,8 +4,12 @@
 
 #include "api/call/table_body.h"
 #include "api/data/input.h"
+#include "base/sizes.h"
 #include "formats/json/group_reader.h"
+#include "formats/json/json_runs.h"
 #include "formats/records/table_reader.h"
+
+enum { SCOUTED_BYTES = 16 << 10 }; /* few, since a table of columns pays for them too */
 
 void json_body_start(json_body *body, request *req) {
     body->req = req;
@@ -13,6 +17,8 @@ void json_body_start(json_body *body, request *req) {
     body->option = (option_reader){0};
     body->current = body->previous = NULL;
     body->search = NULL;
+    body->searching = body->scout = NULL;
+    body->has_ended = false;
     body->reader = NULL;
     body->bulk_bytes = 0;
     body->keepable = MAX_KEPT_OUTCOMES;
@@ -44,6 +50,32 @@ static value_reader *bulk_reader(json_body *body) {
 
 static bool in_bulk_value(const json_body *body) { return body->reader && body->reader != &body->option.base; }
 
+static bool scout_is_searching(const json_body *body) {
+    return body->search_fault.code == PROBLEM_NONE && json_offset(body->scout) < body->search_end;
+}
+
+static void feed_scout(json_body *body, const char *piece, size_t length) {
+    if (!scout_is_searching(body)) return;
+    json_feed(body->scout, piece, lesser(length, body->search_end - json_offset(body->scout)));
+    while (json_next(body->scout)) record_paths_take(body->search, body->scout);
+}
+
+static bool start_scout(json_body *body) {
+    static const char start[] = "{\"data\":{";
+    arena *memory = body->req->memory;
+    body->scout = arena_alloc(memory, sizeof *body->scout);
+    body->search = record_paths_new(memory);
+    if (!body->scout || !body->search) return false;
+    body->search_fault = (problem){.memory = memory};
+    body->search_end = SCOUTED_BYTES;
+    json_start(body->scout, memory, &body->search_fault);
+    body->scout->in_table = true;
+    feed_scout(body, start, strlen(start));
+    json_text rest = json_rest_of_piece(&body->json);
+    feed_scout(body, rest.text, rest.length);
+    return true;
+}
+
 static bool start_value(json_body *body) {
     /* Tools flatten a 2 x 2 table in different orders, and the wrong one would turn the sign of the difference. */
     if (body->current == &fields[FIELD_PAIRS] && body->json.token.kind == JSON_ARRAY)
@@ -57,7 +89,8 @@ static bool start_value(json_body *body) {
     }
     body->bulk_start = json_offset(&body->json);
     body->reader = field_claim(body->req, body->current) ? bulk_reader(body) : NULL;
-    return body->reader != NULL;
+    bool is_data_object = body->current == &fields[FIELD_DATA] && body->json.token.kind == JSON_OBJECT;
+    return body->reader && (!is_data_object || !body->is_table_meant || start_scout(body));
 }
 
 static bool end_value(json_body *body) {
@@ -131,20 +164,22 @@ static bool may_hold_records(const json_body *body) {
     if ((code != PROBLEM_UNKNOWN_FIELD && code != PROBLEM_INVALID_VALUE) || !endpoint_takes(req->target, FIELD(DATA)))
         return false;
     if (body->json.depth == 0 || !(body->json.objects & 2)) return false;
-    if (!in_bulk_value(body)) return true;
+    if (!in_bulk_value(body) || body->scout) return true;
     json_kind kind = body->json.token.kind;
     return body->value_depth > 0 && body->current != &fields[FIELD_DATA] && (kind == JSON_OBJECT || kind == JSON_ARRAY);
 }
 
 static bool start_search(json_body *body) {
     if (!may_hold_records(body)) return false;
-    json_parser *json = &body->json;
+    json_parser *json = body->searching = body->scout ? body->scout : &body->json;
+    if (body->scout) return true;
     const field *member = body->current ? body->current : body->previous;
     body->search_fault = (problem){.memory = json->memory};
     json->fault = &body->search_fault;
     json->in_table = true;
     body->search_end = json_offset(json) + RECORD_SEARCH_BYTES;
     body->search = record_paths_join(json->memory, json, member ? member->name : NULL);
+    if (!body->search) body->searching = NULL;
     return body->search != NULL;
 }
 
@@ -155,16 +190,19 @@ static bool is_field_of_records(const char *path) {
 static bool end_search(json_body *body) {
     request *req = body->req;
     record_paths *search = body->search;
-    record_paths_end(search, &body->json);
+    record_paths_end(search, body->searching);
+    /* Columns that are keyed by row number look like records too. */
+    bool were_columns = body->scout && !(in_bulk_value(body) && body->current == &fields[FIELD_DATA]);
     size_t kept = 0;
     for (size_t i = 0; i < search->count; i++)
-        if (body->is_table_meant || !is_field_of_records(search->found[i].path))
+        if (were_columns ? search->found[i].is_array
+                         : body->is_table_meant || !is_field_of_records(search->found[i].path))
             search->found[kept++] = search->found[i];
-    if (body->is_table_meant && (req->bulk.data || req->bulk.held) && kept < MAX_REMEDIES)
+    if (body->is_table_meant && !body->scout && (req->bulk.data || req->bulk.held) && kept < MAX_REMEDIES)
         search->found[kept++] = (record_path){.path = "data"};
     search->count = kept;
     record_paths_suggest(search, &req->fault);
-    if (kept == 0 && !body->previous && req->fault.code == PROBLEM_UNKNOWN_FIELD)
+    if (kept == 0 && !body->scout && !body->previous && req->fault.code == PROBLEM_UNKNOWN_FIELD)
         req->fault.detail =
             phrase(req->memory,
                    "%s. If the body is JSON Lines, send 'Content-Type: application/x-ndjson', by curl's --data-binary",
@@ -174,21 +212,29 @@ static bool end_search(json_body *body) {
 
 /* True while the refusal waits for more of the body. */
 static bool search_on(json_body *body) {
-    json_parser *json = &body->json;
-    while (json_next(json)) record_paths_take(body->search, json);
+    json_parser *json = body->searching;
+    while (!body->scout && json_next(json)) record_paths_take(body->search, json);
     return (body->search_fault.code == PROBLEM_NONE && json_offset(json) < body->search_end) || end_search(body);
 }
 
 bool json_body_feed(json_body *body, const char *piece, size_t length) {
     if (json_offset(&body->json) == 0) body->is_table_meant = asks_for_table(body->req);
+    if (body->scout) feed_scout(body, piece, length);
     json_feed(&body->json, piece, length);
-    if (body->search) return search_on(body);
+    if (body->searching) return search_on(body);
     while (json_next(&body->json))
         if (!options_fit(body) || !take_token(body)) return start_search(body) && search_on(body);
     return body->req->fault.code == PROBLEM_NONE && options_fit(body);
 }
 
 bool json_body_finish(json_body *body) {
-    if (body->search) return end_search(body);
-    return json_finish(&body->json) && (!is_given(body->req, FIELD(DATA)) || check_format_fields(body->req, 0));
+    if (body->searching) return end_search(body);
+    body->has_ended = json_finish(&body->json);
+    return body->has_ended && (!is_given(body->req, FIELD(DATA)) || check_format_fields(body->req, 0));
+}
+
+void json_body_explain_refusal(json_body *body) {
+    if (!body->has_ended || !body->scout) return;
+    body->searching = body->scout;
+    end_search(body);
 }

@@ -23,11 +23,17 @@ typedef struct {
     record_paths *search;
     uint64_t search_end;
     problem search_fault;
-    bool is_table_meant; /* by the query string */
+    json_parser *searching; /* `json`, or the scout; NULL until the refusal */
+    bool is_table_meant;    /* by the query string */
+    /* An object called `data` is read as columns. In case it holds records instead, a second parser searches it. */
+    json_parser *scout;
+    bool has_ended;
 } json_body;
 
 void json_body_start(json_body *body, request *req);
 bool json_body_feed(json_body *body, const char *piece, size_t length);
 bool json_body_finish(json_body *body);
+/* For a refusal that came after the body's end. */
+void json_body_explain_refusal(json_body *body);
 
 #endif
