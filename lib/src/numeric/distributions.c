@@ -106,12 +106,21 @@ double bern_binomial_drop(bern_split counts, bern_chance chance) {
     return cell_drop(counts.x, counts.n * chance.p, excess) + cell_drop(counts.y, counts.n * chance.q, -excess);
 }
 
-/* The four cells of a 2 x 2 table differ from their means by one amount. */
+/* 2 cell_drop / excess, for u = excess / mean under 1e-3: the series of 2 ((1 + u) log(1 + u) - u) / u. */
+static double near_cell(double u) {
+    return u * ((1 - u * (1. / 3)) + u * u * ((1. / 6 - u * 0.1) + u * u * (1. / 15)));
+}
+
+/* The four cells of a 2 x 2 table differ from their means by one amount, its determinant over its total. */
 double bern_pooling_deviance(bern_split a, bern_split b) {
-    bern_chance pooled = bern_share((bern_split){a.x + b.x, a.y + b.y, a.n + b.n});
-    double excess = a.n < b.n ? bern_excess(a, pooled) : -bern_excess(b, pooled);
-    return 2 * (cell_drop(a.x, a.n * pooled.p, excess) + cell_drop(a.y, a.n * pooled.q, -excess) +
-                cell_drop(b.x, b.n * pooled.p, -excess) + cell_drop(b.y, b.n * pooled.q, excess));
+    double x = a.x + b.x, y = a.y + b.y, n = a.n + b.n, determinant = a.x * b.y - a.y * b.x;
+    double excess = determinant / n, unit = determinant / (a.n * b.n * x * y);
+    double ax = unit * b.n * y, ay = unit * b.n * x, bx = unit * a.n * y, by = unit * a.n * x;
+    if (fabs(ax + ay + bx + by) < 1e-3)
+        return excess * (near_cell(ax) - near_cell(-ay) - near_cell(-bx) + near_cell(by));
+    double p = x / n, q = y / n;
+    return 2 * (cell_drop(a.x, a.n * p, excess) + cell_drop(a.y, a.n * q, -excess) + cell_drop(b.x, b.n * p, -excess) +
+                cell_drop(b.y, b.n * q, excess));
 }
 
 double bern_binomial_log_pmf_at(bern_split counts, bern_chance chance) {
