@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: bernoulli
-  version: 0.2.0
+  version: 0.3.0
   summary: Estimates a probability from yes/no outcomes.
   description: |
     Maximum-likelihood estimates, confidence intervals, comparisons of groups, sample sizes, logistic regression and
@@ -588,7 +588,8 @@ components:
     na:
       name: na
       in: query
-      description: The texts that mean a missing value, in place of the usual ones.
+      description: >-
+        The texts that mean a missing value, in place of the usual ones. For none, name a text that does not occur.
       schema: {$ref: "#/components/schemas/Texts"}
     missing: {name: missing, in: query, schema: {$ref: "#/components/schemas/MissingOutcomes"}}
     case: {name: case, in: query, schema: {$ref: "#/components/schemas/LetterCase"}}
@@ -607,7 +608,9 @@ components:
     header:
       name: header
       in: query
-      description: Whether the first row of a CSV body names the columns. Needed only where that row could be either.
+      description: >-
+        Whether the first row of a CSV body names the columns. Needed only where that row could be either. It overrides
+        the type's parameter.
       schema: {type: boolean}
     delimiter: {name: delimiter, in: query, schema: {$ref: "#/components/schemas/Delimiter"}}
     decimal: {name: decimal, in: query, schema: {$ref: "#/components/schemas/DecimalMark"}}
@@ -905,7 +908,9 @@ components:
       type: boolean
       default: false
     Pairs:
-      description: Paired outcomes, counted by which of the two succeeded. The first is the baseline.
+      description: >-
+        Paired outcomes, counted by which of the two succeeded. As a field, its groups are named `first` and `second`,
+        and the first is the baseline.
       type: object
       additionalProperties: false
       required: [both, first_only, second_only, neither]
@@ -926,7 +931,9 @@ components:
       description: "`hierarchical` learns the prior from all the groups, and the reply then has `population` too."
       oneOf: [{$ref: "#/components/schemas/Prior"}, {type: string, const: hierarchical}]
     Brief:
-      description: Leaves out each sample's `std_error`, `log_likelihood`, `wald` and `diagnostics`, and their warnings.
+      description: >-
+        Leaves out each sample's `std_error`, `log_likelihood`, `wald` and `diagnostics`, and their warnings unless
+        `method` is `wald`.
       type: boolean
       default: false
     Margin:
@@ -963,7 +970,8 @@ components:
     TrialsColumn: {description: "A column of trials, of which `outcome` counts the successes.", type: string}
     FrequencyColumn: {description: A column that says how many times each row occurred., type: string}
     Delimiter:
-      description: What separates the cells of CSV. One of the first three is guessed unless given.
+      description: >-
+        What separates the cells of CSV. One of the first three is guessed unless given. `space` is any run of spaces.
       type: string
       enum: [comma, semicolon, tab, bar, space]
     DecimalMark: {description: Of numbers in text. Guessed unless given., type: string, enum: [point, comma]}
@@ -1006,8 +1014,16 @@ components:
       description: The columns that explain the outcome; unless given, all with no other role. One of text is a factor.
       type: array
       items: {type: string}
-    Exclude: {description: Columns to leave out of the default features., type: array, items: {type: string}}
-    Factors: {description: Columns of numbers to take as categories., type: array, items: {type: string}}
+    Exclude:
+      description: Columns to leave out of the default features. One that `features` names is refused.
+      type: array
+      items: {type: string}
+    Factors:
+      description: >-
+        Columns to take as categories. Text needs this only where it looks like identifiers or dates, with a level for
+        nearly every row or 100 levels of under four trials, or where numbers outnumber the words in it.
+      type: array
+      items: {type: string}
     Reference:
       description: For some factors, the level that the others are compared with.
       type: object
@@ -1088,8 +1104,9 @@ components:
 
     Files:
       description: >-
-        Several files as one table, with the column `_file`. A part may have any name. Its format is its type, or else
-        its extension, which is `.csv`, `.tsv`, `.json`, `.jsonl` or `.ndjson`, with or without `.gz`.
+        Several files as one table, with the column `_file`. A part may have any name, but where `_file` is in use, two
+        parts may share a file name only if they share their own name too. Its format is its type, or else its
+        extension, which is `.csv`, `.tsv`, `.json`, `.jsonl` or `.ndjson`, with or without `.gz`.
       type: object
       properties:
         file: {type: array, items: {type: string, format: binary}}
@@ -1598,7 +1615,9 @@ components:
         row_labels: {type: boolean, description: "True for the labels of rows, such as pandas's index."}
         missing: {$ref: "#/components/schemas/Count"}
         labels:
-          description: Up to 50, commonest first. Where there are too many to count, the first 50 in code point order.
+          description: >-
+            Up to 50, commonest first. A column may have too many different texts to count: over 100,000, over its share
+            of a million, or fewer if they are long. It then lists the first 50 in code point order.
           type: array
           items: {$ref: "#/components/schemas/LabelCount"}
         more_labels: {type: boolean}
@@ -1740,7 +1759,9 @@ components:
         baseline: {type: [string, "null"], description: Null where the comparisons have no one baseline.}
         paired: {type: boolean}
         margin: {type: number, description: Unless it is 0.}
-        missing: {$ref: "#/components/schemas/Count", description: "Of all groups, and the rows that have no group."}
+        missing:
+          description: Of all groups, with the rows that have no group and the outcomes that are in no whole pair.
+          $ref: "#/components/schemas/Count"
         population: {$ref: "#/components/schemas/Population"}
         groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
         homogeneity:
@@ -1773,7 +1794,9 @@ components:
       required: [name, trials, successes, missing, p_hat, interval]
       properties:
         name: {type: string}
-        labels: {$ref: "#/components/schemas/Texts", description: With several columns in `group_by`.}
+        labels:
+          description: With several columns in `group_by`. `name` joins them by " / ".
+          $ref: "#/components/schemas/Texts"
         trials: {$ref: "#/components/schemas/Count"}
         successes: {$ref: "#/components/schemas/Count"}
         missing: {$ref: "#/components/schemas/Count"}
@@ -1826,7 +1849,12 @@ components:
       properties:
         p_value: {$ref: "#/components/schemas/Probability"}
         log_p_value: {$ref: "#/components/schemas/LogProbability"}
-    ComparisonMethod: {type: string, enum: [melded, miettinen-nurminen, tango, anytime, mantel-haenszel]}
+    ComparisonMethod:
+      description: >-
+        `melded` for the method `exact`, `anytime` for itself, and `mantel-haenszel` with `strata`. Any other method
+        gives `miettinen-nurminen`, or `tango` for pairs.
+      type: string
+      enum: [melded, miettinen-nurminen, tango, anytime, mantel-haenszel]
     Comparison:
       description: A group against its baseline.
       type: object
@@ -1841,19 +1869,27 @@ components:
         pairs: {$ref: "#/components/schemas/Pairs", description: The pairs that were compared.}
         difference: {$ref: "#/components/schemas/Difference"}
         ratio:
-          description: The group's p over the baseline's.
+          description: The group's p over the baseline's. Pairs have one only with `anytime`, and no odds ratio.
           oneOf: [{$ref: "#/components/schemas/Ratio"}, {type: "null"}]
         odds_ratio:
           oneOf: [{$ref: "#/components/schemas/Ratio"}, {type: "null"}]
         p_value: {$ref: "#/components/schemas/Probability", description: Of the test that the intervals invert.}
         log_p_value: {$ref: "#/components/schemas/LogProbability"}
-        p_value_holm: {$ref: "#/components/schemas/Probability", description: Adjusted for all the comparisons.}
+        p_value_holm:
+          description: Adjusted for all the comparisons, by Holm's method.
+          $ref: "#/components/schemas/Probability"
         log_p_value_holm: {$ref: "#/components/schemas/LogProbability"}
         p_value_fdr: {$ref: "#/components/schemas/Probability", description: Benjamini and Hochberg's.}
         log_p_value_fdr: {$ref: "#/components/schemas/LogProbability"}
-        p_value_exact: {$ref: "#/components/schemas/MaybeProbability", description: "Fisher's, or McNemar's for pairs."}
+        p_value_exact:
+          description: >-
+            Fisher's, or McNemar's for pairs, as R prints it. It may disagree with the intervals. Null with `margin`,
+            `anytime`, `strata` or units of several trials.
+          $ref: "#/components/schemas/MaybeProbability"
         log_p_value_exact: {type: [number, "null"], maximum: 0}
-        posterior: {$ref: "#/components/schemas/PosteriorComparison"}
+        posterior:
+          description: With `prior`, but not where a learnt one meets `compare=rest`.
+          $ref: "#/components/schemas/PosteriorComparison"
         pass_at: {type: array, items: {$ref: "#/components/schemas/PassAtComparison"}}
         p_value_cmh:
           $ref: "#/components/schemas/Probability"
@@ -1864,7 +1900,10 @@ components:
           description: "With `strata`: that all have one odds ratio."
           oneOf: [{$ref: "#/components/schemas/ChiSquared"}, {type: "null"}]
         strata: {type: array, items: {$ref: "#/components/schemas/Stratum"}}
-        periods: {type: array, items: {$ref: "#/components/schemas/ComparisonSoFar"}}
+        periods:
+          description: With `time`, from the first period in which both sides have had trials.
+          type: array
+          items: {$ref: "#/components/schemas/ComparisonSoFar"}
     Difference:
       description: The group's p minus the baseline's.
       type: object
@@ -1902,6 +1941,7 @@ components:
         lower: {$ref: "#/components/schemas/ExtendedNumber"}
         upper: {$ref: "#/components/schemas/ExtendedNumber"}
     PassAtComparison:
+      description: Its p-value is not adjusted for the other comparisons.
       type: object
       additionalProperties: false
       required: [k, difference, p_value, log_p_value]
@@ -1952,7 +1992,9 @@ components:
         kind: {type: string, enum: [precision, demonstration, target, groups, pairs]}
         solved: {type: string, enum: [trials, power, p, half_width]}
         trials: {$ref: "#/components/schemas/Count", description: "Of the sample, of the baseline, or of pairs."}
-        power: {$ref: "#/components/schemas/Probability", description: The power reached.}
+        power:
+          description: The power reached. For a precision, the chance that the actual half-width is that small.
+          $ref: "#/components/schemas/Probability"
         p: {$ref: "#/components/schemas/Probability"}
         half_width: {type: number}
         p0: {$ref: "#/components/schemas/Probability"}
@@ -1971,7 +2013,10 @@ components:
         cluster_size: {type: number}
         clusters: {$ref: "#/components/schemas/Count", description: "With `cluster_size`, the units in `trials`."}
         comparisons: {$ref: "#/components/schemas/Count"}
-        curve: {type: array, items: {$ref: "#/components/schemas/PlanPoint"}}
+        curve:
+          description: The power at sizes up to twice `trials`.
+          type: array
+          items: {$ref: "#/components/schemas/PlanPoint"}
         warnings: {$ref: "#/components/schemas/Warnings"}
     PlanPoint:
       type: object
@@ -2013,7 +2058,11 @@ components:
         log_likelihood: {type: number}
         penalized_log_likelihood: {type: number, description: "With `firth`: what was maximised."}
         cross_entropy: {type: number}
-        deviance: {type: number}
+        deviance:
+          description: >-
+            As in R's `glm`, like `null_deviance`, `log_likelihood` and `aic`. Counts and their rows written out differ
+            by a constant in these, so compare models on one form. Weights scale them.
+          type: number
         null_deviance: {type: number}
         aic: {type: [number, "null"], description: Null with `weight`.}
         predictions:
@@ -2118,10 +2167,18 @@ components:
       required: [iterations, max_abs_score, condition_number, auc, brier]
       properties:
         iterations: {type: integer}
-        max_abs_score: {type: number}
-        condition_number: {$ref: "#/components/schemas/MaybeNumber"}
-        auc: {$ref: "#/components/schemas/MaybeProbability"}
-        brier: {$ref: "#/components/schemas/Probability"}
+        max_abs_score:
+          description: The largest score that is left.
+          type: number
+        condition_number:
+          description: Of the weighted, centred and scaled terms. It is 1 if they are uncorrelated.
+          $ref: "#/components/schemas/MaybeNumber"
+        auc:
+          description: The chance that a success is fitted above a failure, with ties as half.
+          $ref: "#/components/schemas/MaybeProbability"
+        brier:
+          description: The mean squared error of a trial.
+          $ref: "#/components/schemas/Probability"
     TermMatrix:
       description: A row and a column for each term.
       type: array
@@ -2171,7 +2228,9 @@ components:
         brier: {$ref: "#/components/schemas/Probability"}
         warnings: {$ref: "#/components/schemas/Warnings"}
     LogisticPoint:
-      description: "`log_likelihood`, `score` and `hessian` add up over shards of a data set."
+      description: >-
+        `log_likelihood`, `score` and `hessian` add up over shards of a data set. `weight` multiplies each row's part,
+        and `cluster` changes nothing.
       type: object
       additionalProperties: false
       required: [model, rows, missing, trials, successes, intercept, terms, coefficients, log_likelihood,
@@ -2320,7 +2379,10 @@ components:
         pointer: {type: string, description: A JSON Pointer to the field or element at fault.}
         offset: {type: integer, description: "The byte of a JSON body at fault, counted from 0."}
         line: {type: integer, description: "The line of CSV or JSON Lines at fault, counted from 1."}
-        terms: {type: array, items: {type: string}, description: "For `separation`, the terms with no finite estimate."}
+        terms:
+          description: For `separation`, the terms with no finite estimate, first those that separate on their own.
+          type: array
+          items: {type: string}
         column: {type: string, description: The column at fault.}
         value: {type: string, description: The text of the cell at fault.}
         labels: {type: array, items: {type: string}, description: The labels that were seen in `column`.}

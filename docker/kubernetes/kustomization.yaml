@@ -12,4 +12,4 @@ labels:
 # Name the registry that you pushed to: `kustomize edit set image bernoulli=REGISTRY/bernoulli:TAG`
 images:
   - name: bernoulli
-    newTag: 0.2.0
+    newTag: 0.3.0

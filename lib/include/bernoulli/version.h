@@ -6,8 +6,8 @@
 extern "C" {
 #endif
 
-#define BERN_VERSION "0.2.0"
-#define BERN_VERSION_NUMBER 200 /* 10000 major + 100 minor + patch, for #if */
+#define BERN_VERSION "0.3.0"
+#define BERN_VERSION_NUMBER 300 /* 10000 major + 100 minor + patch, for #if */
 
 /* The vector instructions that regressions use on this CPU: "avx512", "avx2" or "baseline". */
 const char *bern_kernel_name(void);
