@@ -49,7 +49,8 @@ COMMON_FLAGS = $(DEFINES) $(INCLUDES) $(WARNINGS) $(HARDENING) $(LTO) -ffp-contr
 C_FLAGS = -std=c11 $(COMMON_FLAGS) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
 CXX_FLAGS = -std=c++17 -fno-exceptions -fno-rtti $(COMMON_FLAGS) $(CFLAGS)
 LINK_HARDENING := -Wl,-z,relro,-z,now,-z,noexecstack
-LINK = $(CC) $(CFLAGS) -fno-lto -pthread -pie $(LINK_HARDENING) -Wl,--as-needed $(LDFLAGS)
+WHOLE_PROGRAM = -fno-lto
+LINK = $(CC) $(CFLAGS) $(WHOLE_PROGRAM) -pthread -pie $(LINK_HARDENING) -Wl,--as-needed $(LDFLAGS)
 LIBRARY_LIBS := -lRmath -lm
 SERVER_LIBS := -lmicrohttpd -lcjson -lz -lisal -lunistring $(LIBRARY_LIBS)
 
@@ -110,9 +111,9 @@ $(SERVER_PARTS): $(SERVER_OBJECTS)
 $(LIBRARY) $(SERVER_PARTS):
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(RELEASE_SERVER): WHOLE_PROGRAM = $(LTO)
+$(RELEASE_SERVER): private WHOLE_PROGRAM = $(LTO)
 $(SERVER) $(RELEASE_SERVER): $(call objects_of,server/main.c) $(SERVER_PARTS) $(LIBRARY)
 	@mkdir -p $(@D) && echo "LINK $@"
-	@$(LINK) $(WHOLE_PROGRAM) $^ $(SERVER_LIBS) -o $@
+	@$(LINK) $^ $(SERVER_LIBS) -o $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
