@@ -7,6 +7,7 @@
 #include "base/growth.h"
 #include "base/sizes.h"
 #include "base/text.h"
+#include "table/subtotals.h"
 #include "table/total_words.h"
 
 enum { MOST_LINES = 100 };
@@ -49,6 +50,7 @@ struct totals_watch {
     size_t column_count, column_capacity, leading_seen;
     row_set all;
     largest_row largest;
+    subtotals_watch subtotals;
     uint64_t *rows_in_group;
     size_t group_count, group_capacity;
     totals_watch *of_all_files; /* of those that have ended; NULL for a table of one */
@@ -61,8 +63,9 @@ static bool watch(totals_watch *self, const found_column *found, const row_set *
                                             self->column_count + 1, sizeof *columns);
     if (!columns) return false;
     self->columns = columns;
-    columns[self->column_count++] = (watched_column){
-        .found = found, .is_outcome = column_has_role(self->roles, found, ROLE_OUTCOME), .saying[SAYS_BLANK] = *blank};
+    watched_column *column = &columns[self->column_count++];
+    *column = (watched_column){.found = found, .is_outcome = column_has_role(self->roles, found, ROLE_OUTCOME)};
+    if (!column->is_outcome) column->saying[SAYS_BLANK] = *blank;
     return true;
 }
 
@@ -194,6 +197,17 @@ static void take_outcomes(totals_watch *self, const trial_rows *rows) {
         add_row(self, &self->all, rows, row);
 }
 
+/* One count matches a sum by chance too often, so frequencies alone are not looked at. Nor are the groups' columns,
+ * which come first. */
+static bool take_subtotals(totals_watch *self, const trial_rows *rows) {
+    if (!rows->trials) return true;
+    const cell *labels[WATCHED_AMONG_COUNTS];
+    size_t count = 0;
+    for (size_t i = self->roles->of[ROLE_GROUP].count; i < self->column_count; i++)
+        labels[count++] = found_cells(self->columns[i].found, rows->batch->block);
+    return subtotals_take(&self->subtotals, self->source->memory, rows, labels, count);
+}
+
 bool totals_take(totals_watch *self, const trial_rows *rows, size_t group_count) {
     if (!watch_new_columns(self)) return false;
     if (!self->has_counts) {
@@ -201,7 +215,7 @@ bool totals_take(totals_watch *self, const trial_rows *rows, size_t group_count)
         return true;
     }
     for (size_t i = 0; i < self->column_count; i++) take_sayings(self, &self->columns[i], rows);
-    return add_to_all(self, rows, group_count);
+    return add_to_all(self, rows, group_count) && take_subtotals(self, rows);
 }
 
 /* ---- The verdict ---- */
@@ -210,7 +224,7 @@ bool totals_take(totals_watch *self, const trial_rows *rows, size_t group_count)
 typedef struct {
     uint64_t lines[2 * MOST_LINES];
     size_t count;
-    bool are_many;
+    bool are_partial; /* there are others, so that skipping these would not do */
     row_place first;
 } found_totals;
 
@@ -224,7 +238,7 @@ static void add_found(found_totals *found, const row_set *set) {
     found->count = 0;
     for (size_t i = 0; i < count; i++)
         if (i == 0 || found->lines[i] != found->lines[found->count - 1]) found->lines[found->count++] = found->lines[i];
-    found->are_many |= set->rows > MOST_LINES || found->count > MOST_LINES;
+    found->are_partial |= set->rows > MOST_LINES || found->count > MOST_LINES;
     found->count = lesser(found->count, MOST_LINES);
 }
 
@@ -257,6 +271,12 @@ static bool sum_up_the_rest(const totals_watch *self, const watched_column *colu
                                  is_whole_multiple(self, marked, plus(others, left_out, 1), column->is_outcome));
 }
 
+/* As in a pivot table that lists each heading above its own rows, in one column. */
+static bool rest_has_subtotals(const totals_watch *self, const row_set *total) {
+    return self->has_counts && total->rows == 1 &&
+           is_whole_multiple(self, plus(self->all.used, total->used, -2), total->used, false);
+}
+
 static bool is_within_tolerance(counts sum, counts total) {
     const double tolerance = 0.001;
     return fabs(sum.successes - total.successes) <= tolerance * total.successes &&
@@ -279,10 +299,10 @@ static bool refuse_totals(const table_source *source, const found_totals *found,
     problem *fault = source->fault;
     arena *memory = source->memory;
     row_place first = found->first;
-    bool has_lines = shape_has_lines(first.shape), is_one = found->count == 1;
+    bool has_lines = shape_has_lines(first.shape), is_one = found->count == 1 && !found->are_partial;
     const char *remedy =
         is_one ? "take it out of the table" : "take them out of the table, keep only the other rows with where";
-    if (can_skip(source, first) && !found->are_many)
+    if (can_skip(source, first) && !found->are_partial)
         remedy = phrase(memory, "add skip=%s to pass over %s",
                         source_remedy_skip(source, (count_list){found->lines, found->count}), is_one ? "it" : "them");
     else
@@ -301,11 +321,13 @@ static bool check_rows(const totals_watch *self) {
     static const int kinds[][2] = {{SAYS_BLANK, SAYS_TOTAL}, {SAYS_SUM, SAYS_TOTAL}, {SAYS_BLANK, SAYS_BLANK}};
     found_totals found = {0};
     const char *reason = NULL;
+    bool has_subtotals = false, are_found = false;
     for (size_t i = 0; i < self->column_count; i++) {
         const watched_column *column = &self->columns[i];
         if (is_labelled_total(self, &column->saying[SAYS_TOTAL])) {
             add_found(&found, &column->saying[SAYS_TOTAL]);
             if (!reason) reason = phrase(self->source->memory, "column \"%s\" says so", column->found->name);
+            has_subtotals |= rest_has_subtotals(self, &column->saying[SAYS_TOTAL]);
         }
         for (size_t kind = 0; self->has_counts && kind < COUNT_OF(kinds); kind++) {
             if (!sum_up_the_rest(self, column, kinds[kind][0], kinds[kind][1])) continue;
@@ -313,12 +335,27 @@ static bool check_rows(const totals_watch *self) {
                 add_found(&found, &column->saying[saying]);
             reason = phrase(self->source->memory, "the rows that are blank or a total in column \"%s\" sum up the rest",
                             column->found->name);
+            are_found = true;
             break;
         }
+    }
+    if (has_subtotals && !are_found) {
+        found.are_partial = true;
+        reason = phrase(self->source->memory, "%s and the rest add up to a multiple of it", reason);
     }
     if (reason) return refuse_totals(self->source, &found, reason);
     found = (found_totals){.lines = {self->largest.place.position}, .count = 1, .first = self->largest.place};
     return !largest_is_sum(self) || refuse_totals(self->source, &found, "its counts are the sums of the others");
+}
+
+static bool check_subtotals(totals_watch *self) {
+    count_list lines = subtotals_find(&self->subtotals, self->source->memory);
+    if (lines.count == 0) return !arena_exhausted(self->source->memory);
+    found_totals found = {.count = lesser(lines.count, MOST_LINES), .are_partial = lines.count > MOST_LINES};
+    memcpy(found.lines, lines.items, found.count * sizeof *found.lines);
+    qsort(found.lines, found.count, sizeof *found.lines, compare_counts);
+    found.first = source_place(self->source, found.lines[0]);
+    return refuse_totals(self->source, &found, "each is the sum of the rows that share its other labels");
 }
 
 /* ---- Several files ---- */
@@ -357,7 +394,7 @@ static bool move_file(totals_watch *all, totals_watch *file) {
 }
 
 bool totals_check_file(totals_watch *self) {
-    if (!check_rows(self)) return false;
+    if (!check_rows(self) || !check_subtotals(self)) return false;
     if (!self->source->file) return true;
     if (!self->of_all_files) {
         self->of_all_files = arena_alloc(self->source->memory, sizeof *self);

@@ -1,9 +1,10 @@
-/* Watches a table for rows of totals, which would count the others twice. It keeps only sums, so the order of the rows
+/* Watches a table for rows of totals, which would count the others twice. The order of the rows
  * does not matter. Among rows of counts it refuses:
  *
  *   1. a row labelled Total, unless all are;
  *   2. the rows that are blank in a column or call themselves a total there, if they are a whole multiple of the rest;
- *   3. the largest row, if the others add up to it, unless it is a whole group or has no successes.
+ *   3. the largest row, if the others add up to it, unless it is a whole group or has no successes;
+ *   4. subtotals by any name, which subtotals.h finds.
  *
  * Among single outcomes it refuses only a lone row labelled Total that cannot be an outcome. */
 #ifndef TABLE_TOTALS_H

@@ -135,6 +135,42 @@ TEST(totals_are_found_in_any_order_and_format) {
     EXPECT_IN_ANY_ORDER("", named, 422);
 }
 
+TEST(subtotals_by_any_name_are_found_by_their_counts) {
+    static const char *const named[][4] = {
+        {"A", "DE", "31", "100"}, {"A", "FR", "59", "210"}, {"A", "Alle", "90", "310"},    {"B", "DE", "33", "104"},
+        {"B", "FR", "63", "190"}, {"B", "B", "96", "294"},  {"Alle", "Alle", "186", "604"}};
+    static const char *const with_null[][4] = {{"A", "DE", "31", "100"}, {"A", "", "59", "210"},
+                                               {"A", "", "90", "310"},   {"B", "DE", "33", "104"},
+                                               {"B", "FR", "63", "190"}, {"B", "", "96", "294"}};
+    static const char *const planned[][4] = {{"A", "DE", "200", "2000"}, {"A", "FR", "100", "1000"},
+                                             {"A", "UK", "100", "1000"}, {"B", "DE", "220", "2000"},
+                                             {"B", "FR", "110", "1000"}, {"B", "UK", "110", "1000"}};
+    static const char *const once[][4] = {{"A", "DE", "200", "2000"}, {"A", "FR", "90", "1000"},
+                                          {"A", "UK", "110", "1000"}, {"B", "DE", "221", "2000"},
+                                          {"B", "FR", "105", "1000"}, {"B", "UK", "115", "1000"}};
+    EXPECT_IN_ANY_ORDER("", named, 422);
+    EXPECT_IN_ANY_ORDER("&group_by=arm", named, 422);
+    EXPECT_IN_ANY_ORDER("&group_by=arm,country", named, 200);
+    EXPECT_IN_ANY_ORDER("&group_by=arm", with_null, 422);
+    EXPECT_IN_ANY_ORDER("&group_by=arm", planned, 200);
+    EXPECT_IN_ANY_ORDER("&group_by=arm", once, 200);
+
+    static const char path[] = "/fit?outcome=x&trials_column=n";
+    static const char census[] =
+        "state,year,sex,x,n,rate\n"
+        "AK,1,T,5,30,0.17\nAK,1,F,1,10,0.1\nAK,1,M,4,20,0.2\nAK,2,T,9,31,0.29\nAK,2,F,2,11,0.18\nAK,2,M,7,20,0.35\n"
+        "AL,1,T,8,50,0.16\nAL,1,F,3,25,0.12\nAL,1,M,5,25,0.2\nAL,2,T,20,41,0.49\nAL,2,F,8,21,0.38\nAL,2,M,12,20,0.6\n";
+    expect_detail(POST_CSV(path, census), "skip=2,5,8,11 ");
+    expect_counts(POST_CSV(formatted("%s&skip=2,5,8,11", path), census), 42, 152, 0);
+    expect_status(POST_CSV(formatted("%s&group_by=sex", path), census), 200);
+}
+
+TEST(skipping_a_total_is_no_remedy_where_the_rest_hold_subtotals) {
+    expect_json(POST_CSV("/fit?outcome=x&trials_column=n", "Row Labels,x,n\nA,90,310\nDE,31,100\nFR,59,210\n"
+                                                           "B,96,294\nDE,33,104\nFR,63,190\nGrand Total,186,604\n"),
+                "/fields", JSON(["where", "totals"]));
+}
+
 TEST(each_file_is_checked_by_itself_and_with_the_others) {
 #define PLAIN PART("plain.csv", "k,x,n\np,1,5\nq,2,7\nr,1,1\n")
     static const char path[] = "/fit?outcome=x&trials_column=n";
@@ -148,6 +184,8 @@ TEST(each_file_is_checked_by_itself_and_with_the_others) {
 TEST(a_blank_that_goes_with_failure_is_no_total) {
     expect_counts(POST_CSV("/fit?outcome=y&frequency=n", "y,paid_by,n\n1,card,30\n1,cash,20\n0,,100\n"), 50, 150, 0);
     expect_counts(POST_CSV("/fit?outcome=y&frequency=n&success=x&missing=failure", "y,n\nx,50\n,50\n"), 50, 100, 0);
+    expect_counts(POST_LINES("/fit?outcome=y&frequency=n&missing=failure", "{\"n\": 50}\n{\"y\": 1, \"n\": 50}\n"), 50,
+                  100, 0);
     expect_counts(POST_CSV("/fit?outcome=y", "brand,y\nShell,1\nTotal,1\nEsso,1\n"), 3, 3, 0);
 }
 
@@ -166,6 +204,8 @@ int main(void) {
         cmocka_unit_test(subtotals_are_blank_or_called_so),
         cmocka_unit_test(the_margins_of_a_table_of_frequencies_are_totals_by_their_name),
         cmocka_unit_test(totals_are_found_in_any_order_and_format),
+        cmocka_unit_test(subtotals_by_any_name_are_found_by_their_counts),
+        cmocka_unit_test(skipping_a_total_is_no_remedy_where_the_rest_hold_subtotals),
         cmocka_unit_test(each_file_is_checked_by_itself_and_with_the_others),
         cmocka_unit_test(a_blank_that_goes_with_failure_is_no_total),
         cmocka_unit_test(the_remedy_keeps_the_lines_that_are_skipped_already),
