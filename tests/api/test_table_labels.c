@@ -84,6 +84,9 @@ TEST(a_missing_outcome_may_count_as_a_failure) {
     expect_counts(POST_CSV("/fit?outcome=y&success=x&missing=failure", "i,y\n1,x\n2,\n3,NA\n"), 1, 3, 0);
     expect_counts(POST_CSV("/fit?success=x&missing=failure", "ticked\nx\n\n\nx\n\n\n"), 2, 4, 0);
     expect_counts(POST_CSV("/fit?outcome=y&missing=failure", repeated("y\n", "\r\n1\r\n", 30000, "")), 30000, 60000, 0);
+    expect_counts(POST_CSV("/fit?header=false&missing=failure", "\"\"\n\"\"\n1\n0\n1\n\"\"\n\"\"\n"), 2, 7, 0);
+    expect_counts(POST_CSV("/fit", "\n\"\"\n1\n1\n0\n"), 2, 3, 1);
+    expect_counts(POST_CSV("/fit?missing=failure", "\"\"\ny\n1\n0\n"), 1, 2, 0);
     expect_counts(POST_CSV("/fit?outcome=y&missing=failure", "i,y\n1,1\n\n2,\n"), 1, 2, 0);
     expect_counts(POST_CSV("/fit?outcome=x&trials_column=n&missing=failure", "x,n\n1,4\n,5\n2,\n"), 1, 9, 1);
     expect_counts(POST("/fit?missing=failure", JSON({"samples": [1, null], "data": {"k": [1, 2]}})), 1, 2, 0);

@@ -60,6 +60,13 @@ static bool refuse_ragged(csv_table *self, size_t cells) {
     return refuse_row(self, (line_complaint){PROBLEM_MALFORMED_BODY, text, .alternatives = skip});
 }
 
+/* Blank lines count only once a row follows them, since many files end in some. */
+static bool add_blank_lines(csv_table *self, uint64_t next_line) {
+    for (; self->blank_lines > 0; self->blank_lines--)
+        if (!csv_block_add(&self->block, &(csv_row){.line = next_line - self->blank_lines})) return false;
+    return true;
+}
+
 /* ---- The first row ---- */
 
 enum { MADE_NAME_BYTES = 32 };
@@ -131,9 +138,10 @@ static bool take_first_row(csv_table *self, csv_row *row) {
     if (!self->positions || !offer_columns(self, row)) return false;
     self->splitter.wanted = self->positions;
     self->splitter.width = self->width;
+    if (has_header(self) || self->named_width > 1) self->blank_lines = 0;
     if (has_header(self)) return true;
     drop_unwanted(self, row);
-    return csv_block_add(&self->block, row);
+    return add_blank_lines(self, row->line) && csv_block_add(&self->block, row);
 }
 
 /* ---- Any row ---- */
@@ -154,16 +162,12 @@ static bool is_comment(const csv_table *self, const csv_row *row) {
 }
 
 static bool is_passed_over(csv_table *self, const csv_row *row) {
-    if (row->line < self->dialect.first_line || count_list_next(&self->skip, row->line) == row->line) return true;
+    if (count_list_next(&self->skip, row->line) == row->line) return true;
+    /* A "" above the first value is missing too, should the file turn out to be one column with no header. */
+    self->blank_lines += self->width == 0 && row->extent == 0 && row->starts_quoted;
+    if (row->line < self->dialect.first_line) return true;
     self->blank_lines += csv_counts_blank_lines(self) && is_empty(self, row);
     return is_empty(self, row) || is_comment(self, row);
-}
-
-/* Blank lines count only once a row follows them, since many files end in some. */
-static bool add_blank_lines(csv_table *self, uint64_t next_line) {
-    for (; self->blank_lines > 0; self->blank_lines--)
-        if (!csv_block_add(&self->block, &(csv_row){.line = next_line - self->blank_lines})) return false;
-    return true;
 }
 
 static bool take(csv_table *self, split_status status) {
