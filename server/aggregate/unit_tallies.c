@@ -29,10 +29,10 @@ unit_tallies *unit_tallies_new(const table_reading *reading) {
     return self;
 }
 
-const char *too_few_trials(const unit_tallies *self, double trials) {
-    return phrase(self->source->memory,
+const char *too_few_trials(arena *memory, double trials, uint64_t largest_k) {
+    return phrase(memory,
                   "has %.0f trial%s, and pass_at has %" PRIu64 "; ask for no k above the fewest trials of any unit",
-                  trials, trials == 1 ? "" : "s", self->largest_k);
+                  trials, trials == 1 ? "" : "s", largest_k);
 }
 
 /* The rows of a batch, with the keys that have been read already. */
@@ -163,7 +163,7 @@ static bool check_row_trials(const unit_tallies *self, const trial_rows *rows, s
     return !self->outcomes || trials_at(rows, row) >= (double)self->largest_k ||
            column_refuse(self->outcomes, rows->batch, row, PROBLEM_INVALID_VALUE,
                          phrase(self->source->memory, "is in a row, and so a unit, that %s",
-                                too_few_trials(self, trials_at(rows, row))));
+                                too_few_trials(self->source->memory, trials_at(rows, row), self->largest_k)));
 }
 
 static void take_rows(unit_tallies *self, const keyed_rows *keyed) {

@@ -54,4 +54,12 @@ text_list text_parts(arena *memory, const char *text);
 text_list text_list_split(arena *memory, text_list list, bool (*is_name)(const void *names, const char *text),
                           const void *names);
 
+/* 0 for an empty list. */
+static inline uint64_t count_list_largest(count_list list) {
+    uint64_t largest = 0;
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i] > largest) largest = list.items[i];
+    return largest;
+}
+
 #endif

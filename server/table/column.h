@@ -29,9 +29,10 @@ typedef struct {
 typedef struct {
     const char *text; /* of the first; NULL until there is one */
     row_place place;
-    bool has_fraction;   /* one would be no whole number if the mark were decimal */
-    bool some_not_round; /* one is a percentage, or does not end in 0 */
-    bool read_as[2];     /* by whether one has been read with a decimal mark */
+    bool has_fraction;        /* one would be no whole number if the mark were decimal */
+    bool some_not_round;      /* one is a percentage, or does not end in 0 */
+    uint64_t previewed, read; /* of those that are whole numbers either way, such as 12.000 */
+    bool read_as[2];          /* by whether one has been read with a decimal mark */
 } ambiguous_numbers;
 
 /* What a column's numbers show of their marks. It does not depend on their order. */

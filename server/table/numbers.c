@@ -156,10 +156,20 @@ static bool is_read_by_custom(const table_column *column, decimal_mark mark) {
            mark == custom_of_file(column->source);
 }
 
+/* Waiting rows take memory. Past this many counts such as 12.000, they are read by custom, and the file is refused if
+ * its other numbers go against that. */
+static bool are_too_many_to_wait(const table_column *column, decimal_mark mark) {
+    enum { MOST_WAITING = 100000 };
+    const ambiguous_numbers *all = &column->marks.ambiguous[mark];
+    return column->holds_counts && column->source->spec->decimal == MARK_NONE &&
+           (all->previewed > MOST_WAITING || all->read > MOST_WAITING);
+}
+
 static bool would_wait_for(const table_column *column, decimal_mark mark) {
     const number_marks *marks = &column->marks;
     if (column->source->spec->decimal != MARK_NONE || is_read_by_custom(column, mark)) return false;
     if (!column->holds_counts) return !marks->decimal[mark];
+    if (are_too_many_to_wait(column, mark)) return false;
     return !column_known_mark(column) && marks->largest_integer == 0 && !marks->ambiguous[mark].has_fraction;
 }
 
@@ -199,14 +209,17 @@ void column_preview_marks(table_column *column, const row_block *block) {
         }
         numeral number;
         if (seen.length > 0 && is_plain_text(seen.text, seen.length) &&
-            marker_of(&column->source->markers, seen.text, seen.length, column->exact) == NOT_MISSING)
-            column_numeral(column, &seen, row_position(block, row), &number);
+            marker_of(&column->source->markers, seen.text, seen.length, column->exact) == NOT_MISSING &&
+            column_numeral(column, &seen, row_position(block, row), &number) && number.ambiguous)
+            column->marks.ambiguous[number.mark].previewed += number.whole;
     }
 }
 
 static double read_ambiguous(table_column *column, const numeral *number) {
     decimal_mark mark = number->mark == MARK_POINT ? MARK_POINT : MARK_COMMA;
     bool is_decimal = is_read_by_custom(column, mark) || is_decimal_so_far(column, mark);
+    column->marks.ambiguous[mark].read += number->whole;
+    if (are_too_many_to_wait(column, mark)) is_decimal = mark == custom_of_file(column->source);
     column->marks.ambiguous[mark].read_as[is_decimal] = true;
     return is_decimal ? number->value : number->as_thousands;
 }

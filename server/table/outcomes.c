@@ -88,6 +88,8 @@ text_list outcomes_seen(const outcome_reader *self, outcome side) {
 
 const label_list *outcomes_success_labels(const outcome_reader *self) { return &self->lists[OUTCOME_ONE]; }
 
+bool outcomes_have_stray(const outcome_reader *self) { return self->stray != NULL; }
+
 static bool is_named(const outcome_reader *self, const char *text) {
     return label_list_find(&self->lists[OUTCOME_ONE], text, strlen(text)) != NO_NAME ||
            label_list_find(&self->lists[OUTCOME_ZERO], text, strlen(text)) != NO_NAME;

@@ -15,6 +15,7 @@ outcome_reader *outcomes_new(table_column *column);
 /* A stray label is neither a success nor a failure. It is read as 0, and refused by outcomes_check_file, so that the
  * refusal can list the column's labels; or at once, when there are too many to list. */
 void outcomes_read(outcome_reader *self, row_batch *batch, double *successes);
+bool outcomes_have_stray(const outcome_reader *self);
 /* These give false after refusing the request: at the end of each file, and of the table. */
 bool outcomes_check_file(const outcome_reader *self);
 bool outcomes_check(const outcome_reader *self);

@@ -202,6 +202,7 @@ static bool read_block(table_reading *self, const row_block *block) {
 static bool take_block(row_sink *sink, const row_block *block) {
     table_reading *self = (table_reading *)sink;
     if (block->rows > 0 && !self->has_refused) self->has_refused = !read_block(self, block);
+    sink->has_fault = self->has_refused || (self->outcomes && outcomes_have_stray(self->outcomes));
     return !self->has_refused || (self->outlasts_refusal && !arena_exhausted(self->source.memory));
 }
 

@@ -192,6 +192,15 @@ TEST(the_mark_in_a_count_is_settled_in_any_order) {
                 JSON({"p_hat": 0.5}), 1e-12);
 }
 
+TEST(too_many_counts_to_wait_are_read_by_custom_or_refused_in_any_order) {
+    static const char path[] = "/fit?outcome=y&trials_column=n";
+    expect_counts(POST_CSV(path, repeated("y,n\n", "0,2.000\n", 100000, "0,950\n")), 0, 200000950, 0);
+    expect_counts(POST_CSV(path, repeated("y,n\n", "0,2.000\n", 101000, "")), 0, 202000, 0);
+    expect_counts(POST_CSV(path, repeated("y;n\n", "0;2.000\n", 101000, "0;950\n")), 0, 202000950, 0);
+    expect_settled_by(POST_CSV(path, repeated("y,n\n", "0,2.000\n", 100001, "0,950\n")), "decimal");
+    expect_settled_by(POST_CSV(path, repeated("y,n\n0,950\n", "0,2.000\n", 100001, "")), "decimal");
+}
+
 TEST(a_file_is_not_read_by_custom_beside_a_like_one_that_goes_against_it) {
     static const char path[] = "/fit?outcome=y&trials_column=n";
     expect_json(POST_FILES(path, PART("a.csv", "y,n\n0,2.000\n") PART("b.csv", "y,n\n0,950\n")), "/file", "\"a.csv\"");
@@ -326,9 +335,9 @@ TEST(a_large_table_streams_once_its_columns_are_named) {
     expect_same(
         POST("/fit", formatted("{\"data\": %s, \"outcome\": \"y\", \"group_by\": \"g\", \"success\": \"won\"}", rows)),
         want);
-    expect_problem(
+    expect_same(
         POST("/fit", formatted("{\"outcome\": \"y\", \"group_by\": \"g\", \"data\": %s, \"success\": \"won\"}", rows)),
-        413, "too_large", "/success");
+        want);
     expect_same(
         POST("/fit",
              formatted("{\"outcome\": \"y\", \"group_by\": \"g\", \"success\": \"won\", \"data\": %s, \"level\": 0.95}",
@@ -341,13 +350,18 @@ TEST(a_large_table_streams_once_its_columns_are_named) {
 }
 
 TEST(any_field_that_changes_the_reading_may_not_follow_streamed_data) {
-    static const char *const late[][2] = {
-        {"reduce", "\"any\""}, {"pass_at", "1"}, {"case", "\"exact\""}, {"missing", "\"failure\""}};
+    static const char *const late[][2] = {{"success", "0"}, {"case", "\"exact\""}, {"missing", "\"failure\""}};
     const char *start = repeated("{\"outcome\": \"y\", \"group_by\": \"g\", \"cluster\": \"u\", \"data\": [", JSON({"g": "a", "y": 1, "u": 7, "z": 0.25},), 200000, JSON({"g": "a", "y": 0, "u": 8}]));
     for (size_t i = 0; i < COUNT_OF(late); i++)
         expect_problem(POST("/fit", formatted("%s, \"%s\": %s}", start, late[i][0], late[i][1])), 413, "too_large",
                        formatted("/%s", late[i][0]));
     expect_status(POST("/fit", formatted("%s, \"baseline\": \"A\", \"level\": 0.9}", start)), 200);
+    static const char *const in_time[] = {"\"reduce\": \"any\"", "\"pass_at\": 1", "\"totals\": false"};
+    for (size_t i = 0; i < COUNT_OF(in_time); i++)
+        expect_same(POST("/fit", formatted("%s, %s}", start, in_time[i])),
+                    POST("/fit", formatted("{%s, %s}", in_time[i], start + 1)));
+    expect_detail(POST("/fit", formatted("%s, \"pass_at\": 2}", start)), "a unit in group \"a\" has 1 trial");
+    expect_problem(POST("/fit?weight=z", formatted("%s, \"reduce\": \"any\"}", start)), 413, "too_large", "/reduce");
 }
 
 TEST(records_that_lack_nearly_all_the_columns_in_use_are_refused) {
@@ -372,6 +386,7 @@ int main(void) {
         cmocka_unit_test(frequency_is_the_rows_written_out),
         cmocka_unit_test(a_count_has_one_reading_unless_it_ends_in_zeros),
         cmocka_unit_test(the_mark_in_a_count_is_settled_in_any_order),
+        cmocka_unit_test(too_many_counts_to_wait_are_read_by_custom_or_refused_in_any_order),
         cmocka_unit_test(a_file_is_not_read_by_custom_beside_a_like_one_that_goes_against_it),
         cmocka_unit_test(a_frequency_that_looks_like_a_weight_needs_a_second_sign),
         cmocka_unit_test(a_number_may_be_formatted),

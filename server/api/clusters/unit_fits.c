@@ -35,13 +35,16 @@ static bool check_tries(request *req) {
 }
 
 static bool check_pass_at(request *req, const unit_tallies *units, const group_list *groups) {
-    for (uint32_t number = 0; units->largest_k > 0 && number < units->index.count; number++) {
+    uint64_t largest_k = count_list_largest(req->settings.pass_at);
+    for (uint32_t number = 0; largest_k > 0 && number < units->index.count; number++) {
         const unit_entry *own = entry_at(&units->index, number);
         double trials = units->groups[own->group].units[own->place].trials;
-        if (trials < (double)units->largest_k)
-            return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/pass_at", "unit \"%s\"%s %s",
-                          unit_name(units, unit_of_entry(&units->index, number)), in_group(req, groups, own->group),
-                          too_few_trials(units, trials));
+        if (trials >= (double)largest_k) continue;
+        const char *unit = "a unit"; /* where pass_at followed streamed data */
+        if (units->keeps_names)
+            unit = phrase(req->memory, "unit \"%s\"", unit_name(units, unit_of_entry(&units->index, number)));
+        return refuse(&req->fault, PROBLEM_INVALID_VALUE, "/pass_at", "%s%s %s", unit,
+                      in_group(req, groups, own->group), too_few_trials(req->memory, trials, largest_k));
     }
     return true;
 }

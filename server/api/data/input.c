@@ -97,6 +97,7 @@ static bool end_streamed(request *req) {
                       "%s comes after data, which was too large to hold and has been tallied by the fields before "
                       "it; put data last, or the other fields in the query string",
                       late->name);
+    if (!req->settings.totals) input->reading->totals = NULL;
     req->fault = input->streamed_fault;
     input->reading->source.fault = &req->fault;
     return true;

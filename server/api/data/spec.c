@@ -72,22 +72,32 @@ void spec_from(const settings *asked, arena *memory, table_spec *spec) {
     spec->time_format = asked->time_format;
     spec->utc_offset = asked->given & FIELD(UTC_OFFSET) ? asked->utc_offset : NULL;
     spec->reduces = (asked->given & FIELD(REDUCE)) != 0;
-    for (size_t i = 0; i < asked->pass_at.count; i++)
-        if (asked->pass_at.items[i] > spec->largest_k) spec->largest_k = asked->pass_at.items[i];
+    spec->largest_k = count_list_largest(asked->pass_at);
     spec->is_regression = asked->model == MODEL_LOGISTIC;
     spec->has_intercept = asked->intercept;
     spec->keeps_empty_rows = (asked->given & FIELD(COEFFICIENTS)) != 0;
 }
 
+/* The spec, less what leaves the tallies as they are. Totals are judged at the end, and a unit's counts serve `reduce`
+ * and `pass_at` as they stand, unless more has to be checked in each of its rows. */
+static void tallying_spec_from(const settings *asked, arena *memory, table_spec *spec) {
+    spec_from(asked, memory, spec);
+    spec->refuses_totals = true;
+    if (spec_has(spec, ROLE_WEIGHT) || spec_has(spec, ROLE_STRATUM) || spec_has(spec, ROLE_TIME)) return;
+    spec->reduces = false;
+    bool has_named_units = asked->cluster.count > 0 && strcmp(asked->cluster.items[0], "_row") != 0;
+    if (has_named_units && !spec_has(spec, ROLE_TRIALS)) spec->largest_k = 0;
+}
+
 const field *field_changing_spec(const settings *earlier, const settings *asked, arena *memory) {
     table_spec before, after;
     settings so_far = *earlier;
-    spec_from(earlier, memory, &before);
+    tallying_spec_from(earlier, memory, &before);
     for (field_set rest = asked->given & ~earlier->given; rest; rest = without_first(rest)) {
         const field *late = first_field(rest);
         so_far.given |= field_bit(late);
         memcpy((char *)&so_far + late->offset, (const char *)asked + late->offset, late->size);
-        spec_from(&so_far, memory, &after);
+        tallying_spec_from(&so_far, memory, &after);
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): spec_from zeroes the padding
         if (memcmp(&before, &after, sizeof before) != 0) return late;
     }

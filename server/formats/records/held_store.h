@@ -33,8 +33,9 @@ held_table *held_table_new(const char *pointer, arena *memory, problem *fault);
 /* Adds rows that have a number for each column. False when out of memory. */
 bool held_table_add_numbers(held_table *self, const double *numbers, size_t rows);
 
-/* Sends the rows so far to the sink, after which the table is `streamed`. Gives the sink's choice for each slot, or
- * NULL after refusing the request. */
-const column_choice *held_table_stream(held_table *self, row_sink *sink, size_t *width);
+/* Sends the rows so far to the sink, after which the table is `streamed`, with the sink's choice for each slot. If the
+ * sink finds a fault in them, a later field may yet explain it, and the table stays held. False after refusing the
+ * request. */
+bool held_table_stream(held_table *self, row_sink *sink, const column_choice **choices, size_t *width);
 
 #endif

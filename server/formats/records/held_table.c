@@ -82,6 +82,7 @@ typedef struct {
     column_choice *choices; /* for each column */
     column_cursor *cursors; /* for each of the sink's slots */
     size_t width;
+    bool keeps_cells; /* which are otherwise released as they are passed */
 } replay;
 
 static bool refuse_lost_texts(const held_table *table, const stored_column *column) {
@@ -100,7 +101,7 @@ static bool offer_column(replay *self, size_t index) {
     if (is_reached && !self->sink->offer(self->sink, &column->offer, choice)) return false;
     if (choice->enter && column->deferred_error) return refuse_as_prepared(table->fault, column->deferred_error);
     if (choice->slot == NO_SLOT) {
-        held_column_release(&column->cells, table->memory);
+        if (!self->keeps_cells) held_column_release(&column->cells, table->memory);
         return true;
     }
     if (column->cells.lost_texts && !choice->optional) return refuse_lost_texts(table, column);
@@ -119,7 +120,7 @@ static bool send_blocks(replay *self, cell *cells, const cell **columns) {
         block.first_position = row;
         for (size_t i = 0; block.positions && i < block.rows; i++) keys[i] = row_number_at(&table->keys, row + i);
         for (size_t slot = 0; slot < self->width; slot++) {
-            cursor_release_passed(&self->cursors[slot], table->memory);
+            if (!self->keeps_cells) cursor_release_passed(&self->cursors[slot], table->memory);
             cursor_read(&self->cursors[slot], cells + slot * block.rows, block.rows);
             columns[slot] = cells + slot * block.rows;
         }
@@ -147,18 +148,26 @@ static bool run(replay *self) {
     if (!self->choices || !self->cursors) return false;
     bool sent = offer_and_send(self);
     for (size_t slot = 0; slot < self->width; slot++) cursor_close(&self->cursors[slot], table->memory);
-    for (size_t i = 0; sent && i < table->column_count; i++)
-        held_column_release(&table->columns[i].cells, table->memory);
     return sent;
 }
 
-bool held_table_replay(held_table *self, row_sink *sink, bern_stop stop) {
-    return run(&(replay){.table = self, .sink = sink, .stop = stop});
+static void release_cells(held_table *self) {
+    for (size_t i = 0; i < self->column_count; i++) held_column_release(&self->columns[i].cells, self->memory);
 }
 
-const column_choice *held_table_stream(held_table *self, row_sink *sink, size_t *width) {
-    replay so_far = {.table = self, .sink = sink};
-    self->streamed = run(&so_far);
+bool held_table_replay(held_table *self, row_sink *sink, bern_stop stop) {
+    if (!run(&(replay){.table = self, .sink = sink, .stop = stop})) return false;
+    release_cells(self);
+    return true;
+}
+
+bool held_table_stream(held_table *self, row_sink *sink, const column_choice **choices, size_t *width) {
+    replay so_far = {.table = self, .sink = sink, .keeps_cells = true};
+    if (!run(&so_far)) return false;
+    if (sink->has_fault) return true;
+    release_cells(self);
+    self->streamed = true;
+    *choices = so_far.choices;
     *width = so_far.width;
-    return self->streamed ? so_far.choices : NULL;
+    return true;
 }

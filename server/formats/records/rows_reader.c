@@ -37,8 +37,8 @@ static bool stream_if_large(rows_reader *self) {
     row_sink *sink = self->early;
     self->early = NULL;
     size_t width;
-    self->choices = held_table_stream(self->table, sink, &width);
-    if (!self->choices) return false;
+    if (!held_table_stream(self->table, sink, &self->choices, &width)) return false;
+    if (!self->table->streamed) return true;
     self->blocks = block_builder_new(sink, width, self->memory, self->rows.fault);
     if (!self->blocks) return false;
     self->rows.store = &self->blocks->store;

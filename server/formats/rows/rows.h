@@ -99,6 +99,7 @@ typedef struct row_sink {
      * The name lasts as long as the sink. */
     bool (*next_file)(struct row_sink *self, const char *name);
     table_layout layout;
+    bool has_fault; /* it has taken a row that it will refuse in the end */
 } row_sink;
 
 #endif
