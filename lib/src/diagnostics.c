@@ -9,8 +9,8 @@
 #define SUSPECT_BELOW 0.001
 #define NORMAL_FROM_VARIANCE 25
 
-/* With rare events the count of runs is skewed well past that variance, and the normal p-value alone would raise up to
- * 0.33% false alarms. There the exact p-value has to come near to agreeing. */
+/* With rare events the count of runs stays skewed even where its variance is large enough for the normal approximation,
+ * which alone would raise up to 0.33% false alarms. There, a warning also needs a small exact p-value. */
 #define SKEWED_BELOW_VARIANCE 100
 #define CONFIRMED_BELOW 0.005
 

@@ -1,7 +1,7 @@
 #include "bernoulli/types.h"
 
 const char *bern_strerror(bern_status status) {
-    /* With no default, the compiler names any status that is left out. */
+    /* The switch has no default, so that the compiler warns of any status that is left out. */
     switch (status) {
     case BERN_OK:
         return "success";

@@ -17,8 +17,8 @@ extern "C" {
 /* Estimates the noise from the differences between neighbours, which a few changes or bad periods hardly raise. */
 bern_status bern_period_correlation(const bern_counts *periods, size_t count, double *out);
 
-/* The deviance that a change must explain, so that among `series` steady series any has a false one with a chance of
- * about 1 - level at most. It is infinite for one period. Domain: series >= 1; 0 < level < 1. */
+/* The deviance that a change must explain to be reported. Among `series` series that have no change, the chance of
+ * finding any is then at most about 1 - level. It is infinite for one period. Domain: series >= 1; 0 < level < 1. */
 bern_status bern_change_penalty(size_t count, size_t series, double level, double *out);
 
 typedef struct {

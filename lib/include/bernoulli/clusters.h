@@ -28,12 +28,12 @@ typedef struct {
     size_t count;
     bern_counts counts;     /* of all their trials, without weights */
     const double *weights;  /* NULL, or for each unit a weight that all its trials have */
-    const uint64_t *copies; /* NULL, or for each how many units it stands for */
+    const uint64_t *copies; /* NULL, or how many equal units each entry stands for */
     /* 0 to estimate the share of successes. Otherwise k, to estimate the mean over the units of bern_pass_at. */
     uint64_t pass_at;
 } bern_units;
 
-/* With a unit's part of the error a = (x - p_hat n) / (the sum of n), for x successes in n trials. */
+/* A clustered fit. A unit with x successes in n trials adds a = (x - p_hat n) / (the sum of n) to the error. */
 typedef struct {
     bern_units data;
     uint64_t units;
@@ -80,7 +80,7 @@ bern_status bern_pass_at(bern_counts counts, uint64_t k, double *out);
 
 /* ---- Two groups, which may share units ---- */
 
-/* The places of one unit among the group's units and among the baseline's. */
+/* The indices of one shared unit among the group's units and among the baseline's. */
 typedef struct {
     uint32_t group, baseline;
 } bern_shared_unit;

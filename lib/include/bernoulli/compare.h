@@ -97,8 +97,9 @@ typedef struct {
     bool unreliable;       /* that count is under 5, which the p-value allows for */
 } bern_homogeneity;
 
-/* Pearson's test that all groups have one probability. Where a group expects under 5 of an outcome, the statistic is
- * referred to the curve with its own three cumulants. Domain: 2 <= count <= BERN_MAX_GROUPS. */
+/* Pearson's test that all groups have one probability. Where a group expects under 5 of an outcome, the p-value comes
+ * from a scaled chi-squared distribution that matches the statistic's first three cumulants. Domain: 2 <= count <=
+ * BERN_MAX_GROUPS. */
 bern_status bern_homogeneity_of(const bern_counts *groups, size_t count, bern_homogeneity *out);
 
 /* Holm's adjustment for multiple tests, in place. `workspace` has room for `count` pointers. No p-value may be NaN.

@@ -4,7 +4,8 @@
 #include "numeric/roots.h"
 #include "numeric/student.h"
 
-/* Huber's proposal 2 for a scale: deviances are cut at 2.5^2, and this is the mean of chi-squared on 1, so cut. */
+/* Huber's proposal 2, a robust estimate of scale. Each deviance is capped at 2.5^2, and the second constant is E min(X,
+ * 2.5^2) for a chi-squared X on 1 degree of freedom. */
 #define DEVIANCE_CUT 6.25
 #define MEAN_CUT_DEVIANCE 0.97756
 
@@ -17,8 +18,9 @@ bool bern_are_periods(const bern_counts *periods, size_t count) {
     return count > 0;
 }
 
-/* How far the neighbours' cut deviances fall short of what chance gives. It rises with the correlation, since each
- * deviance falls with both its periods' weights. Two single trials say nothing of a correlation. */
+/* The estimating equation: the sum of MEAN_CUT_DEVIANCE - min(deviance, DEVIANCE_CUT) over neighbouring periods. It
+ * rises with the correlation, which lowers the effective counts and so each deviance. Two single trials say nothing of
+ * a correlation. */
 static bern_slope shortfall(double correlation, const void *context) {
     const bern_series *series = context;
     const bern_counts *periods = series->periods;

@@ -53,8 +53,8 @@ static inline void append(piece_list *list, const piece *next, bern_chance end) 
     list->items[list->count - 1].end = end;
 }
 
-/* Keeps the rates from `begin` at which `old` costs no more than `change`, and gives that the rest. The cost is
- * convex in the rate, so those are one interval. */
+/* Splits the piece `old`, which starts at `begin`. It keeps the rates at which it costs no more than `change`, and
+ * `change` gets the others. The cost is convex in the rate, so the rates that it keeps are one interval. */
 static void cut(const piece *old, bern_chance begin, const piece *change, piece_list *out) {
     double slack = change->cost - old->cost;
     bern_chance rate = bern_share(old->counts), from = begin, to = old->end;

@@ -1,5 +1,5 @@
 /* Comparisons of clustered groups: the methods for independent groups, on each group's effective counts. Units that lie
- * in both make the two errors go together, and the counts are scaled to give the variance that is left. */
+ * in both make the two errors correlated, so the counts are scaled to give the true variance of the difference. */
 #include "clusters/units.h"
 #include "numeric/exact_sum.h"
 
@@ -59,8 +59,9 @@ static bern_pairing pairing_of(const bern_clustered_groups *groups, powers diffe
     return pairing;
 }
 
-/* The log of a ratio moves `tilt` times as much with the baseline's rate as with the group's, so pairing takes less off
- * its variance than off that of the difference. This is the factor between the two on the standard error. */
+/* The factor by which the standard error of a log ratio exceeds what the paired counts give. By the delta method, the
+ * log ratio moves `tilt` times as much with the baseline's rate as with the group's. Pairing therefore lowers its
+ * variance by less than that of the difference. */
 static double stretch_of(const bern_clustered_groups *groups, bern_pairing pairing, double tilt) {
     if (pairing.variance_ratio == 1) return 1;
     bern_effective group = bern_effective_of(groups->group), baseline = bern_effective_of(groups->baseline);
@@ -79,7 +80,7 @@ static double stretched(double bound, double estimate, double stretch) {
     return (moved > 1) == (bound > 1) && (moved < 1) == (bound < 1) ? moved : bound;
 }
 
-/* `estimate` is that of the rates themselves, which the bounds on counts may have moved. */
+/* `estimate` comes from the rates, and `bounds` from the effective counts, so the bounds are widened to hold it. */
 static bern_effect effect_of(double estimate, bern_bounds bounds, double stretch) {
     return (bern_effect){estimate,
                          {fmin(estimate, stretched(bounds.lower, estimate, stretch)),

@@ -5,7 +5,7 @@
 #include "numeric/student.h"
 
 #define GUARD_EVENTS 1.5 /* with no more effective events than this, each unit counts as all or nothing */
-#define UNSEEN_CHANGES 4 /* after a count of 0, the mean count may still be 3.7, at 95% */
+#define UNSEEN_CHANGES 4 /* after a Poisson count of 0, the 95% upper bound is 3.7 */
 
 /* Weights and levels can make counts of any size. The beta distributions are tested for shapes in this range. */
 #define LEAST_COUNT 1e-12
@@ -15,9 +15,9 @@
 #define LEAST_DEVIATE 1e-3 /* z / t is 0 / 0 at a level of 0, and constant to 7 digits below this */
 #define LAST_STEP 1e-7     /* of the search for a t statistic, relative to it; the error left is about its square */
 
-/* A sample is worth at least one trial, and no more than it has. One with few events may have missed the units that are
- * full of them, so its worth n moves towards that of K units which are all or nothing: it is n (K / n)^g, with
- * g = min(1, 1.5 / (n p q)). */
+/* Korn and Graubard's effective trials, n = trials / design effect, kept from 1 to the number of trials. A sample with
+ * few events may have missed the units that are full of them. So n moves towards K, the effective number of units, as
+ * if each unit were all or nothing: n becomes n (K / n)^g, with g = min(1, 1.5 / (n p q)). */
 double bern_effective_trials(double trials, double design_effect, double effective_units, bern_chance rate) {
     double n = fmax(1, trials / fmax(1, design_effect)), events = n * rate.p * rate.q;
     if (n <= effective_units) return n;
@@ -70,8 +70,9 @@ static double deviate_of(bern_p_value p_value, double sides) {
     return fmax(0, bern_normal_quantile_of_log(p_value.log - log(sides)));
 }
 
-/* t less the plain test's deviate on the counts for that t, stretched by t / z. For Wald's and Wilson's tests the
- * second term is constant, and for the others nearly so. */
+/* The equation for the t statistic: t - (t / z) d = 0, where z is the normal deviate with the same tail as t, and d is
+ * the plain test's deviate on the counts times (z / t)^2. For Wald's and Wilson's tests (t / z) d is constant, and for
+ * the others nearly so. */
 static bern_slope level_gap(double t, const void *context) {
     const level_search *search = context;
     double ratio = normal_over_student(t, search->df);
@@ -126,15 +127,17 @@ static double variance_of(bern_effective sample) {
     return rate.p * rate.q / sample.counts.n;
 }
 
-/* A gain from pairing is trusted as far as there are units to show it. So the variance of a few unseen changes, each of
- * one effective trial, is added, and fades as more units differ. */
+/* With the variance ratio R < 1, this is min(1, R + UNSEEN_CHANGES / (n1 n0 (V1 + V0) changed_units)). Where few units
+ * differ between the groups, R may be small by luck. So the variance of a few further differences, of one effective
+ * trial each, is added, and that term fades as more units differ. */
 double bern_paired_variance(bern_effective group, bern_effective baseline, bern_pairing pairing) {
     if (pairing.variance_ratio >= 1) return pairing.variance_ratio;
     double one_change = 1 / (group.counts.n * baseline.counts.n * (variance_of(group) + variance_of(baseline)));
     return fmin(1, pairing.variance_ratio + UNSEEN_CHANGES * one_change / pairing.changed_units);
 }
 
-/* Welch and Satterthwaite's. It counts a shared unit twice, so it is halved where all are shared. */
+/* Welch and Satterthwaite's degrees of freedom, (V1 + V0)^2 / (V1^2 / df1 + V0^2 / df0). That counts a shared unit
+ * twice, so it is divided by 1 + overlap. */
 static double welch_df(bern_effective group, bern_effective baseline, double overlap) {
     double variance = variance_of(group) + variance_of(baseline);
     if (variance == 0) return INFINITY;

@@ -4,7 +4,7 @@
 #include "numeric/exact_sum.h"
 #include "numeric/student.h"
 
-/* The normal deviate that lies as far out as this one of Student's. */
+/* The normal deviate that has the same tail probability as this value of Student's t. */
 static double normal_deviate(double t, double df) {
     return isinf(df) ? t : bern_normal_quantile_of_log(bern_student_tail(t, df).log);
 }

@@ -82,8 +82,9 @@ static spread spread_of(const bern_units *data, bern_unit total) {
                     majority,
                     bern_exact_total(&rest),
                     bern_exact_total(&rest_squares)};
-    /* The estimate all but equals such a unit's own rate, so its term, s^2 (1 - s) gap^2, would vanish as s nears 1,
-     * and its error would not. It takes s in place of 1 - s, which is the same at a half. */
+    /* Where one unit has most of the trials, the estimate nearly equals its rate. Its CR2 term, s^2 (1 - s) gap^2,
+     * would then vanish as s nears 1, although the true error does not. So the term is s^3 gap^2, which is the same at
+     * s = 1/2. */
     if (majority > 0 && parts.rest > 0) {
         double gap = fmin(1, fabs(majority_part) / (majority * parts.rest)); /* between its rate and the others' */
         parts.variance += majority * majority * majority * gap * gap;
@@ -91,7 +92,8 @@ static spread spread_of(const bern_units *data, bern_unit total) {
     return parts;
 }
 
-/* The correlation of two trials in one unit, as in an analysis of variance; 1 where nothing shows it. */
+/* The intraclass correlation by the analysis of variance, for m units and N trials: (sum(a^2 / s) / (p q) m / (m - 1) -
+ * m / N) / (1 - m / N), cut to [0, 1]. It is 1 where the data cannot show it. */
 static double correlation_of(const spread *parts, bern_chance rate, double units, double trials) {
     double by_chance = units / trials;
     if (by_chance >= 1 || rate.p * rate.q == 0) return 1;
@@ -136,8 +138,9 @@ static double modelled_df(const bern_units *data, double total, const spread *pa
     return trace_of_square > 0 ? fmax(1, trace * trace / trace_of_square) : 1;
 }
 
-/* Among many units of very unequal sizes, that model misses a variance which a few large ones dominate, as where the
- * rate rises with the size. There the limit is Satterthwaite's, from the parts themselves: 3 (sum a^2)^2 / sum a^4. */
+/* Among many units of very unequal sizes, a few large ones can dominate the variance, as where the rate rises with the
+ * size. The model above misses that, so there the degrees of freedom are at most Satterthwaite's, 3 (sum a^2)^2 / sum
+ * a^4. */
 static double most_df(const spread *parts, double units, double effective_units) {
     bool is_skewed = units > MANY_UNITS && effective_units < units / 2; /* the sizes' deviation is above their mean */
     if (!is_skewed || parts->fourths == 0) return units - 1;

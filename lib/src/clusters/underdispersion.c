@@ -1,6 +1,6 @@
-/* The test that units vary less than independent trials would. A chi-squared curve has no room below its lower end,
- * where whole counts often lie, so its lower tail raises false alarms. Here are two bounds on that tail, which err on
- * the safe side: one is sharp for many short units, and the other for a few long ones. */
+/* The test that units vary less than independent trials would. The lower tail of a chi-squared distribution would raise
+ * false alarms, since whole counts often give a statistic at or below its lower end. So the p-value is the lesser of
+ * two upper bounds on the true tail: one is sharp for many short units, and the other for a few long ones. */
 #include "clusters/units.h"
 #include "numeric/distributions.h"
 

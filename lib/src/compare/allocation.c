@@ -53,9 +53,10 @@ static double total_of(const uint64_t *sizes, size_t count) {
     return total;
 }
 
-/* The test of the `place`-th of `count` parts with trials, times 1 over its share of their error. Those shares are too
- * small for Pearson's curve, so the test is exact. At every look they cannot depend on how many parts there are so
- * far, and are 1 / (i (i + 1)), which add up to 1. */
+/* The test of the `place`-th of `count` parts with trials, with Bonferroni's adjustment: the p-value is divided by that
+ * part's share of the error rate. So far out in the tail the chi-squared approximation fails, so the test is exact.
+ * With `anytime` the shares cannot depend on how many parts there are so far, so they are 1 / (i (i + 1)), which add up
+ * to 1. */
 static bern_status test_part(const bern_partitioned_sizes *data, const uint64_t *sizes, double whole, double place,
                              double count, bern_p_value *out) {
     if (!data->anytime) {

@@ -6,12 +6,13 @@
 #include "numeric/roots.h"
 
 #define USUAL_REACH 3.6   /* standard errors from an estimate to its bound */
-#define SPARE 5e-9        /* a bound has this much more log evidence than it needs, give or take half of it */
+#define SPARE 5e-9        /* the log evidence at a bound exceeds what it needs by about this much */
 #define NEGLIGIBLE (-40)  /* the log of a term, against the largest */
 #define MAX_LOG_RATIO 200 /* beyond any bound: the farthest is near 2 log(n) - log(1 - level) */
 
-/* The tilt that counts is about 3.5 standard errors of the log odds ratio. Halving steps cost under 1% of width against
- * a continuum. Most weight lies on what suits 30 to 300,000 events; the light tail serves the larger samples. */
+/* The sizes and weights of the mixture. The most powerful tilt is about 3.5 standard errors of the log odds ratio.
+ * Sizes that halve at each step give intervals under 1% wider than a continuous mixture would. Most of the weight is on
+ * the sizes that suit 30 to 300,000 events, and the smallest sizes serve larger samples. */
 const bern_tilt bern_tilts[BERN_TILT_COUNT] = {
     {4, 0.04},        {2, 0.08},        {1, 0.11},        {0x1p-1, 0.125},  {0x1p-2, 0.125},
     {0x1p-3, 0.11},   {0x1p-4, 0.10},   {0x1p-5, 0.085},  {0x1p-6, 0.075},  {0x1p-7, 0.07},
@@ -19,7 +20,8 @@ const bern_tilt bern_tilts[BERN_TILT_COUNT] = {
     {0x1p-13, 0.003}, {0x1p-14, 0.003}, {0x1p-16, 0.002}, {0x1p-18, 0.002}, {0x1p-20, 0.002},
 };
 
-/* Two sides average the evidence of each, and the half that points the wrong way is left out. */
+/* The two-sided evidence is the mean of the evidence for each side. The side away from the estimate adds next to
+ * nothing and is left out, which is safe. */
 const bern_comparison_row bern_anytime_comparison = {
     .groups_name = "anytime",
     .pairs_name = "anytime",

@@ -8,7 +8,8 @@
 static const double prior_trials[] = {1, 1e2, 1e4, 1e6};
 enum { PRIORS = sizeof prior_trials / sizeof *prior_trials };
 
-/* A lesser share is tested as this one, which keeps the densities finite. Any trial in its group is proof enough. */
+/* A lesser share is tested as this one, which keeps the densities finite. A single trial in such a group rejects either
+ * share. */
 #define LEAST_SHARE 1e-100
 
 /* The log density of the log odds of a Beta(a, b) variable. */

@@ -115,7 +115,7 @@ typedef struct {
     double first_p[ARMS], rise[ARMS], last_q[ARMS];
 } segment;
 
-/* A place is the log odds of the share u of the way along. Derivatives are by u. */
+/* A place on the segment is logit u, where u is the fraction of the way along it. Derivatives are with respect to u. */
 typedef struct {
     bern_chance way;
     bern_slope log_evidence;
@@ -141,7 +141,7 @@ static bern_slope slope_at(double place, const void *line) {
     return (bern_slope){.value = at.log_evidence.slope, .slope = at.log_evidence.curvature * at.way.p * at.way.q};
 }
 
-/* The place that expects about as many successes as were seen. */
+/* The place at which the expected successes are about those that were seen. */
 static double likely_place(const segment *line) {
     double successes = 0, failures = 0;
     for (int arm = 0; arm < ARMS; arm++) {

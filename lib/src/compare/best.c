@@ -24,7 +24,7 @@
 /* The points of a panel are its nodes and then its two ends. */
 enum { NODES = 12, END = NODES, START, POINTS, PADDED_NODES = 2 * BERN_MAX_LANES };
 
-/* The rule on [-1, 1]; each stands for its negative too. */
+/* Gauss-Legendre nodes and weights on [-1, 1]. Each node stands for its negative too. */
 static const struct {
     double node, weight;
 } rule[NODES / 2] = {
@@ -43,7 +43,7 @@ typedef struct {
 } contender;
 
 typedef struct {
-    contender *contenders; /* those that are not yet passed */
+    contender *contenders; /* the variables whose F is not yet taken as 1 */
     size_t count;
     const bern_kernel *kernel;
     double points[POINTS];
@@ -77,7 +77,8 @@ static void set_integrals(contest *all) {
         }
 }
 
-/* By Chernoff's bound, the chance of being higher is at most the density over its peak. */
+/* Whether a variable's F may be taken as 1 from here on. By Chernoff's bound, the chance of its being higher is at most
+ * its density here over its peak density. */
 static bool is_passed(const contender *each, const bern_position *at, double log_density) {
     bern_split shape = each->beta.shape;
     return shape.x * at->chance.q < shape.y * at->chance.p && log_density - each->beta.log_peak < each->log_passed;

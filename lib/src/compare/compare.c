@@ -67,7 +67,7 @@ bern_comparison bern_pairs_comparison(const bern_comparison_row *row, bern_chang
 
 /* ---- Tests ---- */
 
-/* Of two sides only the one where the estimate lies is worked out: the other's tail gives a p-value of 1. */
+/* For two sides, only the tail on the side of the estimate is computed, since the other would give a p-value of 1. */
 static bool tests_greater(bern_alternative alternative, double estimate, double margin) {
     return alternative == BERN_TWO_SIDED ? estimate >= margin : alternative == BERN_GREATER;
 }

@@ -29,13 +29,13 @@ static double drift_of(bern_chance size) { return size.q * (1 + size.p); }
 
 /* ---- Where a search begins ---- */
 
-/* The method of variance estimates recovery: the two variables' own distances from median to quantile add as the sides
- * of a right triangle do. */
+/* The method of variance estimates recovery (MOVER): with medians m and quantiles q, the quantile of X - Y is about mx
+ * - my - sqrt((mx - qx)^2 + (my - qy)^2). */
 static double recovered(double x_median, double x_quantile, double y_median, double y_quantile) {
     return x_median - y_median - hypot(x_median - x_quantile, y_median - y_quantile);
 }
 
-/* Close for shapes from 1 on, where it is (a - 1/3) / (a + b - 2/3). */
+/* The median of Beta(a, b) is about (a - 1/3) / (a + b - 2/3), for shapes of 1 or more. */
 static bern_chance rough_median(bern_split shape) {
     double a = fmax(shape.x - 1. / 3, shape.x / 3), b = fmax(shape.y - 1. / 3, shape.y / 3);
     return (bern_chance){a / (a + b), b / (a + b)};

@@ -48,8 +48,8 @@ static fitted_table fit_table(bern_split group, bern_split baseline, double odds
 
 /* The sum of r^2 / v, less Tarone's (sum r)^2 / sum v, for each stratum's residual r and its variance v.
  *
- * The chi-squared curve needs Cochran's rule: no fitted cell under 1, and at most a fifth of them under 5. And a
- * stratum of N trials adds about N / (N - 1) to the mean and not 1, which in very many strata is a bias. */
+ * The chi-squared approximation needs Cochran's rule: no fitted cell under 1, and at most a fifth of them under 5. And
+ * a stratum of N trials adds about N / (N - 1) to the mean and not 1, which in very many strata is a bias. */
 bern_homogeneity bern_heterogeneity(const bern_stratum *strata, size_t count, double odds) {
     bern_homogeneity none = {NAN, NAN, {NAN, NAN}, NAN, false};
     if (!(odds > 0 && isfinite(odds))) return none;

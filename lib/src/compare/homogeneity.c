@@ -42,8 +42,8 @@ bern_p_value bern_rare_event_tail(bern_group_trials *trials_of, const void *grou
 static double counted_trials(const void *groups, size_t i) { return (double)((const bern_counts *)groups)[i].trials; }
 
 /* The mean of Pearson's sum exceeds k - 1 by (k - 1) / (N - 1), and the sum moves in steps of about 2 / (n p q). Both
- * matter only where groups have a few trials each. There this is taken off: the first, and half of the largest group's
- * step as a continuity correction. */
+ * matter only where groups have a few trials each. There, the statistic is reduced by that excess, and by half of the
+ * largest group's step as a continuity correction. */
 static double small_groups_correction(size_t count, bern_split total, uint64_t most_trials) {
     double k = (double)count;
     if (total.n > FEW_TRIALS_A_GROUP * k) return 0;

@@ -48,8 +48,8 @@ typedef struct {
 /* The likeliest probabilities with this difference, which lies in (-1, 1). */
 bern_two_rates bern_likeliest_rates(bern_two_groups groups, double difference);
 
-/* A p-value can equal its share of 1 - level, as for 3 of 3 against 0 of 3. The test then says on which side of
- * `null` a lower bound lies, where the rounding of a search would. */
+/* Moves a lower bound to the side of `null` that the test says. A p-value can equal its share of 1 - level exactly, as
+ * for 3 of 3 against 0 of 3, and the rounding of the search would then decide the side. */
 static inline double bern_on_the_side(double bound, double null, bool above) {
     return above ? fmax(bound, nextafter(null, INFINITY)) : fmin(bound, null);
 }

@@ -36,8 +36,8 @@ typedef struct {
 
 static shares shares_of(bern_split counts) { return (shares){counts.x / counts.n, counts.y / counts.n, counts.n}; }
 
-/* A multiplier m pulls a group's probability down from p by the e with m (p - e) (q + e) = n e. The group then adds
- * m e to chi-squared. Returns e, and adds the derivative of m e to *slope. */
+/* With the Lagrange multiplier m, a group's constrained estimate is p - e, where m (p - e) (q + e) = n e. The group
+ * then adds m e to chi-squared. Returns e, and adds the derivative of m e to *slope. */
 static double pull(shares group, double multiplier, double *slope) {
     double t = multiplier / group.n, linear = 1 - t * (group.p - group.q);
     double e = positive_root(t, linear, t * group.p * group.q);
@@ -76,7 +76,7 @@ static bern_slope pull_gap(double multiplier, const void *context) {
     return (bern_slope){pulled - equation->distance, (slope - pulled) / multiplier, 0};
 }
 
-/* The most that a group's probability has in variance on its way down by `distance`. */
+/* The greatest variance of a group's estimate at any rate from p down to p - `distance`. */
 static double variance_within(shares group, double distance) { return group.p * (group.q + distance) / group.n; }
 
 /* The multiplier that pulls the difference down by the equation's distance. A multiplier m leaves a group less than

@@ -65,7 +65,8 @@ static void add_up(const bern_stratum *strata, size_t count, double totals[SUM_C
 
 /* ---- The pooled comparison ---- */
 
-/* Each group's weighted rate, as a share of the trials that would give it the same variance. */
+/* Each group's weighted rate, as counts out of the number of independent trials that would give it the same
+ * variance. */
 static bern_two_groups weighted_groups(const double sum[SUM_COUNT]) {
     double weight = sum[WEIGHT], n1 = weight * weight / sum[GROUP_VARIANCE],
            n0 = weight * weight / sum[BASELINE_VARIANCE];

@@ -23,9 +23,9 @@ static void count_small(double copies_of[BERN_STIRLING_FROM], double count, doub
 
 void bern_beta_binomial_of(const bern_distinct *groups, void **workspace, bern_beta_binomial *out) {
     size_t length = bern_round_up(groups->count, BERN_MAX_LANES);
-    double *cells = bern_take(workspace, bern_beta_binomial_workspace(groups->count));
-    bern_count_columns columns = {cells, cells + length, cells + 2 * length, cells + 3 * length, cells + 4 * length,
-                                  length};
+    double *values = bern_take(workspace, bern_beta_binomial_workspace(groups->count));
+    bern_count_columns columns = {
+        values, values + length, values + 2 * length, values + 3 * length, values + 4 * length, length};
     *out = (bern_beta_binomial){.kernel = bern_best_kernel(), .columns = columns, .groups = (double)groups->groups};
     for (size_t i = 0; i < length; i++) {
         bern_repeated each = i < groups->count ? groups->items[i] : (bern_repeated){.copies = 0};

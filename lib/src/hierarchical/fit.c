@@ -5,7 +5,7 @@
 #include "hierarchical/population.h"
 
 #define LEAST_DEPTH 13     /* nodes under exp(-13) of the whole cannot move a moment by 1e-3 */
-#define DEPTH_BELOW_TAIL 7 /* nor those this far below a tail its quantile by 1% */
+#define DEPTH_BELOW_TAIL 7 /* and those this far below a tail cannot move its quantile by 1% */
 #define LEAST_SHAPE 0.02
 
 /* The expectations of p, q = 1 - p, p q and (p - centre)^2. The centre is a first guess at the mean. */

@@ -1,4 +1,4 @@
-/* The grid's nodes are as far apart as a whole integral allows, which is too far for a part of one. Between them, the
+/* The grid's nodes are close enough for an integral over the whole line, but not for a tail. Between them, the
  * logarithm of a row's density is smooth, and is interpolated by a polynomial. */
 #include "hierarchical/population.h"
 

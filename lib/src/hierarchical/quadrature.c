@@ -5,8 +5,8 @@
  * spacing is then halved around those that count. Within a row the density of logit mu has one mode, whose curvature
  * sets the step.
  *
- * A thin tail can carry much of a small group's variance. So every test of what counts is made twice: on the weight,
- * and on the weight times a new group's mean squared distance from the pooled rate. */
+ * A thin tail can carry much of a small group's variance. So each test of whether a node is negligible is made twice:
+ * on the weight, and on the weight times a new group's mean squared distance from the pooled rate. */
 #include "hierarchical/quadrature.h"
 
 #include <string.h>
@@ -153,9 +153,9 @@ static bool is_within_depth(const builder *grid, const row *at, int measure, dou
     return at->log_mass[measure] + margin > grid->best[measure] - grid->depth;
 }
 
-/* Scans up from the prior's own spread while that counts or gains, and down to 0. The likelihood has two parts: the
- * groups' distances from the mean, which only grow as tau falls, and a part that can gain no more than -best. So the
- * scan down may end at a row that is several times as far below 0 as the best. */
+/* Scans tau upwards from the prior's scale until the mass falls and is negligible, and then down to 0. The likelihood
+ * has two parts: the groups' distances from the mean, which only grow as tau falls, and a part that can gain no more
+ * than -best. So the scan down may end at a row that is several times as far below 0 as the best. */
 static void scan(builder *grid) {
     int start = (int)lround(asinh(SPREAD_SCALE / grid->scale) / SCAN_SPACING);
     insert_row(grid, 0, start * SCAN_SPACING, SCAN_SPACING, log(grid->pooled.p / grid->pooled.q), MOST_STEP);

@@ -54,7 +54,7 @@ bern_tail bern_jeffreys_tail, bern_mid_p_tail;
 /* The quantile of Beta(x, y) that leaves the tail of `confidence` below it. Both shapes are positive. */
 bern_chance bern_beta_lower(bern_split shape, const bern_confidence *confidence);
 
-/* ratio.c: cuts through the likelihood */
+/* ratio.c: bounds at which the likelihood ratio reaches a threshold */
 bern_lower_bound bern_likelihood_lower, bern_anytime_lower;
 bern_tail bern_likelihood_tail, bern_anytime_tail;
 

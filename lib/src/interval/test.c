@@ -44,7 +44,7 @@ static bern_p_value minlike(bern_split counts, bern_chance p0) {
     return last == counts.x ? BERN_CERTAIN : bern_p_sum(own, bern_binomial_tail(bern_split_at(last + 1, n), p0));
 }
 
-/* With no successes the lower bound is 0 at every level, so nothing speaks for a greater p. */
+/* With no successes the lower bound is 0 at every level, so there is no evidence for a greater p. */
 static bern_p_value tail_of(const bern_method_row *row, bern_split counts, bern_chance p0) {
     return counts.x > 0 ? row->tail(counts, p0) : BERN_CERTAIN;
 }

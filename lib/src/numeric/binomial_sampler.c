@@ -109,14 +109,14 @@ size_t bern_binomial_draw_batch(const bern_binomial_sampler *sampler, bern_rando
     uint64_t words[BATCH];
     double candidates[BATCH];
     bool rejected[BATCH] = {0};
-    size_t doubtful[BATCH], doubts = 0, count = 0;
+    size_t undecided[BATCH], undecided_count = 0, count = 0;
     bern_random_fill(random, words, BATCH);
     for (size_t i = 0; i < BATCH; i++) candidates[i] = candidate_of(&s, words[i]);
     for (size_t i = 0; i < BATCH; i++) {
-        doubtful[doubts] = i;
-        doubts += !is_surely_taken(&s, words[i]);
+        undecided[undecided_count] = i;
+        undecided_count += !is_surely_taken(&s, words[i]);
     }
-    for (size_t *i = doubtful; i < doubtful + doubts; i++)
+    for (size_t *i = undecided; i < undecided + undecided_count; i++)
         rejected[*i] = !is_taken(&s, words[*i], candidates[*i], random);
     for (size_t i = 0; i < BATCH; i++) {
         candidates[count] = candidates[i];

@@ -7,8 +7,9 @@
 
 #define IMPOSSIBLE ((bern_p_value){0, -INFINITY})
 
-/* Rmath's pbeta is asked only up to this drop, and only where a shape is small and fractional. Further out its
- * logarithm can be wrong without notice, and it prints warnings. For large shapes it is slow, and rounds n p. */
+/* Rmath's pbeta is called only up to this log likelihood ratio (see bern_binomial_drop), and only where a shape is
+ * small and fractional. Further out its logarithm can be wrong without notice, and it prints warnings. For large shapes
+ * it is slow, and rounds n p. */
 #define DEEP_TAIL_DROP 30
 #define SUMMED_BELOW_VARIANCE 100
 #define LEAST_COMPLEMENT 0.005 /* a tail this small is still good to 1e-12 as 1 less the other */

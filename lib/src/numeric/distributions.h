@@ -1,5 +1,5 @@
-/* The distributions that the library needs, and its one door to Rmath. Arguments are not checked: counts are whole
- * numbers up to 2^53, and probabilities lie in [0, 1]. Nothing here prints, and every call takes bounded time. */
+/* The distributions that the library needs, and the only code that calls Rmath. Arguments are not checked: counts are
+ * whole numbers up to 2^53, and probabilities lie in [0, 1]. Nothing here prints, and every call takes bounded time. */
 #ifndef BERNOULLI_NUMERIC_DISTRIBUTIONS_H
 #define BERNOULLI_NUMERIC_DISTRIBUTIONS_H
 
@@ -47,7 +47,8 @@ double bern_stirling_error(double k);
 double bern_binomial_log_pmf_at(bern_split counts, bern_chance chance);
 double bern_binomial_log_peak(bern_split counts);
 double bern_binomial_drop(bern_split counts, bern_chance chance);
-/* Of one rate against one for each. A difference of log-likelihoods would lose it to rounding at large counts. */
+/* The deviance (likelihood-ratio statistic) of one common rate against a rate for each sample. A difference of
+ * log-likelihoods would lose it to rounding at large counts. */
 double bern_pooling_deviance(bern_split a, bern_split b);
 
 /* P(X >= x), for any whole x. */

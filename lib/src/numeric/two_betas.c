@@ -1,14 +1,15 @@
 /* P(X below the curve) = the integral of F_X dF_Y along it, plus the chance that Y lies past its end.
  *
- * The integrand is one smooth hump in the time of the paths, so the trapezoid rule converges exponentially. Three
- * choices keep it so at any shapes. The nodes are centred on the likeliest point of the curve, and scaled by the
- * curvature there. The side of the curve that is integrated is the one away from the mode, so a small tail keeps its
- * digits. And Y is the narrower variable, since the distribution function of that one would be a step. */
+ * The integrand is smooth and has one peak in the time t of the paths (beta_path.h), so the trapezoid rule converges
+ * exponentially. Three choices keep it so at any shapes. The nodes are centred on the likeliest point of the curve, and
+ * scaled by the curvature there. The side of the curve that is integrated is the one away from the mode, so a small
+ * tail keeps its digits. And Y is the narrower variable, since the distribution function of that one would be a
+ * step. */
 #include "numeric/two_betas.h"
 
 #include "numeric/roots.h"
 
-#define MOST_DEVIATION 1.0  /* a wider hump is a plateau, with edges of about this width */
+#define MOST_DEVIATION 1.0  /* a wider integrand is flat, with edges of about this width */
 #define STRETCH 0.4         /* times the deviation: how fast the nodes spread out */
 #define ROUGHNESS 5e-4      /* the relative error allowed of every third node; that of them all is its cube or less */
 #define NEARLY_NORMAL 1000  /* from these shapes on, the skewness is under 0.07 */

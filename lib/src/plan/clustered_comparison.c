@@ -1,5 +1,5 @@
 /* Plans that compare groups of clusters. The estimated difference is taken as normal. For each estimate of its
- * variance, a search finds the error from which on the test of a fit rejects. */
+ * variance, a search finds the least error of the difference at which the clustered test rejects. */
 #include "clusters/effective.h"
 #include "numeric/roots.h"
 #include "plan/kinds.h"
@@ -10,7 +10,8 @@
 #define MOST_DEVIATE 40 /* stands for a p-value of 0 */
 #define LAST_GAP 1e-3   /* of a search, in standard deviations; its last step leaves far less */
 
-/* Each node of the variance goes with one of the common error, as in a Latin square. */
+/* The quadrature pairs each node of the variance with one node of the common error, as Latin hypercube sampling
+ * does. */
 enum { SHUFFLE = 5 };
 
 typedef struct {
@@ -49,7 +50,8 @@ static void pair_up(comparison *both, const bern_study *study) {
     double pairs = both->group.trials / study->design_effect,
            of_groups = variance_of(both->group) + variance_of(both->baseline);
     both->deviation = sqrt(of_pair / pairs);
-    /* Of m normal differences, a third count as changed; and no more can than there are discordant pairs. */
+    /* The effective number of units that differ, (sum e^2)^2 / sum e^4, is about (m + 2) / 3 for m normal differences,
+     * and is at most the number of discordant pairs. */
     double changed = 1 / (3 / (both->group.units + 2) + 1 / (pairs * study->discordant));
     both->pairing = (bern_pairing){1, of_groups > 0 ? of_pair / pairs / of_groups : 1, fmax(1, changed)};
 }
@@ -94,8 +96,8 @@ static bern_slope gap_at(double position, const void *context) {
     return (bern_slope){.value = deviate - both->planner->confidence.z};
 }
 
-/* Far out, a group may have so few events that the test keeps the margin again. So the search starts from no error,
- * and goes only a little past where a straight line would cross, before it tries the end of its reach. */
+/* Far out, a group may have so few events that the test stops rejecting. So the search starts from no error, and goes
+ * only a little past where a straight line would cross, before it tries the end of its reach. */
 static double chance_to_reject(const comparison *both) {
     double near = REACH, at_near = gap_at(near, both).value, direction = at_near < 0 ? 1 : -1;
     double end = REACH + direction * REACH, far = REACH + direction * fmin(REACH, fabs(at_near) + 1);

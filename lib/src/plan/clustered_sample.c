@@ -137,8 +137,8 @@ static bool continues(double count, const void *context) {
     return current->succeeds(current->all, count) == current->outcome;
 }
 
-/* Few events are worth little, so the counts that succeed need not form two tails. Each change of verdict between two
- * probes is found by a search. */
+/* A sample with few events has few effective trials, so the counts at which the study succeeds need not form two tails.
+ * Each change of verdict between two probes is found by a search. */
 static double chance_of_success(const sample *all, const probes *likely, verdict *succeeds) {
     run current = {all, succeeds, succeeds(all, likely->counts[0])};
     double chance = 0;

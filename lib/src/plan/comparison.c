@@ -1,5 +1,5 @@
-/* The power of a comparison: the sum, over the rows of its grid, of the row's chance times that of a place past the
- * edge. */
+/* The power of a comparison: the sum over the rows of its grid (grid.h) of P(row) P(the test rejects | row). The test
+ * rejects past the row's crossing (edge.h). */
 #include "numeric/distributions.h"
 #include "plan/edge.h"
 #include "plan/kinds.h"
@@ -45,7 +45,7 @@ typedef struct {
     double power, total; /* so far: the chance to reject, and that of the rows */
 } side_sum;
 
-/* No curve follows an edge round a corner, so each half of such rows gets an edge of its own. */
+/* A polynomial cannot follow the edge where it leaves the grid, so each half of such rows is interpolated apart. */
 static void add_rows(side_sum *sum, bern_count_range rows) {
     bern_edge edge = bern_edge_of(sum->grid, sum->side, rows);
     size_t count = bern_range_size(rows);

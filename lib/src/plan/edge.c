@@ -68,8 +68,8 @@ static double crossing_near(const row_search *search, double guess) {
     return bern_root_until(gap_between_positions, search, search->first - 1, search->last + 1, start, last_step);
 }
 
-/* With next to no events in an arm far larger than the other, BERN_ANYTIME's evidence can turn back. So the end of a
- * row speaks for the whole of it only if the likeliest position agrees. */
+/* With next to no events in an arm far larger than the other, BERN_ANYTIME's evidence need not be monotonic along a
+ * row. So a row that seems to have no crossing is also tested at its likeliest position. */
 static double find_crossing(bern_edge *edge, double row, double guess) {
     neighbours seen = {.position = NAN};
     row_search search = search_of(edge, row, &seen);

@@ -1,8 +1,8 @@
 /* The edge of the region of a grid in which a test rejects, on one side of the margin.
  *
- * Between the last place of a row that keeps the margin and the first that rejects it, the test's evidence crosses its
- * threshold at a fractional place. Those crossings lie on a smooth curve. So five rows are searched and the others are
- * interpolated. A row is tested itself only if its crossing is too near a whole count to tell the side. */
+ * Between the last place of a row at which the test does not reject and the first at which it does, the test's evidence
+ * crosses its threshold at a fractional place. Those crossings lie on a smooth curve. So five rows are searched and the
+ * others are interpolated. A row is tested itself only if its crossing is too near a whole count to tell the side. */
 #ifndef BERNOULLI_PLAN_EDGE_H
 #define BERNOULLI_PLAN_EDGE_H
 

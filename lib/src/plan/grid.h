@@ -1,5 +1,5 @@
 /* The outcomes of a comparison, as a grid. One binomial count picks a row, and another a place in that row. The
- * difference is straight in both, and the test rejects at each end of a row from some place on. */
+ * difference is linear in both. In each row, the test rejects below one place and above another. */
 #ifndef BERNOULLI_PLAN_GRID_H
 #define BERNOULLI_PLAN_GRID_H
 

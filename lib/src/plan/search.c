@@ -1,5 +1,5 @@
-/* Searches for a size or a rate. The normal quantile of a power is nearly straight in the effect and in the root of the
- * size, so a few secant steps on that scale come close. */
+/* Searches for a size or a rate. The surplus of a power is its normal quantile less that of the power that is sought.
+ * It is nearly linear in the effect and in the root of the size, so a few secant steps on it come close. */
 #include "plan/search.h"
 
 #include "numeric/distributions.h"
@@ -127,7 +127,7 @@ static bern_slope surplus_at_distance(double distance, const void *context) {
     return chord_to(search->last, distance, surplus - RATE_SURPLUS / 2);
 }
 
-/* Clusters with no events are worth little, so the power may fall again towards the farthest rate. */
+/* Clusters with no events have few effective trials, so the power may fall again towards the farthest rate. */
 static double rate_with_enough_power(const rate_search *search, double farthest) {
     int tries = bern_has_clusters(&search->planner->study) ? NEARER_RATES : 1;
     for (; tries > 0; tries--) {

@@ -5,7 +5,7 @@
 #include "plan/planner.h"
 
 /* The n at which `surplus` is at least 0, while at n - 1 it is not; or infinity. The search is quick if the surplus is
- * nearly straight in the root of n, from `at_zero`. */
+ * nearly linear in the root of n, from `at_zero`. */
 double bern_size_with_surplus(bern_planner *planner, bern_function_of_size *surplus, double at_zero, double guess);
 
 /* The same for a power. `deviation` is about the standard error of the effect at n = 1. */

@@ -1,4 +1,5 @@
-/* One sample against a target. The test keeps p0 for one range of counts, and the power is the chance of the rest.
+/* One sample against a target. The test accepts p0 for one range of counts, and the power is the chance of a count
+ * outside it.
  *
  * That power is saw-toothed in n: it drops each time an end of the range moves. The size sought lies past the last
  * tooth that dips too low. */
@@ -27,7 +28,7 @@ static target_test test_of(const bern_planner *planner) {
     return test;
 }
 
-/* The counts first..last of n trials keep p0. */
+/* With n trials, the test accepts p0 at the counts first..last. */
 typedef struct {
     double n, first, last;
 } kept_range;
@@ -63,8 +64,8 @@ typedef struct {
     int ranges_left;
 } teeth_search;
 
-/* The last size above fewer.n, and up to more.n, that falls short; or 0. Once the search has done its share of work,
- * the last size that it has not cleared is taken to fall short. */
+/* The last size above fewer.n, and up to more.n, that falls short; or 0. After MOST_RANGES ranges, the search stops,
+ * and takes the last size that it has not checked to fall short. */
 static double last_short(teeth_search *search, kept_range fewer, kept_range more) {
     if (more.n - fewer.n == 1) return least_power(&search->test, more, more) < search->power ? more.n : 0;
     if (least_power(&search->test, fewer, more) >= search->power) return 0;

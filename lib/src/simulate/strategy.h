@@ -16,7 +16,7 @@ typedef struct {
 
 bern_strategy bern_strategy_of(const bern_experiment *experiment);
 
-/* For every step of a long loop: asks once in 65,536. */
+/* Call it at every step of a long loop. It asks `stop` once in 65,536 steps. */
 static inline bool bern_stops_at(bern_stop stop, uint64_t step) { return step % 65536 == 0 && bern_stop_asked(stop); }
 
 #endif
