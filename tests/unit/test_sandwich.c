@@ -207,6 +207,8 @@ TEST(approximations_move_no_bound_by_a_hundredth_of_its_half_width) {
         {"weighted rows", 2000, 1, 1, .weight_spread = 1.5, .levels = 3, .numbers = 2},
         {"weighted units", 150, 6, 3, .weight_spread = 1, .noise = 0.5, .levels = 6, .numbers = 2},
         {"many levels", 150, 2, 20, .size_spread = 0.3, .noise = 0.5, .levels = 20},
+        {"a level is mostly one unit", 100, 8, 30, .size_spread = 1.5, .weight_spread = 1, .noise = 0.7, .levels = 33,
+         .numbers = 3},
     };
     for (const study *each = studies; each < studies + COUNT_OF(studies); each++) {
         uint64_t seed = 1;

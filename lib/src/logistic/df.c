@@ -338,7 +338,7 @@ bool bern_prepare_for_contrasts(bern_model *m, size_t count) {
     double floor = bern_leverage_floor(units->count, terms), cells = (double)count * (double)(terms * terms);
     if (floor == 0 && cells * units->count > CONTRASTS_BUDGET) floor = bern_inexact_floor(terms);
     if (floor > 0 && cells * fmin(units->count, 1 / floor) > CONTRASTS_BUDGET) floor = BERN_HIGHEST_FLOOR;
-    if (units->floor != floor) bern_find_leverages(m, floor);
+    if (units->asked_floor != floor) bern_find_leverages(m, floor);
     return floor > 0 && count > units->contrast_capacity;
 }
 

@@ -99,7 +99,8 @@ typedef struct {
     double *factors;          /* one a row, for the sums of units.h */
     double *bounds;           /* one a unit: on the eigenvalues of its F_i, apart from the leverages that are kept */
 
-    double floor; /* NaN until the leverages are known */
+    double asked_floor, floor; /* the first is NaN until the leverages are known */
+    bool is_full;              /* a leverage above the floor found no room */
     size_t kept_count, direction_count, capacity;
     bern_kept_unit *kept;
     /* One for each leverage that is kept: its eigenvector, s along that, and with weights a row of the independent

@@ -15,6 +15,9 @@
 /* A leverage of 1e-10 times the unit's sum is rounding. */
 #define ROUNDING 1e-10
 
+/* Past this, a unit's own residuals say less of its variance than those of the other units do. */
+#define HIGH_LEVERAGE 0.5
+
 /* ---- Rows ---- */
 
 /* Sets each row's information, its residual as its factor, and each unit's sum of leverages as its bound. */
@@ -156,6 +159,12 @@ typedef struct {
     double values[BERN_MAX_STRIDE], *vectors;
 } eigenpairs;
 
+static double largest_of(const eigenpairs *found) {
+    double largest = 0;
+    for (size_t e = 0; e < found->count; e++) largest = fmax(largest, found->values[e]);
+    return largest;
+}
+
 /* (I - G)^(-1/2) u = u + G h, and G h is a sum over the rows, so it is made by adding w n v z'h to each residual. */
 static void adjust_residuals(unit_matrix *self, const eigenpairs *found, const double *score) {
     bern_model *m = self->m;
@@ -194,7 +203,8 @@ static void keep_weighted_part(unit_matrix *self, const bern_kept_unit *kept) {
 
 static void keep_direction(bern_model *m, double leverage, const double *vector, const double *correlated) {
     bern_sampling *units = m->units;
-    if (units->direction_count == units->capacity) return;
+    units->is_full = units->direction_count == units->capacity;
+    if (units->is_full) return;
     units->leverages[units->direction_count] = leverage;
     units->correlated_parts[units->direction_count] = bern_dot(m->space, vector, correlated);
     bern_copy(m->space, units->directions + units->direction_count++ * m->space.stride, vector);
@@ -221,16 +231,15 @@ static double keep_leverages(unit_matrix *self, const eigenpairs *found, double 
     bern_model *m = self->m;
     bern_sampling *units = m->units;
     size_t first = units->direction_count;
-    double largest = 0, rest = 0;
+    double rest = 0;
     for (size_t e = 0; e < found->count; e++) {
-        largest = fmax(largest, found->values[e]);
         if (found->values[e] > floor && units->direction_count - first < self->source.data.rows)
             keep_direction(m, found->values[e], found->vectors + e * m->space.stride, correlated);
         else
             rest = fmax(rest, found->values[e]);
     }
-    if (units->direction_count == first) return largest;
-    if (units->floor > 0 && units->correlation > 0 && largest > 2 * floor && self->source.data.rows > 1)
+    if (units->direction_count == first) return rest;
+    if (units->floor > 0 && units->correlation > 0 && self->source.data.rows > 1)
         keep_rest_of_correlation(self, first, correlated);
     bern_kept_unit *kept = &units->kept[units->kept_count++];
     *kept =
@@ -239,7 +248,18 @@ static double keep_leverages(unit_matrix *self, const eigenpairs *found, double 
     return rest;
 }
 
-/* Returns the largest leverage that is not kept. */
+/* Returns the part of the trace that they leave. */
+static double find_eigenpairs(unit_matrix *self, double trace, const double *score, double floor, eigenpairs *found) {
+    bern_space s = self->m->space;
+    found->count =
+        bern_lanczos(s, (bern_symmetric){unit_times, self, trace}, score, floor, found->values, found->vectors);
+    self->m->work += (double)(found->count * found->count) * (30 + 0.5 * (double)s.size);
+    for (size_t e = 0; e < found->count; e++) trace -= found->values[e];
+    return trace;
+}
+
+/* A leverage h leaves only 1 - h of the unit's variance along it, and beside that the others count for more. So the
+ * floor falls by that factor. Returns the largest leverage that is not kept. */
 static double decompose_unit(bern_model *m, size_t unit, double trace, double floor) {
     bern_space s = m->space;
     double totals[2][BERN_MAX_STRIDE], score[BERN_MAX_STRIDE], correlated[BERN_MAX_STRIDE];
@@ -248,9 +268,11 @@ static double decompose_unit(bern_model *m, size_t unit, double trace, double fl
     load_unit(&matrix, information_of, totals);
     bern_lower_times(s, m->whitener, totals[0], score);
     bern_lower_times(s, m->whitener, totals[1], correlated);
-    found.count =
-        bern_lanczos(s, (bern_symmetric){unit_times, &matrix, trace}, score, floor, found.values, found.vectors);
-    m->work += (double)(found.count * found.count) * (30 + 0.5 * (double)s.size);
+    double unseen = find_eigenpairs(&matrix, trace, score, floor, &found);
+    double largest = largest_of(&found);
+    floor *= fmax(1 - largest, 0);
+    if (largest > HIGH_LEVERAGE && unseen > fmax(floor, ROUNDING))
+        find_eigenpairs(&matrix, trace, score, floor, &found);
     adjust_residuals(&matrix, &found, score);
     return keep_leverages(&matrix, &found, fmax(floor, ROUNDING * trace), correlated);
 }
@@ -271,25 +293,39 @@ static double floor_of_unit(double floor, double relative_effect) {
     return fmax(floor * floor, floor / sqrt(relative_effect));
 }
 
-void bern_find_leverages(bern_model *m, double usual_floor) {
+/* False if the leverages above the floor do not fit, or if one exceeds `highest`. */
+static bool decompose_units(bern_model *m, double usual_floor, double highest) {
     bern_sampling *units = m->units;
     measure_rows(m);
     units->correlation = estimate_correlation(m);
     units->floor = usual_floor;
-    units->has_totals = units->has_bound = false;
+    units->has_totals = units->has_bound = units->is_full = false;
     units->kept_count = units->direction_count = 0;
     double mean_effect = mean_design_effect(m);
     for (size_t unit = 0; unit < bern_unit_numbers(&m->design) && !bern_should_stop(m); unit++) {
         double trace = units->bounds[unit], rest = trace;
         if (!(trace > LEAST_TRACE)) continue;
+        size_t first = units->direction_count;
         double effect = design_effect_of(m, unit), floor = floor_of_unit(usual_floor, effect / mean_effect);
         if (trace > floor || (m->design.clusters && trace > SMALL_TRACE))
             rest = decompose_unit(m, unit, trace, floor);
         else
             scale_residuals(m, unit, m->design.clusters ? trace / 2 : trace);
         units->bounds[unit] = rest * effect;
+        for (size_t e = first; e < units->direction_count; e++)
+            if (units->leverages[e] > highest) return false;
+        if (units->is_full) return false;
     }
-    if (m->stopped) units->floor = NAN;
+    return true;
+}
+
+/* Beside a high leverage, one that is dropped errs in 1 / df by itself and not by its square. The search then starts
+ * again with a far lower floor, and raises that until the leverages fit. */
+void bern_find_leverages(bern_model *m, double floor) {
+    bool done = decompose_units(m, floor, floor > 0 ? HIGH_LEVERAGE : INFINITY);
+    for (double lower = (floor > 0 ? floor : BERN_HIGHEST_FLOOR) / 16; !done; lower *= 4)
+        done = decompose_units(m, lower, INFINITY);
+    m->units->asked_floor = m->stopped ? NAN : floor;
 }
 
 /* With M the whitener and B the sum of the scores' squares, the covariance is M'(M B M')M. So if M B M' = R'R, its

@@ -88,6 +88,8 @@ static double restart(const tridiagonal *self, double *out) {
 size_t bern_lanczos(bern_space s, bern_symmetric matrix, const double *start, double floor, double *values,
                     double *vectors) {
     enum { QUIET_STEPS = 3 };
+    /* Each step magnifies rounding in the rough pairs, so a long search goes on until all are exact. */
+    size_t long_search = 6 + s.size / 16;
     tridiagonal self; /* not zeroed, which would take longer than a small matrix does */
     self.space = s, self.matrix = matrix, self.count = 0, self.basis = vectors, self.diagonal = values;
     double next[BERN_MAX_STRIDE], length = sqrt(bern_dot(s, start, start)), unseen = 1, low = floor / matrix.trace;
@@ -105,8 +107,9 @@ size_t bern_lanczos(bern_space s, bern_symmetric matrix, const double *start, do
         unseen -= value;
         quiet = value + length < low ? quiet + 1 : 0;
         double room_below_one = 1 - (1 - unseen) * matrix.trace;
+        if (self.count >= long_search) low = 0;
         if (unseen <= NEGLIGIBLE || (unseen < low && 8 * length < low * room_below_one)) break;
-        if (quiet < QUIET_STEPS) continue;
+        if (quiet < QUIET_STEPS || self.count >= long_search) continue;
         /* The caller's start has next to nothing along an eigenvalue near 1. */
         if (looked_again || unseen * matrix.trace < 0.5) break;
         broken = looked_again = true;
