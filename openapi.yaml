@@ -96,7 +96,10 @@ paths:
       requestBody:
         description: >-
           JSON under any content type but those for tables. A body that is CSV, JSON Lines or an array of records
-          stands for `data`, and the other fields go in the query string.
+          stands for `data`, and the other fields go in the query string. JSON Lines has one whole record a line. CSV
+          is refused where a row has too few or too many cells, a quote is never closed, text follows a closing quote in
+          a cell in use, or such a cell is not in the `charset`. TSV is also refused where a quoted cell holds both a
+          tab and a line end.
         content:
           application/json:
             schema:
@@ -827,11 +830,13 @@ components:
 
     Outcome:
       description: |
-        0 or 1, `true` or `false`, or one of the strings "0", "1", "true", "false", "yes" and "no" in any letter case.
-        `null`, "" and markers such as "NA" are missing.
+        0 or 1, `true` or `false`, or one of the strings "0", "1", "true", "false", "t", "f", "yes" and "no" in any
+        letter case. `null`, "" and markers such as "NA" are missing.
       type: [number, boolean, string, "null"]
     Samples:
-      description: Outcomes in the order in which they were seen.
+      description: >-
+        Outcomes in the order in which they were seen. An object keyed by row number may stand for the array; its order
+        is unknown unless the keys ascend.
       type: array
       items: {$ref: "#/components/schemas/Outcome"}
     Counts:
@@ -853,7 +858,7 @@ components:
       type: object
       additionalProperties: true
     NumberedCells:
-      description: A column, keyed by row number.
+      description: A column, keyed by row number. All such columns need the same numbers, in the same order.
       type: object
       additionalProperties: {$ref: "#/components/schemas/Cell"}
     Cells: {type: array, items: {$ref: "#/components/schemas/Cell"}}
@@ -867,7 +872,9 @@ components:
       items:
         anyOf: [{$ref: "#/components/schemas/Record"}, {$ref: "#/components/schemas/Cells"}]
     Table:
-      description: A row with a missing value in a column that is in use is left out.
+      description: >-
+        A row with a missing value in a column that is in use is left out. Other columns need only be valid JSON. A
+        number is a label by its value, so 2.0 is "2".
       anyOf: [{$ref: "#/components/schemas/Rows"}, {$ref: "#/components/schemas/Columns"}]
     BareArray:
       description: "`samples`, or the records of `data`, as the whole body."
@@ -976,7 +983,10 @@ components:
       enum: [comma, semicolon, tab, bar, space]
     DecimalMark: {description: Of numbers in text. Guessed unless given., type: string, enum: [point, comma]}
     ClusterColumns:
-      description: The columns that together name each row's unit, such as a user. `_row` makes each row a unit.
+      description: >-
+        The columns that together name each row's unit, such as a user. `_row` makes each row a unit. In a regression,
+        each level and each combination of levels in an interaction must lie in two units or more. A column of numbers
+        that takes only two values counts as two levels.
       anyOf: [{type: string}, {$ref: "#/components/schemas/Texts"}]
     MissingOutcomes:
       description: Whether a row with no outcome is left out, which is the default, or counts as 0.
@@ -1763,7 +1773,7 @@ components:
           description: Of all groups, with the rows that have no group and the outcomes that are in no whole pair.
           $ref: "#/components/schemas/Count"
         population: {$ref: "#/components/schemas/Population"}
-        groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
+        groups: {type: array, items: {$ref: "#/components/schemas/Group"}, description: In the order in which they came.}
         homogeneity:
           description: "That all groups share one p. Null for one group, shared units, `strata` and `anytime`."
           oneOf: [{$ref: "#/components/schemas/ChiSquared"}, {type: "null"}]
@@ -2376,7 +2386,7 @@ components:
         status: {type: integer}
         code: {$ref: "#/components/schemas/ProblemCode"}
         detail: {type: string, minLength: 1, description: "What is wrong, and what would be right."}
-        pointer: {type: string, description: A JSON Pointer to the field or element at fault.}
+        pointer: {type: string, description: "A JSON Pointer to the field or element at fault, also in the query string."}
         offset: {type: integer, description: "The byte of a JSON body at fault, counted from 0."}
         line: {type: integer, description: "The line of CSV or JSON Lines at fault, counted from 1."}
         terms:
@@ -2403,7 +2413,7 @@ components:
     ProblemCode:
       type: string
       enum:
-        - malformed_body # 400
+        - malformed_body # 400; also for headers that disagree on the body's length, and for %00 in a path
         - not_found # 404
         - method_not_allowed # 405
         - timeout # 408
