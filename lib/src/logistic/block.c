@@ -165,21 +165,13 @@ void bern_row_variances(bern_model *m, const bern_rows *rows, bern_covariance co
     m->space.kernel->squares(copy, out);
 }
 
-void bern_row_times_table(bern_model *m, const bern_rows *rows, size_t i, const double *table, size_t stride,
-                          double *out) {
+void bern_rows_times_table(bern_model *m, const bern_rows *rows, size_t first, size_t count, const double *table,
+                           size_t stride, double *out) {
     uint32_t places[BERN_MAX_STRIDE];
-    double values[BERN_MAX_STRIDE];
-    size_t count = 0;
-    for (; count < rows->dense.width; count++) {
-        places[count] = (uint32_t)place_of(m, rows, count);
-        values[count] = column_of(rows, count)[i];
-    }
-    for (size_t f = 0; f < rows->coded_count; f++, count++) {
-        places[count] = m->block.coded[f].places[i];
-        values[count] = m->block.coded[f].values[i];
-    }
-    m->space.kernel->combine_places(table, stride, places, values, count, out);
-    m->work += (double)count * (1 + 0.04 * (double)stride);
+    for (size_t j = 0; j < rows->dense.width; j++) places[j] = (uint32_t)place_of(m, rows, j);
+    bern_placed_rows placed = {rows->dense, places, m->block.coded, rows->coded_count, first, count};
+    m->space.kernel->times_table(&placed, table, stride, out);
+    m->work += (double)(count * (rows->dense.width + rows->coded_count)) * (0.5 + 0.02 * (double)stride);
 }
 
 /* ---- Sums over rows ---- */

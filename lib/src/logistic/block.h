@@ -30,9 +30,10 @@ void bern_rows_times(bern_model *m, const bern_rows *rows, const double *vector,
 void bern_row_squares(bern_model *m, const bern_rows *rows, double *out);
 void bern_row_variances(bern_model *m, const bern_rows *rows, bern_covariance covariance, double *out);
 
-/* out = z'table for row i. The table has a row of `stride` values for each place, with zeros in the spare one. */
-void bern_row_times_table(bern_model *m, const bern_rows *rows, size_t i, const double *table, size_t stride,
-                          double *out);
+/* A row z'table of `out` for each of `count` rows from `first`, with room for whole tiles of them. The table has a row
+ * of `stride` values for each place, with zeros in the spare one. */
+void bern_rows_times_table(bern_model *m, const bern_rows *rows, size_t first, size_t count, const double *table,
+                           size_t stride, double *out);
 
 /* sum += factor z for row i; sum += Z'factors. */
 void bern_add_row(bern_model *m, const bern_rows *rows, size_t i, double factor, double *sum);

@@ -44,6 +44,21 @@ static contrast_set set_of(bern_model *m, const double *contrasts, size_t count,
                           row_width(m)};
 }
 
+/* Sets the units' `projections`. Directions past the last are zeros, up to a whole tile. */
+static void project_contrasts(const contrast_set *set) {
+    bern_space s = set->m->space;
+    const bern_sampling *units = set->m->units;
+    size_t count = units->direction_count;
+    for (size_t e = count; e % BERN_TILE != 0; e++) bern_clear(s, units->directions + e * s.stride);
+    for (size_t e = 0; e < count; e += BERN_TILE) {
+        for (size_t a = 0; a < set->joint.size; a++) {
+            double *out = memset(units->projections + a * units->capacity + e, 0, BERN_TILE * sizeof *out);
+            s.kernel->add_dots(units->directions + e * s.stride, s.stride, set->contrasts + a * s.stride, s.size, out);
+        }
+    }
+    set->m->work += 0.1 * (double)(count * set->joint.size * s.size);
+}
+
 /* ---- One unit ---- */
 
 /* out = F_i x, both along the unit's directions. */
@@ -93,7 +108,7 @@ static double leading_term(const contrast_set *set, const bern_kept_unit *unit, 
     for (size_t e = 0; e < unit->count; e++) {
         double leverage = units->leverages[unit->first + e], weight = 0;
         for (size_t a = 0; a < set->joint.size; a++) {
-            double along = bern_dot(s, units->directions + (unit->first + e) * s.stride, set->contrasts + a * s.stride);
+            double along = units->projections[a * units->capacity + unit->first + e];
             units->coordinates[a * s.stride + e] = along;
             weight += leverage * along * along;
         }
@@ -101,7 +116,7 @@ static double leading_term(const contrast_set *set, const bern_kept_unit *unit, 
         odds += weight * leverage / fmax(1 - leverage, BERN_LEAST_RESIDUAL_SHARE);
     }
     unit_covariance(set, unit, out);
-    set->m->work += 20 + (double)(unit->count * set->joint.size) * (6 + 0.1 * (double)s.size + (double)set->joint.size);
+    set->m->work += 20 + (double)(unit->count * set->joint.size) * (6 + (double)set->joint.size);
     return weights > 0 ? odds / weights : 0;
 }
 
@@ -227,7 +242,7 @@ static void add_pairs(const contrast_set *set, pair_plan plan, size_t index, siz
     size_t length = set->joint.size * set->width;
     double copies = units->kept[index].copies, term[BERN_MOST_JOINT * BERN_MOST_JOINT];
     if (plan.summed) {
-        set->joint.kernel->add_outer(units->pairs, length, copies, units->rows, length);
+        set->joint.kernel->add_outers(units->rows, 1, length, &copies, units->pairs);
         return;
     }
     memcpy(units->pairs + chosen * length, units->rows, length * sizeof(double));
@@ -249,6 +264,7 @@ static kept_sums sum_kept_units(const contrast_set *set, bool pairs, double *exp
     double leading[BERN_MOST_JOINT * BERN_MOST_JOINT], own[BERN_MOST_JOINT * BERN_MOST_JOINT];
     double shared[BERN_MOST_JOINT * BERN_MOST_JOINT];
     kept_sums sums = {0};
+    project_contrasts(set);
     pair_plan plan = plan_pairs(set);
     if (plan.summed) memset(units->pairs, 0, length * length * sizeof(double));
     for (size_t i = 0; i < units->kept_count && !bern_should_stop(set->m); i++) {

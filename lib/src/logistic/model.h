@@ -44,12 +44,6 @@ typedef struct {
     uint32_t place_of_column[BERN_MAX_TERMS];
 } bern_arrangement;
 
-/* A feature that stays codes, in one block: the place of each row's one term, and its value. */
-typedef struct {
-    uint32_t places[BERN_BLOCK_ROWS];
-    double values[BERN_BLOCK_ROWS];
-} bern_coded_rows;
-
 /* Coefficients, with the basis that they are in. */
 typedef struct {
     double *beta, *rotation;
@@ -113,6 +107,7 @@ typedef struct {
 
     /* Scratch for the degrees of freedom. */
     size_t contrast_capacity, pair_capacity;
+    double *projections; /* for each contrast at hand, a row of `capacity`: its parts along the directions */
     double *contrasts, *table, *coordinates, *images, *rows, *swapped_rows, *pairs;
 } bern_sampling;
 

@@ -31,10 +31,22 @@ bern_source bern_unit_source(const bern_model *m, size_t unit) {
     return source_between(m, m->units->starts[unit], m->units->starts[unit + 1]);
 }
 
-bool bern_walk_to_next_block(bern_model *m, bern_unit_walk *walk) {
-    if (bern_should_stop(m)) return false;
-    bern_source source = source_between(m, 0, m->totals.rows);
-    walk->block = bern_working_rows(m, &source, walk->visited);
+bool bern_walk(bern_model *m, bern_unit_walk *walk) {
+    const bern_sampling *units = m->units;
+    if (walk->visited == m->totals.rows) return false;
+    walk->first = walk->visited % BERN_BLOCK_ROWS;
+    if (walk->first == 0) {
+        if (bern_should_stop(m)) return false;
+        bern_source source = source_between(m, 0, m->totals.rows);
+        walk->block = bern_working_rows(m, &source, walk->visited);
+    }
+    while (units->starts[walk->unit + 1] <= walk->visited) walk->unit++;
+    size_t in_unit = units->starts[walk->unit + 1] - walk->visited;
+    size_t in_stretch = walk->stretch - (walk->first & (walk->stretch - 1));
+    walk->ends_unit = in_unit <= in_stretch;
+    walk->count = walk->ends_unit ? in_unit : in_stretch;
+    walk->rows = units->order + walk->visited;
+    walk->visited += walk->count;
     return true;
 }
 
@@ -72,8 +84,9 @@ void bern_sum_unit_squares(bern_model *m, double *gram) {
     double total[BERN_MAX_STRIDE] = {0};
     size_t count = 0;
     bern_clear_matrix(s, gram);
-    for (bern_unit_walk walk = {0}; bern_walk(m, &walk);) {
-        bern_add_row(m, &walk.block, walk.index, m->units->factors[walk.row], total);
+    for (bern_unit_walk walk = {.stretch = BERN_BLOCK_ROWS}; bern_walk(m, &walk);) {
+        for (size_t i = 0; i < walk.count; i++)
+            bern_add_row(m, &walk.block, walk.first + i, m->units->factors[walk.rows[i]], total);
         if (!walk.ends_unit) continue;
         for (size_t j = 0; j < s.size; j++) {
             m->block.transformed[j * BERN_BLOCK_STRIDE + count] = total[j];

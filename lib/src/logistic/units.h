@@ -39,28 +39,19 @@ void bern_group_rows(bern_model *m);
 /* The rows of one unit. */
 bern_source bern_unit_source(const bern_model *m, size_t unit);
 
-/* A pass over the rows that count, unit by unit. Start from zeros. */
+/* A pass over the rows that count, unit by unit. Each run of rows lies in one unit and in one stretch, whose length
+ * divides that of a block. Start from zeros but for that. */
 typedef struct {
+    size_t stretch;
     bern_rows block;
-    size_t visited, unit;
-    size_t row, index; /* in the design, and in the block */
+    size_t unit, visited;
+    const uint32_t *rows; /* of the run, in the design */
+    size_t first, count;  /* the same, in the block */
     bool ends_unit;
 } bern_unit_walk;
 
-/* Loads the block that starts at `visited`. False on a stop. */
-bool bern_walk_to_next_block(bern_model *m, bern_unit_walk *walk);
-
-/* Moves to the next row. False at the end, or on a stop. */
-static inline bool bern_walk(bern_model *m, bern_unit_walk *walk) {
-    const bern_sampling *units = m->units;
-    if (walk->visited == m->totals.rows) return false;
-    walk->index = walk->visited % BERN_BLOCK_ROWS;
-    if (walk->index == 0 && !bern_walk_to_next_block(m, walk)) return false;
-    walk->row = units->order[walk->visited++];
-    while (units->starts[walk->unit + 1] < walk->visited) walk->unit++;
-    walk->ends_unit = units->starts[walk->unit + 1] == walk->visited;
-    return true;
-}
+/* Moves to the next run. False at the end, or on a stop. */
+bool bern_walk(bern_model *m, bern_unit_walk *walk);
 
 /* Each fills the lower triangle of `gram`, from the units' `factors` f and with every copy of a row z: the sum over
  * rows of f^2 z z', and the sum over units of t t', where t is the unit's total of f z. */

@@ -67,19 +67,45 @@ static bern_space tabulate_contrasts(bern_model *m, size_t count) {
     return products;
 }
 
+/* A walk with the products of each row and the `table`. They are made a stretch at a time, which stays in the cache. */
+enum { STRETCH_CELLS = 2048 };
+_Static_assert(STRETCH_CELLS >= BERN_TILE * BERN_MAX_STRIDE, "a stretch has a tile of rows or more");
+
+typedef struct {
+    bern_unit_walk run;
+    const double *products; /* of the run */
+    double independent_parts[BERN_BLOCK_ROWS];
+    _Alignas(BERN_MAX_LANES * sizeof(double)) double room[STRETCH_CELLS];
+} product_walk;
+
+static bool walk_products(bern_model *m, size_t stride, product_walk *walk) {
+    bern_unit_walk *run = &walk->run;
+    if (run->visited == 0)
+        for (run->stretch = BERN_BLOCK_ROWS; run->stretch * stride > STRETCH_CELLS;) run->stretch /= 2;
+    if (!bern_walk(m, run)) return false;
+    size_t done = run->first & (run->stretch - 1), left = run->block.count - run->first;
+    if (done == 0)
+        bern_rows_times_table(m, &run->block, run->first, left < run->stretch ? left : run->stretch, m->units->table,
+                              stride, walk->room);
+    walk->products = walk->room + done * stride;
+    for (size_t i = 0; i < run->count; i++) walk->independent_parts[i] = bern_independent_part(m, run->rows[i]);
+    return true;
+}
+
 void bern_sum_squared_variances(bern_model *m, size_t count, double *correlated, double *independent) {
     const bern_kernel *kernel = m->space.kernel;
     bern_space p = tabulate_contrasts(m, count);
-    double rho = m->units->correlation, products[BERN_MAX_STRIDE];
-    double variances[BERN_MAX_STRIDE] = {0}, totals[BERN_MAX_STRIDE] = {0};
+    double rho = m->units->correlation, correlated_parts[BERN_BLOCK_ROWS] = {0};
+    _Alignas(BERN_MAX_LANES * sizeof(double)) double variances[BERN_MAX_STRIDE] = {0}, totals[BERN_MAX_STRIDE] = {0};
     bern_clear(p, correlated);
     bern_clear(p, independent);
-    for (bern_unit_walk walk = {0}; bern_walk(m, &walk);) {
-        bern_row_times_table(m, &walk.block, walk.index, m->units->table, p.stride, products);
-        kernel->add_squares(variances, bern_independent_part(m, walk.row), products, count);
-        if (rho > 0) bern_add(p, totals, bern_correlated_part(m, walk.row), products);
-        if (!walk.ends_unit) continue;
-        double copies = bern_copies_of(&m->design, walk.row);
+    for (product_walk walk = {0}; walk_products(m, p.stride, &walk);) {
+        const bern_unit_walk *run = &walk.run;
+        for (size_t i = 0; rho > 0 && i < run->count; i++) correlated_parts[i] = bern_correlated_part(m, run->rows[i]);
+        kernel->add_powers(walk.products, run->count, p.stride, correlated_parts, totals, walk.independent_parts,
+                           variances);
+        if (!run->ends_unit) continue;
+        double copies = bern_copies_of(&m->design, run->rows[0]);
         kernel->add_squares(independent, copies, variances, count);
         if (rho > 0) {
             kernel->standardize(variances, p.stride, 1 - rho, 0, variances);
@@ -107,22 +133,22 @@ void bern_add_moments(bern_moments *sum, double times, const double *matrix, siz
 bern_moments bern_sum_moments(bern_model *m, size_t count) {
     const bern_kernel *kernel = m->space.kernel;
     bern_space p = tabulate_contrasts(m, count);
-    double products[BERN_MOST_JOINT], matrix[BERN_MOST_JOINT * BERN_MOST_JOINT] = {0};
+    double squares[BERN_MOST_JOINT], matrix[BERN_MOST_JOINT * BERN_MOST_JOINT] = {0};
     bern_moments sum = {0};
-    for (bern_unit_walk walk = {0}; bern_walk(m, &walk);) {
-        double part = bern_independent_part(m, walk.row), copies = bern_copies_of(&m->design, walk.row);
-        bern_row_times_table(m, &walk.block, walk.index, m->units->table, p.stride, products);
+    for (product_walk walk = {0}; walk_products(m, p.stride, &walk);) {
+        double copies = bern_copies_of(&m->design, walk.run.rows[0]);
         if (!m->design.clusters) {
             /* The matrix has rank one, so its moments follow from its diagonal. */
-            for (size_t a = 0; a < count; a++) products[a] *= part * products[a];
-            double trace = 0, diagonal = bern_dot(p, products, products);
-            for (size_t a = 0; a < count; a++) trace += products[a];
+            kernel->fill(squares, p.stride, 0);
+            kernel->add_squares(squares, walk.independent_parts[0], walk.products, count);
+            double trace = 0, diagonal = bern_dot(p, squares, squares);
+            for (size_t a = 0; a < count; a++) trace += squares[a];
             sum.same += copies * 2 * diagonal;
             sum.mixed += copies * 2 * (trace * trace - diagonal);
             continue;
         }
-        kernel->add_outer(matrix, p.stride, part, products, count);
-        if (!walk.ends_unit) continue;
+        kernel->add_outers(walk.products, walk.run.count, p.stride, walk.independent_parts, matrix);
+        if (!walk.run.ends_unit) continue;
         bern_add_moments(&sum, copies, matrix, count, p.stride);
         kernel->fill(matrix, count * p.stride, 0);
     }

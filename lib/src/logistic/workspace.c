@@ -40,7 +40,7 @@ static size_t leverage_capacity(const bern_design *design, size_t terms) {
 static void lay_out_units(bern_sampling *units, const bern_design *design, size_t terms, layout *from) {
     enum { LEAST_BATCH = 64, MOST_BATCH = 256, MOST_PAIR_CELLS = 1 << 20 };
     size_t numbers = design->clusters ? design->cluster_count : design->rows, stride = from->stride;
-    size_t capacity = units->capacity = leverage_capacity(design, terms);
+    size_t capacity = units->capacity = bern_round_up(leverage_capacity(design, terms), BERN_TILE);
     units->order = take(from, design->rows, sizeof(uint32_t));
     units->starts = take(from, numbers + 1, sizeof(uint32_t));
     units->factors = take(from, design->rows, sizeof(double));
@@ -59,6 +59,7 @@ static void lay_out_units(bern_sampling *units, const bern_design *design, size_
     units->contrast_capacity = stride < LEAST_BATCH ? LEAST_BATCH : lesser(stride, MOST_BATCH);
     units->contrasts = take(from, units->contrast_capacity * stride, sizeof(double));
     units->table = take(from, units->contrast_capacity * stride, sizeof(double));
+    units->projections = take(from, joint * capacity, sizeof(double));
     units->coordinates = take(from, joint * stride, sizeof(double));
     units->images = take(from, joint * stride, sizeof(double));
     units->rows = take(from, length, sizeof(double));

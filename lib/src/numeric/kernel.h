@@ -23,6 +23,20 @@ typedef struct {
     size_t width, length;
 } bern_block;
 
+/* A feature that stays codes, in one block: the place of each row's one term, and its value. */
+typedef struct {
+    uint32_t places[BERN_BLOCK_ROWS];
+    double values[BERN_BLOCK_ROWS];
+} bern_coded_rows;
+
+/* `count` rows of a block from `first` on, with the place of each dense column and the features that are coded. */
+typedef struct {
+    bern_block dense;
+    const uint32_t *places;
+    const bern_coded_rows *coded;
+    size_t coded_count, first, count;
+} bern_placed_rows;
+
 /* The rows of a block as the logistic function sees them. Rows that are padding have no trials. */
 typedef struct {
     double logit[BERN_BLOCK_ROWS], successes[BERN_BLOCK_ROWS], trials[BERN_BLOCK_ROWS];
@@ -58,13 +72,19 @@ typedef struct {
     /* These round `count` up to whole vectors, so the arrays must be padded with zeros to BERN_MAX_LANES. */
     double (*dot)(const double *x, const double *y, size_t count);
     void (*add_multiple)(double *sum, double factor, const double *x, size_t count);
-    /* sum += factor x^2; sum += factor x x', for a matrix; and (x, y) = (c x + s y, c y - s x). */
+    /* out[i] += the dot product of x with row i, for BERN_TILE rows that lie `stride` apart. */
+    void (*add_dots)(const double *rows, size_t stride, const double *x, size_t count, double *out);
+    /* sum += factor x^2; and (x, y) = (c x + s y, c y - s x). */
     void (*add_squares)(double *sum, double factor, const double *x, size_t count);
-    void (*add_outer)(double *sum, size_t stride, double factor, const double *x, size_t count);
     void (*rotate)(double *x, double *y, double c, double s, size_t count);
-    /* out = the sum of factors[j] times row places[j] of `table`, whose `stride` is a multiple of BERN_MAX_LANES. */
-    void (*combine_places)(const double *table, size_t stride, const uint32_t *places, const double *factors,
-                           size_t count, double *out);
+
+    /* In these, a matrix has rows of `stride` values, which is a multiple of BERN_MAX_LANES. */
+    /* Row i of `out` = z'table for the ith row z. `out` has room for whole tiles of rows. */
+    void (*times_table)(const bern_placed_rows *rows, const double *table, size_t stride, double *out);
+    /* Over `count` rows x: totals += factor x and squares += square_factor x^2; the matrix sum += factor x x'. */
+    void (*add_powers)(const double *rows, size_t count, size_t stride, const double *factors, double *totals,
+                       const double *square_factors, double *squares);
+    void (*add_outers)(const double *rows, size_t count, size_t stride, const double *factors, double *sum);
 
     /* max |x / 2 - centre / 2|, which cannot overflow; NaN unless every x is finite. */
     double (*half_reach)(const double *x, size_t count, double centre);

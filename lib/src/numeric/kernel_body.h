@@ -53,8 +53,14 @@ TARGET static void add_squares(double *sum, double factor, const double *x, size
         store(sum + i, multiply_add(factor * load(x + i), load(x + i), load(sum + i)));
 }
 
-TARGET static void add_outer(double *sum, size_t stride, double factor, const double *x, size_t count) {
-    for (size_t j = 0; j < count; j++) add_multiple(sum + j * stride, factor * x[j], x, count);
+TARGET static inline void add_dots(const double *rows, size_t stride, const double *x, size_t count, double *out) {
+    vector sums[BERN_TILE] = {0};
+    for (size_t i = 0; i < count; i += LANES) {
+        UNROLLED for (size_t a = 0; a < BERN_TILE; a++) {
+            sums[a] = multiply_add(load(rows + a * stride + i), load(x + i), sums[a]);
+        }
+    }
+    add_totals(out, sums);
 }
 
 TARGET static void rotate(double *x, double *y, double c, double s, size_t count) {
@@ -65,24 +71,75 @@ TARGET static void rotate(double *x, double *y, double c, double s, size_t count
     }
 }
 
-TARGET static inline void combine_vectors(const double *table, size_t stride, const uint32_t *places,
-                                          const double *factors, size_t count, size_t vectors, double *out) {
-    vector sums[BERN_TILE] = {0};
-    for (size_t j = 0; j < count; j++) {
-        const double *row = table + places[j] * stride;
-        UNROLLED for (size_t a = 0; a < vectors; a++) {
-            sums[a] = multiply_add(splat(factors[j]), load(row + a * LANES), sums[a]);
+/* So many vectors of a tile of rows. The last row stands in for those past it, which have no places. */
+TARGET static inline __attribute__((always_inline)) void times_table_tile(const bern_placed_rows *rows, size_t row,
+                                                                          const double *table, size_t stride,
+                                                                          size_t vectors, double *out) {
+    vector sums[BERN_TILE][TILE_DEPTH];
+    size_t at[BERN_TILE];
+    UNROLLED for (size_t a = 0; a < BERN_TILE; a++) {
+        at[a] = rows->first + (row + a < rows->count ? row + a : rows->count - 1);
+        UNROLLED for (size_t b = 0; b < vectors; b++) sums[a][b] = splat(0);
+    }
+    for (size_t j = 0; j < rows->dense.width; j++) {
+        const double *values = table + rows->places[j] * stride;
+        UNROLLED for (size_t a = 0; a < BERN_TILE; a++) {
+            vector z = splat(column(rows->dense, j)[at[a]]);
+            UNROLLED for (size_t b = 0; b < vectors; b++) sums[a][b] =
+                multiply_add(z, load(values + b * LANES), sums[a][b]);
         }
     }
-    UNROLLED for (size_t a = 0; a < vectors; a++) store(out + a * LANES, sums[a]);
+    for (size_t f = 0; f < rows->coded_count; f++) {
+        const bern_coded_rows *coded = &rows->coded[f];
+        UNROLLED for (size_t a = 0; a < BERN_TILE; a++) {
+            const double *values = table + coded->places[at[a]] * stride;
+            vector z = splat(coded->values[at[a]]);
+            UNROLLED for (size_t b = 0; b < vectors; b++) sums[a][b] =
+                multiply_add(z, load(values + b * LANES), sums[a][b]);
+        }
+    }
+    UNROLLED for (size_t a = 0; a < BERN_TILE; a++) {
+        UNROLLED for (size_t b = 0; b < vectors; b++) store(out + (row + a) * stride + b * LANES, sums[a][b]);
+    }
 }
 
-TARGET static void combine_places(const double *table, size_t stride, const uint32_t *places, const double *factors,
-                                  size_t count, double *out) {
-    size_t i = 0;
-    for (; stride - i >= (size_t)BERN_TILE * LANES; i += (size_t)BERN_TILE * LANES)
-        combine_vectors(table + i, stride, places, factors, count, BERN_TILE, out + i);
-    for (; i < stride; i += LANES) combine_vectors(table + i, stride, places, factors, count, 1, out + i);
+TARGET static void times_table(const bern_placed_rows *rows, const double *table, size_t stride, double *out) {
+    for (size_t row = 0; row < rows->count; row += BERN_TILE) {
+        size_t i = 0;
+        for (; stride - i >= (size_t)TILE_DEPTH * LANES; i += (size_t)TILE_DEPTH * LANES)
+            times_table_tile(rows, row, table + i, stride, TILE_DEPTH, out + i);
+        for (; i < stride; i += LANES) times_table_tile(rows, row, table + i, stride, 1, out + i);
+    }
+}
+
+TARGET static void add_powers(const double *rows, size_t count, size_t stride, const double *factors, double *totals,
+                              const double *square_factors, double *squares) {
+    for (size_t j = 0; j < stride; j += LANES) {
+        vector sum = load(totals + j), square = load(squares + j);
+        for (size_t i = 0; i < count; i++) {
+            vector x = load(rows + i * stride + j);
+            sum = multiply_add(splat(factors[i]), x, sum);
+            square = multiply_add(square_factors[i] * x, x, square);
+        }
+        store(totals + j, sum);
+        store(squares + j, square);
+    }
+}
+
+TARGET static void add_outers(const double *rows, size_t count, size_t stride, const double *factors, double *sum) {
+    for (size_t j = 0; j < stride; j += BERN_MAX_LANES) {
+        for (size_t k = 0; k < stride; k += LANES) {
+            vector sums[BERN_MAX_LANES];
+            UNROLLED for (size_t a = 0; a < BERN_MAX_LANES; a++) sums[a] = load(sum + (j + a) * stride + k);
+            for (size_t i = 0; i < count; i++) {
+                const double *x = rows + i * stride;
+                vector scaled = factors[i] * load(x + k);
+                UNROLLED for (size_t a = 0; a < BERN_MAX_LANES; a++) sums[a] =
+                    multiply_add(splat(x[j + a]), scaled, sums[a]);
+            }
+            UNROLLED for (size_t a = 0; a < BERN_MAX_LANES; a++) store(sum + (j + a) * stride + k, sums[a]);
+        }
+    }
 }
 
 TARGET static double half_reach(const double *x, size_t count, double centre) {
@@ -160,15 +217,8 @@ TARGET static void transform(bern_block block, const double *lower, size_t strid
 }
 
 TARGET static void add_products(bern_block block, const double *factors, double *sum) {
-    for (size_t j = 0; j < block.width; j += BERN_TILE) {
-        vector sums[BERN_TILE] = {0};
-        for (size_t i = 0; i < block.length; i += LANES) {
-            UNROLLED for (size_t a = 0; a < BERN_TILE; a++) {
-                sums[a] = multiply_add(load(column(block, j + a) + i), load(factors + i), sums[a]);
-            }
-        }
-        add_totals(sum + j, sums);
-    }
+    for (size_t j = 0; j < block.width; j += BERN_TILE)
+        add_dots(column(block, j), BERN_BLOCK_STRIDE, factors, block.length, sum + j);
 }
 
 TARGET static void weigh(bern_block block, const double *factors) {
@@ -287,9 +337,11 @@ const bern_kernel KERNEL = {
     .dot = dot,
     .add_multiple = add_multiple,
     .add_squares = add_squares,
-    .add_outer = add_outer,
+    .add_dots = add_dots,
     .rotate = rotate,
-    .combine_places = combine_places,
+    .times_table = times_table,
+    .add_powers = add_powers,
+    .add_outers = add_outers,
     .half_reach = half_reach,
     .fill = fill,
     .standardize = standardize,

@@ -14,7 +14,8 @@ void bern_mirror(bern_space s, double *matrix) {
 
 void bern_matrix_times(bern_space s, const double *matrix, const double *x, double *out) {
     bern_clear(s, out);
-    for (size_t j = 0; j < s.size; j++) out[j] = bern_dot(s, matrix + j * s.stride, x);
+    for (size_t j = 0; j < s.size; j += BERN_TILE)
+        s.kernel->add_dots(matrix + j * s.stride, s.stride, x, s.size, out + j);
 }
 
 /* Whole vectors go as far as the diagonal, past which a row may hold anything. */
@@ -34,14 +35,15 @@ void bern_gram_times(bern_space s, const double *gram, const double *x, double *
 }
 
 double bern_quadratic_form(bern_space s, const double *matrix, const double *x) {
-    double sum = 0;
-    for (size_t j = 0; j < s.size; j++) sum += x[j] * bern_dot(s, matrix + j * s.stride, x);
-    return sum;
+    double image[BERN_MAX_STRIDE];
+    bern_matrix_times(s, matrix, x, image);
+    return bern_dot(s, x, image);
 }
 
 void bern_lower_times(bern_space s, const double *lower, const double *x, double *out) {
     bern_clear(s, out);
-    for (size_t j = 0; j < s.size; j++) out[j] = s.kernel->dot(lower + j * s.stride, x, j + 1);
+    for (size_t j = 0; j < s.size; j += BERN_TILE)
+        s.kernel->add_dots(lower + j * s.stride, s.stride, x, j + BERN_TILE, out + j);
 }
 
 void bern_upper_times(bern_space s, const double *lower, const double *x, double *out) {
