@@ -22,30 +22,32 @@ static bool is_unit(const bern_units *data, size_t i) {
 typedef struct {
     double units, successes, failures;
     double weighted_units; /* those whose weight is not 0 */
+    double largest_size;
     bool equal_sizes;
 } totals;
 
 static bool add_up(const bern_units *data, totals *out) {
     bern_exact_sum successes = {0}, failures = {0};
-    double first_size = NAN;
-    *out = (totals){.equal_sizes = true};
+    double units = 0, weighted_units = 0, least = INFINITY, largest = 0;
     for (size_t i = 0; i < data->count; i++) {
         if (!is_unit(data, i)) return false;
         bern_unit unit = bern_unit_at(data, i);
         double copies = bern_copies_at(data, i);
-        if (i == 0) first_size = unit.trials;
-        out->equal_sizes &= unit.trials == first_size;
-        out->units += copies;
-        if (unit.trials > 0) out->weighted_units += copies;
+        least = unit.trials < least ? unit.trials : least;
+        largest = unit.trials > largest ? unit.trials : largest;
+        units += copies;
+        if (unit.trials > 0) weighted_units += copies;
         bern_exact_add(&successes, copies * unit.successes);
         bern_exact_add(&failures, copies * (unit.trials - unit.successes));
     }
-    out->successes = bern_exact_total(&successes);
-    out->failures = bern_exact_total(&failures);
+    *out = (totals){units,   bern_exact_total(&successes),   bern_exact_total(&failures), weighted_units,
+                    largest, .equal_sizes = least == largest};
     return out->successes + out->failures > 0 && out->units <= (double)data->counts.trials;
 }
 
 /* ---- The second: the spread of the units ---- */
+
+enum { MOMENTS = 4 };
 
 typedef struct {
     double squares, fourths;   /* the sums of a^2 and a^4 */
@@ -53,35 +55,38 @@ typedef struct {
     double variance;           /* of a^2 / (1 - s), which is Bell and McCaffrey's CR2 */
     double majority;           /* the share of a unit that holds most of the trials, or 0 */
     double rest, rest_squares; /* the sums of s and s^2 over the other units */
+    double moments[MOMENTS];   /* their sums of s^k / (1 - s)^2, for k from 2 to 5 */
 } spread;
 
-static spread spread_of(const bern_units *data, bern_unit total) {
-    bern_exact_sum squares = {0}, fourths = {0}, between = {0}, variance = {0}, rest = {0}, rest_squares = {0};
-    double majority = 0, majority_part = 0;
+static spread spread_of(const bern_units *data, bern_unit total, double largest_size) {
+    bern_exact_sum squares = {0}, fourths = {0}, between = {0}, variance = {0}, rest = {0}, moments[MOMENTS] = {0};
+    double rate = total.successes / total.trials, majority_part = 0;
+    double majority = largest_size / total.trials > MAJORITY ? largest_size / total.trials : 0;
     for (size_t i = 0; i < data->count; i++) {
         bern_unit unit = bern_unit_at(data, i);
-        double copies = bern_copies_at(data, i), part = bern_error_part(unit, total);
-        double share = unit.trials / total.trials, square = part * part;
+        double copies = bern_copies_at(data, i), share = unit.trials / total.trials;
         if (share == 0) continue;
+        double gap = unit.successes / unit.trials - rate, part = gap * share, square = part * part;
         bern_exact_add(&squares, copies * square);
         bern_exact_add(&fourths, copies * (square * square));
-        bern_exact_add(&between, copies * (square / share));
+        bern_exact_add(&between, copies * (gap * part));
         if (share > MAJORITY) {
-            majority = share;
             majority_part = part;
             continue;
         }
-        bern_exact_add(&variance, copies * (square / (1 - share)));
-        bern_exact_add(&rest, copies * share);
-        bern_exact_add(&rest_squares, copies * (share * share));
+        double w = 1 / (1 - share), moment = copies * (w * share) * (w * share);
+        bern_exact_add(&variance, copies * (square * w));
+        if (majority > 0) bern_exact_add(&rest, copies * share);
+        for (int k = 0; k < MOMENTS; k++, moment *= share) bern_exact_add(&moments[k], moment);
     }
     spread parts = {bern_exact_total(&squares),
                     bern_exact_total(&fourths),
                     bern_exact_total(&between),
                     bern_exact_total(&variance),
                     majority,
-                    bern_exact_total(&rest),
-                    bern_exact_total(&rest_squares)};
+                    .rest = majority > 0 ? bern_exact_total(&rest) : 1};
+    for (int k = 0; k < MOMENTS; k++) parts.moments[k] = bern_exact_total(&moments[k]);
+    parts.rest_squares = parts.moments[0] - 2 * parts.moments[1] + parts.moments[2];
     /* Where one unit has most of the trials, the estimate nearly equals its rate. Its CR2 term, s^2 (1 - s) gap^2,
      * would then vanish as s nears 1, although the true error does not. So the term is s^3 gap^2, which is the same at
      * s = 1/2. */
@@ -101,35 +106,36 @@ static double correlation_of(const spread *parts, bern_chance rate, double units
     return fmin(1, fmax(0, (between - by_chance) / (1 - by_chance)));
 }
 
-/* ---- The third: the degrees of freedom ----
+/* ---- The degrees of freedom ----
  * Imbens and Kolesar's, (tr P)^2 / tr P^2, where P is the covariance of the a / sqrt(1 - s) if all units have one
  * correlation r. A unit then adds f = (1 - r) s / N + r s^2 to the variance F, and with w = 1 / (1 - s),
  *
  *     P[i, j] = sqrt(w[i] w[j]) ([i = j] f[i] - s[i] f[j] - s[j] f[i] + s[i] s[j] F).
  *
  * Its diagonal is d + o, where d = w f and o = w (s^2 F - 2 s f). With A, B and C the sums of w s^2, w s f and w f^2,
- * tr P^2 = sum(d^2 + 2 d o) + F^2 A^2 - 4 F A B + 2 B^2 + 2 A C. */
+ * tr P^2 = sum(d^2 + 2 d o) + F^2 A^2 - 4 F A B + 2 B^2 + 2 A C. As w = w^2 (1 - s), all these sums follow
+ * from the four moments. */
 
-static double modelled_df(const bern_units *data, double total, const spread *parts, double correlation,
-                          double trials) {
+/* From the sums of x, x s and x s^2: those of x f / s, and of x (f / s)^2. */
+static double times_f(const double *sums, double linear, double correlation) {
+    return linear * sums[0] + correlation * sums[1];
+}
+
+static double times_f_squared(const double *sums, double linear, double correlation) {
+    return linear * times_f(sums, linear, correlation) + correlation * times_f(sums + 1, linear, correlation);
+}
+
+static double modelled_df(const spread *parts, double correlation, double trials) {
     double linear = (1 - correlation) / trials, s0 = parts->majority;
     double f0 = (linear + correlation * s0) * s0, f_rest = linear * parts->rest + correlation * parts->rest_squares;
     double F = f0 + f_rest;
-    bern_exact_sum diagonal = {0}, own = {0}, ss = {0}, sf = {0}, ff = {0};
-    for (size_t i = 0; i < data->count; i++) {
-        double s = (data->weights ? data->weights[i] : 1) * (data->pass_at > 0 ? 1 : data->units[i].trials) / total;
-        if (s > MAJORITY) continue;
-        double copies = bern_copies_at(data, i), f = (linear + correlation * s) * s, w = 1 / (1 - s);
-        double d = w * f, o = w * s * (s * F - 2 * f);
-        bern_exact_add(&diagonal, copies * (d + o));
-        bern_exact_add(&own, copies * (d * (d + 2 * o)));
-        bern_exact_add(&ss, copies * (w * s * s));
-        bern_exact_add(&sf, copies * (d * s));
-        bern_exact_add(&ff, copies * (d * f));
-    }
-    double A = bern_exact_total(&ss), B = bern_exact_total(&sf), C = bern_exact_total(&ff);
-    double trace = bern_exact_total(&diagonal);
-    double trace_of_square = bern_exact_total(&own) + F * A * (F * A - 4 * B) + 2 * B * B + 2 * A * C;
+    const double *ww = parts->moments; /* the sums of w^2 s^2, w^2 s^3 and so on */
+    const double w[] = {ww[0] - ww[1], ww[1] - ww[2], ww[2] - ww[3]};
+    double A = w[0], B = times_f(w, linear, correlation), C = times_f_squared(w, linear, correlation);
+    double trace = linear * (parts->rest + A) + correlation * A + F * A - 2 * B;
+    double own = times_f_squared(ww, linear, correlation) - 4 * times_f_squared(ww + 1, linear, correlation) +
+                 2 * F * times_f(ww + 1, linear, correlation); /* sum(d^2 + 2 d o) */
+    double trace_of_square = own + F * A * (F * A - 4 * B) + 2 * B * B + 2 * A * C;
     if (s0 > 0) { /* the row and the column of the unit that was kept apart */
         double corner = f0 * parts->rest + s0 * s0 * f_rest / parts->rest, h = s0 * f_rest - parts->rest * f0;
         trace += corner;
@@ -164,7 +170,7 @@ bern_status bern_clustered_of(const bern_units *data, bern_clustered *out) {
     bern_chance rate = {sums.successes / total.trials, sums.failures / total.trials};
     double trials = (double)data->counts.trials / fmax(1, (double)data->pass_at); /* for pass@k, the sets of k */
     double units = sums.weighted_units, one_trial = rate.p * rate.q;
-    spread parts = spread_of(data, total);
+    spread parts = spread_of(data, total, sums.largest_size);
     double effective_units = sums.equal_sizes ? units : 1 / (parts.majority * parts.majority + parts.rest_squares);
     bool single_trials = sums.equal_sizes && sums.units == trials, has_spread = one_trial > 0 && units > 1;
     *out = (bern_clustered){
@@ -183,7 +189,7 @@ bern_status bern_clustered_of(const bern_units *data, bern_clustered *out) {
     };
     if (!sums.equal_sizes && units > 1) {
         double correlation = correlation_of(&parts, rate, units, trials);
-        double modelled = modelled_df(data, total.trials, &parts, correlation, trials);
+        double modelled = modelled_df(&parts, correlation, trials);
         out->df = fmin(modelled, most_df(&parts, units, effective_units));
     }
     if (has_spread) {
