@@ -74,8 +74,8 @@ static bool refuse_no_rows(const table_source *source) {
                         : " as its outcome");
 }
 
-/* A row with no trials or no weight must change nothing in a fit, so its labels make no levels. For the likelihood at
- * given coefficients they do: that is how each shard gets the same terms. */
+/* A row with no trials or no weight must change nothing in a fit, so its labels make no levels. In /loglik they do make
+ * levels, so that a client can give each shard the same terms. */
 static bool drop_empty_rows(columns *self) {
     row_store *store = &self->store;
     const table_source *source = self->source;

@@ -143,7 +143,8 @@ static size_t copy_numbers(const cell *cells, size_t count, double *numbers) {
     return row;
 }
 
-/* Runs of decimals go to the vector scan. Each start of that has its price, so after a few it is given up. */
+/* Runs of decimals go to the vector scan. Each start of the scan has a fixed cost, so after a few restarts the rest of
+ * the batch is read cell by cell. */
 void feature_cells_read(feature_cells *self, row_batch *batch, size_t first) {
     enum { MOST_RUNS = 8 };
     table_column *column = self->column;

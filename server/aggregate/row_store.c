@@ -13,8 +13,8 @@ static bool resize(row_store *self, double **array) {
     return resized != NULL;
 }
 
-/* Each growth copies the columns and leaves holes in the heap. So once an eighth of the body has shown how many rows
- * it will have, they get that room at once. */
+/* Each growth copies the columns and leaves holes in the heap. So once an eighth of the body has been read, the total
+ * of rows is extrapolated, and room is made for all of them. */
 static size_t capacity_for(const row_store *self, size_t rows) {
     const double believable = 8, spare = 1.02;
     if (rows <= self->reading->expected_rows) return self->reading->expected_rows;

@@ -4,8 +4,9 @@
 
 #include "base/sizes.h"
 
-/* The next table is begun when this one is 5/8 full. A slot of this one is then worth two to clear and under one entry
- * to copy, so at these rates the next is ready before this is 3/4 full. */
+/* The table is rehashed incrementally. The next one is begun when this one is 5/8 full. For each slot of this one,
+ * there are then two slots to clear and under one entry to copy. At these rates for each new entry, the next table is
+ * ready before this one is 3/4 full. */
 enum {
     FIRST_SLOTS = 64,
     ENTRIES_A_STEP = 8,

@@ -12,9 +12,9 @@
 enum { MOST_ENTRIES = 1000000000, ENTRIES_A_PAGE = 4096 };
 #define NO_ENTRY UINT32_MAX
 
-/* A unit's first entry goes by 79 bits of the seeded hash of its name: among ten million units, the chance that any two
- * are taken for one is 1e-10. An entry in a further group has the number of that first entry as `unit`, and no `check`.
- */
+/* A unit's first entry is identified by 79 bits of the seeded hash of its name: among ten million units, the chance
+ * that any two are taken for one is 1e-10. An entry in a further group has the number of that first entry as `unit`,
+ * and no `check`. */
 typedef struct {
     uint32_t hash, unit, check;
 } unit_key;
@@ -22,7 +22,8 @@ typedef struct {
 enum { CHECK_BITS = 15, GROUP_BITS = 17, NO_CHECK = 0, MOST_CHECK = (1 << CHECK_BITS) - 1 };
 _Static_assert(MAX_GROUPS <= 1 << GROUP_BITS, "an entry holds the number of any group");
 
-/* Keys with different salts differ. They are not returned, since twelve bytes in registers stall the processor. */
+/* Keys with different salts differ. The key is written through a pointer and not returned, since twelve bytes in
+ * registers stall the processor. */
 static inline void key_of_name(const char *name, size_t length, unsigned salt, unit_key *key) {
     XXH128_hash_t hash = XXH3_128bits_withSeed(name, length, hash_seed());
     uint32_t check = hash.high64 & MOST_CHECK;

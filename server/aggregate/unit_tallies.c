@@ -41,7 +41,7 @@ typedef struct {
     const int32_t *groups, *strata;
 } keyed_rows;
 
-/* A unit with no trials is none, but for `pass_at`, which must refuse it. */
+/* A row with no trials makes no unit, except with `pass_at`, which must refuse such a unit. */
 static bool is_used(const unit_tallies *self, const trial_rows *rows, size_t row) {
     return !rows->batch->left_out[row] && (trials_at(rows, row) > 0 || self->largest_k > 0);
 }

@@ -45,7 +45,7 @@ void units_settle(unit_tallies *self, group_units *group);
  * so they must have no weights and lie in no other group. False when out of memory. */
 bool units_pool(unit_tallies *self, group_units *group);
 
-/* Completes "a unit that", for `pass_at`. */
+/* The end of a message for `pass_at`, after the words "a unit that". */
 const char *too_few_trials(arena *memory, double trials, uint64_t largest_k);
 /* The beginning of the name of the unit with this first entry. Names are kept only with `pass_at`. */
 const char *unit_name(const unit_tallies *self, uint32_t first_entry);

@@ -24,7 +24,7 @@ typedef struct cleanup {
 
 struct arena {
     budget_account account;
-    arena *whole; /* itself, unless it is a part: the one whose account and flags count */
+    arena *whole; /* itself or, for a part, the arena that holds its account and flags */
     arena *part;
     header *buffers;
     cleanup *cleanups;

@@ -29,7 +29,7 @@ struct budget_account {
     size_t held;
     void (*evict)(budget_account *self); /* frees what it holds; called on another's thread, while this is paused */
     bool has_paused;
-    /* From then on, these are under the budget's lock. */
+    /* Once `has_paused` is set, the budget's lock guards these. */
     bool is_paused, is_evicted;
     budget_account *next;
 };

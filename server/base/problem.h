@@ -71,7 +71,7 @@ void problem_settled_by(problem *fault, const char *field);
 void problem_add_remedy(problem *fault, const remedy_field *fields) __attribute__((cold));
 /* Adds a remedy for each of the fields, which end with a NULL name. They may be NULL. */
 void problem_add_alternatives(problem *fault, const remedy_field *alternatives) __attribute__((cold));
-/* For one that has turned out not to be the first. */
+/* Forgets the recorded problem, so that one which lies earlier in the body can take its place. */
 void problem_withdraw(problem *fault);
 
 void problem_write(const problem *fault, writer *out);

@@ -2,7 +2,7 @@
  *
  * A client that has left and one that has only closed its sending side look the same until something is sent to them.
  * Then the first answers with a reset. The second must not notice, and an interim reply would confuse a client that did
- * not ask for one. So it is sent, ahead of time, the "H" with which every reply begins. */
+ * not ask for one. So the server sends just the "H" of "HTTP/1.1", with which every reply begins, ahead of time. */
 #ifndef HTTP_EARLY_BYTE_H
 #define HTTP_EARLY_BYTE_H
 

@@ -55,7 +55,8 @@ static void print_requests(const route_counters *totals, FILE *out) {
     for (route_id id = 0; id < ROUTE_COUNT; id++)
         for (size_t i = 0; i < METRIC_STATUSES; i++) {
             uint64_t count = totals[id].by_status[i];
-            /* A series that is born at 1 hides its first event from rate(), so those that alerts use start at 0. */
+            /* Prometheus's rate() misses the first event of a series that first appears at 1, so those that alerts use
+             * start at 0. */
             bool always = routes[id].endpoint && (statuses[i] == 200 || statuses[i] == 503);
             if (count > 0 || always)
                 fprintf(out, "%s{route=\"%s\",status=\"%u\"} %" PRIu64 "\n", name, routes[id].name, statuses[i], count);

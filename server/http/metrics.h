@@ -17,7 +17,7 @@ typedef struct {
     _Atomic uint64_t received, sent, by_status[METRIC_STATUSES], by_duration[METRIC_BUCKETS];
 } route_counters;
 
-/* Each thread adds to a shard of its own, so that they do not fight over cache lines. */
+/* Each thread adds to a shard of its own, so that threads do not contend for cache lines. */
 typedef struct {
     route_counters shards[METRIC_SHARDS][ROUTE_COUNT];
     atomic_uint threads_seen;

@@ -8,7 +8,7 @@ bool exchange_reserve(exchange *ex) {
     return ex->memory != NULL;
 }
 
-/* Everything of the request's goes, and `kept` takes the place of its arena. */
+/* Frees all of the request's memory, and makes `kept` its arena. */
 static void settle(exchange *ex, arena *kept, problem_code code, byte_span document) {
     arena_destroy(ex->memory);
     ex->memory = kept;
@@ -46,7 +46,7 @@ void refuse_with(exchange *ex, problem_code code, const char *format, ...) {
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
     bool pretty = wants_pretty(ex);
-    refuse_as_busy(ex); /* which makes room for the document */
+    refuse_as_busy(ex); /* this frees the request's memory, which makes room for the document */
     render(ex, &(problem){.code = code, .detail = detail}, pretty);
 }
 

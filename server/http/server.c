@@ -1,6 +1,7 @@
 /* The main thread: it accepts connections and passes them to libmicrohttpd's threads, keeps the deadlines, and shuts
  * down. The daemon is not given the listening socket, since the call that takes it back, MHD_quiesce_daemon, can abort
- * the process under traffic. */
+ * the process under traffic. libmicrohttpd is used because it hands over a body as it arrives, and can suspend a
+ * connection while a worker runs. */
 #include "http/server.h"
 
 #include <errno.h>
@@ -21,7 +22,8 @@
 #include "http/sockets.h"
 
 static const double SWEEP_SECONDS = 0.1, CLOSING_SWEEP_SECONDS = 0.002;
-/* For cancelled requests to be told so, and for the daemon to take up a connection that it was passed. */
+/* How long shutdown waits for cancelled requests to get their reply, and for the daemon to take up a connection that it
+ * was passed. */
 static const double SETTLE_SECONDS = 1;
 
 typedef struct {
@@ -34,7 +36,8 @@ typedef struct {
     double stage_end;
 } server;
 
-/* None for the lingering sockets: where they take the last descriptor, the server is `starved`, and waits. */
+/* No descriptors are reserved for the lingering sockets. If they take the last one, the server is `starved`, and
+ * waits. */
 uint64_t http_spare_descriptors(uint64_t threads) { return 16 + 2 * threads; }
 
 /* Those that are still on their way to the daemon count too, unless it has lost them for lack of memory. */
@@ -81,7 +84,7 @@ static void stop_listening(server *self, double now) {
     self->shared.stage = STAGE_CLOSING;
     self->stage_end = now + self->shared.options.shutdown_timeout;
     self->next_sweep = now;
-    /* To their clients, the connections in the backlog are accepted already. */
+    /* Clients in the backlog already see their connections as open, so serve them too. */
     for (int taken = 0; taken < SOMAXCONN; taken++)
         if (!accept_one(self, now)) break;
     close(self->listener);

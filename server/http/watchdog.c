@@ -10,7 +10,8 @@
 #include "http/early_byte.h"
 #include "http/sockets.h"
 
-/* How long a connection without a request may stay once its place is wanted. A new one is about to send. */
+/* How long a connection without a request may stay once the server needs its place. A new one gets longer, since its
+ * first request is on its way. */
 static const double NEW_GRACE = 1, IDLE_GRACE = 0.05;
 /* A connection that has been idle for longer cannot have been closed together with its last request. */
 static const double RECENT = 1;

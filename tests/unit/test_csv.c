@@ -247,7 +247,7 @@ TEST(limits) {
     }
 }
 
-TEST(comments_may_outnumber_the_rows_that_are_surveyed) {
+TEST(comments_may_outnumber_the_rows_that_are_summarized) {
     char *body = repeated("", "# a setting, and its value\n", 3000, "a;y\np;1\n");
     expect_readings(&(reading){body, "a|y|", "3002:p|1\n", {0}}, 1);
     free(body);
@@ -279,7 +279,7 @@ int main(void) {
         cmocka_unit_test(utf_16_without_a_mark_names_charset),
         cmocka_unit_test(advice_names_the_likely_cause),
         cmocka_unit_test(limits),
-        cmocka_unit_test(comments_may_outnumber_the_rows_that_are_surveyed),
+        cmocka_unit_test(comments_may_outnumber_the_rows_that_are_summarized),
         cmocka_unit_test(a_long_cell_takes_no_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

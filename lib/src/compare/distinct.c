@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "compare/posterior.h"
-
 typedef struct {
     bern_counts counts;
     size_t group;

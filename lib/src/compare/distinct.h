@@ -4,6 +4,10 @@
 
 #include "numeric/chance.h"
 
+static inline bool bern_is_sample_or_empty(bern_counts counts) {
+    return counts.trials <= BERN_MAX_TRIALS && counts.successes <= counts.trials;
+}
+
 typedef struct {
     bern_split counts;
     double copies;

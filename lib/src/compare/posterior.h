@@ -6,10 +6,6 @@
 #include "compare/distinct.h"
 #include "interval/methods.h"
 
-static inline bool bern_is_sample_or_empty(bern_counts counts) {
-    return counts.trials <= BERN_MAX_TRIALS && counts.successes <= counts.trials;
-}
-
 static inline bool bern_is_prior(bern_prior prior) {
     return prior.alpha >= BERN_MIN_PRIOR && prior.alpha <= BERN_MAX_PRIOR && prior.beta >= BERN_MIN_PRIOR &&
            prior.beta <= BERN_MAX_PRIOR;

@@ -1,5 +1,5 @@
-/* Random bits from Philox4x64-10. Word i of a stream is word i % 4 of the
- * block with counter (i / 4, 0, 0, 0) under the key (seed, stream). */
+/* Random bits from Philox4x64-10, which is counter-based, so a stream depends on neither threads nor vector width. Word
+ * i of a stream is word i % 4 of the block with counter (i / 4, 0, 0, 0) under the key (seed, stream). */
 #ifndef BERNOULLI_NUMERIC_RANDOM_H
 #define BERNOULLI_NUMERIC_RANDOM_H
 

@@ -18,7 +18,7 @@ struct call {
     body_reader body;
     files_reader *files; /* in its place, for a multipart body */
     /* A list may be spread over the query string by repeating its key. */
-    field_set listed, exact; /* those of `exact` had brackets, and are as if they had come as JSON */
+    field_set listed, exact; /* those of `exact` were written as name[], and are taken whole, as in JSON */
     cJSON *lists[FIELD_COUNT];
 };
 
@@ -97,7 +97,7 @@ bool call_add_query(call *self, const char *key, size_t key_length, const char *
         value = "true";
         value_length = strlen(value);
     }
-    if (value_length == 0) return true; /* as a form sends a box that was left empty */
+    if (value_length == 0) return true; /* an HTML form sends an empty input this way */
     if (named->is_list || named->kind == KIND_RECORD || named->kind == KIND_MAP)
         return still_good(self, add_to_list(self, named, value, value_length));
     const cJSON *item = option_from_query(req->memory, &req->fault, named->name, value, value_length);

@@ -85,7 +85,7 @@ static bool check_name(files_reader *self) {
                   "'b=@new/run.csv;filename=new.csv' does, or send both under one part's name to join them");
 }
 
-/* That waits for its first byte, so a file with none, such as Spark's _SUCCESS, needs no format. */
+/* A file is opened at its first byte, so an empty one, such as Spark's _SUCCESS, needs no format. */
 static bool open_file(files_reader *self) {
     request *req = self->req;
     self->has_content = true;

@@ -9,7 +9,7 @@
 #include "formats/json/json_runs.h"
 #include "formats/records/table_reader.h"
 
-enum { SCOUTED_BYTES = 16 << 10 }; /* few, since a table of columns pays for them too */
+enum { SCOUTED_BYTES = 16 << 10 }; /* kept small, since every table of columns is searched this far too */
 
 void json_body_start(json_body *body, request *req) {
     body->req = req;

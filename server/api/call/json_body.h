@@ -19,13 +19,15 @@ typedef struct {
     sample_reader list;
     sample samples;
     group_list groups;
-    /* After a refusal of what may be no request but a document with records inside: the search for those. */
+    /* A refused body may be some other document, with records inside. These members search it for them, so that the
+     * refusal can suggest `records`. */
     record_paths *search;
     uint64_t search_end;
     problem search_fault;
     json_parser *searching; /* `json`, or the scout; NULL until the refusal */
     bool is_table_meant;    /* by the query string */
-    /* An object called `data` is read as columns. In case it holds records instead, a second parser searches it. */
+    /* An object called `data` is read as columns. In case it holds records instead, a second parser, the scout,
+     * searches it. */
     json_parser *scout;
     bool has_ended;
 } json_body;

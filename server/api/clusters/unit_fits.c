@@ -56,7 +56,8 @@ static bool has_weight(const group_units *group) {
     return false;
 }
 
-/* A group of one unit counts as one trial, which is right but tells little. Where all are so, it is a mistake. */
+/* A group of one unit counts as one trial, which is valid but tells little. If every group has only one unit, the
+ * request is refused as a mistake. */
 static bool check_several_units(request *req, const group_list *groups, size_t count) {
     uint64_t most = 0;
     for (size_t i = 0; i < count; i++) {

@@ -7,7 +7,8 @@
 
 /* JSON may bring a new key in each row, and each column costs time in every row. */
 enum { MOST_JSON_COLUMNS = 1000 };
-/* Whether a column outgrows its share of the texts does not depend on the order of the rows. */
+/* Each column may count an equal share of the different texts, so whether it has too many does not depend on the order
+ * of the rows. */
 enum { BYTES_A_TEXT = 64, LEAST_BYTES_A_COLUMN = 128 << 10 };
 enum { REMEMBERED_SPELLINGS = 10000 }; /* which the columns share too */
 
@@ -36,7 +37,8 @@ static int32_t add_text(census_column *column, arena *memory, const char *text, 
     return (int32_t)number;
 }
 
-/* A text that is pushed out never comes back, so the rows of those that stay are exact. */
+/* Keeps the first texts in code point order. A text that is pushed out can never come back, so the counts of those that
+ * stay are exact. */
 static int32_t add_to_sample(census_column *column, arena *memory, const char *text, size_t length, uint64_t rows) {
     if (!column->sample) column->sample = arena_zeroed(memory, MOST_LABELS_SHOWN, sizeof *column->sample);
     sampled_text *sample = column->sample;

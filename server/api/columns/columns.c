@@ -99,7 +99,8 @@ static bool write_column(request *req, const census *table, const census_column 
     writer *out = &req->out;
     column_kind kind = census_kind(column);
     uint64_t present = column->filled + (kind == COLUMN_LABEL ? column->quoted_markers : 0);
-    /* An object stands for the paths into it, and a separator at the end of each row is no column. */
+    /* A column of objects is listed by the paths into it. The empty column that trailing separators make is not
+     * listed. */
     if (present == 0 && (column->holds_objects || column->is_unnamed)) return true;
     bool is_numbered = column->has_namesake || column->occurrence > 1;
     write_object(out, NULL);

@@ -43,11 +43,11 @@ static bool refuse_value(place at, const cJSON *value, const char *wanted) {
                   shown(at.memory, value), wanted);
 }
 
-static const cJSON *out_of_box(const cJSON *value) {
+static const cJSON *unboxed(const cJSON *value) {
     return cJSON_IsArray(value) && value->child && !value->child->next && !value->child->child ? value->child : value;
 }
 
-bool value_is_absent(const cJSON *value) { return !value || cJSON_IsNull(out_of_box(value)); }
+bool value_is_absent(const cJSON *value) { return !value || cJSON_IsNull(unboxed(value)); }
 
 /* ---- Scalars ---- */
 
@@ -130,7 +130,7 @@ static bool read_scalar(place at, const cJSON *value, void *target) {
         [KIND_FLAG] = read_flag,     [KIND_TEXT] = read_text,
         [KIND_CHOICE] = read_choice,
     };
-    return readers[at.field->kind](at, out_of_box(value), target);
+    return readers[at.field->kind](at, unboxed(value), target);
 }
 
 /* ---- Lists and records ---- */
@@ -191,13 +191,13 @@ static bool check_member_names(place at, const cJSON *object) {
 }
 
 static bool read_record(place at, const cJSON *value, void *target) {
-    const char *word = at.field->word, *text = option_text(out_of_box(value));
+    const char *word = at.field->word, *text = option_text(unboxed(value));
     if (word && text && strcmp(text, word) == 0) return *(bool *)target = true;
     int count = 0;
     while (at.field->members[count].name) count++;
     bool by_name = cJSON_IsObject(value);
     if (!by_name && cJSON_GetArraySize(value) != count)
-        return refuse_value(at, out_of_box(value),
+        return refuse_value(at, unboxed(value),
                             phrase(at.memory, "%san object with %s, or in a query string those values in order",
                                    word ? phrase(at.memory, "\"%s\", or ", word) : "", member_names(at)));
     if (by_name && !check_member_names(at, value)) return false;

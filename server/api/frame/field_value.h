@@ -30,7 +30,7 @@ typedef struct field {
     const char *word;                    /* may stand in place of a record, and sets the bool with which that begins */
 } field;
 
-/* Whether it is NULL, null, or a null boxed as R writes scalars. */
+/* Whether it is NULL, null or [null]. R's jsonlite "boxes" every scalar in an array of one. */
 bool value_is_absent(const cJSON *value);
 
 /* Stores a value that is not absent at the field's offset in `record`. */

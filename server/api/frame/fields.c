@@ -58,7 +58,8 @@ const field fields[FIELD_COUNT] = {
     [FIELD_TRIALS] = SETTING(trials, KIND_COUNT),
     [FIELD_MODEL] = SETTING(model, KIND_CHOICE, .choice = model_name, .has_default = true),
     [FIELD_LEVEL] = SETTING(level, KIND_LEVEL, .has_default = true),
-    [FIELD_METHOD] = SETTING(method, KIND_CHOICE, .choice = bern_method_name), /* a regression has another default */
+    /* No fixed default: a regression's differs. */
+    [FIELD_METHOD] = SETTING(method, KIND_CHOICE, .choice = bern_method_name),
     [FIELD_ALTERNATIVE] = SETTING(alternative, KIND_CHOICE, .choice = alternative_name, .has_default = true),
     [FIELD_P0] = SETTING(p0, KIND_PROBABILITY),
     [FIELD_PRIOR] = SETTING(prior, KIND_RECORD, .members = prior_members, .word = "hierarchical"),

@@ -11,7 +11,7 @@
 #define SAMPLE_RATIO_ALARM 0.001
 #define STEPS_A_SIZE 500
 
-/* Within these, no share of 100,000 is lost in their sum or rounds to the whole of two. */
+/* The range of a share, in which sums and ratios of up to 100,000 shares neither overflow nor underflow. */
 #define LEAST_SHARE 1e-100
 #define MOST_SHARE 1e100
 #define MOST_SHARE_RATIO 1e12
@@ -139,7 +139,7 @@ bool allocation_test(request *req, analysis *study) {
     size_t groups = planned_count(study);
     study->allocation = (bern_p_value){1, 0};
     if (!study->shares || groups < 2 || count_empty(study) == study->groups->names.count) return true;
-    if (groups * parts->count > MAX_GROUPS_TIMES_STRATA) /* only absent groups can take it so far */
+    if (groups * parts->count > MAX_GROUPS_TIMES_STRATA) /* only groups with no rows can take it past this limit */
         return refuse(&req->fault, PROBLEM_TOO_LARGE, "/allocation",
                       "the %zu groups of allocation times %zu strata or periods come to over %d, the most that a "
                       "request may have; name fewer groups",

@@ -30,7 +30,7 @@ typedef struct {
     bern_p_value p_value;
 } pass_at_findings;
 
-/* comparisons.c works out the first two, by_units.c the third, and by_strata.c the last. */
+/* The kinds of comparison. comparisons.c works out the first two, by_units.c the third, and by_strata.c the last. */
 typedef enum { COMPARED_INDEPENDENT, COMPARED_PAIRED, COMPARED_CLUSTERED, COMPARED_POOLED } comparison_kind;
 
 typedef struct {

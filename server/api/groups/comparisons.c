@@ -50,7 +50,7 @@ static bool find(request *req, const analysis *study, comparison *each) {
     return compare_independent(req, each->counts, &options, &each->found) && posteriors_compare(req, study, each);
 }
 
-/* A comparison under all that its findings depend on. */
+/* A comparison's key: all that its results depend on. */
 typedef struct {
     struct {
         bern_stratum counts;

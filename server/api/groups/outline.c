@@ -31,7 +31,7 @@ static bool comes_before(const char *name, const char *other) {
     return label_compare(name, other, label_is_number(name) && label_is_number(other)) < 0;
 }
 
-/* The order of a table's rows is an accident of its export, so there the names decide. */
+/* No answer may depend on the order of a table's rows, so for a table the names decide. */
 static size_t default_baseline(const request *req, const analysis *study) {
     if (study->groups->names.count != 2 || req->settings.compare != COMPARE_BASELINE) return NO_NAME;
     bool by_name = is_given(req, FIELD(GROUP_BY));
@@ -135,7 +135,7 @@ static void insertion_sort(const analysis *study, size_t *order, bool (*before)(
     }
 }
 
-/* Among numbers and other names, comes_before can go in a circle: 9, 10, 1a. The first sort makes the result the same
+/* Among numbers and other names, comes_before is not transitive: 9, 10, 1a. The first sort makes the result the same
  * for any order of rows even then. */
 static void list_all_pairs(const request *req, analysis *study) {
     size_t groups = study->groups->names.count, order[MAX_GROUPS_COMPARED_ALL] = {0};

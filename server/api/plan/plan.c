@@ -131,7 +131,8 @@ static double comparison_seconds(const request *req) {
     return work_seconds(WORK_STEP, bern_plan_work(BERN_STUDY_GROUPS, req->settings.method));
 }
 
-/* Some kinds have no use for `trials` or `p0`, and study.c says why. */
+/* Every form takes `trials` and `p0`, so that study.c can refuse them with a reason where a kind has no use for
+ * them. */
 #define COMMON_FIELDS                                                                                                  \
     (FIELD(TRIALS) | FIELD(POWER) | FIELD(P) | FIELD(P0) | FIELD(LEVEL) | FIELD(METHOD) | FIELD(ALTERNATIVE) |         \
      FIELD(DESIGN_EFFECT) | FIELD(CLUSTER_SIZE) | FIELD(COMPARISONS))

@@ -43,7 +43,7 @@ static bool refuse_every_size(request *req, const plan_question *question) {
                             study->half_width, most, best.half_width);
     bern_study one_side = towards_its_rate(*study);
     double detectable = NAN;
-    bern_plan_rate(&one_side, most, question->power, req->stop, &detectable); /* only a hint hangs on it */
+    bern_plan_rate(&one_side, most, question->power, req->stop, &detectable); /* its status matters only to a hint */
     const char *hint = phrase(req->memory, "; p must lie over %.3g away from %s",
                               fabs(detectable - bern_study_null(study)), null_rate_phrase(req->memory, study));
     return refuse_value(req, "/power", "power is %.12g, but no size up to %" PRIu64 " trials has more than %.3g%s",

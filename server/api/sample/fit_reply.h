@@ -22,7 +22,7 @@ typedef struct {
     bern_p_value holm, fdr; /* adjusted over all groups */
 } group_test;
 
-/* What a group's fit owes to the other groups. */
+/* The parts of a group's fit that depend on the other groups. */
 typedef struct {
     const bern_group_posterior *posterior; /* with `prior` */
     const group_test *test;                /* with `p0` */

@@ -1,5 +1,5 @@
-/* The interval of a sample. Where groups are many most are small and their counts recur, so a reply keeps its latest.
- */
+/* The interval of a sample. Where groups are many most are small and their counts recur, so a reply caches its latest
+ * intervals. */
 #ifndef API_SAMPLE_INTERVALS_H
 #define API_SAMPLE_INTERVALS_H
 

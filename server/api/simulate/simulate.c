@@ -52,7 +52,7 @@ static bool check_settings(const settings *asked, problem *fault) {
 
 static double estimate_seconds(const request *req) {
     const settings *asked = &req->settings;
-    if (!check_settings(asked, &(problem){.memory = req->memory})) return 0; /* refusing takes no time */
+    if (!check_settings(asked, &(problem){.memory = req->memory})) return 0; /* a refusal needs no work */
     bern_experiment experiment = experiment_of(asked);
     double replicates = asked->include ? (double)asked->replicates : 0;
     double to_include = replicates * STEPS_PER_INCLUDED_REPLICATE + included_samples(asked) * STEPS_PER_INCLUDED_SAMPLE;

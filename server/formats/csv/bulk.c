@@ -28,17 +28,17 @@ typedef struct {
 
 /* ---- Rows ---- */
 
-typedef enum { ROW_ORDINARY, ROW_EMPTY, ROW_ODD } row_kind;
+typedef enum { ROW_ORDINARY, ROW_EMPTY, ROW_IRREGULAR } row_kind;
 
-/* Whether the byte shows that its row is neither empty nor a comment. */
-static inline bool is_solid(char byte, char separator) { return (unsigned char)byte > '#' && byte != separator; }
+/* Whether this first byte shows that its row is neither empty nor a comment. */
+static inline bool starts_data(char byte, char separator) { return (unsigned char)byte > '#' && byte != separator; }
 
 static row_kind kind_by_text(const window *self, const char *at, const char *end) {
     bool has_quote = false;
     for (; at < end && (csv_is_blank(*at) || *at == self->separator || *at == '"'); at++)
         if (*at == '"') has_quote = true;
-    if (at == end) return has_quote ? ROW_ODD : ROW_EMPTY;
-    return at[0] == '#' && (unsigned char)at[1] <= ' ' ? ROW_ODD : ROW_ORDINARY;
+    if (at == end) return has_quote ? ROW_IRREGULAR : ROW_EMPTY;
+    return at[0] == '#' && (unsigned char)at[1] <= ' ' ? ROW_IRREGULAR : ROW_ORDINARY;
 }
 
 /* Whether a row of another width than the table's still fits. */
@@ -63,8 +63,8 @@ static inline cursor past_row(const csv_index *index, const char *text, cursor a
     return next;
 }
 
-/* The short way for most rows, which have the table's width, take one line, and start with a solid byte, in quotes or
- * not. Picks up to `most` of them. */
+/* The short way for most rows, which have the table's width, take one line, and pass starts_data, in quotes or not.
+ * Picks up to `most` of them. */
 static __attribute__((noinline)) void pick_plain_rows(window *self, size_t most, uint64_t *lines) {
     const char *text = self->text, separator = self->separator;
     const uint16_t *last_cells = self->index->last_cells + self->next.row, *ends = self->index->cell_ends;
@@ -73,7 +73,7 @@ static __attribute__((noinline)) void pick_plain_rows(window *self, size_t most,
     for (; rows < most && last_cells[rows] == next_cell + width - 1; rows++) {
         size_t end = ends[next_cell + width - 1];
         if (end > quoted_break) break;
-        if (!is_solid(text[offset], separator) && !(text[offset] == '"' && is_solid(text[offset + 1], separator)))
+        if (!starts_data(text[offset], separator) && !(text[offset] == '"' && starts_data(text[offset + 1], separator)))
             break;
         self->starts[rows] = (uint16_t)offset;
         offset = past_line_end(text, end);
@@ -89,7 +89,7 @@ static __attribute__((noinline)) void pick_plain_rows(window *self, size_t most,
     self->picked = rows;
 }
 
-/* Picks the next row or passes over it, unless it is odd. */
+/* Picks the next row or passes over it, unless it is irregular: one that only csv_table_read_row can read. */
 static inline row_kind pick_any_row(window *self, uint64_t *lines) {
     const csv_index *index = self->index;
     const cursor at = self->next, next = past_row(index, self->text, at);
@@ -99,18 +99,18 @@ static inline row_kind pick_any_row(window *self, uint64_t *lines) {
         size_t cells = next.cell - at.cell;
         if (self->separator == ' ' && csv_is_blank(end[-1])) cells--; /* no cell follows those blanks */
         bool may_swallow_rows = index->has_quoted_tab && next.line > at.line + 1;
-        if (may_swallow_rows || (cells != self->table->width && !fits(self, at.cell, cells))) return ROW_ODD;
+        if (may_swallow_rows || (cells != self->table->width && !fits(self, at.cell, cells))) return ROW_IRREGULAR;
         self->starts[self->picked] = (uint16_t)at.offset;
         self->first_cells[self->picked] = (uint16_t)at.cell;
         self->cell_counts[self->picked] = (uint16_t)cells;
         lines[self->picked++] = at.line;
     }
-    if (kind != ROW_ODD) self->next = next;
+    if (kind != ROW_IRREGULAR) self->next = next;
     return kind;
 }
 
-/* Picks rows until the window is used up, the block is full, or the next row is odd; and says whether it is that. The
- * short way is tried once, so that a file of other rows does not pay for it with each. */
+/* Picks rows until the window is used up, the block is full, or the next row is irregular; and returns true in the last
+ * case. The short way is tried once, so that a file of other rows does not pay for it with each. */
 static bool pick_rows(window *self) {
     csv_block *block = &self->table->block;
     const size_t rows = self->index->rows, room = block->most_rows - block->rows;
@@ -120,7 +120,7 @@ static bool pick_rows(window *self) {
     if (self->separator != ' ')
         pick_plain_rows(self, lesser(lesser(rows - self->next.row, room), skipped - self->next.line), lines);
     while (self->next.row < rows && self->picked < room)
-        if (self->next.line >= skipped || pick_any_row(self, lines) == ROW_ODD) return true;
+        if (self->next.line >= skipped || pick_any_row(self, lines) == ROW_IRREGULAR) return true;
     return false;
 }
 
@@ -183,7 +183,7 @@ static __attribute__((noinline)) void fill_column(const window *self, size_t pos
 
 /* ---- Windows ---- */
 
-static bool read_odd_row(window *self) {
+static bool read_irregular_row(window *self) {
     const char *row = self->text + self->next.offset;
     self->table->splitter.line = self->next.line;
     self->next = past_row(self->index, self->text, self->next);
@@ -196,11 +196,11 @@ static bool read_window(window *self) {
     csv_block *block = &table->block;
     while (self->next.row < self->index->rows) {
         if (!csv_block_make_room(block, self->index->has_doubled_quote ? CSV_WINDOW : 0)) return false;
-        bool before_odd_row = pick_rows(self);
+        bool before_irregular_row = pick_rows(self);
         for (size_t slot = 0; slot < block->slots && self->picked > 0; slot++)
             fill_column(self, table->positions[slot], block->columns[slot] + block->rows);
         block->rows += self->picked;
-        if (before_odd_row && !read_odd_row(self)) return false;
+        if (before_irregular_row && !read_irregular_row(self)) return false;
     }
     table->splitter.line = self->next.line;
     return true;

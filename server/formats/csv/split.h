@@ -41,9 +41,9 @@ static inline bool csv_starts_with_hash(const csv_row *row) { return !row->start
 typedef enum {
     SPLIT_MORE, /* the text is used up */
     SPLIT_ROW,  /* `row` is whole, and lasts until the next call */
-    /* There is no going on after these. */
+    /* The splitter cannot continue after these. */
     SPLIT_UNCLOSED,
-    SPLIT_MISQUOTED, /* in a cell of several lines, so that the end of the row is in doubt */
+    SPLIT_MISQUOTED, /* in a cell of several lines, so that the end of the row is ambiguous */
     SPLIT_SWALLOWED, /* a quoted cell of TSV holds both a tab and a line end */
     SPLIT_TOO_WIDE,  /* these two only while every cell is wanted */
     SPLIT_TOO_LONG,

@@ -117,17 +117,19 @@ static void drop_unwanted(const csv_table *self, csv_row *row) {
 }
 
 static bool take_first_row(csv_table *self, csv_row *row) {
-    /* A row may leave out the empty cells that end the first, but only a few: each costs time, and no input. */
+    /* A row may leave out the empty cells that end the first row, but only a few, since each takes time to fill in and
+     * no bytes to send. */
     enum { MOST_LEFT_OUT = 16 };
-    static const char *const doubts[FIRST_ROW_KINDS] = {
+    static const char *const ambiguities[FIRST_ROW_KINDS] = {
         [FIRST_ROW_UNSEEN] = "starts the table, but too far into the body to tell whether it is a header; add "
                              "header=false or header=true to the query string",
         [FIRST_ROW_EITHER] = "could be data, or the names 0, 1... that pandas gives to columns; add header=false or "
                              "header=true to the query string"};
     static const remedy_field either_way[] = {SET_FLAG("header", false), SET_FLAG("header", true), {0}};
     first_row_kind kind = self->dialect.first_row;
-    if (doubts[kind])
-        return refuse_row(self, (line_complaint){PROBLEM_MISSING_FIELD, doubts[kind], "header", "/header", either_way});
+    if (ambiguities[kind])
+        return refuse_row(self,
+                          (line_complaint){PROBLEM_MISSING_FIELD, ambiguities[kind], "header", "/header", either_way});
     size_t unheaded = kind == FIRST_ROW_SHORT_HEADER ? 1 : 0;
     self->width = row->cells + unheaded;
     self->named_width = row->extent + unheaded;

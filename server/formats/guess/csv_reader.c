@@ -6,8 +6,8 @@
 #include "formats/guess/dialect.h"
 #include "formats/guess/preview.h"
 
-/* The dialect is found from a fixed amount of the body, so that it cannot depend on how that was cut. The longer look
- * is for rows so long that the first shows few of them. */
+/* The dialect is found from a fixed amount of the body, so that it cannot depend on how that was cut. The larger amount
+ * is used where the smaller holds too few rows. */
 enum { FIRST_LOOK = 64 << 10, LONGER_LOOK = 512 << 10, ENOUGH_ROWS = 16 };
 
 typedef struct {

@@ -69,17 +69,17 @@ static size_t read_sep_line(body_start start, csv_delimiter *delimiter) {
  * a label may hold what only looks like a separator, so one such row among several counts for none. */
 static size_t agreement(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory) {
     if (!memchr(start.text, csv_separator(delimiter), start.length)) return 0;
-    survey seen;
-    survey_shapes(start, delimiter, asked, memory, &seen);
+    first_row_summaries seen;
+    summarize_shapes(start, delimiter, asked, memory, &seen);
     size_t best = 0, voters = 0;
     for (size_t i = 0; i < seen.count; i++) {
         const row_summary *row = &seen.rows[i];
-        if (row->is_remark || (row->has_hash && row->cells == 1)) continue;
+        if (row->is_certain_comment || (row->has_hash && row->cells == 1)) continue;
         voters++;
         if (row->cells == 1 || row->misquoted) continue;
         size_t alike = 0;
         for (const row_summary *other = row; other < seen.rows + seen.count; other++)
-            if (other->cells == row->cells && !other->is_remark) alike++;
+            if (other->cells == row->cells && !other->is_certain_comment) alike++;
         if (alike > best) best = alike;
     }
     return best > 1 || voters <= 2 ? best : 0;
@@ -99,21 +99,22 @@ static csv_delimiter guess_delimiter(body_start start, const table_dialect *aske
     return chosen;
 }
 
-static bool names_outcome(const survey *seen) {
+static bool names_outcome(const first_row_summaries *seen) {
     for (size_t i = 0; i < seen->count; i++)
         if (seen->rows[i].names_outcome) return true;
     return false;
 }
 
 static bool would_name_outcome(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory) {
-    survey seen;
-    survey_meanings(start, delimiter, asked, memory, &seen);
+    first_row_summaries seen;
+    summarize_meanings(start, delimiter, asked, memory, &seen);
     return names_outcome(&seen);
 }
 
 /* Bars and spaces stand in labels too often to be guessed. But where they split most rows alike or set the outcome's
  * name apart, and the delimiter in use does not, they are the likely cause of a refusal. */
-static const char *likelier_delimiter(body_start start, const survey *seen, const table_dialect *asked, arena *memory) {
+static const char *likelier_delimiter(body_start start, const first_row_summaries *seen, const table_dialect *asked,
+                                      arena *memory) {
     static const struct {
         csv_delimiter delimiter;
         const char *name;
@@ -124,7 +125,7 @@ static const char *likelier_delimiter(body_start start, const survey *seen, cons
                   {DELIMITER_SPACE, "space"}};
     size_t unsplit = 0;
     for (size_t i = 0; i < seen->count; i++)
-        if (seen->rows[i].cells == 1 && !seen->rows[i].is_remark) unsplit++;
+        if (seen->rows[i].cells == 1 && !seen->rows[i].is_certain_comment) unsplit++;
     bool mostly_unsplit = unsplit > 0 && 2 * unsplit >= seen->count;
     bool lacks_outcome =
         asked->outcome && !is_numbered_name(asked->outcome, strlen(asked->outcome)) && !names_outcome(seen);
@@ -138,8 +139,9 @@ static const char *likelier_delimiter(body_start start, const survey *seen, cons
     return NULL;
 }
 
-/* A spreadsheet writes that after it has read each line of a file into one cell. */
-static bool has_every_line_quoted(body_start start, const survey *seen) {
+/* Whether every line is one quoted cell. A spreadsheet writes that after it has read each line of a file into one
+ * cell. */
+static bool has_every_line_quoted(body_start start, const first_row_summaries *seen) {
     for (size_t i = 0; i < seen->count; i++)
         if (seen->rows[i].extent != 1 || !seen->rows[i].starts_quoted) return false;
     for (size_t i = 1; seen->count > 0 && i < start.length && !csv_ends_line(start.text[i]); i++)
@@ -166,8 +168,8 @@ bool csv_find_dialect(body_start start, const table_dialect *asked, arena *memor
     else if (sep_line == 0)
         found->delimiter = guess_delimiter(start, asked, memory);
 
-    survey seen;
-    survey_meanings(start, found->delimiter, asked, memory, &seen);
+    first_row_summaries seen;
+    summarize_meanings(start, found->delimiter, asked, memory, &seen);
     found->rows_seen = seen.count;
     found->first_row = csv_find_first_row(&seen, asked, &found->first_line);
     found->advice = advise_type(start);

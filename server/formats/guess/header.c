@@ -14,7 +14,7 @@ static bool is_lone_comment(const row_summary *row) { return row->has_hash && ro
 /* The next row that is no comment, or `end`. */
 static const row_summary *below(candidate at, const row_summary *row) {
     do row++;
-    while (row < at.end && (row->is_remark || (is_lone_comment(row) && at.row->cells > 1)));
+    while (row < at.end && (row->is_certain_comment || (is_lone_comment(row) && at.row->cells > 1)));
     return row;
 }
 
@@ -46,7 +46,7 @@ static bool heads_labelled_rows(candidate at) {
         last_label = row->first;
     }
     if (!overhangs) return false;
-    /* One name above two cells could also be a title; and a comma in a number makes one cell more, too. */
+    /* A single name above two cells could also be a title. An unquoted comma in a number adds a cell too. */
     bool heads_outcomes = at.row->names_outcome && !below(at, at.row)->names_outcome && !may_be_cut;
     if (at.row->cells == 1) return numbered || (quoted && at.row->starts_quoted) || heads_outcomes;
     return quoted || rising || !may_be_cut;
@@ -57,7 +57,7 @@ static bool heads_labelled_rows(candidate at) {
 static bool is_comment(candidate at) {
     const row_summary *row = at.row, *next = row + 1;
     if (is_lone_comment(row)) return next->cells > 1;
-    return row->is_remark && row->cells != next->cells && row->extent != next->extent;
+    return row->is_certain_comment && row->cells != next->cells && row->extent != next->extent;
 }
 
 static bool is_lone_cell_above_table(candidate at) {
@@ -90,13 +90,13 @@ static bool is_title(candidate at, bool may_have_header) {
         {is_title_above_table, true}, {is_title_above_column, true},
     };
     if (at.row + 1 == at.end || at.row->words == 0) return false;
-    if (at.row->is_remark && !may_have_header) return true;
+    if (at.row->is_certain_comment && !may_have_header) return true;
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if ((may_have_header || !rules[i].needs_header) && rules[i].holds(at)) return true;
     return false;
 }
 
-static const row_summary *below_titles(const survey *seen, bool may_have_header) {
+static const row_summary *below_titles(const first_row_summaries *seen, bool may_have_header) {
     candidate at = {seen->rows, seen->rows + seen->count};
     while (is_title(at, may_have_header)) at.row++;
     return at.row;
@@ -108,14 +108,14 @@ static const row_summary *below_titles(const survey *seen, bool may_have_header)
 static bool heads_outcome(candidate at, bool is_first) {
     const row_summary *row = at.row, *next = row + 1;
     if (!row->names_outcome) return false;
-    if (row->is_remark && next < at.end && next->names_outcome) return false;
+    if (row->is_certain_comment && next < at.end && next->names_outcome) return false;
     if (row->extent == 1 && has_wide_row_below(at)) return heads_labelled_rows(at);
     if (is_first || row->after_empty_row || row[-1].has_hash || row->filled > row[-1].filled) return true;
     return row->words == row->filled && next < at.end && next->words < next->filled;
 }
 
 /* The row that is the header, if there is one. */
-static const row_summary *likeliest_header(const survey *seen) {
+static const row_summary *likeliest_header(const first_row_summaries *seen) {
     candidate at = {seen->rows, seen->rows + seen->count};
     for (; at.row < at.end && (at.row->words > 0 || at.row->has_hash); at.row++)
         if (heads_outcome(at, at.row == seen->rows)) return at.row;
@@ -131,11 +131,11 @@ static bool stands_out(candidate at) {
 }
 
 /* A request for the outcome x2 says that there is no header, unless the file has such names or plainly has others. */
-static bool request_denies_header(const survey *seen, const table_dialect *asked) {
+static bool request_denies_header(const first_row_summaries *seen, const table_dialect *asked) {
     if (asked->header != HEADER_UNSTATED) return asked->header == HEADER_ABSENT;
     if (!asked->outcome || !is_numbered_name(asked->outcome, strlen(asked->outcome))) return false;
     candidate header = {likeliest_header(seen), seen->rows + seen->count};
-    return !header.row->has_numbered_name && (header.row->is_remark || !stands_out(header));
+    return !header.row->has_numbered_name && (header.row->is_certain_comment || !stands_out(header));
 }
 
 /* Of a row without words. Above pandas's own row labels, 0,1,2... can be nothing but its names for columns. */
@@ -149,7 +149,7 @@ static first_row_kind kind_of_numbers(candidate at) {
     return FIRST_ROW_HEADER;
 }
 
-first_row_kind csv_find_first_row(const survey *seen, const table_dialect *asked, uint64_t *line) {
+first_row_kind csv_find_first_row(const first_row_summaries *seen, const table_dialect *asked, uint64_t *line) {
     static const first_row_kind stated[] = {
         [HEADER_UNSTATED] = FIRST_ROW_UNSEEN, [HEADER_PRESENT] = FIRST_ROW_HEADER, [HEADER_ABSENT] = FIRST_ROW_DATA};
     *line = 1;

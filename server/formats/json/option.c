@@ -85,7 +85,8 @@ static void write_token(writer *out, const json_token *token) {
     }
 }
 
-/* Each scalar may have a box, and all of them one list. The limit also keeps the parse short. */
+/* Each scalar may be boxed in an array of its own, and all of them lie in one list. The limit also keeps the parse
+ * short. */
 static bool count_token(option_reader *reader, json_parser *json) {
     json_kind kind = json->token.kind;
     if (kind == JSON_OBJECT || kind == JSON_ARRAY)

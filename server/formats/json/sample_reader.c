@@ -83,7 +83,7 @@ static void learn_spelling(sample_reader *reader, const json_parser *json) {
     added->is_gap = reader->latest == OUTCOME_MISSING;
 }
 
-/* Whether the element that this token ends is neither a word nor in a box. */
+/* Whether the element that this token ends is neither a word nor boxed, as in [1]. */
 static bool is_plain(const json_token *token) { return token->kind != JSON_STRING && token->kind != JSON_ARRAY_END; }
 
 /* Plain outcomes are quicker by their own scan, which would only waste time among words. */

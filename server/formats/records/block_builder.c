@@ -93,7 +93,7 @@ static bool offer(cell_store *store, const column_offer *column, size_t parent, 
     return true;
 }
 
-/* The sink has asked for those keys, or they would not be read. */
+/* The error stands at once: keys are only read here if the sink has asked for them. */
 static bool defer_error(cell_store *store, size_t slot, const problem *refusal) {
     (void)slot;
     return refuse_as_prepared(((block_builder *)store)->fault, refusal);

@@ -39,7 +39,7 @@ bool decimal_runs_start(decimal_runs *self, const cell *cells, size_t count) {
     return true;
 }
 
-/* A cell with a comma or a space of its own ends a number early, and then the run is not believed. */
+/* A cell with a comma or a space of its own ends a number early, and then the run's values are discarded. */
 size_t decimal_runs_read(const decimal_runs *self, size_t first, double *values) {
     if (self->are_short)
         return self->kernel->scan_short_numbers(self->words + first, self->lengths + first, self->count - first,

@@ -13,7 +13,7 @@ typedef enum {
     CELL_QUOTED,    /* CSV in quotes, without them and with doubled ones made single; or a JSON string, decoded */
     CELL_FLAG,      /* JSON's true or false, as that text */
     CELL_NUMBER,    /* a JSON number, in `number`; it may be infinite */
-    CELL_ARRAY,     /* a JSON array, other than one scalar in a box, which is that scalar */
+    CELL_ARRAY,     /* a JSON array, other than a boxed scalar such as [1], which is that scalar */
     CELL_OBJECT,    /* a JSON object */
     CELL_TOO_LONG,  /* a text of over MAX_TOKEN_BYTES */
     CELL_MISQUOTED, /* CSV that goes on after its closing quote */

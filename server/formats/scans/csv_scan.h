@@ -85,7 +85,7 @@ INLINE void csv_scan_blocks(const char *text, size_t length, char separator, csv
     index->quoted_breaks[quoted_breaks] = UINT16_MAX;
 }
 
-/* The loop is compiled apart for the two separators that it treats apart. */
+/* The loop is compiled separately for each of the two separators that need special handling. */
 static TARGET void scan_csv(const char *text, size_t length, char separator, csv_index *index) {
     if (separator == ' ')
         csv_scan_blocks(text, length, ' ', index);

@@ -1,5 +1,5 @@
-/* The scan of an array of outcomes that are words or in boxes. It knows no spelling of its own: it looks for the bytes
- * of elements that the tokenizer has read before. */
+/* The scan of an array of outcomes that are words, or boxed as in [[1], [0]]. It knows no spelling of its own: it looks
+ * for the bytes of elements that the tokenizer has read before. */
 #include "base/bits.h"
 #include "formats/scans/block.h"
 

@@ -8,7 +8,7 @@ static const char *const usual_formats[] = {
     "%b %d, %Y", "%Y-%m",    "%Y-%m-%dT%H", "%Y-%m-%dT%H%z", "%Y%m%dT%H%M%S", "%Y%m%dT%H%M%S%z",
 };
 
-/* Only to suggest. */
+/* These formats are never guessed, only suggested in a refusal. */
 // clang-format off
 static const char *const other_formats[] = {
     "%m/%d/%y", "%d/%m/%y", "%d.%m.%y", "%d-%m-%Y", "%m-%d-%Y", "%m.%d.%Y", "%Y.%m.%d", "%d-%b-%Y", "%d-%b-%y",

@@ -52,7 +52,7 @@ bool is_time(const char *text, size_t length);
 
 /* Common formats that read the text, likeliest first, to suggest as `time_format`. Gives how many. */
 size_t time_formats_for(const char *text, size_t length, const char **formats, size_t most);
-/* The one that makes this number a time of about our own age, or NULL. */
+/* The unit since 1970 that makes this number a date near the present, or NULL. */
 const char *time_format_for_number(double number);
 
 #endif

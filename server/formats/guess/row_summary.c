@@ -1,4 +1,4 @@
-#include "formats/guess/survey.h"
+#include "formats/guess/row_summary.h"
 
 #include <math.h>
 
@@ -9,18 +9,18 @@
 #include "formats/csv/split.h"
 #include "formats/rows/cell.h"
 
-/* Empty rows and remarks do not count as rows, but take time. */
+/* Empty rows and comment lines do not count towards SUMMARIZED_ROWS, so this bounds the time that they take. */
 enum { MOST_LINES = 1 << 16 };
 
 typedef struct {
-    survey *found;
+    first_row_summaries *found;
     csv_delimiter delimiter;
     count_list skip;
     bool after_empty_row;
     bool reads_meanings;
     name_set markers;           /* of `na`, whole and in their parts, and case-folded */
     const folded_text *outcome; /* NULL once a row of several cells has named it */
-} surveyor;
+} summarizer;
 
 bool is_numbered_name(const char *name, size_t length) {
     if (length < 2 || (name[0] != 'x' && name[0] != 'X') || name[1] == '0') return false;
@@ -35,13 +35,13 @@ static bool has_name(cell value, const folded_text *name) {
            memcmp(folded.text, name->text, name->length) == 0;
 }
 
-static bool is_stated_marker(const surveyor *self, cell value) {
+static bool is_stated_marker(const summarizer *self, cell value) {
     folded_text folded;
     return self->markers.count > 0 && fold_case(value.text, value.length, &folded) &&
            names_find(&self->markers, folded.text, folded.length) != NO_NAME;
 }
 
-static void read_meaning(const surveyor *self, cell value, size_t position, row_summary *row) {
+static void read_meaning(const summarizer *self, cell value, size_t position, row_summary *row) {
     value = cell_has_text(value) ? cell_trimmed(value) : (cell){.text = "some text", .length = strlen("some text")};
     if (value.length == 0) return;
     numeral number;
@@ -87,13 +87,13 @@ static bool may_have_cut_number(const csv_row *row) {
     return false;
 }
 
-static bool is_remark(const surveyor *self, const csv_row *row) {
+static bool is_certain_comment(const summarizer *self, const csv_row *row) {
     if (!csv_starts_with_hash(row)) return false;
     if (row->opening[1] == '\0') return row->cells == 1 || self->delimiter == DELIMITER_SPACE;
     return row->opening[1] == '#' || csv_is_blank(row->opening[1]);
 }
 
-static void add_row(surveyor *self, const csv_row *row) {
+static void add_row(summarizer *self, const csv_row *row) {
     if (count_list_next(&self->skip, row->line) == row->line) return;
     row_summary summary = {.line = row->line,
                            .cells = row->cells,
@@ -102,7 +102,7 @@ static void add_row(surveyor *self, const csv_row *row) {
                            .misquoted = row->misquoted,
                            .after_empty_row = self->after_empty_row,
                            .has_hash = csv_starts_with_hash(row),
-                           .is_remark = is_remark(self, row),
+                           .is_certain_comment = is_certain_comment(self, row),
                            .first = NAN};
     self->after_empty_row = row->extent == 0;
     if (row->extent == 0) return;
@@ -110,18 +110,19 @@ static void add_row(surveyor *self, const csv_row *row) {
         for (size_t i = 0; i < row->extent; i++) read_meaning(self, row->kept[i], i, &summary);
         summary.may_have_cut_number = self->delimiter == DELIMITER_COMMA && may_have_cut_number(row);
     }
-    if (summary.names_outcome && summary.extent > 1 && !summary.is_remark) self->outcome = NULL;
-    survey *found = self->found;
-    if (summary.is_remark && found->count > 0 && found->rows[found->count - 1].is_remark) found->count--;
+    if (summary.names_outcome && summary.extent > 1 && !summary.is_certain_comment) self->outcome = NULL;
+    first_row_summaries *found = self->found;
+    if (summary.is_certain_comment && found->count > 0 && found->rows[found->count - 1].is_certain_comment)
+        found->count--;
     found->rows[found->count++] = summary;
 }
 
-static void run(surveyor *self, body_start start, arena *memory) {
+static void run(summarizer *self, body_start start, arena *memory) {
     csv_splitter splitter = csv_splitter_new(self->delimiter, memory);
     const char *at = start.text, *end = at + start.length;
     split_status status = SPLIT_ROW;
     self->found->count = 0;
-    while (status == SPLIT_ROW && self->found->count < SURVEYED_ROWS && splitter.line <= MOST_LINES) {
+    while (status == SPLIT_ROW && self->found->count < SUMMARIZED_ROWS && splitter.line <= MOST_LINES) {
         status = csv_split(&splitter, &at, end);
         /* Part of a row is better than no row. */
         if (status == SPLIT_MORE && (start.whole || self->found->count == 0)) status = csv_split_last(&splitter);
@@ -130,28 +131,28 @@ static void run(surveyor *self, body_start start, arena *memory) {
     csv_splitter_release(&splitter);
 }
 
-void survey_shapes(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory,
-                   survey *found) {
-    surveyor self = {.found = found, .delimiter = delimiter, .skip = asked->skip};
+void summarize_shapes(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory,
+                      first_row_summaries *found) {
+    summarizer self = {.found = found, .delimiter = delimiter, .skip = asked->skip};
     run(&self, start, memory);
 }
 
-static void add_marker(surveyor *self, arena *memory, const char *text) {
+static void add_marker(summarizer *self, arena *memory, const char *text) {
     folded_text folded;
     if (fold_case(text, strlen(text), &folded)) names_add(&self->markers, memory, folded.text, folded.length);
 }
 
 /* The letters t and f are outcomes where several rows have them, and otherwise they may be names. */
-static void count_letters(survey *found) {
+static void count_letters(first_row_summaries *found) {
     size_t rows = 0;
     for (size_t i = 0; i < found->count; i++) rows += found->rows[i].letters > 0;
     for (row_summary *row = found->rows; row < found->rows + found->count; row++)
         *(rows > 1 ? &row->values : &row->words) += row->letters;
 }
 
-void survey_meanings(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory,
-                     survey *found) {
-    surveyor self = {.found = found, .delimiter = delimiter, .skip = asked->skip, .reads_meanings = true};
+void summarize_meanings(body_start start, csv_delimiter delimiter, const table_dialect *asked, arena *memory,
+                        first_row_summaries *found) {
+    summarizer self = {.found = found, .delimiter = delimiter, .skip = asked->skip, .reads_meanings = true};
     folded_text name;
     if (asked->outcome && fold_case(asked->outcome, strlen(asked->outcome), &name)) self.outcome = &name;
     found->count = 0;
