@@ -42,8 +42,8 @@ typedef struct {
     double largest_integer; /* of the counts that have no mark */
 } number_marks;
 
-/* Of the files that have one custom, for one mark: whether one had only custom to go by, and another went against it.
- */
+/* For one mark, among the files that share a default decimal mark: whether one file was read by that default alone, and
+ * another contradicts it. */
 typedef struct {
     ambiguous_numbers by_custom;
     bool is_contradicted;
@@ -68,7 +68,7 @@ typedef struct table_column {
     missing_count *missing;  /* by marker; NULL until there is one */
     const label_set *labels; /* where they make groups, strata or levels */
     number_marks marks;
-    mark_across_files across_files[MARK_NONE][MARK_NONE]; /* by the files' custom, and by the mark */
+    mark_across_files across_files[MARK_NONE][MARK_NONE]; /* by the files' default mark, and by the mark in question */
     number_signs signs;
     struct table_column *next_in_use;
 } table_column;
@@ -120,7 +120,7 @@ const table_column *source_most_missing(const table_source *source);
 /* ---- Columns whose spellings repeat ---- */
 
 #define MEANING_REFUSED INT32_MIN
-/* Says what a new spelling means. */
+/* Decodes a spelling that has not been seen before. */
 typedef int32_t spelling_judge(void *context, row_batch *batch, size_t row, const cell_text *seen);
 /* Gives each row its cell's meaning, and leaves out those that are missing. */
 void column_read_meanings(table_column *column, row_batch *batch, spelling_judge *judge, void *context,

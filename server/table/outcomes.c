@@ -274,8 +274,8 @@ static bool header_is_a_guess(const table_column *column) {
            column->found->index == 0;
 }
 
-/* Suggests the lines that may be further headers. A heading that took the place of the one other label has made a stray
- * of the true one; and files that were joined repeat their header. */
+/* Suggests skipping the lines that may be further headers. A heading may have been taken as the one other label, which
+ * makes the true one a stray. Files that were joined also repeat their header. */
 static void suggest_headings(const outcome_reader *self) {
     const table_source *source = self->column->source;
     uint64_t lines[MOST_LISTED + 1] = {self->stray->position};

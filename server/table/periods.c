@@ -6,7 +6,8 @@
 
 enum {
     RECENT_BITS = 10,
-    /* A month holds twelve ambiguous days, and a zone can move the rows of two more into it. */
+    /* One month can have a key for each of its twelve ambiguous days, and for two more whose rows a time zone moves
+     * into it. */
     MOST_KEYS_A_PERIOD = 16
 };
 

@@ -133,7 +133,8 @@ void source_watch_rivals(const table_source *self, const row_block *block) {
     }
 }
 
-/* A better match in a later row comes too late, since the rows before it have been counted. */
+/* A better match that first appears in a later row cannot take the name over, since the earlier rows have been
+ * counted. */
 static bool claim(table_source *self, found_column *column, name_match match, const column_offer *offer,
                   column_choice *choice) {
     size_t earlier = column->slot;

@@ -89,7 +89,8 @@ found_column *source_wanted(const table_source *self, const char *name);
 /* Whether the first row has a column by this name, which was asked for. `self` is the table_source. */
 bool source_starts_with(const void *self, const char *name);
 
-/* Makes a name ambiguous if a record has only its rival, whichever of the two came first. */
+/* A rival is another key that matches a name in use. Makes the name ambiguous if a record has only the rival, whichever
+ * of the two came first. */
 void source_watch_rivals(const table_source *self, const row_block *block);
 
 bool is_same_column(const found_column *one, const found_column *other);

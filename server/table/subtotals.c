@@ -98,7 +98,8 @@ static void divide(division *self) {
     }
 }
 
-/* One sum may be chance, as may those of a few trials. Rows with one rate are a plan, such as 2:1:1, and no sum. */
+/* A single matching sum may be chance, and so may sums of a few trials. Rows that all have one rate are taken for a
+ * planned split, such as 2:1:1, and not for a subtotal and its parts. */
 static bool has_subtotals(const division *self) {
     enum { LEAST_SUMS = 2, LEAST_TRIALS = 10 };
     size_t sums = 0;

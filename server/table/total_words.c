@@ -32,7 +32,7 @@ total_word total_word_in(const cell *value) {
     return holds_total(text) ? WORD_AMONG_WORDS : WORD_NONE;
 }
 
-/* ---- Quick looks. ---- */
+/* ---- Quick filters ---- */
 
 enum { STARTS_SPACE = 1, STARTS_MARKER = 2 };
 static const unsigned char may_start[UCHAR_MAX + 1] = {

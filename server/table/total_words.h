@@ -13,8 +13,8 @@ typedef enum {
 
 total_word total_word_in(const cell *value);
 
-/* Two quick looks at up to BLOCK_ROWS cells, which pass few others. They list the rows that pass, and return how many.
- */
+/* Two quick filters over up to BLOCK_ROWS cells, with a few false positives. They list the rows that pass, and return
+ * how many. */
 
 /* For WORD_TOTAL. */
 size_t rows_that_may_say_total(const cell *cells, size_t count, uint16_t *rows);

@@ -201,7 +201,7 @@ TEST(too_many_counts_to_wait_are_read_by_custom_or_refused_in_any_order) {
     expect_settled_by(POST_CSV(path, repeated("y,n\n0,950\n", "0,2.000\n", 100001, "")), "decimal");
 }
 
-TEST(a_file_is_not_read_by_custom_beside_a_like_one_that_goes_against_it) {
+TEST(a_file_is_not_read_by_default_beside_a_like_one_that_goes_against_it) {
     static const char path[] = "/fit?outcome=y&trials_column=n";
     expect_json(POST_FILES(path, PART("a.csv", "y,n\n0,2.000\n") PART("b.csv", "y,n\n0,950\n")), "/file", "\"a.csv\"");
     expect_json(POST_FILES(path, PART("b.csv", "y,n\n0,1.234\n") PART("a.csv", "y,n\n0,2.000\n")), "/file",
@@ -387,7 +387,7 @@ int main(void) {
         cmocka_unit_test(a_count_has_one_reading_unless_it_ends_in_zeros),
         cmocka_unit_test(the_mark_in_a_count_is_settled_in_any_order),
         cmocka_unit_test(too_many_counts_to_wait_are_read_by_custom_or_refused_in_any_order),
-        cmocka_unit_test(a_file_is_not_read_by_custom_beside_a_like_one_that_goes_against_it),
+        cmocka_unit_test(a_file_is_not_read_by_default_beside_a_like_one_that_goes_against_it),
         cmocka_unit_test(a_frequency_that_looks_like_a_weight_needs_a_second_sign),
         cmocka_unit_test(a_number_may_be_formatted),
         cmocka_unit_test(a_column_of_numbers_has_one_unit),

@@ -23,7 +23,7 @@ typedef struct {
     double std_error; /* of the difference: Sato's, or NaN where that is 0 */
     /* Breslow and Day's test that the strata share one odds ratio, with Tarone's correction. It leaves out those whose
      * outcomes are all alike. All NaN with fewer than two others, or a pooled odds ratio of 0 or infinity. The
-     * p-value alone is NaN where strata are too small for the chi-squared curve. */
+     * p-value alone is NaN where strata are too small for the chi-squared distribution. */
     bern_homogeneity heterogeneity;
     bool reversal;    /* the pooled difference and that of the strata's totals have opposite signs */
     bern_p_value cmh; /* the Cochran-Mantel-Haenszel test of no difference, with no continuity correction */

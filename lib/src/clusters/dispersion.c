@@ -2,8 +2,8 @@
  * z z' over its ordered pairs of different trials, divided by n. That is the row's term of Pearson's chi-squared less
  * the trials' own squares, which say nothing of dependence and are what makes that statistic wild for rare events.
  * If trials are independent the term has mean 0, variance 2 (n - 1) / n, and third cumulant
- * (8 (n - 1) (n - 2) + 4 (n - 1) (q - p)^2 / (p q)) / n^2. The sum is referred to the chi-squared curve that has the
- * same three cumulants. */
+ * (8 (n - 1) (n - 2) + 4 (n - 1) (q - p)^2 / (p q)) / n^2. The sum is referred to the chi-squared distribution that has
+ * the same three cumulants. */
 #include "bernoulli/clusters.h"
 #include "compare/three_cumulants.h"
 

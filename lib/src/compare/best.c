@@ -101,7 +101,7 @@ static bern_slope log_greatest(const contest *all, double t) {
     return sum;
 }
 
-/* log(-log G) is nearly straight, whether one variable or thousands decide it. The search ends with the contenders set
+/* log(-log G) is nearly linear, whether one variable or thousands decide it. The search ends with the contenders set
  * for its latest point, which is kept. */
 typedef struct {
     const contest *all;

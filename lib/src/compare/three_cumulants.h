@@ -1,4 +1,4 @@
-/* The tail of a sum of squares whose terms are too skewed for the plain chi-squared curve. */
+/* The tail of a sum of squares whose terms are too skewed for the plain chi-squared distribution. */
 #ifndef BERNOULLI_COMPARE_THREE_CUMULANTS_H
 #define BERNOULLI_COMPARE_THREE_CUMULANTS_H
 

@@ -8,7 +8,7 @@ typedef struct {
     double root; /* sqrt(2 drop) */
 } drop_equation;
 
-/* Solved for the root of the drop, which is nearly straight in the log-odds. */
+/* Solved for the root of the drop, which is nearly linear in the log-odds. */
 static bern_slope root_gap(double shift, const void *context) {
     const drop_equation *equation = context;
     bern_split counts = equation->counts;

@@ -74,9 +74,9 @@ static void learn_curvature(const bern_ascent *self, const double *fall) {
     }
 }
 
-/* Whether the information is as good as the curvature. Over the last step, the penalty's gradient must have changed by
- * under a twentieth of what the information accounts for. And the gain that it promises must be one that the data can
- * give: far from them, the information vanishes while the penalty keeps its slope. */
+/* Whether the information can stand in for the curvature of the penalised likelihood. Over the last step, the penalty's
+ * gradient must have changed by under a twentieth of what the information accounts for. And the gain that it promises
+ * must be one that the data can give: far from them, the information vanishes while the penalty keeps its slope. */
 static bool information_will_do(const bern_model *m, const double *penalty_fall) {
     bern_space s = m->space;
     double fall[BERN_MAX_STRIDE], step[BERN_MAX_STRIDE], score[BERN_MAX_STRIDE];

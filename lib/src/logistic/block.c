@@ -5,7 +5,7 @@
 static bool keeps_codes(const bern_model *m) { return m->arrangement->coded_count > 0 && !m->at.rotated; }
 
 static double *column_of(const bern_rows *rows, size_t column) {
-    return rows->dense.cells + column * BERN_BLOCK_STRIDE;
+    return rows->dense.elements + column * BERN_BLOCK_STRIDE;
 }
 
 static size_t place_of(const bern_model *m, const bern_rows *rows, size_t column) {
@@ -72,7 +72,8 @@ static void clear_empty_rows(const bern_model *m, const bern_rows *rows) {
 
 bern_rows bern_standardized_rows(bern_model *m, const bern_source *source, size_t first) {
     size_t count = bern_block_count(source->data.rows, first);
-    bern_rows rows = {first, count, {m->block.cells, m->design.intercept, bern_round_up(count, BERN_ROW_MULTIPLE)}, 0};
+    bern_rows rows = {
+        first, count, {m->block.elements, m->design.intercept, bern_round_up(count, BERN_ROW_MULTIPLE)}, 0};
     if (m->design.intercept) m->space.kernel->fill(column_of(&rows, 0), count, 1);
     for (size_t f = 0; f < bern_design_features(&m->design); f++) {
         const bern_feature_state *feature = &m->features[f];
@@ -160,7 +161,7 @@ void bern_row_variances(bern_model *m, const bern_rows *rows, bern_covariance co
     }
     bern_block copy = {m->block.transformed, rows->dense.width, rows->dense.length};
     for (size_t j = 0; j < bern_round_up(copy.width, BERN_TILE); j++)
-        memcpy(copy.cells + j * BERN_BLOCK_STRIDE, column_of(rows, j), copy.length * sizeof(double));
+        memcpy(copy.elements + j * BERN_BLOCK_STRIDE, column_of(rows, j), copy.length * sizeof(double));
     m->space.kernel->transform(copy, covariance.factor, m->space.stride);
     m->space.kernel->squares(copy, out);
 }
@@ -269,8 +270,8 @@ void bern_end_gram(bern_model *m, double *gram) {
         for (size_t k = 0; k <= j; k++)
             gram[own * s.stride + arranged->place_of_column[k]] += m->block.dense_gram[j * stride + k];
         for (size_t other = 0; other < s.size; other++) {
-            size_t cell = other < own ? own * s.stride + other : other * s.stride + own;
-            gram[cell] += m->block.coded_by_dense[other * stride + j];
+            size_t element = other < own ? own * s.stride + other : other * s.stride + own;
+            gram[element] += m->block.coded_by_dense[other * stride + j];
         }
     }
 }

@@ -7,7 +7,7 @@
 
 #include "logistic/model.h"
 
-/* One block, whose cells are in the model until the next is loaded. An array with a value for each row has
+/* One block, whose elements are in the model until the next is loaded. An array with a value for each row has
  * BERN_BLOCK_ROWS of them, and those that are handed in are 0 from `count` to `dense.length`. */
 typedef struct {
     size_t first, count;

@@ -291,7 +291,7 @@ static kept_sums sum_kept_units(const contrast_set *set, bool pairs, double *exp
     return sums;
 }
 
-/* CR2 is expected to see the share `seen` of the true variance. That is far below 1 where one unit all but fixes the
+/* `seen` is the expected CR2 variance as a share of the true one. That is far below 1 where one unit all but fixes the
  * estimate, as with a term that is 0 in all the others. If a 95% interval is then expected to be under half as wide as
  * one that knew the variance, it would mislead, and there is none. */
 static double checked_df(double df, double seen) {
@@ -351,9 +351,9 @@ void bern_find_df(bern_model *m, const double *contrasts, size_t count, double *
 bool bern_prepare_for_contrasts(bern_model *m, size_t count) {
     const bern_sampling *units = m->units;
     size_t terms = bern_design_terms(&m->design);
-    double floor = bern_leverage_floor(units->count, terms), cells = (double)count * (double)(terms * terms);
-    if (floor == 0 && cells * units->count > CONTRASTS_BUDGET) floor = bern_inexact_floor(terms);
-    if (floor > 0 && cells * fmin(units->count, 1 / floor) > CONTRASTS_BUDGET) floor = BERN_HIGHEST_FLOOR;
+    double floor = bern_leverage_floor(units->count, terms), elements = (double)count * (double)(terms * terms);
+    if (floor == 0 && elements * units->count > CONTRASTS_BUDGET) floor = bern_inexact_floor(terms);
+    if (floor > 0 && elements * fmin(units->count, 1 / floor) > CONTRASTS_BUDGET) floor = BERN_HIGHEST_FLOOR;
     if (units->asked_floor != floor) bern_find_leverages(m, floor);
     return floor > 0 && count > units->contrast_capacity;
 }

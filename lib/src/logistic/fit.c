@@ -74,8 +74,9 @@ static double longest_reach(const bern_model *m) {
 /* In the caller's weights. */
 static double measured_deviance(const bern_model *m) { return fmax(0, 2 * m->sums.half_deviance / m->weight_scale); }
 
-/* Past the longest reach a column's other values shrink to next to nothing. They can then pass for collinear or for
- * tied, so neither is reported; and past its square they underflow. */
+/* Where a value lies further out than the longest reach (see model.h), scaling shrinks the column's other values to
+ * next to nothing. They can then seem collinear or tied, so neither is reported. Past the square of that reach they
+ * underflow. */
 static bern_status find_maximum(bern_model *m, const bern_objective *objective, bern_logistic_result *out) {
     double reach = longest_reach(m);
     bool shrunk = reach > BERN_LONGEST_REACH;

@@ -66,14 +66,15 @@ enum { BERN_MOST_JOINT = 48 }; /* contrasts that a joint test works on at once *
  * more sensitive, and in a small design it is 0. */
 #define BERN_HIGHEST_FLOOR sqrt(BERN_DF_TOLERANCE)
 #define BERN_MOST_EXACT_UNITS 10000
-#define BERN_MOST_EXACT_CELLS (1 << 18) /* units times terms squared */
+#define BERN_MOST_EXACT_ELEMENTS (1 << 18) /* units times terms squared */
 
 static inline double bern_inexact_floor(size_t terms) {
-    return fmin(fmax((double)(terms * terms) / (2 * BERN_MOST_EXACT_CELLS), 4 * BERN_DF_TOLERANCE), BERN_HIGHEST_FLOOR);
+    return fmin(fmax((double)(terms * terms) / (2 * BERN_MOST_EXACT_ELEMENTS), 4 * BERN_DF_TOLERANCE),
+                BERN_HIGHEST_FLOOR);
 }
 
 static inline double bern_leverage_floor(double units, size_t terms) {
-    bool small = units <= BERN_MOST_EXACT_UNITS && units * (double)(terms * terms) <= BERN_MOST_EXACT_CELLS;
+    bool small = units <= BERN_MOST_EXACT_UNITS && units * (double)(terms * terms) <= BERN_MOST_EXACT_ELEMENTS;
     return small ? 0 : bern_inexact_floor(terms);
 }
 
@@ -84,7 +85,7 @@ typedef struct {
     double importance; /* of its pairs with other units, to the contrasts at hand */
 } bern_kept_unit;
 
-/* What CR2 knows of the units. sandwich.h and working_covariance.h explain the symbols. */
+/* The units' state for CR2. sandwich.h and working_covariance.h explain the symbols. */
 typedef struct {
     double count, correlation;
     uint32_t *order, *starts; /* the rows that count, unit by unit; and where each unit starts in those */
@@ -153,8 +154,8 @@ typedef struct bern_logistic_model {
     bern_feature_state *features;
     bern_term *terms; /* by place */
     bern_arrangement *arrangement;
-    /* Of the Gram matrix (see matrix.h): past the first the basis is rotated before the search, and past the second
-     * before any number is trusted. */
+    /* Limits on the inflation of the Gram matrix (see matrix.h). Past the first, the basis is rotated before the
+     * search. Past the second, it is rotated before any result is used. */
     double start_inflation, safe_inflation;
 
     bern_position at;
@@ -179,7 +180,7 @@ typedef struct bern_logistic_model {
 
     /* One block of rows; see block.h. */
     struct {
-        double *cells, *transformed; /* by column */
+        double *elements, *transformed; /* by column */
         bern_coded_rows *coded;
         double *by_row, *dense_gram, *coded_by_dense; /* only where features are coded */
         bern_link_rows *link;

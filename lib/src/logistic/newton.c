@@ -1,6 +1,7 @@
-/* A short Newton step proves that a maximum exists. With d the step, the rows' residuals r - w z'd weigh the rows z to
- * a sum of zero, and where every |z'd| < 1 each keeps the sign of its outcome. No direction can then gain on one row
- * without losing on another. So only a fit that is slow to settle needs the search of separation.c. */
+/* A short Newton step proves that a maximum exists. With d the step, the sum over rows of (r - w z'd) z is zero, for
+ * residuals r and weights w. Where every |z'd| < 1, each factor r - w z'd has the sign of its row's outcome. No
+ * direction can then raise the likelihood of one row without lowering that of another. So only a fit that is slow to
+ * settle needs the search of separation.c. */
 #include "logistic/newton.h"
 
 #include <math.h>
@@ -119,8 +120,8 @@ static void stretch_step(bern_model *m) {
 
 /* ---- Newton's method ---- */
 
-/* Convergence is quadratic: after a step that moves no logit by more than this, the weights are right to well under
- * its square. Among many rows the largest move overstates the typical one, and a pass is dear. */
+/* Convergence is quadratic: after a step that moves no logit by more than this, the weights are right to well under its
+ * square. Among many rows the largest move overstates the typical one, and a pass is costly. */
 static double settled_move(const bern_model *m) { return m->totals.rows > 10000 ? 1e-4 : 1e-5; }
 
 static void find_newton_step(bern_model *m) {

@@ -6,7 +6,7 @@
 
 enum { OTHER_COLUMNS = 4 }; /* successes, trials, offsets and frequencies */
 
-/* As many as a search can take, if each row costs the least that it can. */
+/* The most rows for which the search for local maxima could be afforded, were each row as cheap as possible. */
 static size_t most_rows(const bern_design *design) {
     if (!bern_shape_is_valid(design) || bern_design_is_sampled(design)) return 0;
     double columns = (double)design->column_count;
@@ -21,8 +21,8 @@ size_t bern_pooling_bytes(const bern_design *design) {
            columns * (sizeof(double *) + sizeof(bern_factor));
 }
 
-/* Cell j of a row: its columns, and then its successes, trials and offset. Adding 0 makes -0 the same as 0. */
-static double cell_of(const bern_design *design, size_t row, size_t j) {
+/* Value j of a row: its columns, and then its successes, trials and offset. Adding 0 makes -0 the same as 0. */
+static double value_of(const bern_design *design, size_t row, size_t j) {
     if (j < design->column_count)
         return bern_is_factor(design, j) ? design->factors[j].codes[row] : design->columns[j][row] + 0.0;
     if (j == design->column_count) return design->successes[row] + 0.0;
@@ -30,22 +30,22 @@ static double cell_of(const bern_design *design, size_t row, size_t j) {
     return design->offsets ? design->offsets[row] + 0.0 : 0;
 }
 
-static size_t cell_count(const bern_design *design) { return design->column_count + OTHER_COLUMNS - 1; }
+static size_t value_count(const bern_design *design) { return design->column_count + OTHER_COLUMNS - 1; }
 
 /* Multiplicative hashing, by 2^64 over the golden ratio. */
 static uint64_t hash_of(const bern_design *design, size_t row) {
     uint64_t hash = 0, bits;
-    for (size_t j = 0; j < cell_count(design); j++) {
-        double cell = cell_of(design, row, j);
-        memcpy(&bits, &cell, sizeof bits);
+    for (size_t j = 0; j < value_count(design); j++) {
+        double value = value_of(design, row, j);
+        memcpy(&bits, &value, sizeof bits);
         hash = (hash ^ bits ^ (hash ^ bits) >> 32) * UINT64_C(0x9e3779b97f4a7c15);
     }
     return hash >> 32;
 }
 
 static bool are_equal(const bern_design *design, size_t row, size_t other) {
-    for (size_t j = 0; j < cell_count(design); j++)
-        if (cell_of(design, row, j) != cell_of(design, other, j)) return false;
+    for (size_t j = 0; j < value_count(design); j++)
+        if (value_of(design, row, j) != value_of(design, other, j)) return false;
     return true;
 }
 
@@ -68,8 +68,8 @@ static size_t find_different_rows(const bern_design *design, uint32_t *slots, ui
     return count;
 }
 
-static const double *copy_cells(const bern_design *design, size_t j, const uint32_t *rows, size_t count, double *out) {
-    for (size_t i = 0; i < count; i++) out[i] = cell_of(design, rows[i], j);
+static const double *copy_values(const bern_design *design, size_t j, const uint32_t *rows, size_t count, double *out) {
+    for (size_t i = 0; i < count; i++) out[i] = value_of(design, rows[i], j);
     return out;
 }
 
@@ -77,18 +77,19 @@ bool bern_pool_rows(const bern_design *design, void *memory, bern_design *out) {
     size_t most = most_rows(design), width = design->column_count;
     bern_totals totals;
     if (most == 0 || !bern_add_up_rows(design, &totals)) return false;
-    double *frequencies = (double *)((char *)memory + -(uintptr_t)memory % sizeof(double)), *cells = frequencies + most;
-    const double **columns = (const double **)(cells + most * cell_count(design));
+    double *frequencies = (double *)((char *)memory + -(uintptr_t)memory % sizeof(double)),
+           *values = frequencies + most;
+    const double **columns = (const double **)(values + most * value_count(design));
     bern_factor *factors = (bern_factor *)(columns + width);
     uint32_t *firsts = (uint32_t *)(factors + width);
     size_t count = find_different_rows(design, firsts + most, firsts, frequencies);
     if (count == 0 || count == design->rows) return false;
 
-    for (size_t j = 0; j < width; j++, cells += most) {
+    for (size_t j = 0; j < width; j++, values += most) {
         factors[j] = design->factors ? design->factors[j] : (bern_factor){0};
-        columns[j] = bern_is_factor(design, j) ? NULL : copy_cells(design, j, firsts, count, cells);
+        columns[j] = bern_is_factor(design, j) ? NULL : copy_values(design, j, firsts, count, values);
         if (!bern_is_factor(design, j)) continue;
-        uint32_t *codes = (uint32_t *)cells;
+        uint32_t *codes = (uint32_t *)values;
         for (size_t i = 0; i < count; i++) codes[i] = design->factors[j].codes[firsts[i]];
         factors[j].codes = codes;
     }
@@ -97,8 +98,8 @@ bool bern_pool_rows(const bern_design *design, void *memory, bern_design *out) {
     out->columns = columns;
     out->factors = design->factors ? factors : NULL;
     out->frequencies = frequencies;
-    out->successes = copy_cells(design, width, firsts, count, cells);
-    if (design->trials) out->trials = copy_cells(design, width + 1, firsts, count, cells + most);
-    if (design->offsets) out->offsets = copy_cells(design, width + 2, firsts, count, cells + 2 * most);
+    out->successes = copy_values(design, width, firsts, count, values);
+    if (design->trials) out->trials = copy_values(design, width + 1, firsts, count, values + most);
+    if (design->offsets) out->offsets = copy_values(design, width + 2, firsts, count, values + 2 * most);
     return true;
 }

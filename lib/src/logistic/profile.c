@@ -10,8 +10,9 @@
 
 enum { MAX_POINTS = 200, MAX_SWITCHES = 6 };
 
-/* Past this value of the objective, a fall of a few units is lost in rounding. Wald's figures then stand in, where the
- * profile is a parabola over that distance; but a statistic that is large enough is still the ratio's. */
+/* Past this value of the objective, a fall of a few units is lost in rounding. Wald's interval and test are then used,
+ * if the profile is a parabola over that distance. A likelihood-ratio statistic that is large enough to survive the
+ * rounding is still reported. */
 #define LARGEST_RESOLVED_VALUE 1e12
 #define LARGE_STATISTIC 1e6
 
@@ -130,7 +131,7 @@ static bern_status find_near_bound(profile *self, double side, double *distance,
     return BERN_OK;
 }
 
-/* A smaller fall would drown in rounding, and over so short a way the root is linear. */
+/* A smaller fall would be lost in rounding, and over so short a distance the root is linear. */
 static double sought_root(const bern_model *m) { return fmax(m->critical, 1e-3); }
 
 static bern_status profile_term(bern_ascent *ascent, size_t place, double *statistic) {

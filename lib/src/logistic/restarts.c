@@ -8,7 +8,7 @@
 
 enum {
     SCATTER = 15,
-    MEASUREMENTS_A_START = 150 /* a search that needs more is lost among far values, and is given up */
+    MEASUREMENTS_A_START = 150 /* a search that needs more is diverging, and is given up */
 };
 
 /* The first starts are these multiples of the estimate, and the rest are scattered about them. */

@@ -9,10 +9,10 @@
  * most a quarter of it. */
 #define SMALL_TRACE 0.01
 
-/* A unit with less changes nothing, and the inverse of its trace could overflow. */
+/* A unit whose leverages add up to less changes nothing, and the inverse of its trace could overflow. */
 #define LEAST_TRACE 1e-250
 
-/* A leverage of 1e-10 times the unit's sum is rounding. */
+/* A leverage under 1e-10 of the unit's sum is only rounding error. */
 #define ROUNDING 1e-10
 
 /* Past this, a unit's own residuals say less of its variance than those of the other units do. */

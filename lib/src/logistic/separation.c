@@ -49,7 +49,7 @@ static void sum_rows(const search *at, double *sum) {
     }
 }
 
-/* Writes the a of the block that is most against the direction. False if none is. */
+/* Writes the a of the block that most violates a'd >= 0. False if none does. */
 static bool worst_row(const search *at, const bern_rows *rows, double *out) {
     bern_model *m = at->m;
     double along[BERN_BLOCK_ROWS], worst = -at->tie, factor = 0;
@@ -69,7 +69,8 @@ static bool worst_row(const search *at, const bern_rows *rows, double *out) {
     return factor != 0;
 }
 
-/* Goes round the blocks until no row is against the direction: BERN_ESEPARATION, or until it is zero: BERN_OK. */
+/* Goes round the blocks until no row violates a'd >= 0, which gives BERN_ESEPARATION, or until d is zero, which gives
+ * BERN_OK. */
 static bern_status find_direction(search *at) {
     bern_model *m = at->m;
     bern_space s = m->space;
@@ -82,7 +83,8 @@ static bern_status find_direction(search *at) {
     for (size_t visit = 0, clean_blocks = 0; clean_blocks < blocks; visit++) {
         bern_rows rows = bern_working_rows(m, &m->source, visit % blocks * BERN_BLOCK_ROWS);
         size_t taken = 0;
-        /* A few rows a visit spread the cost of loading the block, without fitting d to this block alone. */
+        /* Taking a few rows at each visit spreads the cost of loading the block, without fitting d to this block
+         * alone. */
         for (; taken <= s.size / 16 && worst_row(at, &rows, row); taken++) {
             if (additions_left-- == 0) return BERN_ENOCONVERGE;
             bern_cone_add(&cone, row);

@@ -69,7 +69,7 @@ static void add_squares(bern_model *m, size_t count, double *gram) {
     bern_block totals = {m->block.transformed, s.size, bern_round_up(count, BERN_ROW_MULTIPLE)};
     for (size_t j = 0; j < bern_round_up(s.size, BERN_TILE); j++) {
         size_t filled = j < s.size ? count : 0;
-        s.kernel->fill(totals.cells + j * BERN_BLOCK_STRIDE + filled, totals.length - filled, 0);
+        s.kernel->fill(totals.elements + j * BERN_BLOCK_STRIDE + filled, totals.length - filled, 0);
     }
     s.kernel->add_gram(totals, gram, s.stride, NULL, 0);
     m->work += (double)totals.length * bern_matrix_work((double)s.size, 0);

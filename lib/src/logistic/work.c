@@ -19,7 +19,7 @@ void bern_keep_pace(bern_model *m, double needed) {
 }
 
 bern_multimodality bern_multimodality_of(double rows, double terms, bool separated) {
-    const double crowded_rows = 20; /* with fewer a term, any one row can make a local maximum */
+    const double crowded_rows = 20; /* with fewer rows a term, one row can make a local maximum */
     if (separated) return BERN_LIKELY;
     return rows < crowded_rows * terms ? BERN_POSSIBLE : BERN_UNLIKELY;
 }

@@ -32,13 +32,13 @@ static size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
  * bounds how many can pass their floor in a large design. */
 static size_t leverage_capacity(const bern_design *design, size_t terms) {
     size_t large = (size_t)(1.5 * (double)terms / bern_inexact_floor(terms));
-    size_t small = lesser(BERN_MOST_EXACT_UNITS * terms, BERN_MOST_EXACT_CELLS / terms);
+    size_t small = lesser(BERN_MOST_EXACT_UNITS * terms, BERN_MOST_EXACT_ELEMENTS / terms);
     size_t all = design->clusters ? lesser(design->rows, design->cluster_count * terms) : design->rows;
     return lesser(all, large > small ? large : small);
 }
 
 static void lay_out_units(bern_sampling *units, const bern_design *design, size_t terms, layout *from) {
-    enum { LEAST_BATCH = 64, MOST_BATCH = 256, MOST_PAIR_CELLS = 1 << 20 };
+    enum { LEAST_BATCH = 64, MOST_BATCH = 256, MOST_PAIR_ELEMENTS = 1 << 20 };
     size_t numbers = design->clusters ? design->cluster_count : design->rows, stride = from->stride;
     size_t capacity = units->capacity = bern_round_up(leverage_capacity(design, terms), BERN_TILE);
     units->order = take(from, design->rows, sizeof(uint32_t));
@@ -64,7 +64,7 @@ static void lay_out_units(bern_sampling *units, const bern_design *design, size_
     units->images = take(from, joint * stride, sizeof(double));
     units->rows = take(from, length, sizeof(double));
     units->swapped_rows = take(from, length, sizeof(double));
-    units->pair_capacity = lesser(length * (length + lesser(capacity, numbers)), MOST_PAIR_CELLS);
+    units->pair_capacity = lesser(length * (length + lesser(capacity, numbers)), MOST_PAIR_ELEMENTS);
     units->pairs = take(from, units->pair_capacity, sizeof(double));
 }
 
@@ -126,7 +126,7 @@ static void lay_out(bern_model *m, const bern_design *design, bool fitting, layo
     m->gram = take_matrix(from);
     m->covariance = take(from, terms * terms, sizeof(double));
     m->block.link = take(from, 1, sizeof *m->block.link);
-    m->block.cells = take_block(from);
+    m->block.elements = take_block(from);
     if (coded > 0) {
         m->block.coded = take(from, coded, sizeof *m->block.coded);
         m->block.by_row = take_block(from);
@@ -146,7 +146,8 @@ static void lay_out(bern_model *m, const bern_design *design, bool fitting, layo
     m->feature_results = take(from, features, sizeof *m->feature_results);
     m->logits = take(from, design->rows, sizeof(double));
     if (bern_design_is_sampled(design)) {
-        bern_sampling units = {.information = m->logits}; /* which are spent once the AUC is known */
+        /* Reuses the logits, which are not needed once the AUC is known. */
+        bern_sampling units = {.information = m->logits};
         m->units = take(from, 1, sizeof units);
         lay_out_units(&units, design, terms, from);
         if (m->units) *m->units = units;

@@ -46,7 +46,7 @@ static double draw_by_inversion(const bern_binomial_sampler *s, bern_random *ran
     }
 }
 
-/* Whether height <= f(mode + offset) / f(mode). The log of that ratio is within `slack` of the normal curve's
+/* Whether height <= f(mode + offset) / f(mode). The log of that ratio is within `slack` of the normal density's
  * (BTPE's), which settles nearly every case. The usual exact test adds log-factorials
  * near 3e16 at n = 1e15 and has no digit left. */
 static inline bool lies_under_pmf(const bern_binomial_sampler *s, double offset, double height) {

@@ -16,10 +16,10 @@ enum {
 
 static inline size_t bern_round_up(size_t n, size_t multiple) { return (n + multiple - 1) / multiple * multiple; }
 
-/* Some rows of a matrix: column j starts at cells[j * BERN_BLOCK_STRIDE]. `length` is a multiple of BERN_ROW_MULTIPLE,
- * and columns of zeros fill `width` up to a multiple of BERN_TILE. */
+/* Some rows of a matrix: column j starts at elements[j * BERN_BLOCK_STRIDE]. `length` is a multiple of
+ * BERN_ROW_MULTIPLE, and columns of zeros fill `width` up to a multiple of BERN_TILE. */
 typedef struct {
-    double *cells;
+    double *elements;
     size_t width, length;
 } bern_block;
 
@@ -104,8 +104,8 @@ typedef struct {
      * multiple of BERN_MAX_LANES. */
     void (*add_to_places)(const double *rows, size_t count, size_t stride, const uint32_t *places,
                           const double *factors, double *table);
-    /* Adds Z'Z to the lower triangle of `gram`, and to some cells just above it. As it needs no memory traffic of its
-     * own, it meanwhile brings `block.length` values at each of `count` `upcoming` addresses into the cache. */
+    /* Adds Z'Z to the lower triangle of `gram`, and to some elements just above it. As it needs no memory traffic of
+     * its own, it meanwhile brings `block.length` values at each of `count` `upcoming` addresses into the cache. */
     void (*add_gram)(bern_block block, double *gram, size_t stride, const double *const *upcoming, size_t count);
 
     /* `counted` says that a row may have more than one trial. */

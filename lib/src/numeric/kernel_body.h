@@ -36,7 +36,7 @@ TARGET static inline double largest(vector x, double most) {
     return most;
 }
 
-static inline double *column(bern_block block, size_t j) { return block.cells + j * BERN_BLOCK_STRIDE; }
+static inline double *column(bern_block block, size_t j) { return block.elements + j * BERN_BLOCK_STRIDE; }
 
 TARGET static double dot(const double *x, const double *y, size_t count) {
     vector sum = {0};

@@ -13,10 +13,10 @@
 #define STRETCH 0.4         /* times the deviation: how fast the nodes spread out */
 #define ROUGHNESS 5e-4      /* the relative error allowed of every third node; that of them all is its cube or less */
 #define NEARLY_NORMAL 1000  /* from these shapes on, the skewness is under 0.07 */
-#define FAR_LOG_TAIL (-1e9) /* below this, rounding hides the shape of the hump, and its height is enough */
+#define FAR_LOG_TAIL (-1e9) /* below this, rounding hides the shape of the peak, and its height is enough */
 
 typedef struct {
-    double first_step;       /* between nodes, in deviations of a narrow hump */
+    double first_step;       /* between nodes, in deviations of a narrow peak */
     double negligible;       /* a term this far below the sum is the last */
     double negligible_slope; /* the same for the derivative, whose terms fall more slowly by a small shape */
     int most_halvings;
@@ -55,7 +55,7 @@ static pull pull_at(const bern_coordinate *variable, double t) {
                   (a + b) * p_rate * q_rate};
 }
 
-/* log(down / up), which is nearly straight in t. */
+/* log(down / up), which is nearly linear in t. */
 static bern_slope imbalance(double t, const void *context) {
     const bern_curve *curve = context;
     pull x = pull_at(&curve->x, t), y = pull_at(&curve->y, t);
@@ -67,7 +67,7 @@ typedef struct {
     double centre, deviation;
     bool x_is_narrower, mode_is_below;
     double narrowness; /* the narrower variable's deviation over the other's */
-} hump;
+} integrand_peak;
 
 /* How many deviations the variable's mean lies above the path. */
 static double height_above(const bern_coordinate *variable, double t) {
@@ -76,16 +76,16 @@ static double height_above(const bern_coordinate *variable, double t) {
     return bern_excess(shape, chance) / sqrt(shape.n * chance.p * chance.q);
 }
 
-static hump hump_of(const bern_curve *curve) {
+static integrand_peak peak_of(const bern_curve *curve) {
     bern_split a = curve->x.beta.shape, b = curve->y.beta.shape;
     double start = log((a.x + b.x) / (a.y + b.y)), reach = 100 + fabs(curve->x.path.lead) + fabs(curve->y.path.lead);
     double t = bern_root_until(imbalance, curve, -reach, reach, start, 1e-6);
     pull x = pull_at(&curve->x, t), y = pull_at(&curve->y, t);
     double curvature = (x.down_slope - x.up_slope) + (y.down_slope - y.up_slope);
     curvature = fmax(curvature, x.information + y.information);
-    return (hump){t, fmin(MOST_DEVIATION, 1 / sqrt(curvature)), x.information > y.information,
-                  height_above(&curve->x, t) < height_above(&curve->y, t),
-                  sqrt(fmin(x.information, y.information) / fmax(x.information, y.information))};
+    return (integrand_peak){t, fmin(MOST_DEVIATION, 1 / sqrt(curvature)), x.information > y.information,
+                            height_above(&curve->x, t) < height_above(&curve->y, t),
+                            sqrt(fmin(x.information, y.information) / fmax(x.information, y.information))};
 }
 
 /* ---- The integral ---- */
@@ -126,7 +126,7 @@ static bool is_last(double term, double previous, double negligible) {
 }
 
 /* Adds the nodes first, first + stride... until they no longer count. Node k is at sinh(c k step) / c deviations from
- * the centre. A narrow hump is normal and has c near 0; a wide one has exponential tails, which the sinh draws in. */
+ * the centre. A narrow peak is normal and has c near 0; a wide one has exponential tails, which the sinh draws in. */
 static void add_nodes(sums *sum, double step, int first, int stride) {
     double c = STRETCH * sum->deviation, previous = 0, previous_slope = 0;
     for (int k = first;; k += stride) {
@@ -233,7 +233,7 @@ static bern_p_value past_the_end(const bern_coordinate *y) {
 
 /* The chance of the side of the curve that the mode is not on. */
 static log_tail outer_tail(const bern_curve *given, const precision *wanted, bool *is_above) {
-    hump peak = hump_of(given);
+    integrand_peak peak = peak_of(given);
     bern_curve curve = peak.x_is_narrower ? (bern_curve){given->y, given->x} : *given;
     if (peak.x_is_narrower != peak.mode_is_below) { /* exchanging and mirroring each change the side */
         curve = (bern_curve){mirrored(curve.x), mirrored(curve.y)};
@@ -263,7 +263,7 @@ typedef struct {
     const precision *wanted;
 } quantile_equation;
 
-/* On the scale of normal quantiles the tail is nearly straight. */
+/* On the scale of normal quantiles the tail is nearly linear. */
 static bern_slope z_gap(double value, const void *context) {
     const quantile_equation *equation = context;
     bern_curve curve = equation->family(value, equation->context);

@@ -29,7 +29,7 @@ typedef struct {
     neighbours *seen;
 } row_search;
 
-/* The root of -2 log p, which is nearly straight in the position, less its threshold. Positive if the test rejects.
+/* The root of -2 log p, which is nearly linear in the position, less its threshold. Positive if the test rejects.
  * A test of two sides is that of each side at half the error rate, whose p-value has no peak at the centre. */
 static double gap_at(const row_search *search, double position) {
     const bern_edge *edge = search->edge;
