@@ -41,7 +41,7 @@ static double log_probability(table t) {
            bern_binomial_log_pmf_at((bern_split){t.c, t.d, t.c + t.d}, p) - bern_binomial_log_peak(pooled(t));
 }
 
-/* In a normal density of variance v, the terms past a distance e from the mean are negligible after k more, where
+/* In a normal distribution of variance v, the terms past a distance e from the mean are negligible after k more, where
  * (e + k)^2 = e^2 - 2 v LOG_NEGLIGIBLE. */
 static bool is_short_sum(table t) {
     double trials = t.a + t.b + t.c + t.d;

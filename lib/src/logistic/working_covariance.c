@@ -68,20 +68,20 @@ static bern_space tabulate_contrasts(bern_model *m, size_t count) {
 }
 
 /* A walk with the products of each row and the `table`. They are made a stretch at a time, which stays in the cache. */
-enum { STRETCH_CELLS = 2048 };
-_Static_assert(STRETCH_CELLS >= BERN_TILE * BERN_MAX_STRIDE, "a stretch has a tile of rows or more");
+enum { STRETCH_ELEMENTS = 2048 };
+_Static_assert(STRETCH_ELEMENTS >= BERN_TILE * BERN_MAX_STRIDE, "a stretch has a tile of rows or more");
 
 typedef struct {
     bern_unit_walk run;
     const double *products; /* of the run */
     double independent_parts[BERN_BLOCK_ROWS];
-    _Alignas(BERN_MAX_LANES * sizeof(double)) double room[STRETCH_CELLS];
+    _Alignas(BERN_MAX_LANES * sizeof(double)) double room[STRETCH_ELEMENTS];
 } product_walk;
 
 static bool walk_products(bern_model *m, size_t stride, product_walk *walk) {
     bern_unit_walk *run = &walk->run;
     if (run->visited == 0)
-        for (run->stretch = BERN_BLOCK_ROWS; run->stretch * stride > STRETCH_CELLS;) run->stretch /= 2;
+        for (run->stretch = BERN_BLOCK_ROWS; run->stretch * stride > STRETCH_ELEMENTS;) run->stretch /= 2;
     if (!bern_walk(m, run)) return false;
     size_t done = run->first & (run->stretch - 1), left = run->block.count - run->first;
     if (done == 0)
