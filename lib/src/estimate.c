@@ -1,4 +1,4 @@
-/* The estimate and the Wald interval, in closed form. */
+/* The estimate p_hat = x / n, and the Wald interval p_hat +- z sqrt(p_hat q_hat / n). */
 #include "estimate_at.h"
 
 #include "interval/methods.h"

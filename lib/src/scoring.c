@@ -1,4 +1,5 @@
-/* Log-loss and Brier score: feeds the outcomes to the vector kernel, a word of 64 at a time. */
+/* The log-loss, the mean of -log P(outcome), and the Brier score, the mean of (outcome - p)^2. This feeds the outcomes
+ * to the vector kernel, a word of 64 at a time. */
 #include "bernoulli/scoring.h"
 
 #include <math.h>

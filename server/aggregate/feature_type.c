@@ -14,17 +14,17 @@ typedef struct {
     int32_t first[TEXT_KIND_COUNT];         /* the earliest text of each kind */
     bool other_than_0_or_1, fractions;      /* among the numbers, and the texts that stand for one */
     size_t spellings[2];                    /* of no and of yes */
-} census;
+} column_contents;
 
-static void count_number(census *seen, double number) {
+static void count_number(column_contents *seen, double number) {
     seen->other_than_0_or_1 |= number != 0 && number != 1;
     seen->fractions |= number != floor(number);
 }
 
-static bool take_census(const feature_cells *self, size_t rows, census *seen) {
+static bool take_census(const feature_cells *self, size_t rows, column_contents *seen) {
     size_t *uses = arena_zeroed(self->column->source->memory, self->texts.count + 1, sizeof *uses);
     if (!uses) return false;
-    *seen = (census){0};
+    *seen = (column_contents){0};
     for (size_t row = 0; row < rows; row++) {
         if (is_text(self->cells[row])) {
             uses[payload_of(self->cells[row])]++;
@@ -44,12 +44,12 @@ static bool take_census(const feature_cells *self, size_t rows, census *seen) {
     return true;
 }
 
-/* JSON says which cells are text. */
-static bool is_all_quoted(const feature_cells *self, const census *seen) {
+/* Whether every cell is a JSON string. In CSV, quotes do not make a number text. */
+static bool is_all_quoted(const feature_cells *self, const column_contents *seen) {
     return !self->column->source->has_text_file && seen->numbers == 0;
 }
 
-static bool is_factor(const feature_cells *self, const census *seen) {
+static bool is_factor(const feature_cells *self, const column_contents *seen) {
     const size_t *texts = seen->texts;
     size_t flags = texts[TEXT_YES_NO] + texts[TEXT_TRUE_FALSE],
            numbers = seen->numbers + texts[TEXT_NUMERAL] + texts[TEXT_FORMATTED];
@@ -127,7 +127,7 @@ static bool settle_marks(feature_cells *self, size_t rows) {
     return true;
 }
 
-static bool make_numbers(feature_cells *self, size_t rows, const census *seen, bool *left_out) {
+static bool make_numbers(feature_cells *self, size_t rows, const column_contents *seen, bool *left_out) {
     if (seen->texts[TEXT_WORD] > 0) return refuse_stray_word(self, seen->first[TEXT_WORD]);
     for (text_kind flag = TEXT_TRUE_FALSE; flag <= TEXT_YES_NO; flag++)
         if (seen->texts[flag] > 0 && seen->other_than_0_or_1) return refuse_stray_word(self, seen->first[flag]);
@@ -150,7 +150,7 @@ static bool make_numbers(feature_cells *self, size_t rows, const census *seen, b
 bool feature_decide(feature_cells *cells, size_t rows, bool named_as_factor, bool *left_out, typed_column *typed) {
     *typed = (typed_column){
         .name = column_name(cells->column), .is_factor = named_as_factor, .named_as_factor = named_as_factor};
-    census seen;
+    column_contents seen;
     if (cells->has_tags && !settle_marks(cells, rows)) return false;
     if (!named_as_factor && cells->texts.count > 0) {
         if (!take_census(cells, rows, &seen)) return false;
@@ -237,9 +237,9 @@ static bool find_codes(const feature_cells *self, size_t rows, level_list *found
 
 /* Text that is really measurements would make a factor with a level for each. */
 static bool check_levels(const feature_cells *self, size_t rows, const level_list *found) {
-    enum { MOST_DOSES = 10 };
+    enum { MOST_LEVELS_WITH_FRACTIONS = 10 };
     size_t count = found->labels->keys.count;
-    census seen;
+    column_contents seen;
     if (2 * found->numerals < count) return true;
     if (!take_census(self, rows, &seen)) return false;
     size_t words = seen.texts[TEXT_WORD];
@@ -248,7 +248,7 @@ static bool check_levels(const feature_cells *self, size_t rows, const level_lis
     bool mostly_differ = 2 * count > rows;
     if (2 * found->numerals == count) return true;
     if (words == 1 && (seen.fractions || mostly_differ)) return refuse_stray_word(self, seen.first[TEXT_WORD]);
-    if (!mostly_differ && !(seen.fractions && count > MOST_DOSES)) return true;
+    if (!mostly_differ && !(seen.fractions && count > MOST_LEVELS_WITH_FRACTIONS)) return true;
     arena *memory = self->column->source->memory;
     remedy_by_factors(self->column);
     refuse_levels(

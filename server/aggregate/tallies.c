@@ -65,7 +65,8 @@ static void count_missing(tallies *self, const trial_rows *rows) {
     }
 }
 
-/* The columns of units come last, since a unit is added as soon as it is read. */
+/* The columns of units are decoded last, since a unit is added as soon as it is read, and must not come from a row that
+ * another column leaves out. */
 static void take_by_keys(const table_tallies *kept, const trial_rows *rows, size_t group_count) {
     int32_t strata[BLOCK_ROWS];
     if (kept->strata) strata_read(kept->strata, rows->batch, group_count, strata);

@@ -156,7 +156,7 @@ static enum MHD_Result take_head(exchange *ex, const char *path, const char *met
 
 /* ---- The body ---- */
 
-/* Whether it is worth going on. */
+/* Discards a piece of a refused body, and returns whether the rest is still worth reading. */
 static bool discard(exchange *ex, size_t length) {
     double now = clock_seconds();
     if (ex->discarded == 0) ex->discard_until = now + DISCARD_SECONDS;

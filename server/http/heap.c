@@ -26,7 +26,7 @@ void heap_configure(const http_options *options) {
     kept_bytes = (int)fmax(512 << 10, fmin(share, 64 << 20));
     mallopt(M_TRIM_THRESHOLD, kept_bytes);
     mallopt(M_MMAP_THRESHOLD, (int)fmin(kept_bytes / 2.0, MOST_COPIED_BYTES));
-    mallopt(M_MXFAST, 0); /* or freeing each arena would start with a sweep of the fast bins */
+    mallopt(M_MXFAST, 0); /* otherwise freeing each arena would first consolidate the fast bins */
 }
 
 void heap_note_use(void) {

@@ -1,5 +1,6 @@
-/* Every deadline of every connection. libmicrohttpd's own timeout sees only silence, so a byte a second outlives it.
- * A connection just notes what it is waiting for, which takes no lock and no clock; a periodic sweep does the rest. */
+/* Every deadline of every connection. libmicrohttpd's own timeout sees only silence, so a client that sends a byte a
+ * second never meets it. A connection just notes what it is waiting for, which takes no lock and no clock; a periodic
+ * sweep does the rest. */
 #ifndef HTTP_WATCHDOG_H
 #define HTTP_WATCHDOG_H
 

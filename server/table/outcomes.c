@@ -4,7 +4,8 @@
 
 enum { MOST_LISTED = 50 };
 
-/* A spelling's meaning has its side, whether it is the column's own name, and its place among the listed labels. */
+/* A spelling's meaning packs three things: its side (success or failure), whether it is the column's own name, and its
+ * index among the listed labels. */
 enum { IS_SUCCESS = 1, IS_HEADING = 2, PLACE_SHIFT = 2, UNLISTED = MOST_LISTED << PLACE_SHIFT };
 
 typedef struct {

@@ -43,7 +43,8 @@ static bool bind_lone_outcome(table_reading *self) {
     return *only != NULL;
 }
 
-/* With no header, a column whose first cell is empty could be the outcome as well as any, unless it stays empty. */
+/* With no header, a column whose first cell is empty may still be the outcome. This says whether such a column has a
+ * value in the block. */
 static bool has_rival_outcome(const table_source *source, const row_block *block) {
     for (size_t i = 0; source_is_text(source) && !source->sink.layout.has_header && i < source->leading_count; i++)
         for (size_t row = 0; source->leading[i]->unnamed && row < block->rows; row++)

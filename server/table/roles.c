@@ -2,7 +2,7 @@
 
 #include "base/sizes.h"
 
-/* With 100,000 cells a row, a longer list would make each block of rows a long step. */
+/* A row may have 100,000 cells. A longer list would let one block of rows hold up its thread for too long. */
 enum { MOST_COLUMNS_A_ROLE = 1000 };
 
 static name_set columns_in_where(const table_source *source) {

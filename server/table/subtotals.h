@@ -1,8 +1,9 @@
 /* Finds subtotals by their counts alone, whatever they are called: "Both sexes", "Gesamt", a state among its counties,
  * or ROLLUP's blank beside a true one. It keeps the rows of a small table, and their order does not matter.
  *
- * A section is the rows of one group that agree in no column, in one, or in all but one. The table has subtotals if, in
- * every section of several rows, the largest row is exactly the sum of the others. */
+ * A section is the rows of one group that share their labels in some columns. The search tries no column, each one
+ * alone, and all but each one. The table has subtotals if, in every section of several rows, the largest row is exactly
+ * the sum of the others. */
 #ifndef TABLE_SUBTOTALS_H
 #define TABLE_SUBTOTALS_H
 

@@ -1,4 +1,5 @@
-/* The interval and the test of one clustered sample. */
+/* The interval and the test of one clustered sample, by Korn and Graubard's method: the plain ones, on the effective
+ * counts of effective.h. */
 #include "clusters/units.h"
 #include "estimate_at.h"
 

@@ -1,4 +1,4 @@
-/* pass@k of one unit. */
+/* The unbiased estimate of pass@k for one unit: 1 - C(n - x, k) / C(n, k). */
 #include "clusters/units.h"
 #include "numeric/distributions.h"
 

@@ -1,11 +1,11 @@
-/* The adjustments of p-values for their number. */
+/* Holm's and Benjamini and Hochberg's adjustments of p-values for multiple tests. */
 #include "bernoulli/compare.h"
 #include "numeric/distributions.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Neighbouring values can have one logarithm. */
+/* Compares the values too, since two neighbouring doubles can have the same logarithm. */
 static int by_size(const void *left, const void *right) {
     const bern_p_value *a = *(bern_p_value *const *)left, *b = *(bern_p_value *const *)right;
     if (a->log != b->log) return a->log < b->log ? -1 : 1;

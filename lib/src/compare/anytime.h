@@ -1,15 +1,16 @@
 /* Comparisons that may be looked at after every trial.
  *
- * The evidence against a hypothesis is an average of likelihood ratios. Under that hypothesis it is a martingale that
- * starts at 1, so by Ville's inequality it ever reaches 1 / a with a chance of at most a. A p-value is 1 over the
- * evidence, and a bound is where the evidence falls to 1 / a. Less evidence is always safe. */
+ * The evidence against a hypothesis (its e-value) is an average of likelihood ratios. Under that hypothesis it is a
+ * martingale that starts at 1, so by Ville's inequality it ever reaches 1 / a with a chance of at most a. A p-value is
+ * 1 over the evidence, and a bound is where the evidence falls to 1 / a. Less evidence is always safe. */
 #ifndef BERNOULLI_COMPARE_ANYTIME_H
 #define BERNOULLI_COMPARE_ANYTIME_H
 
 #include "compare/methods.h"
 #include "numeric/distributions.h"
 
-/* The alternatives that are averaged over. Each raises the log odds ratio by `size`; the weights add up to 1. */
+/* The alternatives that are averaged over. Each is an exponential tilt, which raises the log odds ratio by `size`; the
+ * weights add up to 1. */
 typedef struct {
     double size, weight;
 } bern_tilt;

@@ -1,4 +1,4 @@
-/* Melded intervals, for independent groups and for pairs.
+/* Melded intervals (Fay, Proschan and Brittain; Fay and Lumbard), for independent groups and for pairs.
  *
  * The exact bounds of x successes and y failures are quantiles of L ~ Beta(x, y + 1) and U ~ Beta(x + 1, y), which are
  * the points 0 and 1 where a shape is 0. A melded lower bound is the same quantile of a contrast between the group's L

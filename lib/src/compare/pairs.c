@@ -45,7 +45,7 @@ bern_status bern_mcnemar_test(bern_pairs pairs, bern_alternative alternative, be
     double gains = (double)pairs.second_only, losses = (double)pairs.first_only;
     if (alternative != BERN_TWO_SIDED)
         *out = bern_binomial_at_most(alternative == BERN_LESS ? gains : losses, gains + losses, 0.5);
-    else if (fabs(gains - losses) <= 1) /* the two tails hold every count */
+    else if (fabs(gains - losses) <= 1) /* the two tails together hold every count, so p is 1 */
         *out = BERN_CERTAIN;
     else
         *out = bern_p_scaled(bern_binomial_at_most(fmin(gains, losses), gains + losses, 0.5), 2);

@@ -8,9 +8,9 @@
 
 #include "logistic/objective.h"
 
-/* A coefficient is a'beta, in the units of bern_contrast. For each that is held, the model's scratch has a row of
- * `contrasts`, a less its parts along the earlier ones, and a row of `paths`, H a / a'H a: how the constrained
- * maximum moves with it. */
+/* A coefficient is a'beta, in the units of bern_contrast. For each that is held, the model's scratch has two rows. That
+ * of `contrasts` is a, made orthogonal to the earlier contrasts. That of `paths` is H a / a'H a, the direction in which
+ * the constrained maximum moves with the coefficient. */
 typedef struct {
     bern_model *m;
     const bern_objective *objective;

@@ -1,4 +1,4 @@
-/* Mean changes in probability. */
+/* Average marginal effects: the mean change in probability for each term. */
 #ifndef BERNOULLI_LOGISTIC_EFFECTS_H
 #define BERNOULLI_LOGISTIC_EFFECTS_H
 

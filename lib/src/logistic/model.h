@@ -1,8 +1,8 @@
-/* The state of one fit, shared by the files of this folder.
+/* The state of one fit, shared by the files of this folder. The "design" is the caller's design matrix (bern_design).
  *
  * Nothing is computed from the caller's features as they are. Each is standardised, z = x scale - offset, and where
- * those are still close to collinear they are rotated, z = T z, with T lower triangular. This working basis is
- * applied to one block of rows at a time, so the design is never copied.
+ * those are still close to collinear they are rotated, z = T z, with T lower triangular. This working basis is applied
+ * to one block of rows at a time, so the design is never copied.
  *
  * Collinear terms are left out. A term's "place" is its index among those in use, in vectors and matrices. */
 #ifndef BERNOULLI_LOGISTIC_MODEL_H

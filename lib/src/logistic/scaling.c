@@ -78,7 +78,7 @@ bool bern_scale_features(bern_model *m, bool centred) {
     for (size_t f = 0; f < bern_design_features(&m->design); f++) {
         bern_feature_state *feature = &m->features[f];
         const bern_recipe *recipe = &feature->recipe;
-        bool keeps_zeros = recipe->factor_count > 0; /* which is what lets it stay codes */
+        bool keeps_zeros = recipe->factor_count > 0; /* not centred, so that it can be stored as codes */
         feature->scaling = (bern_scaling){.scale = 1};
         if (recipe->number_count > 0 && !scale_numbers(m, recipe, &chosen, centred && !keeps_zeros, &feature->scaling))
             return false;

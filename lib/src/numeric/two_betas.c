@@ -46,7 +46,8 @@ typedef struct {
     double information;
 } pull;
 
-/* A shape near 0 would put the point far out on a plateau, and not by its edge, where the nodes are needed. */
+/* Shapes are raised to 1/2. One near 0 would put the point far out where the integrand is flat, and not at the edge of
+ * that stretch, where the nodes are needed. */
 static pull pull_at(const bern_coordinate *variable, double t) {
     bern_position at = bern_path_at(&variable->path, t);
     double a = fmax(variable->beta.shape.x, 0.5), b = fmax(variable->beta.shape.y, 0.5);

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t occurrence; /* among the columns of a file with this name, from 1 */
-    /* Of the first of those. */
+    /* Set on the first of those, where there is a second. */
     bool has_namesake;
     size_t last_file, offers; /* the last file that had the name, and how often */
     bool is_unnamed, holds_row_labels, holds_objects;
@@ -53,7 +53,7 @@ typedef struct {
     size_t column_count, column_capacity;
     bool has_more_columns;
     census_column files; /* _file */
-    /* Its own. */
+    /* The rest is private to census.c. */
     name_set keys;   /* of each column, its occurrence and its name */
     size_t *by_slot; /* indexes of columns */
     size_t slot_capacity, slot_count, file_number;

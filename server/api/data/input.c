@@ -83,7 +83,7 @@ double table_seconds_to_read(const request *req) {
         return input->reading->sink ? work_seconds(WORK_STORED_CELL, (double)input->reading->sink->stored_cells) : 0;
     table_size size = held_table_size(input->held);
     bool reads_all = req->settings.model == MODEL_LOGISTIC && !is_given(req, FIELD(FEATURES));
-    /* The outcome, and for another role or two a guess: that is enough to choose a thread. */
+    /* Otherwise take the outcome and two further roles. That guess is close enough to choose a thread. */
     double columns = reads_all ? (double)size.columns : 3.0 + (double)req->settings.features.count;
     return work_seconds(WORK_HELD_CELL,
                         (double)size.rows * fmin(columns, BERN_MAX_TERMS) + 10.0 * (double)size.columns);

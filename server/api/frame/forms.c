@@ -10,7 +10,8 @@ static const form *choose_form(const request *req) {
     return *kind;
 }
 
-/* Of the forms that take a field which `chosen` does not, one that needs no other field to choose it is best. */
+/* The form to name when refusing a field that `chosen` does not take. Among those that take it, one that needs no other
+ * field to choose it is preferred. */
 static const form *owner_of(const endpoint *target, const field *wrong, const form *chosen) {
     const form *owner = chosen;
     for (const form *const *kind = target->forms; *kind; kind++) {

@@ -17,7 +17,7 @@ enum { NUMBERS_A_STRATUM = 17 };
 double by_strata_seconds(const request *req, const strata_tallies *strata, size_t comparisons) {
     size_t count = comparisons * strata->keys.names.count;
     if (count > MAX_COMPARISONS_TIMES_STRATA)
-        count = MAX_COMPARISONS_TIMES_STRATA; /* refused, unless groups are empty */
+        count = MAX_COMPARISONS_TIMES_STRATA; /* more are refused later, unless empty groups leave fewer */
     return work_seconds(WORK_STEP, (double)count * BERN_STEPS_A_STRATUM) +
            work_seconds(WORK_NUMBER, (double)count * NUMBERS_A_STRATUM) +
            fmin(comparisons_seconds(req, count), MAX_WORK_SECONDS / 4.0);

@@ -1,4 +1,4 @@
-/* The comparisons of an analysis, and their findings. */
+/* The comparisons of an analysis, and their findings: the intervals, p-values and posterior of each. */
 #ifndef API_GROUPS_COMPARISONS_H
 #define API_GROUPS_COMPARISONS_H
 

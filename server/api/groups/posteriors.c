@@ -7,7 +7,7 @@ double posteriors_steps(const request *req, size_t groups) {
     return req->settings.prior.hierarchical ? bern_hierarchical_work(groups) : bern_group_posteriors_work(groups);
 }
 
-/* The least shapes of any posterior decide the work. */
+/* The work depends on the smallest shape parameters among the posteriors. */
 double posterior_comparison_steps(const request *req, const analysis *study) {
     if (!has_comparison_posteriors(req)) return 0;
     if (!req->settings.prior.hierarchical) return bern_posterior_comparison_work(given_prior(&req->settings));

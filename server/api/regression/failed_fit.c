@@ -29,7 +29,8 @@ static void add_features(name_list *features, name_list *terms, const regression
     }
 }
 
-/* Those that separate most on their own come first. The intercept keeps its place only beside a single feature. */
+/* Those that separate most on their own come first. The intercept is listed first only in a model with a single
+ * feature. */
 static const char *list_separating_terms(arena *memory, const regression *model, const bern_logistic_result *fit,
                                          name_list *terms) {
     const char *names[BERN_MAX_TERMS];

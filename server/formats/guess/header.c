@@ -74,7 +74,8 @@ static bool is_title_above_table(candidate at) {
     return row->extent == 1 && (next->words > 0 || next->after_empty_row) && has_wide_row_below(at);
 }
 
-/* With one column, a word above an empty row could as well be a header, unless the next word heads outcomes. */
+/* In a file of one column, a word above an empty row could be a header. It is a title only if the next row is a word
+ * too, with no words in the row below that. */
 static bool is_title_above_column(candidate at) {
     const row_summary *next = at.row + 1;
     return next->words > 0 && next->after_empty_row && next + 1 < at.end && next[1].words == 0 &&

@@ -1,5 +1,6 @@
-/* The JSON tokenizer. It owns the grammar and every syntax error, takes a body in pieces of any size, and holds no more
- * of it than one token. The grammar is RFC 8259's, with a byte order mark and Python's NaN and Infinity. */
+/* The JSON tokenizer. It alone defines the grammar and reports syntax errors, takes a body in pieces of any size, and
+ * holds no more of it than one token. The grammar is RFC 8259's, with a byte order mark and Python's NaN and
+ * Infinity. */
 #ifndef FORMATS_JSON_JSON_H
 #define FORMATS_JSON_JSON_H
 

@@ -1,5 +1,5 @@
-/* The vector kernels that read the ordinary stretches of a body. A kernel never judges: it stops before whatever it
- * cannot prove ordinary, and the scalar reader takes over there. */
+/* The vector kernels that read the ordinary stretches of a body. A kernel reports no errors: it stops before whatever
+ * it cannot prove ordinary, and the scalar reader takes over there. */
 #ifndef FORMATS_KERNEL_KERNEL_H
 #define FORMATS_KERNEL_KERNEL_H
 

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t position;   /* of the record; it goes up by one after each */
     uint64_t rows;       /* that are whole */
     key_tree keys;
-    uint64_t visit; /* numbers the attempts to read a record, from 1 */
+    uint64_t visit; /* counts the attempts to read a record, from 1; see `seen` in keys.h */
 
     /* The record, and the objects in it that have been entered. */
     struct open_object {
