@@ -10,12 +10,12 @@
 
 /* cJSON has one allocator for the process, which takes no context. So a thread names its arena here for the length of
  * a call, and any other use of cJSON gets malloc. */
-static _Thread_local arena *lender;
+static _Thread_local arena *current_arena;
 
-static void *allocate(size_t size) { return lender ? arena_alloc(lender, size) : malloc(size); }
+static void *allocate(size_t size) { return current_arena ? arena_alloc(current_arena, size) : malloc(size); }
 
 static void deallocate(void *block) {
-    if (!lender) free(block);
+    if (!current_arena) free(block);
 }
 
 static void install_allocator(void) { cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate, .free_fn = deallocate}); }
@@ -23,7 +23,7 @@ static void install_allocator(void) { cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn 
 static void lend_to_cjson(arena *memory) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_allocator);
-    lender = memory;
+    current_arena = memory;
 }
 
 /* ---- Scalars ---- */
