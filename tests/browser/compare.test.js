@@ -136,6 +136,20 @@ test("the planned split, for counts and for a file", {}, async ({ user }) => {
   await assertChecked("old", "test");
 });
 
+test("a planned group that has no rows breaks the split, in a link too", {}, async ({ user, stranger }) => {
+  await user.open("#compare");
+  await user.drop("arms.csv", ARMS);
+  await user.press("won");
+  await user.press("arm");
+  await user.check("Check the planned split");
+  await user.field("A planned group with no rows").fill("third");
+  await user.press("Add");
+  assert.ok((await user.warnings()).includes("sample_ratio"));
+  const other = await stranger();
+  await other.open(new URL(await user.snippet("link")).hash);
+  assert.ok((await other.warnings()).includes("sample_ratio"));
+});
+
 test("the chance to be best", {}, async ({ user }) => {
   // Beta(2, 1) exceeds Beta(1, 2) with probability 5/6.
   await user.open("#compare?group=a&successes=0&trials=1&group=b&successes=1&trials=1");

@@ -37,8 +37,9 @@ test(
         [2000, 0.16],
       ],
       [[1500, 0.04]],
-      37,
+      36,
     ]);
+    await user.view.getByText("1 small group lies off the scale").waitFor();
     assert.deepEqual((await names(user)).slice(0, 3), ["Leeds", "York", "Hull"]);
     await assertAccessible(page);
 
@@ -64,6 +65,8 @@ test(
 test("the table downloads whole, and a label stays text", { viewport: NARROW }, async ({ page, user }) => {
   await dropStores(user, `${STORES}=1+1,1,10\n007,1,10\nSEPT2,1,10\n"Zoë ""Z"", Jr",1,10\n`);
   await assertFitsWidth(page);
+  const fairRate = await user.view.locator(".sortable tbody td:nth-child(3)").first().boundingBox();
+  assert.ok(fairRate.x + fairRate.width < NARROW.width - 32);
   await user.press("Group");
   const [download] = await Promise.all([page.waitForEvent("download"), user.press("Download as CSV")]);
   const lines = readFileSync(await download.path(), "utf8")
@@ -82,16 +85,21 @@ test("the table downloads whole, and a label stays text", { viewport: NARROW }, 
   );
 });
 
-test("a link gives the same answer, and units get a table with no funnel", {}, async ({ page, user, stranger }) => {
-  await dropStores(user);
-  const other = await stranger();
-  await other.open(new URL(await user.snippet("link")).hash);
-  assert.equal(await other.headline(), await user.headline());
+test(
+  "a link gives the same answer, and units get intervals in place of the funnel",
+  {},
+  async ({ page, user, stranger }) => {
+    await dropStores(user);
+    const other = await stranger();
+    await other.open(new URL(await user.snippet("link")).hash);
+    assert.equal(await other.headline(), await user.headline());
 
-  await page.bringToFront();
-  await user.drop("stores.csv", STORES + STORES.slice(STORES.indexOf("\n") + 1));
-  await user.choose("Unit column", "Each row is a unit");
-  assert.match(await user.headline(), /^The rates of the 40 groups/);
-  assert.equal(await user.view.locator("canvas").count(), 0);
-  assert.equal((await names(user)).length, 10);
-});
+    await page.bringToFront();
+    await user.drop("stores.csv", STORES + STORES.slice(STORES.indexOf("\n") + 1));
+    await user.choose("Unit column", "Each row is a unit");
+    assert.match(await user.headline(), /^The overall rate is 10\.2%\. The rates of the 40 groups/);
+    assert.equal((await user.plotted("Rates"))[0][0], "Kiosk");
+    assert.equal(await user.view.locator("canvas").count(), 0);
+    assert.equal((await names(user)).length, 10);
+  },
+);

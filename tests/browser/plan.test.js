@@ -79,3 +79,16 @@ test("a plan that cannot be made says why, in the page's words", {}, async ({ us
   await user.type("Items that differ", "1%");
   assert.match(await user.errorOf("Items that differ"), /^The share of items that differ .* from 4% to 56%\.$/);
 });
+
+test("a plan says on which side of its margin the test lands, and counts every group", {}, async ({ user }) => {
+  await user.open("#plan");
+  await user.type("Baseline rate", "18");
+  await user.type("Margin", "-2");
+  await user.type("Rate to detect", "15");
+  assert.match(await user.support(), /shows that it is more than 2 points behind the baseline in 80/);
+  await user.type("Rate to detect", "20");
+  assert.match(await user.support(), /shows that it is no more than 2 points behind the baseline in 80/);
+  await user.type("Comparisons", "3");
+  const [each, all] = (await user.headline()).replaceAll(",", "").match(/\d+/g).map(Number);
+  assert.equal(all, 4 * each);
+});

@@ -213,3 +213,35 @@ test("on a phone, the odds ratios' intervals are in sight", { viewport: NARROW }
   const interval = await user.view.locator(".ratio-interval").last().boundingBox();
   assert.ok(interval.x + interval.width <= frame.x + frame.width);
 });
+
+test("an interaction that could be chance does not hide an effect", {}, async ({ user }) => {
+  const cells = ["p", "q"].flatMap((site) => [
+    [`a,${site},1`, 30],
+    [`a,${site},0`, 70],
+    [`b,${site},1`, 46],
+    [`b,${site},0`, 54],
+  ]);
+  await dropTable(user, csv("arm,site,k", ...cells), "k");
+  await user.choose("Add an interaction", "arm:site");
+  assert.equal(await user.headline(), "The chance of k is higher with arm=b than with a.");
+  assert.match(await user.support(), /16\.0 points higher/);
+  assert.equal((await user.rows("Columns"))[2][1], "Could be chance");
+});
+
+test("a level called old is the reference, unless its rows are left out", {}, async ({ user }) => {
+  await dropTable(user, csv("arm,y", ["old,1", 30], ["old,0", 70], ["new,1", 60], ["new,0", 40]), "y");
+  assert.equal(await user.headline(), "The chance of y is higher with arm=new than with old.");
+  assert.equal((await user.reading())["Reference levels"], "“old” in “arm”, because of its name");
+  await user.choose("Reference level of arm", "new");
+  assert.equal((await user.reading())["Reference levels"], "“new” in “arm”");
+
+  await user.drop("other.csv", csv("arm,y", ["old,", 9], ["a,1", 30], ["a,0", 70], ["b,1", 60], ["b,0", 40]));
+  await user.press("y");
+  assert.equal((await user.reading())["Reference levels"], "“a” in “arm”");
+});
+
+test("identifiers that would make too many terms are called so", {}, async ({ user }) => {
+  const rows = Array.from({ length: 3000 }, (_, row) => `u${row % 600},${row % 7},${row % 2}`);
+  await dropTable(user, `user,x,y\n${rows.join("\n")}\n`, "y");
+  assert.match(await user.advice(), /“user” has so many different values that it looks like identifiers/);
+});

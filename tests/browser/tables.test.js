@@ -67,8 +67,33 @@ test("a pivot table: the column of trials, and a row of totals", {}, async ({ us
   assert.match(await user.headline(), /\(50 of 1,500\)/);
 
   await user.type("Lines to skip", "");
-  await user.press("Keep it: it is data");
+  await user.press("It is no total: count every row");
   assert.match(await user.headline(), /\(100 of 3,000\)/);
+  assert.match((await user.reading()).Totals, /^Every row is counted/);
+});
+
+test("a total that has no line to skip is left out at one press", {}, async ({ user }) => {
+  const records = (last) =>
+    JSON.stringify([
+      { shop: "a", won: 10, shown: 100 },
+      { shop: "b", won: 20, shown: 100 },
+      { shop: last, won: 30, shown: 200 },
+    ]);
+  const parts = ["shop,won,shown\na,4,50\nb,5,50\nTotal,9,100\n", "shop,won,shown\na,6,50\nc,15,50\nTotal,21,100\n"];
+  for (const [files, label, filtered] of [
+    [["total.json", records("Total")], "“Total”", "1 row: “Total” in “shop”"],
+    [["rollup.json", records(null)], "blank", "1 row: blanks in “shop”"],
+    [["may.csv", parts[0], "june.csv", parts[1]], "“Total”", "2 rows: “Total” in “shop”"],
+  ]) {
+    await user.open();
+    await user.drop(...files);
+    await user.press("won");
+    await user.press("Counts, out of “shown”");
+    assert.match(await user.advice(), /would count everything twice/);
+    await user.press(`Leave out the rows where “shop” is ${label}`);
+    assert.match(await user.headline(), /\(30 of 200\)/);
+    assert.equal((await user.reading())["Filtered out"], filtered);
+  }
 });
 
 test("subtotals are skipped at one press, or filtered out where they are many", {}, async ({ user }) => {
@@ -150,7 +175,7 @@ test("JSON Lines, plain and gzipped, with a filter of its rows", {}, async ({ us
   assert.match(await user.headline(), /\(1 of 2\)/);
   await user.tick("Only rows where task is", "a, b");
   assert.match(await user.headline(), /\(2 of 3\)/);
-  assert.equal((await user.reading())["Filtered out"], "1 row");
+  assert.match((await user.reading())["Filtered out"], /^1 row: “.+” in “/);
 });
 
 test("a unit column widens the interval, and units can be counted once", {}, async ({ user }) => {

@@ -157,6 +157,40 @@ test("many groups: those above and below the rest are named", async () => {
   }
 });
 
+test("many groups: a gap on the side that is not tested is not put down to chance", async () => {
+  const groups = Object.fromEntries(range(8).map((index) => [`g${index}`, counts(index ? 100 : 300, 1000)]));
+  const { headline, support } = await ask(groupsVerdict, { groups, compare: "rest", alternative: "greater" });
+  assert.match(headline, /g0 is above the rest\.$/);
+  assert.match(support, /^For 7 of the 8 groups, that is not settled\./);
+  groups.g0 = counts(80, 100000);
+  const far = await ask(groupsVerdict, { groups, compare: "rest", alternative: "greater", margin: 0.5 });
+  assert.match(far.headline, /None of the 8 groups is shown to be more than 50 points ahead of the rest\.$/);
+});
+
+test("many groups: no overall rate is given that ignores the weights, or that has no trials", async () => {
+  const data = range(8).flatMap((g) =>
+    range(80).map((row) => ({ g, y: row % 2, w: (row % 2 === 1) === (g === 0) ? 9 : 1 })),
+  );
+  for (const compare of ["baseline", "all"]) {
+    const { headline } = await ask(groupsVerdict, {
+      outcome: "y",
+      group_by: "g",
+      weight: "w",
+      ...(compare === "all" && { compare }),
+      data,
+    });
+    assert.doesNotMatch(headline, /overall/);
+  }
+  const groups = { a: counts(0, 0), b: counts(0, 0) };
+  assert.equal((await ask(groupsVerdict, { groups, prior: "hierarchical" })).headline, "No group has trials yet.");
+});
+
+test("many groups: a credible bound that is as good as 0 is shown as 0", async () => {
+  const groups = Object.fromEntries(range(8).map((index) => [`g${index}`, counts(0, 90)]));
+  const { support } = await ask(groupsVerdict, { groups, compare: "rest", prior: "hierarchical" });
+  assert.match(support, /would likely be between 0% and \d/);
+});
+
 test("one sample: the verdict on a target agrees with the interval", async () => {
   for (let run = 0; run < 200; run++) {
     const p0 = oneOf(0.05, 0.3, 0.5);
@@ -187,6 +221,22 @@ test("a change over time has its direction, its rates and its date", async () =>
   assert.match(await headlineOf(every(168), rise, { period: "week" }), / in the week of 18 May 2026\.$/);
   assert.match(await headlineOf(range(30), rise), / at t 20\.$/);
   assert.match(await headlineOf(every(24), () => 10), /^The rate is 1\.00% .* No change was found over 30 days\.$/);
+});
+
+test("over time, periods that lie apart are explained, and a target is held against the latest rate", async () => {
+  async function supportOf(x, fields) {
+    const data = { t: range(x.length), x, n: x.map(() => 1000) };
+    return (await ask(estimateVerdict, { outcome: "x", trials_column: "n", time: "t", ...fields, data })).support;
+  }
+  assert.match(await supportOf([20, 70, 20, 70]), /Some periods differ/);
+  assert.doesNotMatch(await supportOf([20, 22, 21, 20]), /differ/);
+  const rise = range(30).map((index) => (index < 20 ? 10 : 31));
+  assert.match(await supportOf(rise, { p0: 0.02 }), /^Since then, .*, which is above the target of 2%\. Over all/);
+});
+
+test("a power that is half made of the wrong side is not given a direction", async () => {
+  const { support } = await ask(planVerdict, { p_baseline: 0.18, p: 0.1801, trials: 2000, method: "wilson" });
+  assert.match(support, /reaches a verdict, on either side, in 5\.0%/);
 });
 
 test("a plan says on which side of the margin its test lands, and counts every group", async () => {

@@ -79,6 +79,16 @@ export function formatInterval(estimate, { lower, upper }, format = formatResolv
 }
 
 /**
+ * A rate and its credible interval. A lower bound that is nothing beside the upper, such as 4e-11%, is rounded down.
+ * @param {number | null} estimate
+ * @param {Bounds} bounds
+ */
+export function formatCredible(estimate, { lower, upper }) {
+  const isNegligible = lower !== null && upper !== null && lower < upper / 1000;
+  return formatInterval(estimate, { lower: isNegligible ? 0 : lower, upper }, formatPercent);
+}
+
+/**
  * A confidence level, or another share that was typed rather than computed.
  * @param {number} share
  */

@@ -1,11 +1,11 @@
 // How the server read a table: the rows used, those left out and why, and what counted as a success.
 import { button, element } from "../dom.js";
 import { formatCount, formatCountOf, formatList, formatNumber, quoted } from "../format.js";
-import { markersOf, markersText } from "../state/table.js";
+import { columnOf, markersOf, markersText } from "../state/table.js";
 import { firstRows } from "./first-rows.js";
 import { card, factList } from "./parts.js";
 
-/** @import { TableSettings } from "../state/table.js" */
+/** @import { Table, TableSettings } from "../state/table.js" */
 /** @import { Context } from "../view.js" */
 /** @import { Fact } from "./parts.js" */
 
@@ -42,6 +42,24 @@ function leftOutLine(entry, read, { state, change }) {
     `${leftOutText(entry)} `,
     mayBeLabel && button(`Keep ${quoted(entry.value)} as a label`, keep, { className: "link" }),
   );
+}
+
+/**
+ * Names the labels that the filter drops, since a later table may have some that nobody has seen.
+ * @param {TableReading} read
+ * @param {Table} table
+ */
+function filteredText({ filtered }, table) {
+  const { where } = table.settings;
+  const dropped = [...new Set(where.map(([name]) => name))].flatMap((name) => {
+    const column = columnOf(table, name);
+    if (!column || column.more_labels) return [];
+    const kept = new Set(where.flatMap(([key, label]) => (key === name ? [label] : [])));
+    const labels = column.labels.flatMap(({ label }) => (kept.has(label) ? [] : [quoted(label)]));
+    if (column.missing > 0) labels.push("blanks");
+    return labels.length > 0 ? [`${formatList(labels, MOST_LABELS)} in ${quoted(name)}`] : [];
+  });
+  return [formatCountOf(filtered ?? 0, "row"), dropped.join("; ")].filter(Boolean).join(": ");
 }
 
 /** @param {TableReading} read */
@@ -83,7 +101,8 @@ export function readingCard({ table: read, time_format, utc_offset }, context, o
       files.length > 1 && ["Files", files.join(", ")],
       ["Rows used", `${formatCount(read.rows_used)} of ${formatCount(read.rows)}`],
       leftOut.length > 0 && ["Left out", element("div", {}, ...leftOut)],
-      settings.where.length > 0 && ["Filtered out", formatCountOf(read.filtered ?? 0, "row")],
+      settings.where.length > 0 && ["Filtered out", filteredText(read, table)],
+      settings.totals !== "" && ["Totals", "Every row is counted, even one that adds up others"],
       settings.skip !== "" && ["Lines skipped", settings.skip],
       ...outcomeFacts(read, settings),
       settings.frequency !== "" && ["Frequency", `Each row counts as often as ${quoted(settings.frequency)} says`],

@@ -2,7 +2,16 @@
 import { formatCount, formatList, quoted } from "../format.js";
 import { readCounts } from "../forms/parse.js";
 import { CHARSETS, DECIMALS, DELIMITERS, HEADERS, REDUCTIONS, TIME_FORMATS } from "../forms/table-choices.js";
-import { columnOf, freeColumns, labelsOf, markersOf, markersText, outcomeColumn, settingOf } from "../state/table.js";
+import {
+  columnOf,
+  entriesOf,
+  freeColumns,
+  labelsOf,
+  markersOf,
+  markersText,
+  outcomeColumn,
+  settingOf,
+} from "../state/table.js";
 import { OUTCOME_WORD } from "../table/paste.js";
 
 /** @import { Choices } from "../forms/controls.js" */
@@ -10,6 +19,7 @@ import { OUTCOME_WORD } from "../table/paste.js";
 
 /** @typedef {[label: string, edit: () => void]} Action */
 /** @typedef {Record<string, any>} Remedy the fields to set, as in a problem's `remedies` */
+/** @typedef {{column: string, kept: string[], dropped: string[]}} TotalsFilter */
 
 /**
  * @typedef {object} Question
@@ -22,6 +32,7 @@ import { OUTCOME_WORD } from "../table/paste.js";
 
 /** More choices than this are left to the form's own list. */
 const MOST_BUTTONS = 12;
+const TOTAL_LABEL = /total|^(sum|all)$/i;
 const YES = /^(1(\.0+)?|yes|true|t)$/i;
 
 /** @param {Choices} choices */
@@ -59,6 +70,23 @@ function added(all, known) {
 /** @param {unknown} texts */
 function quotedList(texts) {
   return formatList([texts].flat().map(String).map(quoted));
+}
+
+/**
+ * For each column that seems to mark rows of totals, by a label or a blank, the filter that keeps its other rows.
+ * @param {Table} table
+ * @returns {TotalsFilter[]}
+ */
+function totalsFilters({ seen, settings }) {
+  return seen.columns.flatMap(({ name, kind, labels, more_labels, missing }) => {
+    const all = labels.map(({ label }) => label);
+    const totals = all.filter((label) => TOTAL_LABEL.test(label));
+    const kept = all.filter((label) => !totals.includes(label));
+    const isFree = !settings.where.some(([column]) => column === name);
+    const marksTotals = kind === "label" && (totals.length > 0 || missing > 0);
+    if (!marksTotals || !isFree || more_labels || kept.length === 0) return [];
+    return [{ column: name, kept, dropped: [...totals.map(quoted), ...(missing > 0 ? ["blank"] : [])] }];
+  });
 }
 
 /** @type {Partial<Record<Field, Question>>} */
@@ -119,16 +147,17 @@ export const QUESTIONS = {
   totals: {
     title: "Is this a row of totals?",
     text: () => "It adds up other rows, and would count them twice.",
-    label: () => "Keep it: it is data",
+    label: () => "It is no total: count every row",
     values: () => [false],
   },
   where: {
     title: "Which rows are to be used?",
     text: ({ fields }) =>
-      `${fields?.includes("totals") ? "Some look like totals of the others." : "None passes the filter."} ` +
-      "Tick the labels to keep in the filter.",
-    label: String,
-    values: () => [],
+      fields?.includes("totals")
+        ? "Some look like totals of the others, which would count everything twice. Filter them out, or delete them from the table."
+        : "None passes the filter. Tick the labels to keep in the filter.",
+    label: ({ column, dropped }) => `Leave out the rows where ${quoted(column)} is ${dropped.join(" or ")}`,
+    values: ({ fields }, table) => (fields?.includes("totals") ? totalsFilters(table) : []),
   },
   header: {
     title: "What is in the first row?",
@@ -196,10 +225,11 @@ export const QUESTIONS = {
   },
   exclude: {
     title: "Leave this column out?",
-    text({ column = "", fields, pointer }) {
+    text({ column = "", fields, pointer }, table) {
       if (pointer === "/cluster" || pointer === "/weight")
         return `A value of ${quoted(column)} lies in too few units for its error to be estimated.`;
-      return fields?.includes("factors")
+      const { kind, more_labels } = columnOf(table, column) ?? {};
+      return fields?.includes("factors") || (more_labels && kind !== "number")
         ? `Column ${quoted(column)} has so many different values that it looks like identifiers or dates.`
         : `The model cannot use column ${quoted(column)} as it stands.`;
     },
@@ -220,7 +250,13 @@ function apply(table, field, value) {
   if (field === "frequency") settings.trials_column = "";
   if (field === "failure" && settings.success.length === 0)
     settings.success = labelsOf(table, outcomeColumn(table)?.name).filter((label) => YES.test(label));
-  if (field === "na") settings.na = markersText([...new Set([...markersOf(settings), ...items])]);
+  if (field === "where") {
+    const { column, kept } = /** @type {TotalsFilter} */ (value);
+    entriesOf(
+      settingOf(() => table, field),
+      column,
+    ).set(kept);
+  } else if (field === "na") settings.na = markersText([...new Set([...markersOf(settings), ...items])]);
   else if (Array.isArray(setting)) Object.assign(settings, { [field]: [...new Set([...setting, ...items])] });
   else settingOf(() => table, field).set(items.join(", "));
 }

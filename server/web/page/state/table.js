@@ -4,7 +4,10 @@
 
 /** @typedef {[name: string, value: string][]} Entries a map, in which a name may have several values */
 
-/** Named as the API's fields are, but for `subgroup` and `within`, the second columns of `group_by` and `cluster`. */
+/**
+ * Named as the API's fields are, but for `subgroup` and `within`, the second columns of `group_by` and `cluster`, and
+ * `planned`, the groups of `allocation` that the table may lack.
+ */
 function blankSettings() {
   /** @type {() => string[]} */
   const list = () => [];
@@ -43,6 +46,7 @@ function blankSettings() {
     subgroup: "",
     baseline: "",
     allocation: map(),
+    planned: list(),
     strata: list(),
 
     exclude: list(),
@@ -81,8 +85,8 @@ const DEPENDENTS = {
   outcome: ["success", "failure", "missing"],
   cluster: ["within"],
   time: ["period", "time_format", "utc_offset"],
-  group_by: ["baseline", "allocation"],
-  subgroup: ["baseline", "allocation"],
+  group_by: ["baseline", "allocation", "planned"],
+  subgroup: ["baseline", "allocation", "planned"],
 };
 
 /**
@@ -215,6 +219,14 @@ export function outcomeColumn(table) {
  */
 export function labelsOf(table, name) {
   return columnOf(table, name)?.labels.map(({ label }) => label) ?? [];
+}
+
+/**
+ * The planned groups that have no rows.
+ * @param {Table} table
+ */
+export function absentGroups({ settings, seen }) {
+  return settings.planned.filter((name) => !seen.groups.includes(name));
 }
 
 /** @param {Table} table the columns that have no part yet */

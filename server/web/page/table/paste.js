@@ -43,9 +43,8 @@ function columnUpload(cells, lacksHeader) {
   const first = cells.findIndex((cell) => cell.trim());
   const isData = OUTCOME_WORD.test(cells[first]?.trim()) || (first > 0 && cells.lastIndexOf(cells[first]) > first);
   const written = cells.map((cell) => (cell.trim() ? cell : '""'));
-  // A file's rows begin with a cell that is filled. Blanks above a heading are no rows, and others count as well below.
-  const [above, rest] = [written.slice(0, first), written.slice(first)];
-  const rows = lacksHeader || isData ? [...rest, ...above] : [...above.fill(""), ...rest];
+  // Blanks above a heading are no rows.
+  const rows = lacksHeader || isData ? written : written.fill("", 0, first);
   const dialect = { delimiter: "tab", header: lacksHeader || isData ? "false" : "" };
   return { body: `${rows.join("\n")}\n`, headers: { "Content-Type": "text/csv" }, dialect };
 }

@@ -11,7 +11,7 @@ import {
 import { calendarOf } from "../periods.js";
 import { listOf, say, sentences, strong } from "../words.js";
 import { boundsText, reducedShare, sideOf, stoppingAdvice, usesEffectiveTrials } from "./common.js";
-import { lastChange } from "./time.js";
+import { lastChange, swingNote } from "./time.js";
 
 /** @import { Verdict } from "./common.js" */
 
@@ -78,14 +78,18 @@ export function estimateVerdict(fit, asked) {
   }
   if (segments.length === 1) {
     const none = say`${strong("No change")} was found over ${formatCountOf(periods.length, calendar.unit)}.`;
-    return { ...steady, headline: sentences(steady.headline, none) };
+    const support = sentences(steady.support, swingNote(periods, calendar));
+    return { ...steady, headline: sentences(steady.headline, none), support };
   }
   const latest = segments[segments.length - 1];
   const since = boundsText(formatInterval(latest.p_hat, latest, formatPercent), alternative);
+  const side = test && sideOf(latest, test.p0);
+  const onTarget =
+    test && say`, which ${side ? say`is ${strong(side)}` : "does not rule out"} the target of ${formatLevel(test.p0)}`;
   return {
     headline: say`The ${noun} ${lastChange(segments, calendar)}.`,
     support: sentences(
-      say`Since then, with ${confidenceOf(fit)}, it is ${since}.`,
+      say`Since then, with ${confidenceOf(fit)}, it is ${since}${onTarget}.`,
       segments.length > 2 && `That is the last of ${segments.length - 1} changes.`,
       rateSentence(fit, `Over all ${formatCountOf(periods.length, calendar.unit)} the ${noun}`),
     ),

@@ -1,7 +1,7 @@
 // What groups show, together.
-import { formatCount, formatCountOf, formatPercent, pEquals } from "../format.js";
+import { formatCount, formatCountOf, formatCredible, formatPercent, pEquals } from "../format.js";
 import { listOf, name, namesAre, say, sentences, strong } from "../words.js";
-import { claimOf, reducedShare, sideOf, stoppingAdvice, usesEffectiveTrials } from "./common.js";
+import { boundsText, claimOf, reducedShare, sideOf, stoppingAdvice, usesEffectiveTrials } from "./common.js";
 import {
   baselineName,
   comparisonSentence,
@@ -25,6 +25,14 @@ const MOST_SENTENCES = 3;
 export function overallRate({ groups }) {
   const total = (/** @type {"successes" | "trials"} */ count) => groups.reduce((sum, group) => sum + group[count], 0);
   return total("successes") / total("trials");
+}
+
+/**
+ * Whether the question is only if there is a gap. With a margin or one side, an open gap may be far more than chance.
+ * @param {GroupsReply} reply
+ */
+export function asksForAnyGap({ margin, alternative }) {
+  return !margin && alternative === "two-sided";
 }
 
 /** @param {GroupsReply} reply */
@@ -61,8 +69,12 @@ function widestStatement(settled, reply) {
   return { told, words: say`${namesAre(names)} ${strong(claimOf(side, reply.margin))} ${name(other)}.` };
 }
 
-/** @param {GroupsReply} reply */
+/**
+ * Nothing for weighted rates, whose overall rate the counts do not give.
+ * @param {GroupsReply} reply
+ */
 function overallSentence(reply) {
+  if (reply.groups.some(({ p_hat, successes, trials }) => trials > 0 && p_hat !== successes / trials)) return undefined;
   return say`The overall rate is ${strong(formatPercent(overallRate(reply)))}.`;
 }
 
@@ -124,7 +136,7 @@ function ofSeveral(reply) {
   const ranked = clearestFirst(reply);
   const settled = ranked.filter((comparison) => settledSide(comparison, reply));
   const open = ranked.length - settled.length;
-  const isPlain = !reply.margin && reply.alternative === "two-sided";
+  const isPlain = asksForAnyGap(reply);
   if (settled.length === 0) {
     const [nearest] = ranked;
     const among = reply.baseline === null ? ["between the groups"] : say`from ${name(reply.baseline)}`;
@@ -152,27 +164,30 @@ function ofSeveral(reply) {
  */
 function againstRest(reply) {
   const ranked = clearestFirst(reply);
+  const claimOn = (/** @type {Side} */ side) => `${reply.margin ? claimOf(side, reply.margin) : side} the rest`;
   const sides = /** @type {const} */ (["above", "below"]).map((side) => {
     const names = ranked.filter((each) => settledSide(each, reply) === side).map(({ group }) => group);
-    const claim = reply.margin ? claimOf(side, reply.margin) : side;
-    return { count: names.length, words: names.length > 0 && say`${namesAre(names)} ${strong(claim)} the rest.` };
+    return { count: names.length, words: names.length > 0 && say`${namesAre(names)} ${strong(claimOn(side))}.` };
   });
   const open = ranked.length - sides[0].count - sides[1].count;
   const isAllOpen = open === ranked.length;
   const range = reply.population?.new_group;
+  const isPlain = asksForAnyGap(reply);
+  const sought = { "two-sided": "on either side of the margin", greater: claimOn("above"), less: claimOn("below") };
+  const unshown = isPlain ? "stand out" : `be ${sought[reply.alternative]}`;
   return {
     headline: sentences(
       overallSentence(reply),
       ...sides.map(({ words }) => words),
-      isAllOpen && say`${strong("None")} of the ${formatCount(ranked.length)} groups is shown to stand out.`,
+      isAllOpen && say`${strong("None")} of the ${formatCount(ranked.length)} groups is shown to ${unshown}.`,
     ),
     support: sentences(
       open > 0 &&
         !isAllOpen &&
-        `For ${formatCount(open)} of the ${formatCount(ranked.length)} groups, the gap could be chance.`,
+        `For ${formatCount(open)} of the ${formatCount(ranked.length)} groups, ${isPlain ? "the gap could be chance" : "that is not settled"}.`,
       multiplicityNote(reply),
       range &&
-        `A further group's true rate would likely be from ${formatPercent(range.lower)} to ${formatPercent(range.upper)}.`,
+        say`A further group's true rate would likely be ${boundsText(formatCredible(null, range), reply.alternative)}.`,
     ),
   };
 }
@@ -183,6 +198,7 @@ function againstRest(reply) {
  */
 function withNoComparison({ groups, homogeneity, level }) {
   const ranked = groups.filter(({ trials }) => trials > 0).sort((a, b) => (a.p_hat ?? 0) - (b.p_hat ?? 0));
+  if (ranked.length === 0) return { headline: ["No group has trials yet."], support: [] };
   const [lowest, highest] = [ranked[0], ranked[ranked.length - 1]];
   const spread = (highest.p_hat ?? 0) - (lowest.p_hat ?? 0);
   const [low, high] = [lowest, highest].map(
@@ -248,8 +264,12 @@ function basisOf(reply, asked) {
 
 /** @param {GroupsReply} reply */
 function findings(reply) {
-  const { comparisons } = reply;
-  if (comparisons.length === 0) return withNoComparison(reply);
+  const { comparisons, groups } = reply;
+  if (comparisons.length === 0) {
+    const verdict = withNoComparison(reply);
+    const areMany = groups.filter(({ trials }) => trials > 0).length > HANDFUL;
+    return { ...verdict, headline: sentences(areMany && overallSentence(reply), verdict.headline) };
+  }
   if (isAgainstRest(reply)) return againstRest(reply);
   if (comparisons.length > 1) return ofSeveral(reply);
   return { headline: comparisonSentence(comparisons[0], reply), support: evidenceFor(comparisons[0], reply) };

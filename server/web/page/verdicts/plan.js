@@ -44,7 +44,10 @@ function ofTest(plan) {
     power: say`With ${size}, the power is ${strong(power)}.`,
     p: say`With ${size}, you can ${margin ? "settle the margin at" : "detect"} a rate of ${strong(rate)}: ${strong(gap)} the ${other}.`,
   };
-  const test = `the test at ${formatLevel(plan.level)} confidence shows ${finding} in ${power} of such experiments`;
+  // A two-sided power counts verdicts on the wrong side too, which matter only where it is low.
+  const result =
+    plan.alternative === "two-sided" && plan.power < 0.5 ? "reaches a verdict, on either side," : `shows ${finding}`;
+  const test = `the test at ${formatLevel(plan.level)} confidence ${result} in ${power} of such experiments`;
   return {
     headline: headlines[solved],
     support: [`If the true rate is ${rate} against a ${other} of ${formatLevel(base)}, ${test}.`],

@@ -1,12 +1,12 @@
 // Many groups: a funnel plot, and a table of them all.
 import { element } from "../dom.js";
-import { formatCount, formatCountOf, formatInterval, formatLevel, formatPercent } from "../format.js";
+import { formatCount, formatCountOf, formatCredible, formatInterval, formatLevel, formatPercent } from "../format.js";
 import { funnelPlot } from "../plots/funnel.js";
 import { card, hint } from "../results/parts.js";
 import { sortableTable } from "../results/sortable.js";
 import { claimOf } from "../verdicts/common.js";
 import { isAgainstRest, isEveryPair, settledSide } from "../verdicts/comparison.js";
-import { overallRate } from "../verdicts/groups.js";
+import { asksForAnyGap, overallRate } from "../verdicts/groups.js";
 import { name } from "../words.js";
 
 /** @import { SortableColumn } from "../results/sortable.js" */
@@ -50,26 +50,23 @@ export function funnelCard(reply, asked) {
   const points = rows.flatMap(({ name, trials, p_hat, side }) =>
     p_hat === null ? [] : [{ name, trials, rate: p_hat, side }],
   );
-  const baseline = rows.find((row) => row.name === reply.baseline);
-  const centre = baseline ? `The rate of ${baseline.name}` : "The overall rate";
+  if (points.length < 2) return null;
+  const { figure, offScale } = funnelPlot(points, overallRate(reply), sideNames(reply));
   return card(
     "Each group's rate, by its size",
-    funnelPlot(points, baseline?.p_hat ?? overallRate(reply), { ...sideNames(reply), centre }),
+    figure,
     hint(
-      "Small groups scatter more. By chance alone about 1 group in 20 falls outside the darker band. ",
-      points.some(({ side }) => side) && "The marks allow for how many groups there are.",
+      "Small groups scatter more. By chance alone up to about 1 group in 20 falls outside the darker band. ",
+      points.some(({ side }) => side) && "The marks allow for how many groups there are. ",
+      offScale > 0 &&
+        `${formatCountOf(offScale, "small group lies", "small groups lie")} off the scale, marked by a cross at its edge.`,
     ),
   );
 }
 
-/**
- * @param {number | null | undefined} estimate
- * @param {Bounds | null | undefined} bounds
- */
-function rateCell(estimate, bounds) {
-  if (estimate == null || !bounds) return ["–"];
-  const { value, range } = formatInterval(estimate, bounds, formatPercent);
-  return [value, element("small", {}, range)];
+/** @param {{value: string, range: string} | null | undefined} rate */
+function rateCell(rate) {
+  return rate ? [rate.value, element("small", {}, rate.range)] : ["–"];
 }
 
 /**
@@ -82,7 +79,7 @@ function verdictColumn(reply) {
   function verdict({ name, side, comparison }) {
     if (side) return names[side];
     if (name === reply.baseline) return "Baseline";
-    return comparison ? (reply.margin || reply.alternative !== "two-sided" ? "Not settled" : "Could be chance") : "";
+    return comparison ? (asksForAnyGap(reply) ? "Could be chance" : "Not settled") : "";
   }
   return {
     heading: "Verdict",
@@ -108,12 +105,12 @@ const COLUMNS = {
   },
   rate: {
     heading: "Rate",
-    cell: ({ p_hat, interval }) => rateCell(p_hat, interval),
+    cell: ({ p_hat, interval }) => rateCell(interval && formatInterval(p_hat, interval, formatPercent)),
     values: { rate: (row) => row.p_hat, lower: (row) => row.interval?.lower, upper: (row) => row.interval?.upper },
   },
   fair: {
     heading: "Fair rate",
-    cell: ({ posterior }) => rateCell(posterior?.mean, posterior),
+    cell: ({ posterior }) => rateCell(posterior && formatCredible(posterior.mean, posterior)),
     values: {
       fair_rate: (row) => row.posterior?.mean,
       fair_lower: (row) => row.posterior?.lower,

@@ -5,7 +5,7 @@ import { readAmount, readCount, readPoints, required } from "../forms/parse.js";
 import { intervalFields } from "../forms/settings.js";
 import { baselineOf, namedAsBaseline, nameOf } from "../state/groups.js";
 import { bindTable, tableOf } from "../state/state.js";
-import { entryOf } from "../state/table.js";
+import { absentGroups, entryOf } from "../state/table.js";
 import { filledIn, tableRequest, timeFields } from "../table/request.js";
 import { groupsOf } from "../table/survey.js";
 import { HANDFUL } from "../verdicts/groups.js";
@@ -71,6 +71,7 @@ async function groupedTableRequest(state, call, common) {
 
   const names = await groupsOf(table, plain, call);
   const allocation = bindTable(state, "allocation");
+  const planned = [...names, ...absentGroups(table)];
   const question = questionFields(state.settings, {
     count: names.length,
     baseline: baseline || namedAsBaseline(names),
@@ -80,7 +81,7 @@ async function groupedTableRequest(state, call, common) {
     ...question,
     prior: typeof question.prior === "object" ? Object.values(question.prior).join() : question.prior,
     strata,
-    allocation: state.settings.split && readShares(names.map((name) => [name, entryOf(allocation, name).get()])),
+    allocation: state.settings.split && readShares(planned.map((name) => [name, entryOf(allocation, name).get()])),
     ...timeFields(table.settings),
   };
   return { ...plain, fields: filledIn({ ...plain.fields, ...fields, ...common }) };

@@ -76,7 +76,8 @@ function summaryCard(reply, context) {
  * @param {GroupsReply} reply
  * @param {Asked} asked
  */
-function groupsCard({ groups, baseline, level }, asked) {
+function groupsCard({ groups: given, baseline, level }, asked) {
+  const groups = given.length > HANDFUL ? [...given].sort((a, b) => (b.p_hat ?? -1) - (a.p_hat ?? -1)) : given;
   const rows = groups.map((group) => ({
     label: group.name,
     note: `${formatCount(group.successes)} of ${formatCount(group.trials)}${group.name === baseline ? " · baseline" : ""}`,
@@ -92,15 +93,16 @@ function groupsCard({ groups, baseline, level }, asked) {
     "Each group's rate",
     forestPlot("Rates", rows, RATES),
     hint(`${formatLevel(level)} intervals (${method}). Two may overlap though their groups differ.`),
-    folded(
-      "Figures as a table",
-      table("Groups", groups, {
-        Group: (group) => name(group.name),
-        Successes: ({ successes }) => formatCount(successes),
-        Trials: ({ trials }) => formatCount(trials),
-        Rate: ({ p_hat, interval }) => formatWithRange(interval && { ...interval, estimate: p_hat }, formatPercent),
-      }),
-    ),
+    groups.length <= HANDFUL &&
+      folded(
+        "Figures as a table",
+        table("Groups", groups, {
+          Group: (group) => name(group.name),
+          Successes: ({ successes }) => formatCount(successes),
+          Trials: ({ trials }) => formatCount(trials),
+          Rate: ({ p_hat, interval }) => formatWithRange(interval && { ...interval, estimate: p_hat }, formatPercent),
+        }),
+      ),
   );
 }
 
@@ -266,7 +268,7 @@ export async function presentComparison(reply, context) {
     table("Units", groups, { Group: (group) => name(group.name), Units: unitsText });
   return [
     summaryCard(reply, context),
-    areMany && funnelCard(reply, asked),
+    areMany && (funnelCard(reply, asked) ?? groupsCard(reply, asked)),
     areMany && manyGroupsCard(reply),
     !areMany && soFarCards(comparisons, reply, asked),
     !(areMany && isAgainstRest(reply)) && differencesCard(comparisons, reply),

@@ -4,8 +4,8 @@ import { calendarOf } from "../periods.js";
 import { differencePlot, ratePlot } from "../plots/time.js";
 import { card, cardsOf, hint } from "../results/parts.js";
 import { HANDFUL } from "../verdicts/groups.js";
-import { lastChange } from "../verdicts/time.js";
-import { say } from "../words.js";
+import { lastChange, swingNote } from "../verdicts/time.js";
+import { say, sentences } from "../words.js";
 
 /**
  * @param {Comparison} comparison
@@ -30,7 +30,10 @@ function soFarCard(comparison, reply, asked) {
 function groupOverTimeCard(group, asked, top) {
   const [periods, segments] = [group.periods ?? [], group.segments ?? []];
   const calendar = calendarOf(periods, asked);
-  const finding = segments.length > 1 ? say`It ${lastChange(segments, calendar)}.` : ["No change was found."];
+  const finding =
+    segments.length > 1
+      ? say`It ${lastChange(segments, calendar)}.`
+      : sentences("No change was found.", swingNote(periods, calendar));
   return card(`${group.name} over time`, element("p", {}, ...finding), ...ratePlot(periods, segments, calendar, top));
 }
 

@@ -1,5 +1,5 @@
 // Groups, as counts, pairs or a table, and how to compare them.
-import { asChoices, checkBox, chips, menu, segments, textBox } from "../forms/controls.js";
+import { addBox, asChoices, checkBox, chips, menu, segments, textBox } from "../forms/controls.js";
 import { groupRows } from "../forms/group-rows.js";
 import { each, fold, note, pair, rule, stack, when } from "../forms/layout.js";
 import { INTERVAL_DEFAULTS, levelMenu, methodMenu, sidesMenu, stopEarlyBox } from "../forms/settings.js";
@@ -17,7 +17,7 @@ import { timeOffer } from "../results/offers.js";
 import { countsOfTable } from "../state/counts.js";
 import { automaticBaseline, liveGroups, namedAsBaseline, nameOf, newGroups } from "../state/groups.js";
 import { bindSetting, bindSource, bindTable, bindTyped, tableOf } from "../state/state.js";
-import { entryOf, newTable } from "../state/table.js";
+import { absentGroups, entryOf, newTable } from "../state/table.js";
 import { comparisonRequest } from "./compare-request.js";
 import { presentComparison } from "./compare-results.js";
 
@@ -93,6 +93,7 @@ function shareBoxes(state) {
   /** @param {string} name */
   const tableShare = (name) =>
     shareBox(name, { ...entryOf(bindTable(state, "allocation"), name), field: `allocation/${name}` });
+  const planned = bindTable(state, "planned");
   return stack(
     when(
       () => state.source === "counts",
@@ -100,7 +101,9 @@ function shareBoxes(state) {
     ),
     when(
       () => tableOf(state),
-      each(() => groupsSeen(state), tableShare, pair),
+      each(() => [...groupsSeen(state), ...absentGroups(state.tables[state.source])], tableShare, pair),
+      chips("Planned too", planned, () => []),
+      addBox("A planned group with no rows", planned),
     ),
   );
 }
@@ -209,7 +212,9 @@ export const compareView = {
     const settings = tableOf(state)?.settings;
     if (!settings || settings.cluster || settings.weight || settings.time || settings.strata.length > 0)
       return undefined;
-    const rows = reply.groups.map(({ name, successes, trials }) => ({
+    const absent = state.settings.split ? absentGroups(state.tables[state.source]) : [];
+    const groups = [...reply.groups, ...absent.map((name) => ({ name, successes: 0, trials: 0 }))];
+    const rows = groups.map(({ name, successes, trials }) => ({
       name,
       successes: String(successes),
       trials: String(trials),

@@ -5,6 +5,7 @@ import { forestPlot, POINTS } from "../plots/forest.js";
 import { card, factList, folded, hint, summary, table } from "../results/parts.js";
 import { readingCard } from "../results/reading.js";
 import { warningList } from "../results/warnings.js";
+import { namedAsBaseline } from "../state/groups.js";
 import { learnLevels } from "../table/survey.js";
 import { sideOf } from "../verdicts/common.js";
 import { featureLabel, findingOn, regressionVerdict, stepped } from "../verdicts/regression.js";
@@ -16,8 +17,8 @@ import { name } from "../words.js";
 function featuresTable(reply) {
   /** @param {Feature} feature */
   function verdict(feature) {
-    const { bears } = findingOn(feature, reply);
-    if (feature.test) return bears ? "Bears on it" : "Could be chance";
+    const { bears, term } = findingOn(feature, reply);
+    if (feature.test) return bears ? "Bears on it" : `Could be chance${term ? ", as a whole" : ""}`;
     return bears ? "Bears on it, on average" : "Not tested alone";
   }
   return table("Columns", reply.features, {
@@ -98,9 +99,15 @@ function coefficientsCard(reply) {
  * @param {Context} context
  */
 export async function presentRegression(reply, context) {
-  learnLevels(context.state.tables[context.state.source], reply);
+  const own = context.state.tables[context.state.source];
+  learnLevels(own, reply);
+  /** @type {(column: string, level: string) => string} */
+  const reason = (column, level) =>
+    namedAsBaseline([level]) && !own.settings.reference.some(([name]) => name === column) && context.asked.reference
+      ? ", because of its name"
+      : "";
   const references = reply.features.flatMap(({ name, reference }) =>
-    reference == null ? [] : [element("div", {}, `${quoted(reference)} in ${quoted(name)}`)],
+    reference == null ? [] : [element("div", {}, `${quoted(reference)} in ${quoted(name)}${reason(name, reference)}`)],
   );
   return [
     summary(regressionVerdict(reply, context.asked), warningList(reply, false), featuresTable(reply)),

@@ -5,6 +5,7 @@ import { each, fold, pair, rule, when } from "../forms/layout.js";
 import { intervalFields, levelMenu } from "../forms/settings.js";
 import { fileChooser, pasteBox } from "../forms/table-input.js";
 import { columnMenu, formatFold, outcomeMenu, rowsFold } from "../forms/table-settings.js";
+import { namedAsBaseline } from "../state/groups.js";
 import { bindSetting, bindSource, bindTable } from "../state/state.js";
 import { entryOf, freeColumns, newTable } from "../state/table.js";
 import { filledIn, tableRequest } from "../table/request.js";
@@ -46,6 +47,24 @@ function joinsSome(term, columns) {
 }
 
 /**
+ * Where no reference level is picked, one that is called as a baseline is. It must be sure to keep some rows, whatever
+ * the filter and the missing values take.
+ * @param {Table} table
+ * @param {string[]} used the features
+ * @returns {[column: string, level: string][]}
+ */
+function namedReferences({ seen, settings }, used) {
+  if (settings.where.length > 0) return [];
+  const inUse = seen.columns.filter(({ name }) => !settings.exclude.includes(name));
+  const mostLeftOut = inUse.reduce((sum, { missing }) => sum + missing, 0);
+  return inUse.flatMap(({ name, labels }) => {
+    const level = namedAsBaseline(labels.flatMap(({ label, rows }) => (rows > mostLeftOut ? [label] : [])));
+    const isPicked = settings.reference.some(([column]) => column === name);
+    return level && used.includes(name) && !isPicked ? [[name, level]] : [];
+  });
+}
+
+/**
  * A choice about a column is kept, but has no force, while that column is not a feature.
  * @param {Table} table
  */
@@ -64,7 +83,7 @@ function modelFields(table) {
     penalty: table.settings.penalty,
     offset,
     factors: factors.filter((column) => !idle.includes(column)),
-    reference: reference.filter(([column]) => !idle.includes(column)),
+    reference: [...reference.filter(([column]) => !idle.includes(column)), ...namedReferences(table, used)],
     interactions: interactions.filter((term) => joinsSome(term, used)),
   };
 }
@@ -90,7 +109,7 @@ function modelFold(state) {
   /** @param {string} column */
   const referenceMenu = (column) =>
     menu(`Reference level of ${column}`, entryOf(reference, column), () => [
-      ["", "The first"],
+      ["", "Automatic"],
       ...asChoices(
         [...(table().seen.levels.get(column) ?? [])].sort(new Intl.Collator("en", { numeric: true }).compare),
       ),
