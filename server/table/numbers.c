@@ -1,6 +1,7 @@
 #include "table/numbers.h"
 
 #include "base/text.h"
+#include "formats/rows/decimal_runs.h"
 
 /* ---- Custom ---- */
 
@@ -329,6 +330,18 @@ static inline __attribute__((always_inline)) bool read_plain_count(const cell *v
     return mark && !ends_in_group(value, mark) && column_plain_number(value, mark, number);
 }
 
+/* Reads the plain decimals that start the batch by the vector scan, and returns how many. */
+static size_t read_decimal_run(const table_column *column, const row_batch *batch, const number_rule *rule,
+                               double *values) {
+    decimal_runs runs;
+    if (!source_is_text(column->source) || column_known_mark(column) != '.' ||
+        !decimal_runs_start(&runs, column_cells(column, batch), batch->count))
+        return 0;
+    size_t count = decimal_runs_read(&runs, 0, values), row = 0;
+    while (row < count && obeys(rule, values[row]) && !may_be_marker(&column->source->markers, values[row])) row++;
+    return row;
+}
+
 static inline __attribute__((always_inline)) void read_numbers(table_column *column, row_batch *batch,
                                                                const number_rule *rule, double *values, bool *from_word,
                                                                bool holds_counts) {
@@ -336,9 +349,10 @@ static inline __attribute__((always_inline)) void read_numbers(table_column *col
     const missing_markers *markers = &column->source->markers;
     char mark = column_known_mark(column);
     double largest = column->marks.largest_integer;
-    bool has_plain = false;
+    size_t first = holds_counts ? 0 : read_decimal_run(column, batch, rule, values);
+    bool has_plain = first > 0;
     if (from_word) memset(from_word, 0, batch->count * sizeof *from_word);
-    for (size_t row = 0, count = batch->count; row < count; row++) {
+    for (size_t row = first, count = batch->count; row < count; row++) {
         double integer = 0;
         bool is_plain = holds_counts ? read_plain_count(&cells[row], mark, &values[row], &integer)
                                      : column_plain_number(&cells[row], mark, &values[row]);
