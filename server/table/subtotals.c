@@ -26,36 +26,39 @@ static uint64_t hash_of(cell label, size_t column) {
     return label.length > 0 ? XXH3_64bits_withSeed(label.text, label.length, seed) : 0;
 }
 
-static bool add_row(subtotals_watch *self, arena *memory, const trial_rows *rows, size_t row,
-                    const cell *const *labels) {
-    counted_row *kept = arena_reserve(memory, self->rows, &self->capacity, self->count + 1, sizeof *kept);
+/* Lists the rows of the batch that it adds. */
+static bool add_rows(subtotals_watch *self, arena *memory, const trial_rows *rows, uint16_t *added) {
+    const row_batch *batch = rows->batch;
+    counted_row *kept =
+        arena_reserve(memory, self->rows, &self->capacity, self->count + batch->count + 1, sizeof *kept);
     if (!kept) return false;
     self->rows = kept;
-    double frequency = frequency_at(rows, row);
-    kept[self->count++] = (counted_row){frequency * rows->successes[row], frequency * trials_at(rows, row),
-                                        row_position(rows->batch->block, row),
-                                        XXH3_64bits_withSeed(&rows->groups[row], sizeof *rows->groups, hash_seed())};
-    for (size_t i = 0; i < self->column_count; i++) {
-        label_hashes *column = &self->columns[i];
-        uint64_t *hashes =
-            grown_with_zeros(memory, column->items, &column->count, &column->capacity, self->count, sizeof *hashes);
-        if (!hashes) return false;
-        column->items = hashes;
-        hashes[self->count - 1] = hash_of(labels[i][row], i);
+    for (size_t row = 0; row < batch->count; row++) {
+        if (batch->left_out[row] || trials_at(rows, row) == 0) continue;
+        double frequency = frequency_at(rows, row);
+        uint64_t group_hash = XXH3_64bits_withSeed(&rows->groups[row], sizeof *rows->groups, hash_seed());
+        kept[self->count++] = (counted_row){frequency * rows->successes[row], frequency * trials_at(rows, row),
+                                            row_position(batch->block, row), group_hash};
+        *added++ = (uint16_t)row;
     }
     return true;
 }
 
 bool subtotals_take(subtotals_watch *self, arena *memory, const trial_rows *rows, const cell *const *labels,
                     size_t column_count) {
-    if (column_count > self->column_count)
-        self->columns = grown_with_zeros(memory, self->columns, &self->column_count, &self->column_capacity,
-                                         column_count, sizeof *self->columns);
-    if (arena_exhausted(memory)) return false;
-    for (size_t row = 0; row < rows->batch->count && !self->is_too_long; row++) {
-        if (rows->batch->left_out[row] || trials_at(rows, row) == 0) continue;
-        self->is_too_long = self->count == MOST_ROWS_WITH_SUBTOTALS;
-        if (!self->is_too_long && !add_row(self, memory, rows, row, labels)) return false;
+    if (self->count > MOST_ROWS_WITH_SUBTOTALS) return true;
+    uint16_t added[BLOCK_ROWS];
+    size_t first = self->count;
+    self->columns = grown_with_zeros(memory, self->columns, &self->column_count, &self->column_capacity, column_count,
+                                     sizeof *self->columns);
+    if (arena_exhausted(memory) || !add_rows(self, memory, rows, added)) return false;
+    for (size_t i = 0; i < column_count && first < self->count; i++) {
+        label_hashes *column = &self->columns[i];
+        column->items = grown_with_zeros(memory, column->items, &column->count, &column->capacity, self->count,
+                                         sizeof *column->items);
+        if (!column->items) return false;
+        for (size_t row = first; row < self->count; row++)
+            column->items[row] = hash_of(labels[i][added[row - first]], i);
     }
     return true;
 }
@@ -156,7 +159,7 @@ static count_list largest_rows(const division *found, arena *memory) {
 count_list subtotals_find(subtotals_watch *self, arena *memory) {
     enum { LEAST_ROWS = 6 };
     count_list found = {0};
-    if (self->count >= LEAST_ROWS && !self->is_too_long) {
+    if (self->count >= LEAST_ROWS && self->count <= MOST_ROWS_WITH_SUBTOTALS) {
         division way = {self, .slot_count = 1};
         while (way.slot_count < 2 * self->count) way.slot_count *= 2;
         way.keys = arena_resize(memory, NULL, self->count * sizeof *way.keys);
@@ -170,6 +173,5 @@ count_list subtotals_find(subtotals_watch *self, arena *memory) {
     }
     for (size_t i = 0; i < self->column_count; i++) self->columns[i].count = 0;
     self->count = 0;
-    self->is_too_long = false;
     return found;
 }

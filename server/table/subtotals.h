@@ -17,7 +17,6 @@ typedef struct {
     size_t count, capacity;
     struct label_hashes *columns;
     size_t column_count, column_capacity;
-    bool is_too_long;
 } subtotals_watch;
 
 /* `labels` has the block's cells for each column. A later block may have more columns. False when out of memory. */

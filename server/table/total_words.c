@@ -34,11 +34,25 @@ total_word total_word_in(const cell *value) {
 
 /* ---- Quick filters ---- */
 
-enum { STARTS_SPACE = 1, STARTS_MARKER = 2 };
+/* What a cell's first byte, and its second, may be part of. */
+enum {
+    STARTS_SPACE = 1,
+    STARTS_MARKER = 2,
+    STARTS_ALL = 4,
+    STARTS_BRACKETED_ALL = 8,
+    STARTS_SUM = 16,
+    STARTS_OVERALL = 32
+};
 static const unsigned char may_start[UCHAR_MAX + 1] = {
-    ['\t'] = STARTS_SPACE, ['\n'] = STARTS_SPACE,  ['\r'] = STARTS_SPACE, [' '] = STARTS_SPACE,  [0xc2] = STARTS_SPACE,
-    [0xe2] = STARTS_SPACE, [0xef] = STARTS_SPACE,  ['n'] = STARTS_MARKER, ['N'] = STARTS_MARKER, ['#'] = STARTS_MARKER,
-    ['<'] = STARTS_MARKER, ['\\'] = STARTS_MARKER, ['.'] = STARTS_MARKER, ['?'] = STARTS_MARKER};
+    ['\t'] = STARTS_SPACE,        ['\n'] = STARTS_SPACE, ['\r'] = STARTS_SPACE, [' '] = STARTS_SPACE,
+    [0xc2] = STARTS_SPACE,        [0xe2] = STARTS_SPACE, [0xef] = STARTS_SPACE, ['n'] = STARTS_MARKER,
+    ['N'] = STARTS_MARKER,        ['#'] = STARTS_MARKER, ['<'] = STARTS_MARKER, ['\\'] = STARTS_MARKER,
+    ['.'] = STARTS_MARKER,        ['?'] = STARTS_MARKER, ['a'] = STARTS_ALL,    ['A'] = STARTS_ALL,
+    ['('] = STARTS_BRACKETED_ALL, ['s'] = STARTS_SUM,    ['S'] = STARTS_SUM,    ['o'] = STARTS_OVERALL,
+    ['O'] = STARTS_OVERALL};
+static const unsigned char may_follow[UCHAR_MAX + 1] = {
+    ['l'] = STARTS_ALL, ['L'] = STARTS_ALL, ['a'] = STARTS_BRACKETED_ALL, ['A'] = STARTS_BRACKETED_ALL,
+    ['u'] = STARTS_SUM, ['U'] = STARTS_SUM, ['v'] = STARTS_OVERALL,       ['V'] = STARTS_OVERALL};
 
 static inline const char *text_of(const cell *value) {
     static const char nothing[CELL_READABLE] = "";
@@ -62,6 +76,8 @@ size_t rows_that_may_say_total(const cell *cells, size_t count, uint16_t *rows) 
     return found;
 }
 
+enum { PLACES_A_LOOK = 16, LONGEST_IN_ONE_LOOK = PLACES_A_LOOK + sizeof "tota" - 1 };
+
 /* Whether "to..l" starts at one of sixteen places. The bytes past the cell can only make it true. */
 static inline bool may_hold_total(const char *text) {
     typedef char lanes __attribute__((vector_size(16)));
@@ -74,19 +90,23 @@ static inline bool may_hold_total(const char *text) {
     return (found[0] | found[1]) != 0;
 }
 
+/* The last look ends with the cell, since only its start has room after it. */
+static bool long_text_may_hold_total(const char *text, size_t length) {
+    for (size_t at = 0; at + LONGEST_IN_ONE_LOOK < length; at += PLACES_A_LOOK)
+        if (may_hold_total(text + at)) return true;
+    return may_hold_total(text + length - LONGEST_IN_ONE_LOOK);
+}
+
 size_t rows_that_may_be_total_or_blank(const cell *cells, size_t count, uint16_t *rows) {
-    enum { LONGEST_IN_ONE_LOOK = 16 + sizeof "tota" - 1 };
     size_t found = 0;
     for (size_t row = 0; row < count; row++) {
-        const char *text = text_of(&cells[row]);
+        const unsigned char *text = (const unsigned char *)text_of(&cells[row]);
         uint32_t length = cells[row].length;
-        unsigned starts = may_start[(unsigned char)*text] & (length <= LONGEST_USUAL_MARKER ? UINT_MAX : STARTS_SPACE);
-        unsigned passes = starts | (length == 0 && cells[row].form != CELL_NUMBER) | may_hold_total(text) |
-                          starts_with(text, "all") | starts_with(text, "(all") | starts_with(text, "sum") |
-                          starts_with(text, "over");
-        if (length > LONGEST_IN_ONE_LOOK) passes |= holds_total(cells[row]);
-        rows[found] = (uint16_t)row;
-        found += passes != 0;
+        unsigned starts = may_follow[text[1]] | STARTS_SPACE | (length <= LONGEST_USUAL_MARKER ? STARTS_MARKER : 0);
+        bool passes = (may_start[text[0]] & starts) | (length == 0 && cells[row].form != CELL_NUMBER) |
+                      (length > LONGEST_IN_ONE_LOOK ? long_text_may_hold_total((const char *)text, length)
+                                                    : may_hold_total((const char *)text));
+        if (__builtin_expect(passes, 0)) rows[found++] = (uint16_t)row;
     }
     return found;
 }

@@ -165,6 +165,14 @@ TEST(subtotals_by_any_name_are_found_by_their_counts) {
     expect_status(POST_CSV(formatted("%s&group_by=sex", path), census), 200);
 }
 
+TEST(the_word_total_is_found_anywhere_in_a_long_label) {
+    for (size_t before = 0; before < 70; before += 3)
+        for (size_t after = 0; after < 40; after += 13)
+            expect_status(POST_CSV("/fit?outcome=x&trials_column=n",
+                                   repeated(repeated("k,x,n\na,1,10\n", "w", before, "Total"), "w", after, ",1,10\n")),
+                          422);
+}
+
 TEST(skipping_a_total_is_no_remedy_where_the_rest_hold_subtotals) {
     expect_json(POST_CSV("/fit?outcome=x&trials_column=n", "Row Labels,x,n\nA,90,310\nDE,31,100\nFR,59,210\n"
                                                            "B,96,294\nDE,33,104\nFR,63,190\nGrand Total,186,604\n"),
@@ -205,6 +213,7 @@ int main(void) {
         cmocka_unit_test(the_margins_of_a_table_of_frequencies_are_totals_by_their_name),
         cmocka_unit_test(totals_are_found_in_any_order_and_format),
         cmocka_unit_test(subtotals_by_any_name_are_found_by_their_counts),
+        cmocka_unit_test(the_word_total_is_found_anywhere_in_a_long_label),
         cmocka_unit_test(skipping_a_total_is_no_remedy_where_the_rest_hold_subtotals),
         cmocka_unit_test(each_file_is_checked_by_itself_and_with_the_others),
         cmocka_unit_test(a_blank_that_goes_with_failure_is_no_total),
