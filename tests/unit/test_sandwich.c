@@ -1,6 +1,7 @@
 /* Regression with clusters or weights: against NumPy (tests/reference/cr2.py), and in simulation. */
 #include <math.h>
 
+#include "logistic/fit.h"
 #include "support/check.h"
 #include "support/regression.h"
 
@@ -230,6 +231,23 @@ TEST(approximations_move_no_bound_by_a_hundredth_of_its_half_width) {
     }
 }
 
+/* The rows end in part of a tile, and the units run across blocks. */
+TEST(every_kernel_gives_the_same_df) {
+    uint64_t seed = 1;
+    const study plan = {"", 211, 7, 3, .weight_spread = 1, .noise = 0.5, .levels = 41, .numbers = 2};
+    const bern_design *design = &simulate(&plan, &seed)->design;
+    bern_logistic_result got, want = must_fit(design, BERN_PENALTY_NONE);
+    void *workspace = regression_memory(bern_logistic_workspace(design));
+    for (const bern_kernel *const *kernel = bern_kernels; *kernel; kernel++) {
+        if (!(*kernel)->usable()) continue;
+        assert_int_equal(bern_fit_with(*kernel, design, &(bern_logistic_options){.level = 0.95}, workspace, &got),
+                         BERN_OK);
+        for (size_t j = 0; j < want.terms; j++)
+            assert_close((*kernel)->name, got.coefficients[j].df, want.coefficients[j].df, 1e-6);
+        assert_close((*kernel)->name, got.test.denominator_df, want.test.denominator_df, 1e-6);
+    }
+}
+
 TEST(the_forecast_is_near_the_work_that_is_counted) {
     static const study studies[] = {
         {"small", 30, 10, 1, .noise = 0.5, .levels = 2, .numbers = 3},
@@ -254,6 +272,7 @@ int main(void) {
         cmocka_unit_test(false_alarms_keep_their_level),
         cmocka_unit_test(real_effects_are_found),
         cmocka_unit_test(approximations_move_no_bound_by_a_hundredth_of_its_half_width),
+        cmocka_unit_test(every_kernel_gives_the_same_df),
         cmocka_unit_test(the_forecast_is_near_the_work_that_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, release_regressions);

@@ -15,8 +15,8 @@
 /* A leverage under 1e-10 of the unit's sum is only rounding error. */
 #define ROUNDING 1e-10
 
-/* Past this, a unit's own residuals say less of its variance than those of the other units do. */
-#define HIGH_LEVERAGE 0.5
+/* Past this, the fit carries so much of one unit into the others' residuals that their small leverages matter too. */
+#define HIGH_LEVERAGE (1.0 / 3)
 
 /* ---- Rows ---- */
 
@@ -258,8 +258,8 @@ static double find_eigenpairs(unit_matrix *self, double trace, const double *sco
     return trace;
 }
 
-/* A leverage h leaves only 1 - h of the unit's variance along it, and beside that the others count for more. So the
- * floor falls by that factor. Returns the largest leverage that is not kept. */
+/* A high leverage h leaves only 1 - h of the unit's variance along it, and beside that the others count for more. So
+ * while there is room, the floor falls by that factor. Returns the largest leverage that is not kept. */
 static double decompose_unit(bern_model *m, size_t unit, double trace, double floor) {
     bern_space s = m->space;
     double totals[2][BERN_MAX_STRIDE], score[BERN_MAX_STRIDE], correlated[BERN_MAX_STRIDE];
@@ -270,9 +270,10 @@ static double decompose_unit(bern_model *m, size_t unit, double trace, double fl
     bern_lower_times(s, m->whitener, totals[1], correlated);
     double unseen = find_eigenpairs(&matrix, trace, score, floor, &found);
     double largest = largest_of(&found);
-    floor *= fmax(1 - largest, 0);
-    if (largest > HIGH_LEVERAGE && unseen > fmax(floor, ROUNDING))
-        find_eigenpairs(&matrix, trace, score, floor, &found);
+    if (largest > HIGH_LEVERAGE && m->units->floor < m->units->asked_floor) {
+        floor *= fmax(1 - largest, 0);
+        if (unseen > fmax(floor, ROUNDING)) find_eigenpairs(&matrix, trace, score, floor, &found);
+    }
     adjust_residuals(&matrix, &found, score);
     return keep_leverages(&matrix, &found, fmax(floor, ROUNDING * trace), correlated);
 }
@@ -322,10 +323,11 @@ static bool decompose_units(bern_model *m, double usual_floor, double highest) {
 /* Beside a high leverage, one that is dropped errs in 1 / df by itself and not by its square. The search then starts
  * again with a far lower floor, and raises that until the leverages fit. */
 void bern_find_leverages(bern_model *m, double floor) {
+    m->units->asked_floor = floor;
     bool done = decompose_units(m, floor, floor > 0 ? HIGH_LEVERAGE : INFINITY);
     for (double lower = (floor > 0 ? floor : BERN_HIGHEST_FLOOR) / 16; !done; lower *= 4)
         done = decompose_units(m, lower, INFINITY);
-    m->units->asked_floor = m->stopped ? NAN : floor;
+    if (m->stopped) m->units->asked_floor = NAN;
 }
 
 /* With M the whitener and B the sum of the scores' squares, the covariance is M'(M B M')M. So if M B M' = R'R, its
