@@ -45,7 +45,7 @@ typedef struct {
 /* For one mark, among the files that share a default decimal mark: whether one file was read by that default alone, and
  * another contradicts it. */
 typedef struct {
-    ambiguous_numbers by_custom;
+    ambiguous_numbers by_default;
     bool is_contradicted;
 } mark_across_files;
 

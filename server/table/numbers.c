@@ -3,15 +3,15 @@
 #include "base/text.h"
 #include "formats/rows/decimal_runs.h"
 
-/* ---- Custom ---- */
+/* ---- The default mark: the one that a file's delimiter suggests ---- */
 
 /* Spreadsheets part cells by semicolons where the comma marks decimals. */
-static decimal_mark custom_of_file(const table_source *source) {
+static decimal_mark default_mark_of_file(const table_source *source) {
     return source_is_text(source) && source->sink.layout.delimiter == DELIMITER_SEMICOLON ? MARK_COMMA : MARK_POINT;
 }
 
 /* MARK_NONE where the files differ. */
-static decimal_mark custom_of_table(const table_source *source) {
+static decimal_mark default_mark_of_table(const table_source *source) {
     const unsigned semicolon = 1U << DELIMITER_SEMICOLON;
     if (!(source->delimiters_seen & semicolon)) return MARK_POINT;
     return source->delimiters_seen == semicolon ? MARK_COMMA : MARK_NONE;
@@ -21,7 +21,7 @@ decimal_mark source_decimal_mark(const table_source *source) {
     if (source->spec->decimal != MARK_NONE) return source->spec->decimal;
     if (source->marks_seen[MARK_POINT] != source->marks_seen[MARK_COMMA])
         return source->marks_seen[MARK_POINT] ? MARK_POINT : MARK_COMMA;
-    return custom_of_table(source) == MARK_COMMA ? MARK_COMMA : MARK_POINT;
+    return default_mark_of_table(source) == MARK_COMMA ? MARK_COMMA : MARK_POINT;
 }
 
 /* ---- What a number shows ---- */
@@ -96,22 +96,23 @@ static bool refuse_ambiguous(const table_column *column, decimal_mark mark, cons
     return false;
 }
 
-/* As "45,000" and "1,250" are, where commas part the cells: a decimal comma is rare there, and would need no 0. */
+/* Whether the numbers are like "45,000" and "1,250" in a file of commas. A decimal comma is rare there, and a fraction
+ * would seldom end in 0. */
 static bool are_round_thousands(const table_column *column, decimal_mark mark) {
     return mark == MARK_COMMA && column->source->delimiters_seen == 1U << DELIMITER_COMMA &&
            !column->marks.ambiguous[mark].some_not_round;
 }
 
-/* The column speaks first, then the other columns in use, then custom. */
+/* The column's own numbers decide. Failing that, those of the other columns in use do, and then the default mark. */
 bool column_settle_mark(const table_column *column, decimal_mark mark, bool like_thousands, bool *is_decimal) {
     const bool *own = column->marks.decimal, *all = column->source->marks_seen;
-    decimal_mark other = other_mark(mark), custom = custom_of_table(column->source);
+    decimal_mark other = other_mark(mark), default_mark = default_mark_of_table(column->source);
     if (own[mark] || own[other])
         *is_decimal = own[mark];
     else if (all[mark] != all[other])
         *is_decimal = all[mark];
-    else if (custom != MARK_NONE && (mark == custom || like_thousands || are_round_thousands(column, mark)))
-        *is_decimal = mark == custom;
+    else if (default_mark != MARK_NONE && (mark == default_mark || like_thousands || are_round_thousands(column, mark)))
+        *is_decimal = mark == default_mark;
     else
         return refuse_ambiguous(column, mark, &column->marks.ambiguous[mark], NULL);
     return true;
@@ -123,7 +124,8 @@ typedef struct {
     bool decimal, thousands;
 } mark_evidence;
 
-/* A count has no fraction, so 8.431 has one reading; and what writes twelve as 12.000 does not write 950 beside it. */
+/* A count has no fraction, so 8.431 has one reading; and a program that writes twelve as 12.000 would not write 950
+ * without decimals. */
 static mark_evidence own_evidence(const table_column *column, decimal_mark mark) {
     const number_marks *marks = &column->marks;
     const ambiguous_numbers *ambiguous = &marks->ambiguous[mark];
@@ -141,24 +143,26 @@ static mark_evidence evidence_of_all(const table_source *source, decimal_mark ma
     return all;
 }
 
-/* The column speaks first, then the others that are read at once, then custom. */
+/* The column's own numbers decide. Failing that, the other columns that are read at once do, and then the default
+ * mark. */
 static bool is_decimal_so_far(const table_column *column, decimal_mark mark) {
     const table_source *source = column->source;
     if (source->spec->decimal != MARK_NONE) return mark == source->spec->decimal;
     mark_evidence shown = own_evidence(column, mark);
     if (shown.decimal || shown.thousands) return shown.decimal;
     shown = evidence_of_all(source, mark);
-    return shown.decimal != shown.thousands ? shown.decimal : mark == custom_of_file(source);
+    return shown.decimal != shown.thousands ? shown.decimal : mark == default_mark_of_file(source);
 }
 
-/* A weight such as 1.234 is ordinary, and may be all that a long file has, so it is read by custom and never waits. */
-static bool is_read_by_custom(const table_column *column, decimal_mark mark) {
+/* A weight such as 1.234 is ordinary, and may be all that a long file has, so it is read with the default mark and
+ * never waits. */
+static bool is_read_by_default(const table_column *column, decimal_mark mark) {
     return !column->holds_counts && column->source->spec->decimal == MARK_NONE &&
-           mark == custom_of_file(column->source);
+           mark == default_mark_of_file(column->source);
 }
 
-/* Waiting rows take memory. Past this many counts such as 12.000, they are read by custom, and the file is refused if
- * its other numbers go against that. */
+/* Waiting rows take memory. Past this many counts such as 12.000, they are read with the default mark, and the file is
+ * refused if its other numbers go against that. */
 static bool are_too_many_to_wait(const table_column *column, decimal_mark mark) {
     enum { MOST_WAITING = 100000 };
     const ambiguous_numbers *all = &column->marks.ambiguous[mark];
@@ -168,7 +172,7 @@ static bool are_too_many_to_wait(const table_column *column, decimal_mark mark) 
 
 static bool would_wait_for(const table_column *column, decimal_mark mark) {
     const number_marks *marks = &column->marks;
-    if (column->source->spec->decimal != MARK_NONE || is_read_by_custom(column, mark)) return false;
+    if (column->source->spec->decimal != MARK_NONE || is_read_by_default(column, mark)) return false;
     if (!column->holds_counts) return !marks->decimal[mark];
     if (are_too_many_to_wait(column, mark)) return false;
     return !column_known_mark(column) && marks->largest_integer == 0 && !marks->ambiguous[mark].has_fraction;
@@ -180,7 +184,7 @@ bool column_must_wait(const table_column *column) {
     return false;
 }
 
-/* The loop has no branch on a cell's length, which would often be missed. */
+/* The loop has no branch on a cell's length, which would often be mispredicted. */
 bool column_may_wait(const table_column *column, const row_block *block) {
     static const char plain[] = "0000";
     bool for_point = would_wait_for(column, MARK_POINT), for_comma = would_wait_for(column, MARK_COMMA);
@@ -218,14 +222,15 @@ void column_preview_marks(table_column *column, const row_block *block) {
 
 static double read_ambiguous(table_column *column, const numeral *number) {
     decimal_mark mark = number->mark == MARK_POINT ? MARK_POINT : MARK_COMMA;
-    bool is_decimal = is_read_by_custom(column, mark) || is_decimal_so_far(column, mark);
+    bool is_decimal = is_read_by_default(column, mark) || is_decimal_so_far(column, mark);
     column->marks.ambiguous[mark].read += number->whole;
-    if (are_too_many_to_wait(column, mark)) is_decimal = mark == custom_of_file(column->source);
+    if (are_too_many_to_wait(column, mark)) is_decimal = mark == default_mark_of_file(column->source);
     column->marks.ambiguous[mark].read_as[is_decimal] = true;
     return is_decimal ? number->value : number->as_thousands;
 }
 
-/* Sampling weights look just like frequencies with a mark for thousands, so those need a second sign. */
+/* Sampling weights look just like frequencies with a mark for thousands, so such a frequency needs further evidence of
+ * thousands. */
 static bool may_be_weights(const table_column *column, decimal_mark mark) {
     const table_source *source = column->source;
     if (strcmp(column->role, "frequency") != 0 || !column->marks.ambiguous[mark].has_fraction) return false;
@@ -236,18 +241,19 @@ static bool may_be_weights(const table_column *column, decimal_mark mark) {
     return !separator_tells && column->marks.largest_integer < LARGE_INTEGER;
 }
 
-/* The parts of one export are written alike, so a part with nothing but 2.000 is not read by custom beside one that
- * shows thousands. */
+/* The parts of one export are written alike, so a part with nothing but 2.000 is not read with the default mark beside
+ * one that shows thousands. */
 static bool check_across_files(table_column *column, decimal_mark mark) {
     const table_source *source = column->source;
-    bool is_custom = mark == custom_of_file(source);
-    mark_across_files *files = &column->across_files[custom_of_file(source)][mark];
+    bool is_default = mark == default_mark_of_file(source);
+    mark_across_files *files = &column->across_files[default_mark_of_file(source)][mark];
     mark_evidence own = own_evidence(column, mark), all = evidence_of_all(source, mark);
     bool is_shown = own.decimal || own.thousands || all.decimal != all.thousands;
-    if (!is_shown && !files->by_custom.text) files->by_custom = column->marks.ambiguous[mark];
+    if (!is_shown && !files->by_default.text) files->by_default = column->marks.ambiguous[mark];
     bool has_bare_counts = column->holds_counts && column->marks.largest_integer > 0 && !own.decimal;
-    files->is_contradicted |= is_decimal_so_far(column, mark) != is_custom || (is_custom && has_bare_counts);
-    return !files->by_custom.text || !files->is_contradicted || refuse_ambiguous(column, mark, &files->by_custom, NULL);
+    files->is_contradicted |= is_decimal_so_far(column, mark) != is_default || (is_default && has_bare_counts);
+    return !files->by_default.text || !files->is_contradicted ||
+           refuse_ambiguous(column, mark, &files->by_default, NULL);
 }
 
 bool column_check_marks(table_column *column) {

@@ -16,7 +16,8 @@ typedef struct {
     double successes, trials;
 } counts;
 
-/* Some of the rows. Those that are left out do no harm, but a total may still hold what is known of them. */
+/* The sums of a set of rows. Rows that are left out cannot be miscounted, but a total may still include their
+ * counts. */
 typedef struct {
     counts used, left_out;
     uint64_t rows; /* that are used, and have trials */
@@ -24,7 +25,7 @@ typedef struct {
     uint64_t lines[MOST_LINES];
 } row_set;
 
-/* What a cell says of its row. */
+/* How a cell marks its row as a possible total. */
 enum { SAYS_BLANK, SAYS_SUM, SAYS_TOTAL, SAYINGS, SAYS_NOTHING = SAYINGS };
 
 typedef struct {
@@ -182,7 +183,8 @@ static void take_sayings(totals_watch *self, watched_column *column, const trial
     }
 }
 
-/* An outcome is the sum of the others only while there are two successes at most, so the sum of all stops there. */
+/* For rows of single outcomes. A total can pass for an outcome only while the table has at most two successes, so the
+ * sum of all rows stops there. */
 static void take_outcomes(totals_watch *self, const trial_rows *rows) {
     const row_batch *batch = rows->batch;
     for (watched_column *column = self->columns; column && column < self->columns + self->column_count; column++) {
@@ -259,7 +261,7 @@ static bool is_whole_multiple(const totals_watch *self, counts marked, counts ot
            (by_trials_alone || marked.successes == layers * others.successes);
 }
 
-/* Whether the rows that say from `first` to `last` in this column add up to the rest. */
+/* Whether the rows whose cells in this column are of the kinds `first` to `last` add up to the rest. */
 static bool sum_up_the_rest(const totals_watch *self, const watched_column *column, int first, int last) {
     counts marked = {0}, left_out = self->all.left_out;
     for (int saying = first; saying <= last; saying++) {
