@@ -90,7 +90,7 @@ static inline bool may_hold_total(const char *text) {
     return (found[0] | found[1]) != 0;
 }
 
-/* The last look ends with the cell, since only its start has room after it. */
+/* The last step is aligned to the end of the cell, since a long text has no readable bytes after it. */
 static bool long_text_may_hold_total(const char *text, size_t length) {
     for (size_t at = 0; at + LONGEST_IN_ONE_LOOK < length; at += PLACES_A_LOOK)
         if (may_hold_total(text + at)) return true;

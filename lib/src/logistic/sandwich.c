@@ -258,8 +258,8 @@ static double find_eigenpairs(unit_matrix *self, double trace, const double *sco
     return trace;
 }
 
-/* A high leverage h leaves only 1 - h of the unit's variance along it, and beside that the others count for more. So
- * while there is room, the floor falls by that factor. Returns the largest leverage that is not kept. */
+/* A high leverage h leaves only 1 - h of the unit's variance along its direction, so the small leverages matter more.
+ * So while there is room, the floor falls by that factor. Returns the largest leverage that is not kept. */
 static double decompose_unit(bern_model *m, size_t unit, double trace, double floor) {
     bern_space s = m->space;
     double totals[2][BERN_MAX_STRIDE], score[BERN_MAX_STRIDE], correlated[BERN_MAX_STRIDE];
