@@ -47,7 +47,7 @@ static bool add_rows(subtotals_watch *self, arena *memory, const trial_rows *row
 bool subtotals_take(subtotals_watch *self, arena *memory, const trial_rows *rows, const cell *const *labels,
                     size_t column_count) {
     if (self->count > MOST_ROWS_WITH_SUBTOTALS) return true;
-    uint16_t added[BLOCK_ROWS];
+    uint16_t added[BLOCK_ROWS] = {0};
     size_t first = self->count;
     self->columns = grown_with_zeros(memory, self->columns, &self->column_count, &self->column_capacity, column_count,
                                      sizeof *self->columns);

@@ -84,6 +84,8 @@ traffic traffic_learn(const test_server *server) {
         {"/fit?outcome=y%231&trials_column=n&cluster=g,_row", CSV, "g,y,n,y\na,0,12.000,\nb,0,7.000,\n", 200,
          "\"trials\":19"},
         {"/fit?outcome=y&trials_column=n", CSV, "g,y,n\na,1,4\nb,2,5\n,3,9\n", 422, "{\"skip\":[4]}"},
+        {"/fit?outcome=y&trials_column=n", CSV, "g,k,y,n\na,p,1,4\na,q,2,7\na,a,3,11\nb,p,1,5\nb,q,4,8\nb,b,5,13\n",
+         422, "{\"skip\":[4,7]}"},
         {"/fit?model=logistic&outcome=y", CSV, ROWS, 200, "\"name\":\"arm=b\""},
         {"/fit?model=logistic&outcome=y&penalty=firth", "", JSON({
              "data": {"x": [1, 2, 3, 4], "f": ["u", "v", "u", "v"], "y": [0, 0, 1, 1]},
