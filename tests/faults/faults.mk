@@ -9,4 +9,4 @@ test-faults: $(BUILD)/tests/faults/test_faults $(FAILING_SERVER) ## fail each al
 
 $(FAILING_SERVER): $(call objects_of,server/main.c tests/faults/failing.c) $(SERVER_PARTS) $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK) -fno-lto $(WRAPPED:%=-Wl,--wrap=%) $^ $(SERVER_LIBS) -o $@
+	@$(LINK) $(WRAPPED:%=-Wl,--wrap=%) $^ $(SERVER_LIBS) -o $@
