@@ -42,7 +42,7 @@ static void check_products(const bern_kernel *kernel) {
                gram[STRIDE][STRIDE] = {0};
         bern_block block = {regression_memory(sizeof(double) * STRIDE * BERN_BLOCK_STRIDE), width, LENGTH};
         for (size_t j = 0; j < width; j++) {
-            for (size_t i = 0; i < LENGTH; i++) block.cells[j * BERN_BLOCK_STRIDE + i] = z[j * LENGTH + i];
+            for (size_t i = 0; i < LENGTH; i++) block.elements[j * BERN_BLOCK_STRIDE + i] = z[j * LENGTH + i];
             for (size_t k = 0; k <= j; k++) lower[j][k] = test_uniform(&seed);
         }
         kernel->add_gram(block, (double *)gram, STRIDE, NULL, 0);
@@ -56,7 +56,7 @@ static void check_products(const bern_kernel *kernel) {
             for (size_t i = 0; i < LENGTH; i++) {
                 long double sum = 0;
                 for (size_t k = 0; k <= j; k++) sum += (long double)lower[j][k] * z[k * LENGTH + i];
-                assert_near("transformed", block.cells[j * BERN_BLOCK_STRIDE + i], (double)sum, 1e-14);
+                assert_near("transformed", block.elements[j * BERN_BLOCK_STRIDE + i], (double)sum, 1e-14);
             }
         }
     }
