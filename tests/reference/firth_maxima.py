@@ -1,4 +1,4 @@
-"""Prints the values of test_firth.c where a profile has several local maxima, by a search from many starts. Needs SciPy."""
+"""Prints the values of test_firth.c where a profile has several maxima, by a search from many starts. Needs SciPy."""
 
 import numpy as np
 from scipy import optimize, special, stats
