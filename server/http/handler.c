@@ -9,6 +9,7 @@
 #include "http/pages.h"
 #include "http/refusal.h"
 #include "http/reply.h"
+#include "http/sockets.h"
 #include "http/trace.h"
 #include "http/upload.h"
 
@@ -16,6 +17,8 @@
  * where that is quick. */
 enum { DISCARDED_UNSEEN = 64 << 10, MOST_DISCARDED = 16 << 20 };
 static const double DISCARD_SECONDS = 0.5;
+
+enum { LONG_UPLOAD = 256 << 10 };
 
 typedef struct {
     client client;
@@ -133,6 +136,14 @@ static void choose_route(exchange *ex, const char *path, const char *method) {
         begin_call(ex);
 }
 
+/* The window is the kernel's memory, so it is widened only while those of all connections would fit in a sixteenth of
+ * --max-memory. */
+static void widen_window(const client *from) {
+    const service *server = from->server;
+    if (server->watchdog.open <= server->options.max_memory / 16 / WIDE_WINDOW_BYTES)
+        socket_widen_window(from->watch.socket);
+}
+
 static enum MHD_Result take_head(exchange *ex, const char *path, const char *method) {
     client *from = ex->from;
     ex->step = STEP_BODY;
@@ -148,6 +159,7 @@ static enum MHD_Result take_head(exchange *ex, const char *path, const char *met
         trace_printable(from->shown_path, sizeof from->shown_path, path);
     }
     choose_route(ex, path, method);
+    if (ex->call && (ex->headers.chunked || ex->declared_length > LONG_UPLOAD)) widen_window(from);
     if (!is_refused(ex)) return MHD_YES;
     bool read_body_first = ex->declared_length <= DISCARDED_UNSEEN && ex->fault.code != PROBLEM_TOO_LARGE &&
                            !ex->headers.expects_continue && !ex->headers.framing_fault;

@@ -30,8 +30,8 @@ static void list_headers(const exchange *ex, const reply *content, header_list *
     add(list, "X-Request-Id", ex->from->id);
     add(list, "Access-Control-Allow-Origin", origin);
     if (origin) add(list, "Access-Control-Expose-Headers", "X-Request-Id, Retry-After");
-    add(list, "Vary",
-        "Origin"); /* also where none was sent, or a cache would give this reply to a page that sends one */
+    /* Also where none was sent, or a cache would give this reply to a page that sends one. */
+    add(list, "Vary", "Origin");
     add(list, "Cache-Control", content->may_be_kept ? "no-cache" : "no-store");
     if (content->status == MHD_HTTP_METHOD_NOT_ALLOWED) add(list, "Allow", route_methods(ex->summary.route));
     if (content->status == MHD_HTTP_UNSUPPORTED_MEDIA_TYPE) add(list, "Accept-Encoding", "gzip");

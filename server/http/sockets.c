@@ -68,6 +68,13 @@ void socket_reset(int socket) {
     if (connect(socket, &nowhere, sizeof nowhere) != 0) shutdown(socket, SHUT_RDWR);
 }
 
+/* Linux grows the receive buffer to about twice SO_RCVLOWAT, and does not shrink it when that is set back. SO_RCVBUF
+ * would be cut to net.core.rmem_max, about 200 kB, and would end the kernel's own tuning. */
+void socket_widen_window(int socket) {
+    setsockopt(socket, SOL_SOCKET, SO_RCVLOWAT, &(int){WIDE_WINDOW_BYTES / 2}, sizeof(int));
+    setsockopt(socket, SOL_SOCKET, SO_RCVLOWAT, &(int){1}, sizeof(int));
+}
+
 bool socket_check_health(const http_options *options) {
     static const char request[] = "GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n";
     static const char healthy[] = "HTTP/1.1 200";

@@ -13,5 +13,8 @@ bool socket_check_health(const http_options *options);
 /* Ends a connection so that any client sees that its reply was cut short, and leaves the descriptor open. An orderly
  * close would not do: without chunks, as in HTTP/1.0, that is how a whole reply ends. */
 void socket_reset(int socket);
+enum { WIDE_WINDOW_BYTES = 4 << 20 };
+/* Lets the client of a long upload send well ahead of the reader, so that neither waits for the other. */
+void socket_widen_window(int socket);
 
 #endif
