@@ -129,23 +129,37 @@ static bern_logistic_point evaluate(const bern_design *design, const double *coe
     return point;
 }
 
+static void assert_at_maximum(const bern_design *design) {
+    bern_logistic_result fit = must_fit(design, BERN_PENALTY_NONE);
+    double estimates[BERN_MAX_TERMS];
+    for (size_t j = 0; j < fit.terms; j++) estimates[j] = fit.coefficients[j].estimate;
+    bern_logistic_point point = evaluate(design, estimates);
+    assert_close("log-likelihood", point.scores.log_likelihood, fit.log_likelihood, 1e-12);
+    for (size_t cell = 0; cell < fit.terms * fit.terms; cell++) {
+        size_t j = cell / fit.terms, k = cell % fit.terms;
+        double product = 0;
+        for (size_t i = 0; i < fit.terms; i++)
+            product -= fit.covariance[j * fit.terms + i] * point.hessian[i * fit.terms + k];
+        assert_near("identity", product, j == k, 1e-9);
+        assert_near("score", point.score[j], 0, 1e-11);
+    }
+}
+
 TEST(the_fit_has_no_score_and_inverts_the_hessian) {
     uint64_t seed = 6;
-    for (size_t s = 0; s < COUNT_OF(shapes); s++) {
-        const bern_design *design = &random_design(&seed, shapes[s].rows, shapes[s].columns, 4)->design;
-        bern_logistic_result fit = must_fit(design, BERN_PENALTY_NONE);
-        double estimates[BERN_MAX_TERMS];
-        for (size_t j = 0; j < fit.terms; j++) estimates[j] = fit.coefficients[j].estimate;
-        bern_logistic_point point = evaluate(design, estimates);
-        assert_close("log-likelihood", point.scores.log_likelihood, fit.log_likelihood, 1e-12);
-        for (size_t cell = 0; cell < fit.terms * fit.terms; cell++) {
-            size_t j = cell / fit.terms, k = cell % fit.terms;
-            double product = 0;
-            for (size_t i = 0; i < fit.terms; i++)
-                product -= fit.covariance[j * fit.terms + i] * point.hessian[i * fit.terms + k];
-            assert_near("identity", product, j == k, 1e-9);
-            assert_near("score", point.score[j], 0, 1e-11);
-        }
+    for (size_t s = 0; s < COUNT_OF(shapes); s++)
+        assert_at_maximum(&random_design(&seed, shapes[s].rows, shapes[s].columns, 4)->design);
+}
+
+/* With few rows a term, or a far row, the first chord steps go too far and are taken back. */
+TEST(many_terms_reach_the_maximum_by_chord_steps) {
+    static const size_t rows[] = {400, 1000, 5000};
+    uint64_t seed = 11;
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        owned_design *d = random_design(&seed, rows[i], 80, 1);
+        assert_at_maximum(&d->design);
+        d->x[0][0] = d->successes[0] > 0 ? -50 : 50;
+        assert_at_maximum(&d->design);
     }
 }
 
@@ -218,6 +232,7 @@ int main(void) {
         cmocka_unit_test(the_intercept_alone_is_the_plain_fit),
         cmocka_unit_test(a_far_row_that_follows_the_trend_changes_nothing),
         cmocka_unit_test(the_fit_has_no_score_and_inverts_the_hessian),
+        cmocka_unit_test(many_terms_reach_the_maximum_by_chord_steps),
         cmocka_unit_test(many_rows_fit_alike_in_any_order),
         cmocka_unit_test(shards_add_up),
         cmocka_unit_test(auc_counts_every_pair),

@@ -17,13 +17,16 @@ enum {
     PATIENT_STEPS = 2 * BERN_SATURATED_LOGIT, /* a far outlier holds each step to one unit of its own logit */
     STRETCHING_ROWS = 12000,                  /* in the sample, at most */
     STRETCHING_STEPS = 5,
-    LONGEST_STRETCH = 10
+    LONGEST_STRETCH = 10,
+    CHORD_STEPS = 8,
+    CHORD_SAVING = 3 /* the least ratio of a full pass to one for the score, at which those steps pay */
 };
 
-#define STRETCHING_WORK 3e4 /* a pass that costs less is not worth saving */
+#define COSTLY_PASS 3e4 /* a pass that costs less is not worth saving */
 
 /* A Newton step that moves no logit by this much changes the weights by under e, so it must gain. */
 #define SAFE_MOVE 1.0
+#define CHORD_DRIFT 0.5
 
 /* ---- Along a line ---- */
 
@@ -130,13 +133,39 @@ static void find_newton_step(bern_model *m) {
     bern_upper_times(m->space, m->whitener, whitened, m->step);
 }
 
+/* The chord method: Newton's steps with the information kept as it is, which spares most of a pass over many terms.
+ * While no logit has moved by more than d, no weight has changed by more than e^d, so each step cuts the error by
+ * e^d - 1 or better. It stops one step short of where Newton's method would end, or else takes all its steps back. */
+static void take_chord_steps(bern_model *m) {
+    bern_space s = m->space;
+    double start[BERN_MAX_STRIDE], start_score[BERN_MAX_STRIDE], drift = 0, last_move = 0;
+    bern_copy(s, start, m->at.beta);
+    bern_copy(s, start_score, m->score);
+    for (int steps = 0; steps < CHORD_STEPS && !m->stopped; steps++) {
+        find_newton_step(m);
+        bern_add(s, m->at.beta, 1, m->step);
+        bern_accumulate_score(m);
+        double move = m->sums.moved;
+        drift += move;
+        if (!(drift < CHORD_DRIFT)) break;
+        /* With the rate move / last_move, the next step leaves an error of move times its square. */
+        if (move * sqrt(move) <= settled_move(m) * last_move) return;
+        last_move = move;
+    }
+    bern_copy(s, m->at.beta, start);
+    bern_copy(s, m->score, start_score);
+}
+
 /* Until overlap is known, weights that leave the basis ill-conditioned end the iteration: rounding could then pass for
  * a short step. */
 static bern_status iterate(bern_model *m, bool overlap_known) {
+    bool is_costly = bern_pass_work(m) > COSTLY_PASS;
+    bool chord_pays = is_costly && bern_pass_work(m) > CHORD_SAVING * bern_score_pass_work(m);
     for (int steps = 0; steps < (overlap_known ? PATIENT_STEPS : QUICK_STEPS); steps++) {
         if (overlap_known && bern_rebase(m, &bern_plain_likelihood, m->safe_inflation) != BERN_OK) break;
+        if (m->iterations > 0 && chord_pays) take_chord_steps(m);
         find_newton_step(m);
-        if (m->iterations == 0 && bern_pass_work(m) > STRETCHING_WORK) stretch_step(m);
+        if (m->iterations == 0 && is_costly) stretch_step(m);
         double share = bern_advance(m, &bern_plain_likelihood, m->value, SAFE_MOVE);
         bool well_conditioned = m->inflation <= m->safe_inflation;
         m->iterations++;

@@ -41,19 +41,25 @@ bern_link_rows *bern_residuals(bern_model *m, const bern_rows *rows) {
     return link;
 }
 
-void bern_accumulate(bern_model *m) {
+static void accumulate(bern_model *m, bool with_gram) {
     bern_link_rows *link = m->block.link;
     m->sums = (bern_link_sums){0};
     bern_clear(m->space, m->score);
-    bern_begin_gram(m, m->gram);
     for (bern_rows rows = {0}; bern_next_rows(m, &rows);) {
         bern_row_logits(m, &rows, m->at.beta, m->design.offsets, link->logit);
         bern_rows_times(m, &rows, m->step, link->change);
         bern_link(m, rows.first, rows.count, &m->sums);
         bern_add_rows(m, &rows, link->residual, m->score);
-        bern_add_to_gram(m, &rows, link->root_weight, m->gram);
+        if (with_gram) bern_add_to_gram(m, &rows, link->root_weight, m->gram);
         if (m->logits) memcpy(m->logits + rows.first, link->logit, rows.count * sizeof(double));
     }
+}
+
+void bern_accumulate_score(bern_model *m) { accumulate(m, false); }
+
+void bern_accumulate(bern_model *m) {
+    bern_begin_gram(m, m->gram);
+    accumulate(m, true);
     bern_end_gram(m, m->gram);
 }
 

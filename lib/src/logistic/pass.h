@@ -20,7 +20,10 @@ void bern_link(bern_model *m, size_t first, size_t count, bern_link_sums *sums);
 /* The probabilities, residuals and weights of a block of the design. They last until the next block is linked. */
 bern_link_rows *bern_residuals(bern_model *m, const bern_rows *rows);
 
-/* One pass, for the sums, score and Gram matrix Z'WZ. */
+/* One pass, for the sums and the score. */
+void bern_accumulate_score(bern_model *m);
+
+/* One pass, for those and the Gram matrix Z'WZ. */
 void bern_accumulate(bern_model *m);
 
 /* That pass, the whitener, and the value and score of the objective. */

@@ -40,8 +40,11 @@ double bern_full_pass_work(bern_shape s) {
     return bern_light_pass_work(s) + s.rows * bern_matrix_work(s.dense, s.coded) + bern_algebra_work(s.terms);
 }
 
-double bern_pass_work(const bern_model *m) {
+static bern_shape shape_in_use(const bern_model *m) {
     const bern_arrangement *arranged = m->arrangement;
-    return bern_full_pass_work((bern_shape){(double)m->totals.rows, (double)m->space.size,
-                                            (double)arranged->dense_count, (double)arranged->coded_count});
+    return (bern_shape){(double)m->totals.rows, (double)m->space.size, (double)arranged->dense_count,
+                        (double)arranged->coded_count};
 }
+
+double bern_pass_work(const bern_model *m) { return bern_full_pass_work(shape_in_use(m)); }
+double bern_score_pass_work(const bern_model *m) { return bern_light_pass_work(shape_in_use(m)); }

@@ -32,6 +32,8 @@ double bern_full_pass_work(bern_shape s);
 
 /* Of one pass over the rows that count, and the whitener after it. */
 double bern_pass_work(const bern_model *m);
+/* Of one that finds only the score. */
+double bern_score_pass_work(const bern_model *m);
 
 /* ---- The search for other local maxima ---- */
 
