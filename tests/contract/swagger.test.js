@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { test } from "node:test";
 
-import { startChromium, startServer } from "../browser/harness.js";
+import { startChromium } from "../browser/harness.js";
+import { startServer } from "../browser/server.js";
 
 const BUNDLE = fileURLToPath(new URL("../node_modules/swagger-ui-dist/swagger-ui-bundle.js", import.meta.url));
 
