@@ -75,7 +75,7 @@ def deadline(name: str, work: str, workload: Workload, goal: float) -> Row:
 
 def growth(name: str, work: str, large: Workload, small: Workload, goal: float) -> Row:
     def measure(rig: Rig) -> Result:
-        more, less = (rig.seconds(("ours",), workload)["ours"] for workload in (large, small))
+        more, less = rig.seconds_in_turns([(rig.port_of("ours"), workload()) for workload in (large, small)])
         ratio = more / less
         return Result(duration(more), f"{duration(less)} (ours)", times(ratio), f"≤ {times(goal)}", ratio <= goal)
 

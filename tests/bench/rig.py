@@ -134,14 +134,17 @@ class Rig(ExitStack):
             _, self.ports[server] = self.enter_context(self.running(server))
         return self.ports[server]
 
+    def seconds_in_turns(self, targets: list[tuple[int, Request]]) -> list[float]:
+        """For each request to its port, in its best round. They take turns, so that a slow spell hits all."""
+        for port, request in targets:
+            exchange(port, request)  # to warm up
+        rounds = [[one_round(port, request) for port, request in targets] for _ in range(self.rounds)]
+        return [min(times) for times in zip(*rounds, strict=True)]
+
     def seconds(self, servers: tuple[str, ...], workload: Workload) -> dict[str, float]:
-        """For a request to each, in its best round. They take turns, so that a slow spell of the machine hits all."""
         if (servers, workload) not in self.timings:
-            ports, request = [self.port_of(server) for server in servers], self.request_of(workload)
-            for port in ports:
-                exchange(port, request)  # to warm up
-            rounds = [[one_round(port, request) for port in ports] for _ in range(self.rounds)]
-            self.timings[servers, workload] = dict(zip(servers, map(min, zip(*rounds, strict=True)), strict=True))
+            targets = [(self.port_of(server), self.request_of(workload)) for server in servers]
+            self.timings[servers, workload] = dict(zip(servers, self.seconds_in_turns(targets), strict=True))
         return self.timings[servers, workload]
 
     def peak_bytes(self, workload: Workload) -> int:
